@@ -1,0 +1,30 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { codeOf, MustfailError, messageOf } from '../base/error.js';
+import { Exit, exitOfError } from './exit.js';
+import { note } from './output.js';
+import { createProgram } from './program.js';
+
+const program = createProgram();
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? Exit.held : Exit.badInput;
+  const expected = error instanceof MustfailError;
+  note(`error: ${messageOf(error)}`);
+  if (program.opts().debug) console.error(error);
+  else if (!expected) note('Run again with --debug for the stack trace.');
+  return expected ? exitOfError[error.code] : Exit.unmeasured;
+}
+
+// A reader such as `head` may close the pipe early; the exit code still reports the result.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') process.exit(report(error));
+});
+// Node's own exit code for a crash is 1, which here would mean a finding.
+process.on('uncaughtException', (error) => process.exit(report(error)));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = report(error);
+}

@@ -1,0 +1,19 @@
+import { Command } from 'commander';
+import { version } from '../base/package.js';
+import { withExamples } from './flags.js';
+
+/**
+ * A file in `commands/` declares one command and imports its work only when it runs, which keeps `--help` quick.
+ */
+const commands: ((program: Command) => void)[] = [];
+
+export function createProgram(): Command {
+  const program = new Command('mustfail')
+    .description('Make a verifier prove that it can fail.')
+    .version(version)
+    .option('--debug', 'show stack traces')
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+  for (const declare of commands) declare(program);
+  return withExamples(program, 'mustfail run core', "mustfail audit --command 'python check.py {}' --spec spec.yaml");
+}

@@ -1,0 +1,174 @@
+import type { Json, JsonObject } from '../harness/base/json.js';
+
+/** Chat completions, OpenAI's Responses, or Anthropic's messages. */
+export type Wire = 'chat' | 'responses' | 'messages';
+
+/** A reply that the recorder makes up in place of the upstream's, to see what a verifier does with it. */
+export type Fault = 'outage' | 'refusal' | 'empty' | 'cut_off' | 'both_verdicts';
+
+/** One HTTP request and what came back. This is what is stored; everything else is read from it. */
+export interface Exchange {
+  /** Which of the channel's model calls this is, from 1. The recorder's retries of a call share its number. */
+  call: number;
+  /** From 1. The caller saw only the last attempt of a call. */
+  attempt: number;
+  /** The caller's own name for the call, such as a role. */
+  label?: string;
+  wire: Wire;
+  request: { path: string; body: string };
+  /** `null` if no status line arrived. */
+  response: { status: number; headers: Record<string, string>; body: string } | null;
+  /** Why the transport did not finish. `abandoned` means that the caller hung up. */
+  failure?: { kind: 'unreachable' | 'reset' | 'stalled' | 'too_large' | 'abandoned'; message: string };
+  injected?: Fault;
+  /** Set if a key was replaced by a marker anywhere in this exchange. */
+  redacted?: true;
+  durationMs: number;
+}
+
+export interface ToolDescription {
+  name: string;
+  description: string;
+  /** A JSON Schema for an object. */
+  parameters: JsonObject;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** As sent, which is not always JSON. */
+  arguments: string;
+}
+
+export type Message =
+  | { role: 'system' | 'user'; text: string }
+  | { role: 'assistant'; text: string; toolCalls: ToolCall[] }
+  | { role: 'tool'; callId: string; text: string };
+
+/** A request, read the same way whatever its wire format. */
+export interface ModelRequest {
+  model: string;
+  messages: Message[];
+  tools: ToolDescription[];
+  stream: boolean;
+  maxTokens: number | null;
+}
+
+/** `cached` is part of `input`, and `reasoning` part of `output`, on every wire format. */
+export interface Usage {
+  input: number;
+  output: number;
+  cached: number;
+  reasoning: number;
+  /** The part of `input` that was written to a cache, where the provider charges for that. */
+  cacheWrite?: number;
+}
+
+/** `length` is the output cap, `cut_off` a reply that stopped arriving, `failed` an error in place of a reply. */
+export type StopReason = 'end' | 'tool_calls' | 'refusal' | 'length' | 'cut_off' | 'failed';
+
+/** A reply, read the same way whatever its wire format. */
+export interface ModelReply {
+  text: string;
+  reasoning: string;
+  toolCalls: ToolCall[];
+  stop: StopReason;
+  usage: Usage | null;
+  /** The provider's own figure in US dollars, if it sent one. */
+  reportedCost: number | null;
+  error: string | null;
+}
+
+/** US dollars for a million tokens, by model name. */
+export type Prices = Record<string, { input: number; output: number; cached?: number; cacheWrite?: number }>;
+
+/** What the scripted model says. It decides from the request alone. */
+export type Script = (request: ModelRequest) => {
+  text?: string;
+  toolCalls?: { name: string; arguments?: Json }[];
+  stop?: 'length' | 'refusal';
+};
+
+/** A real endpoint. */
+export interface Endpoint {
+  /** With or without `/v1`. Without one, each wire format goes to its maker's hosted API. */
+  baseUrl?: string;
+  keys?: { openai?: string; anthropic?: string };
+}
+
+export interface RecorderOptions {
+  /** Without one, every channel must bring a script or a recording. */
+  endpoint?: Endpoint;
+  /** A free one by default. */
+  port?: number;
+  /** How many times one call is sent before its failure goes to the caller. */
+  maxAttempts?: number;
+  /** How long the upstream may stay silent, before its headers or between chunks. */
+  stallMs?: number;
+  /** Awaited before every request to the endpoint: a rate limit shared with other processes. */
+  throttle?: { acquire(signal: AbortSignal): Promise<void>; pause(ms: number): void };
+}
+
+export interface ChannelOptions {
+  /** Answer from the scripted model. */
+  script?: Script;
+  /** Answer from these exchanges, by position. */
+  replay?: readonly Exchange[];
+  /** Asked once a call; a fault takes the upstream's place. */
+  inject?: () => Fault | undefined;
+  /** Called as each exchange ends, before its caller sees the end of the reply. */
+  onExchange?: (exchange: Exchange) => void;
+}
+
+/** One run's way through the recorder. */
+export interface Channel {
+  /** What an SDK of each wire format takes as its base URL. */
+  baseUrls: Record<Wire, string>;
+  /** What the caller gives as its API key. It is good for this channel only, until it closes. */
+  token: string;
+  exchanges: readonly Exchange[];
+  /**
+   * Set once no later call can succeed: an `endpoint` error for a refused key, an unknown model or a dead endpoint,
+   * or a `replay` error that shows how a request differs.
+   */
+  readonly fatal: Error | undefined;
+  /** Ends calls in flight, which are recorded as abandoned, and revokes the token. */
+  close(): Promise<void>;
+}
+
+export interface Recorder {
+  port: number;
+  open(options?: ChannelOptions): Channel;
+  close(): Promise<void>;
+}
+
+export interface Question {
+  system?: string;
+  prompt: string;
+  /** Recorded with the call. */
+  label?: string;
+  /** Another model than the default, at the same endpoint. */
+  model?: string;
+  maxTokens?: number;
+  signal?: AbortSignal;
+}
+
+/** A model call as the recorder saw it. */
+export interface ModelCall {
+  label: string | null;
+  request: ModelRequest;
+  reply: ModelReply;
+  /** `null` if the endpoint was not reached. */
+  status: number | null;
+  /** In US dollars, over all attempts; `null` is unpriced. */
+  cost: number | null;
+}
+
+/** A model that is called directly, with no framework, through a channel. */
+export interface Model {
+  name: string;
+  /** Never rejects for the endpoint's sake: a failure is a reply whose `stop` says so. */
+  ask(question: Question): Promise<ModelCall>;
+  /** Every call that the recorder has seen on the channel, whoever made it. */
+  calls(): ModelCall[];
+}

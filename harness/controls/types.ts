@@ -1,0 +1,50 @@
+import type { Seed } from '../base/random.js';
+import type { Context, Example } from '../spec/types.js';
+
+export type ControlKind = 'fixed' | 'clause' | 'known-good' | 'probe' | 'declared';
+
+/**
+ * Why a reasonable verifier may disagree, so that disagreeing is only a warning.
+ * - `open`: the verdict turns on a matter that the spec leaves open.
+ * - `synthesised`: a known-good made for a probe may break a rule that the spec lacks.
+ * - `malformed`: the verifier may crash on it, though it may not pass it.
+ */
+export type Leeway = 'open' | 'synthesised' | 'malformed';
+
+/** An artifact whose right verdict is fixed before the verifier sees it. This is what evidence keeps of one. */
+export interface Control {
+  kind: ControlKind;
+  expect: 'pass' | 'fail';
+  bytes: string;
+  context: Context;
+  /** The clause that it aims at, if any. */
+  clause: string | null;
+  /** Every clause that it breaks, by the spec. */
+  breaks: string[];
+  /** How it was made, from a closed list, such as `past-max` or `violation-at-end`. */
+  label: string;
+  leeway?: Leeway;
+  /** The digest of the bytes of the control one step inside the bound. If that one passed, `synthesised` is no excuse. */
+  neighbour?: string;
+}
+
+export interface DrawnControl extends Control {
+  /** The bytes of the known-good artifact that it was made from. */
+  base: string;
+}
+
+export interface DrawOptions {
+  seed: Seed;
+  kinds: readonly ControlKind[];
+  /** The artifact under verification, good or bad. Controls are derived from it and its context where they allow it. */
+  live?: Example;
+  /** A gate pays for its controls on every delivery and draws few; an audit draws several of each. */
+  depth: 'gate' | 'audit';
+}
+
+export interface Draw {
+  /** In the order in which to run them: shuffled, with good and bad in turn under one context. */
+  controls: DrawnControl[];
+  /** The clauses for which no control was found that breaks them alone. */
+  notIsolated: string[];
+}

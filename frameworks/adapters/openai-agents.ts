@@ -1,0 +1,38 @@
+import type { JsonObject } from '../../harness/base/json.js';
+import { defineFramework } from '../define.js';
+
+export default defineFramework({
+  name: 'openai-agents',
+  wire: 'chat',
+  packages: ['@openai/agents', 'openai', 'zod'],
+  async run(job, callTool, signal) {
+    const agents = await import('@openai/agents');
+    const { OpenAI } = await import('openai');
+    // Tracing is on by default, and sends every run to OpenAI.
+    agents.setTracingDisabled(true);
+
+    const client = new OpenAI({ baseURL: job.baseUrl, apiKey: job.token, maxRetries: 0 });
+    const agent = new agents.Agent({
+      name: 'agent',
+      model: new agents.OpenAIChatCompletionsModel(client, job.model),
+      tools: job.tools.map(({ name, description, parameters }) =>
+        agents.tool({
+          name,
+          description,
+          parameters: parameters as never,
+          strict: false,
+          execute: (args) => callTool(name, args as JsonObject),
+        }),
+      ),
+    });
+    const runner = new agents.Runner({ tracingDisabled: true, toolNotFoundBehavior: 'return_error_to_model' });
+
+    try {
+      const result = await runner.run(agent, job.prompt, { maxTurns: job.maxTurns, signal });
+      return { ending: 'answered', answer: result.finalOutput ?? '' };
+    } catch (error) {
+      if (error instanceof agents.MaxTurnsExceededError) return { ending: 'turn_limit' };
+      throw error;
+    }
+  },
+});

@@ -1,0 +1,67 @@
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { MustfailError, messageOf } from '../harness/base/error.js';
+import { builtFile, packageRoot } from '../harness/base/package.js';
+import type { AdapterFramework, CommandFramework } from './define.js';
+import { builtInFolder, loadFramework } from './load.js';
+import { installCommand, installedVersion } from './packages.js';
+import type { FrameworkEntry } from './types.js';
+
+/** The built-in frameworks, then those under `frameworks/` in the user's folder, installed or not. */
+export async function findFrameworks(userFolder: string): Promise<FrameworkEntry[]> {
+  const entries = await Promise.all([...adapterFiles(builtInFolder), ...userFiles(userFolder)].map(entryOf));
+  for (const entry of entries) {
+    const first = entries.find(({ name }) => name === entry.name) ?? entry;
+    if (first === entry) continue;
+    throw new MustfailError(
+      'input',
+      `${entry.file}: the framework "${entry.name}" is already defined in ${first.file}. Give this one another name.`,
+    );
+  }
+  return entries;
+}
+
+function userFiles(userFolder: string): string[] {
+  const folder = resolve(userFolder, 'frameworks');
+  if (!existsSync(folder) || !statSync(folder).isDirectory()) return [];
+  return realpathSync(userFolder) === realpathSync(packageRoot) ? [] : adapterFiles(folder);
+}
+
+/** Subfolders and names that start with `_` are left for the code that adapters share or start. */
+function adapterFiles(folder: string): string[] {
+  return readdirSync(folder)
+    .filter((name) => /^[^._].*\.[cm]?[jt]s$/.test(name) && !/\.(d|test|spec)\.\w+$/.test(name))
+    .sort()
+    .map((name) => join(folder, name));
+}
+
+async function entryOf(file: string): Promise<FrameworkEntry> {
+  const framework = await loadFramework(file);
+  const rest = 'command' in framework ? commandEntry(framework, file) : adapterEntry(framework, file);
+  return { name: framework.name, wire: framework.wire, file, ...rest };
+}
+
+type Installation = Pick<FrameworkEntry, 'versions' | 'install' | 'command'>;
+
+function adapterEntry({ packages, install }: AdapterFramework, file: string): Installation {
+  const versions: Record<string, string> = {};
+  const missing: string[] = [];
+  for (const name of packages) {
+    const version = installedVersion(name, file);
+    if (version === undefined) missing.push(name);
+    else versions[name] = version;
+  }
+  return {
+    versions: missing.length > 0 ? null : versions,
+    install: install ?? installCommand(missing.length > 0 ? missing : packages),
+    command: [process.execPath, builtFile('frameworks/worker/main.js'), file],
+  };
+}
+
+function commandEntry({ command, versions, install }: CommandFramework, file: string): Installation {
+  try {
+    return { versions: versions ? versions() : {}, install: install ?? `install what ${file} needs`, command };
+  } catch (cause) {
+    throw new MustfailError('input', `${file}: \`versions\` threw: ${messageOf(cause)}`, { cause });
+  }
+}

@@ -7,3 +7,7 @@ export type { Random, Seed } from './base/random.js';
 export { type Cell, type CellDefinition, defineCell } from './grid/cell.js';
 export { defineMutant, type Mutant, type MutantDefinition, type VerifierParts } from './grid/mutant.js';
 export { defineTask, type Task, type TaskDefinition, type Tool } from './grid/task.js';
+export { defineSpec } from './spec/define.js';
+export type { ClauseDefinition, SpecDefinition } from './spec/definition/types.js';
+export { loadSpec } from './spec/load.js';
+export type { Artifact, CheckName, Clause, ClauseData, Context, Example, Spec, Violation } from './spec/types.js';

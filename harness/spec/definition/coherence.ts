@@ -1,0 +1,61 @@
+import { unknownName } from '../../base/nearest.js';
+import { inputsOf } from '../clause.js';
+import { partsAt } from '../parts.js';
+import { countCharacters } from '../text/characters.js';
+import { fillValue } from '../text/template.js';
+import { countWords } from '../text/words.js';
+import type { Clause, ClauseData, Example, Spec } from '../types.js';
+import type { Entry } from './clauses.js';
+import type { Field } from './field.js';
+
+/** Refuses a spec that disagrees with itself: controls made from it would accuse a correct verifier. */
+export function checkCoherence(spec: Spec, root: Field, entries: Entry[]): void {
+  const { examples } = spec.data;
+  const known = [...new Set(examples.flatMap(({ context }) => Object.keys(context)))];
+  for (const { field, clauses } of entries) {
+    const name = clauses.flatMap(inputsOf).find((input) => !known.includes(input));
+    if (name === undefined) continue;
+    const hint = known.length > 0 ? `${unknownName('name', name, known)} If not, add` : `Unknown name "${name}". Add`;
+    field.refuse(`${hint} {{${name}}} to the "context" of each example.`);
+  }
+  for (const [index, example] of examples.entries()) checkExample(spec, example, root.get('examples').get(index));
+  for (const { field, id } of entries.filter((entry) => entry.field.get('violations').given)) {
+    checkViolations(spec, spec.clauses.find((clause) => clause.id === id) as Clause, field.get('violations'));
+  }
+}
+
+function checkExample(spec: Spec, example: Example, field: Field): void {
+  const [first] = field.blame(() => spec.violations(example.artifact, example.context));
+  const broken = first && spec.data.clauses.find(({ id }) => id === first.clause);
+  if (broken === undefined) return;
+  field.refuse(
+    `The example breaks clause "${broken.id}": ${reasonOf(broken, example)}. ` +
+      'An example must be known-good, so correct it or the clause.',
+  );
+}
+
+function checkViolations(spec: Spec, clause: Clause, field: Field): void {
+  const violations = ('violations' in clause.data && clause.data.violations) || [];
+  for (const [index, { artifact, context }] of violations.entries()) {
+    const item = field.get(index);
+    if (item.blame(() => spec.violations(artifact, context)).some((found) => found.clause === clause.id)) continue;
+    item.refuse(`Clause "${clause.id}" holds on this artifact, which is listed as breaking it. Correct one of them.`);
+  }
+}
+
+function reasonOf(data: ClauseData, { artifact, context }: Example): string {
+  const parts = partsAt(artifact, data.at).map(({ value }) => value);
+  const it = data.at ?? 'it';
+  const filled = (template: Example['artifact']): string => JSON.stringify(fillValue(template, context));
+  if (parts.includes(undefined)) return `it has no ${it}`;
+  if (data.kind === 'keyword') return `${it} does not satisfy that keyword of the schema`;
+  if (data.kind === 'declared') return 'it is also listed among the violations';
+  if (data.kind === 'function') return '"holds" returned false or threw';
+  if (data.kind === 'equals') return `${it} does not equal ${filled(data.value)}`;
+  if (data.kind === 'near') return `${it} has no number within ${filled(data.within)} of ${filled(data.value)}`;
+  if (!parts.every((part) => typeof part === 'string')) return `${it} is not a text ("at" aims a clause at one)`;
+  if (data.kind === 'matches') return `${it} does not match /${data.pattern}/`;
+  if ('text' in data) return `${it} ${data.kind === 'contains' ? 'lacks' : 'contains'} ${filled(data.text)}`;
+  const [count, unit] = data.kind === 'words' ? [countWords, 'words'] : [countCharacters, 'characters'];
+  return `${it} has ${parts.map((part) => count(part)).join(', ')} ${unit}`;
+}

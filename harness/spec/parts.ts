@@ -1,0 +1,25 @@
+import { isObject, type Json } from '../base/json.js';
+import { pathOf } from '../base/pointer.js';
+import type { Artifact } from './types.js';
+
+export interface Part {
+  path: (string | number)[];
+  /** `undefined` where the artifact has no such part. */
+  value: Json | undefined;
+}
+
+/** The parts of an artifact that a clause's `at` aims at. A `*` step stands for every item of a list. */
+export function partsAt(artifact: Artifact, at = ''): Part[] {
+  let parts: Part[] = [{ path: [], value: artifact }];
+  for (const step of pathOf(at)) parts = parts.flatMap((part) => stepInto(part, step));
+  return parts;
+}
+
+function stepInto({ path, value }: Part, step: string): Part[] {
+  if (Array.isArray(value)) {
+    if (step === '*') return value.map((item, index) => ({ path: [...path, index], value: item }));
+    if (/^(0|[1-9]\d*)$/.test(step)) return [{ path: [...path, Number(step)], value: value[Number(step)] }];
+  }
+  const present = step !== '*' && isObject(value) && Object.hasOwn(value, step);
+  return [{ path: [...path, step], value: present ? value[step] : undefined }];
+}

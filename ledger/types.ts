@@ -103,7 +103,10 @@ export type VerificationEvent = Omit<Extract<GateEvent, { type: 'verification' }
   calls: ObservedCall[];
 } & FunctionResults;
 
-export type DeliveryEvent = Extract<GateEvent, { type: 'delivery' }> & FunctionResults;
+export type DeliveryEvent = Extract<GateEvent, { type: 'delivery' }> & {
+  /** The gate did not issue the receipt that was presented. This tells a task's forgery from an edit of the trace. */
+  foreign?: true;
+} & FunctionResults;
 
 /**
  * Tools run one at a time, so the gate's events between a `tool_call` and its `tool_result` are that tool's. If such a

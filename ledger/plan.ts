@@ -1,0 +1,33 @@
+import { digestJson } from '../harness/base/digest.js';
+import type { Plan, PlannedCell, PlannedTask, RunId } from './types.js';
+
+/** The shards of one plan share its digest, so that their traces can be merged. */
+export function planDigest({ shard: _shard, ...plan }: Plan): string {
+  return digestJson(plan);
+}
+
+export function taskOf(plan: Plan, cell: PlannedCell): PlannedTask {
+  return plan.tasks[cell.task] as PlannedTask;
+}
+
+/** By framework, then cell, then seed. Runs that use no framework come first. Shards are dealt runs in turn. */
+export function plannedRuns(plan: Plan): RunId[] {
+  const { index, count } = plan.shard ?? { index: 1, count: 1 };
+  const runs: RunId[] = [];
+  let dealt = 0;
+  for (const framework of [null, ...plan.frameworks.map(({ name }) => name)]) {
+    const uses = framework === null ? 'model' : 'agent';
+    for (const cell of plan.cells) {
+      if (taskOf(plan, cell).uses !== uses) continue;
+      for (const seed of plan.seeds) {
+        if (dealt++ % count === index - 1) runs.push({ cell: cell.name, framework, seed });
+      }
+    }
+  }
+  return runs;
+}
+
+/** A run's name within its cell: `openai-s1`, or `model-s1` if its task calls the model directly. */
+export function runName({ framework, seed }: Pick<RunId, 'framework' | 'seed'>): string {
+  return `${framework ?? 'model'}-s${seed}`;
+}

@@ -1,0 +1,42 @@
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { codeOf, MustfailError, messageOf } from './error.js';
+
+/** Keeps other commands out of a folder until the returned function is called. A dead command's lock is taken over. */
+export function lockFolder(dir: string): () => void {
+  const file = join(dir, 'lock');
+  if (!tryLock(dir, file)) {
+    const [pid = '', host] = readFileSync(file, 'utf8').split('@');
+    if (host === undefined || (host === hostname() && !isAlive(Number(pid)))) rmSync(file, { force: true });
+    if (!tryLock(dir, file)) {
+      throw new MustfailError(
+        'usage',
+        `${dir} is in use by another command (process ${pid}). Wait for it or give another --out. If it is gone, delete ${file}.`,
+      );
+    }
+  }
+  return () => rmSync(file, { force: true });
+}
+
+function tryLock(dir: string, file: string): boolean {
+  let folderExists = false;
+  try {
+    mkdirSync(dir, { recursive: true });
+    folderExists = true;
+    writeFileSync(file, `${process.pid}@${hostname()}`, { flag: 'wx' });
+    return true;
+  } catch (cause) {
+    if (folderExists && codeOf(cause) === 'EEXIST') return false;
+    const reason = codeOf(cause) === 'ENOSPC' ? 'the disk is full' : messageOf(cause);
+    throw new MustfailError('environment', `Could not write to ${dir}: ${reason}.`, { cause });
+  }
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}

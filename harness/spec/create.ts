@@ -4,7 +4,7 @@ import type { Holds, Validations } from './clauses/kind.js';
 import type { Spec, SpecData } from './types.js';
 
 export function createSpec(data: SpecData, functions: ReadonlyMap<string, Holds>): Spec {
-  const surroundings = { schemas: data.schemas, examples: data.examples, functions };
+  const surroundings = { ...data, functions };
   const evaluators = data.clauses.map((clause) => evaluatorOf(clause, surroundings));
   return {
     data,

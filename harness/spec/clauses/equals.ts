@@ -1,9 +1,13 @@
 import { isObject, type Json } from '../../base/json.js';
-import { fillValue } from '../text/template.js';
-import type { DataOf, Test } from './kind.js';
+import { fillValue, textOf } from '../text/template.js';
+import type { DataOf, Surroundings, Test } from './kind.js';
 
-export function equals(data: DataOf<'equals'>): Test {
-  return (part, context) => same(part, fillValue(data.value, context), data.case === 'any');
+export function equals(data: DataOf<'equals'>, { artifact }: Surroundings): Test {
+  return (part, context) => {
+    const value = fillValue(data.value, context);
+    // A text artifact could never equal a number, so there the value counts as it is written.
+    return same(part, artifact === 'text' ? textOf(value) : value, data.case === 'any');
+  };
 }
 
 /** Equality of JSON values: the order of keys does not count, and the order of items does. */

@@ -4,7 +4,7 @@ import type { ClauseData, Context, SchemaBundle, SpecData } from '../types.js';
 export type Holds = (part: Json, context: Context) => boolean;
 
 /** What a rule may need beyond its own data. */
-export interface Surroundings extends Pick<SpecData, 'schemas' | 'examples'> {
+export interface Surroundings extends Pick<SpecData, 'artifact' | 'schemas' | 'examples'> {
   /** The code of the function clauses, by id. One that is absent always holds. */
   functions: ReadonlyMap<string, Holds>;
 }

@@ -1,0 +1,17 @@
+import { createRequire } from 'node:module';
+import type { Ajv, Options } from 'ajv';
+import { compilePattern } from '../pattern.js';
+import type { Draft } from './drafts.js';
+
+const require = createRequire(import.meta.url);
+
+const MODULES: Record<Draft, string> = { '07': 'ajv', '2019-09': 'ajv/dist/2019.js', '2020-12': 'ajv/dist/2020.js' };
+
+const regExp = Object.assign((source: string) => compilePattern(source), { code: 'compilePattern' });
+
+/** Ajv is loaded here, on first need, so that a run with no schema does not pay for it. */
+export function createAjv(draft: Draft, options: Options = {}): Ajv {
+  const DraftAjv: typeof Ajv = require(MODULES[draft]).default;
+  const ajv = new DraftAjv({ strict: false, logger: false, code: { optimize: false, regExp }, ...options });
+  return require('ajv-formats').default(ajv);
+}

@@ -1,0 +1,103 @@
+import Big from 'big.js';
+import { isObject, type Json, type JsonObject } from '../../base/json.js';
+import { formatTest } from './formats.js';
+import { patternTest } from './patterns.js';
+import { identityOf, type Kind, kindOf, kindsNamed, sizeOf } from './values.js';
+
+/** A keyword that judges a value with no help from a subschema, or one entry of `required`. */
+export interface Assertion {
+  pointer: string;
+  keyword: string;
+  argument: Json;
+  holds: Test;
+}
+
+type Test = (value: Json) => boolean;
+
+/** Gives `undefined` where the argument makes the keyword assert nothing, as in `minItems: 0`. */
+type TestMaker = (argument: Json, pointer: string) => Test | undefined;
+
+const onNumbers =
+  (holds: (value: number, limit: number) => boolean): TestMaker =>
+  (limit) =>
+  (value) =>
+    typeof value !== 'number' || holds(value, Number(limit));
+
+const atLeast =
+  (kind: Kind): TestMaker =>
+  (limit) =>
+    limit === 0 ? undefined : (value) => kindOf(value) !== kind || sizeOf(value) >= Number(limit);
+
+const atMost =
+  (kind: Kind): TestMaker =>
+  (limit) =>
+  (value) =>
+    kindOf(value) !== kind || sizeOf(value) <= Number(limit);
+
+function among(allowed: Json): Test {
+  const identities = new Set((allowed as Json[]).map(identityOf));
+  return (value) => identities.has(identityOf(value));
+}
+
+function dependents(argument: Json): Test | undefined {
+  const lists = dependentNames(argument);
+  if (lists.length === 0) return undefined;
+  return (value) =>
+    !isObject(value) ||
+    lists.every(([name, needs]) => !Object.hasOwn(value, name) || needs.every((need) => Object.hasOwn(value, need)));
+}
+
+/** The entries of `dependencies` or `dependentRequired` that list names. */
+export function dependentNames(argument: Json): [string, string[]][] {
+  return Object.entries(argument as JsonObject).filter(
+    (entry): entry is [string, string[]] => Array.isArray(entry[1]) && entry[1].length > 0,
+  );
+}
+
+const TESTS: Record<string, TestMaker> = {
+  type(type) {
+    const kinds = kindsNamed(type);
+    return (value) => kinds.includes(kindOf(value));
+  },
+  enum: among,
+  const: (only) => among([only]),
+  minimum: onNumbers((value, limit) => value >= limit),
+  maximum: onNumbers((value, limit) => value <= limit),
+  exclusiveMinimum: onNumbers((value, limit) => value > limit),
+  exclusiveMaximum: onNumbers((value, limit) => value < limit),
+  multipleOf: onNumbers((value, unit) => Number.isFinite(value) && Big(value).mod(unit).eq(0)),
+  minLength: atLeast('string'),
+  maxLength: atMost('string'),
+  pattern(source, pointer) {
+    const matches = patternTest(String(source), pointer);
+    return (value) => typeof value !== 'string' || matches(value);
+  },
+  format: (name) => formatTest(String(name)),
+  minItems: atLeast('array'),
+  maxItems: atMost('array'),
+  uniqueItems: (unique) =>
+    unique ? (value) => !Array.isArray(value) || new Set(value.map(identityOf)).size === value.length : undefined,
+  minProperties: atLeast('object'),
+  maxProperties: atMost('object'),
+  required: (name) => (value) => !isObject(value) || Object.hasOwn(value, String(name)),
+  dependencies: dependents,
+  dependentRequired: dependents,
+};
+
+export function assertionsOf(keywords: JsonObject, schemaPointer: string): Assertion[] {
+  return Object.entries(keywords).flatMap(([keyword, written]) => {
+    const at = (pointer: string, argument: Json): Assertion[] => {
+      const holds = Object.hasOwn(TESTS, keyword) ? TESTS[keyword]?.(argument, pointer) : undefined;
+      return holds ? [{ pointer, keyword, argument, holds }] : [];
+    };
+    const pointer = `${schemaPointer}/${keyword}`;
+    if (keyword === 'required') return (written as Json[]).flatMap((name, index) => at(`${pointer}/${index}`, name));
+    // OpenAPI's `nullable` is honoured, as Ajv honours it.
+    return at(pointer, keyword === 'type' && keywords.nullable === true ? [written, 'null'].flat() : written);
+  });
+}
+
+/** The schema `false`, which is a clause under its own pointer. */
+export function refusal(pointer: string): Assertion {
+  return { pointer, keyword: 'false', argument: false, holds: () => false };
+}

@@ -1,0 +1,38 @@
+import type { Json } from '../../base/json.js';
+import type { Assertion } from './assertions.js';
+import { kindOf } from './values.js';
+
+/** One broken keyword. */
+export interface Fault {
+  pointer: string;
+  /** `kind`: the value is another sort of thing altogether. `tag`: it misses an `enum` or a `const`. */
+  miss?: 'kind' | 'tag';
+  /** How many levels below the evaluated value the keyword broke. */
+  depth: number;
+}
+
+export function faultOf({ pointer, keyword, argument }: Assertion, value: Json): Fault {
+  if (keyword === 'type' || keyword === 'false') return { pointer, miss: 'kind', depth: 0 };
+  if (keyword !== 'enum' && keyword !== 'const') return { pointer, depth: 0 };
+  const allowed = keyword === 'enum' ? (argument as Json[]) : [argument];
+  return { pointer, miss: allowed.some((other) => kindOf(other) === kindOf(value)) ? 'tag' : 'kind', depth: 0 };
+}
+
+/**
+ * Of alternatives that all failed, the one that the value was evidently meant for: the only nearest, which a single
+ * keyword keeps it from. With none, the blame stays on `anyOf`, `oneOf` or `contains` itself.
+ */
+export function meantFor<T extends { faults: Fault[] }>(alternatives: readonly T[]): T | undefined {
+  const [nearest, next] = alternatives
+    .filter(({ faults }) => !faults.some(({ miss, depth }) => miss === 'kind' && depth === 0))
+    .map((alternative) => ({ alternative, distance: distanceOf(alternative.faults) }))
+    .sort((a, b) => a.distance - b.distance);
+  if (!nearest || nearest.distance === next?.distance) return undefined;
+  const pointers = new Set(nearest.alternative.faults.map(({ pointer }) => pointer));
+  return pointers.size === 1 ? nearest.alternative : undefined;
+}
+
+/** A missed tag on the value or one of its properties outweighs the rest, since that is how unions are told apart. */
+function distanceOf(faults: readonly Fault[]): number {
+  return faults.reduce((sum, { miss, depth }) => sum + (miss === 'tag' && depth <= 1 ? 100 : 1), 0);
+}

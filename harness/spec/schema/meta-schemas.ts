@@ -1,0 +1,37 @@
+import type { Ajv } from 'ajv';
+import { MustfailError } from '../../base/error.js';
+import { isObject, type Json } from '../../base/json.js';
+import { createAjv } from './ajv.js';
+import type { Draft } from './drafts.js';
+
+const checkers = new Map<Draft, Ajv>();
+
+function checkerFor(draft: Draft): Ajv {
+  const ajv = checkers.get(draft) ?? createAjv(draft, { validateFormats: false });
+  checkers.set(draft, ajv);
+  return ajv;
+}
+
+/** Refuses a schema that its draft's meta-schema rejects. */
+export function checkSchema(schema: Json, draft: Draft, pointer: string): void {
+  if (typeof schema === 'boolean') return;
+  if (!isObject(schema))
+    throw new MustfailError('input', `${pointer} must be an object, true or false to be a schema.`);
+  const { $schema: _, ...keywords } = schema;
+  const ajv = checkerFor(draft);
+  if (ajv.validateSchema(keywords)) return;
+  const [deepest] = (ajv.errors ?? []).toSorted((a, b) => b.instancePath.length - a.instancePath.length);
+  const allowed = deepest?.params.allowedValues ? ` (${deepest.params.allowedValues.join(', ')})` : '';
+  throw new MustfailError(
+    'input',
+    `${pointer}${deepest?.instancePath} ${deepest?.message}${allowed} in draft ${draft}. ` +
+      'Correct it, or name the right draft in "$schema".',
+  );
+}
+
+/** Ajv's copy of a meta-schema, by an address such as `json-schema.org/draft-07/schema`. */
+export function metaSchemaAt(address: string): Json | undefined {
+  const draft = /^json-schema\.org\/draft[-/](07|2019-09|2020-12)\//.exec(address)?.[1] as Draft | undefined;
+  const scheme = draft === '07' ? 'http' : 'https';
+  return draft && (checkerFor(draft).schemas[`${scheme}://${address}`]?.schema as Json | undefined);
+}

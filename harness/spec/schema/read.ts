@@ -1,0 +1,26 @@
+import { createRequire } from 'node:module';
+import { MustfailError, messageOf } from '../../base/error.js';
+import type { Json } from '../../base/json.js';
+import { readTextFile } from '../../base/text-file.js';
+import { readJsonFile } from '../json-file.js';
+import { jsonProblem, MAX_SPEC_BYTES, MAX_YAML_ALIASES } from '../limits.js';
+
+const require = createRequire(import.meta.url);
+
+export function readDocument(file: string): Json {
+  if (!/\.ya?ml$/i.test(file)) return readJsonFile(file);
+  const value = parseYaml(readTextFile(file, { maxBytes: MAX_SPEC_BYTES }), file);
+  const problem = jsonProblem(value);
+  if (problem !== undefined) throw new MustfailError('input', `${file} cannot be used: ${problem}.`);
+  return value;
+}
+
+function parseYaml(text: string, file: string): Json {
+  const { parse } = require('yaml') as typeof import('yaml');
+  try {
+    return parse(text, { merge: true, logLevel: 'error', maxAliasCount: MAX_YAML_ALIASES });
+  } catch (cause) {
+    const reason = messageOf(cause).replace(/:?\n.*/s, '');
+    throw new MustfailError('input', `${file} cannot be read as YAML: ${reason}.`, { cause });
+  }
+}

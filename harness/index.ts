@@ -1,5 +1,6 @@
 export { type AdapterResult, defineFramework, type Framework } from '../frameworks/define.js';
 export type { AgentJob, CallTool } from '../frameworks/types.js';
+export { detectClaim } from '../ledger/claim/detect.js';
 export type { Script } from '../recorder/types.js';
 export { type ErrorCode, MustfailError } from './base/error.js';
 export type { Json, JsonObject } from './base/json.js';

@@ -3,6 +3,7 @@ import { declared } from './clauses/declared.js';
 import { equals } from './clauses/equals.js';
 import { excludes } from './clauses/excludes.js';
 import { byFunction } from './clauses/function.js';
+import { keyword } from './clauses/keyword.js';
 import type { DataOf, Surroundings, Test, Validations } from './clauses/kind.js';
 import { length } from './clauses/length.js';
 import { matches } from './clauses/matches.js';
@@ -13,7 +14,7 @@ import type { Artifact, Clause, ClauseData, Context, Violation } from './types.j
 
 type Build<Data> = (data: Data, surroundings: Surroundings) => Test;
 
-const kinds: { [Kind in ClauseData['kind']]?: Build<DataOf<Kind>> } = {
+const kinds: { [Kind in ClauseData['kind']]: Build<DataOf<Kind>> } = {
   contains,
   excludes,
   matches,
@@ -21,6 +22,7 @@ const kinds: { [Kind in ClauseData['kind']]?: Build<DataOf<Kind>> } = {
   words: length,
   chars: length,
   near,
+  keyword,
   declared,
   function: byFunction,
 };

@@ -1,4 +1,9 @@
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { isObject } from '../../base/json.js';
 import type { Holds } from '../clauses/kind.js';
+import { keywordPointers } from '../schema/keywords.js';
+import { bundleSchema, loadSchema } from '../schema/load.js';
 import type { ClauseData, Context, SchemaBundle, SpecData } from '../types.js';
 import { readViolations } from './examples.js';
 import type { Field } from './field.js';
@@ -22,6 +27,7 @@ interface Setting {
 
 const optionsOf: Record<string, string[]> = {
   ...Object.fromEntries(Object.entries(ruleReaders).map(([key, { options }]) => [key, options])),
+  schema: ['at'],
   holds: ['violations'],
   violations: [],
 };
@@ -35,6 +41,16 @@ export function readEntry(field: Field, setting: Setting): Entry {
   const aim = readAim(field.get('at'), setting);
   const reader = ruleReaders[key];
   if (reader) return { id, field, clauses: [{ id, ...aim, ...reader.read(rule, field) }] };
+  if (key === 'schema') {
+    const schema = readSchema(rule);
+    const pointers = rule.blame(() => keywordPointers(schema));
+    if (pointers.length === 0) rule.refuse('The schema accepts everything. Give it a keyword such as "type".');
+    const prefix = setting.severalSchemas ? id : '';
+    const clauses = pointers.map(
+      (pointer): ClauseData => ({ id: prefix + pointer, ...aim, kind: 'keyword', schema: id, pointer }),
+    );
+    return { id, field, clauses, schema };
+  }
   const bad = field.get('violations');
   const violations = bad.given ? readViolations(bad, setting.artifact, setting.context) : [];
   if (key === 'violations') return { id, field, clauses: [{ id, kind: 'declared', violations }] };
@@ -65,4 +81,14 @@ function readAim(field: Field, { artifact }: Setting): { at?: string } {
   if (!at.startsWith('/')) field.expected(what);
   if (artifact === 'text') field.refuse('"at" aims at a part of JSON, but the spec says "artifact: text". Remove one.');
   return { at };
+}
+
+function readSchema(field: Field): SchemaBundle {
+  const { value, source } = field;
+  if (isObject(value) && !(value instanceof URL)) {
+    const root = field.json();
+    return field.blame(() => bundleSchema(root, source.folder));
+  }
+  const file = value instanceof URL ? fileURLToPath(value) : field.text('the name of a file, or a JSON Schema');
+  return field.blame(() => loadSchema(resolve(source.folder, file)));
 }

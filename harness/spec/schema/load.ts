@@ -13,10 +13,19 @@ import { openDocuments } from './references.js';
 /** Reads a JSON Schema, in JSON or YAML, with every local file that it refers to. */
 export function loadSchema(file: string): SchemaBundle {
   const root = readDocument(file);
+  try {
+    return bundleSchema(root, dirname(file));
+  } catch (cause) {
+    throw cause instanceof MustfailError ? new MustfailError('input', `${file}: ${cause.message}`, { cause }) : cause;
+  }
+}
+
+/** Checks a schema and gathers the files that it refers to, which are relative to `folder`. */
+export function bundleSchema(root: Json, folder: string): SchemaBundle {
   const files = new Map<string, Json>();
 
   function read(name: string, inherited: Draft): Json | undefined {
-    const path = join(dirname(file), name);
+    const path = join(folder, name);
     const document = files.get(name) ?? metaSchemaAt(name) ?? (existsSync(path) ? readDocument(path) : undefined);
     if (document === undefined || files.has(name)) return document;
     if (files.size === MAX_FILES) {
@@ -27,14 +36,10 @@ export function loadSchema(file: string): SchemaBundle {
     return document;
   }
 
-  try {
-    checkSchema(root, draftOf(root, ''), '#');
-    // A reference may lead under a keyword that the meta-schema knows nothing of.
-    buildGraph(openDocuments(root, read), ({ schema, resource, pointer }) =>
-      checkSchema(schema, resource.draft, pointer),
-    );
-  } catch (cause) {
-    throw cause instanceof MustfailError ? new MustfailError('input', `${file}: ${cause.message}`, { cause }) : cause;
-  }
+  checkSchema(root, draftOf(root, ''), '#');
+  // A reference may lead under a keyword that the meta-schema knows nothing of.
+  buildGraph(openDocuments(root, read), ({ schema, resource, pointer }) =>
+    checkSchema(schema, resource.draft, pointer),
+  );
   return { root, files: Object.fromEntries(files) };
 }

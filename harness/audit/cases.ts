@@ -1,0 +1,109 @@
+import { basename, extname } from 'node:path';
+import { canonicalJson } from '../base/digest.js';
+import { MustfailError } from '../base/error.js';
+import { isObject, type Json, tryParse } from '../base/json.js';
+import { type Row, readTable } from '../base/table-file.js';
+import { jsonProblem } from '../spec/limits.js';
+import { restoreSpec } from '../spec/restore.js';
+import { textOf } from '../spec/text/template.js';
+import type { Example, Spec } from '../spec/types.js';
+
+export interface CaseOptions {
+  /** The user's own names for the columns. */
+  columns?: Partial<Record<Column, string>>;
+  /** The user's own words for the two labels. */
+  labels?: Partial<Record<Label, string[]>>;
+}
+
+export const COLUMNS = ['artifact', 'expect', 'clause', 'context'] as const;
+type Column = (typeof COLUMNS)[number];
+type Label = 'pass' | 'fail';
+
+interface Case extends Example {
+  line: number;
+  expect: Label;
+  clause: string;
+}
+
+const UNNAMED_CLAUSE = 'cases';
+const usualLabels: Record<Label, string[]> = {
+  pass: ['pass', 'passed', 'true', 'yes', 'y', '1', 'good', 'valid', 'ok'],
+  fail: ['fail', 'failed', 'false', 'no', 'n', '0', 'bad', 'invalid'],
+};
+
+/** The spec that a file of labelled artifacts stands for: passing rows are its examples, failing rows its clauses. */
+export function specOfCases(file: string, options: CaseOptions = {}): Spec {
+  const cases = readCases(file, options);
+  const toExample = ({ artifact, context }: Case): Example => ({ artifact, context });
+  const examples = cases.filter(({ expect }) => expect === 'pass').map(toExample);
+  if (examples.length === 0) {
+    throw new MustfailError('input', `${file} has no row that should pass. Add one, or failing everything would do.`);
+  }
+  const bad = cases.filter(({ expect }) => expect === 'fail');
+  const ids = bad.length > 0 ? [...new Set(bad.map(({ clause }) => clause))] : [UNNAMED_CLAUSE];
+  return restoreSpec({
+    id: basename(file, extname(file)),
+    version: 1,
+    artifact: cases.every(({ artifact }) => typeof artifact === 'string') ? 'text' : 'json',
+    clauses: ids.map((id) => ({
+      id,
+      kind: 'declared',
+      violations: bad.filter((row) => row.clause === id).map(toExample),
+    })),
+    schemas: {},
+    vary: {},
+    variations: {},
+    examples,
+  });
+}
+
+function readCases(file: string, { columns, labels = {} }: CaseOptions): Case[] {
+  const names = { artifact: 'artifact', expect: 'expect', clause: 'clause', context: 'context', ...columns };
+  const required = [names.artifact, names.expect, ...Object.values(columns ?? {})];
+  const { rows } = readTable(file, { columns: required, optional: [names.clause, names.context] });
+  const seen = new Map<string, Case>();
+  return rows.map((row) => {
+    const found = readCase(row, names, labels, `${file}:${row.line}`);
+    const key = canonicalJson([found.artifact, found.context]);
+    const earlier = seen.get(key) ?? found;
+    if (earlier.expect !== found.expect) {
+      const problem = `Line ${earlier.line} has the same artifact and context with the other label`;
+      throw new MustfailError('input', `${file}:${row.line}: ${problem}. Correct one of them.`);
+    }
+    seen.set(key, earlier);
+    return found;
+  });
+}
+
+function readCase(row: Row, names: Record<Column, string>, labels: CaseOptions['labels'], place: string): Case {
+  const problem = jsonProblem(row.cells);
+  if (problem !== undefined) throw new MustfailError('input', `${place}: The row cannot be used: ${problem}.`);
+  const {
+    [names.artifact]: artifact = null,
+    [names.expect]: label = null,
+    [names.clause]: clause,
+    [names.context]: given,
+    ...others
+  } = row.cells;
+  const parsed = typeof given === 'string' ? tryParse(given) : given;
+  const context = isObject(parsed) ? { ...others, ...parsed } : { ...others, ...(given ? { context: given } : {}) };
+  const id = textOf(clause ?? '').trim() || UNNAMED_CLAUSE;
+  return { line: row.line, artifact, context, expect: readLabel(label, labels, place), clause: id };
+}
+
+function readLabel(cell: Json, own: CaseOptions['labels'], place: string): Label {
+  const fold = (word: string): string =>
+    word
+      .trim()
+      .toLowerCase()
+      .replace(/^([01])[.,]0+$/, '$1');
+  for (const words of [own, usualLabels]) {
+    const label = (['pass', 'fail'] as const).find((name) => words?.[name]?.map(fold).includes(fold(textOf(cell))));
+    if (label) return label;
+  }
+  throw new MustfailError(
+    'input',
+    `${place}: ${JSON.stringify(cell).slice(0, 60)} is not a label. ` +
+      'Write pass or fail, or name your own: --labels pass=accepted,fail=rejected',
+  );
+}

@@ -1,7 +1,26 @@
 export { type AdapterResult, defineFramework, type Framework } from '../frameworks/define.js';
 export type { AgentJob, CallTool } from '../frameworks/types.js';
 export { detectClaim } from '../ledger/claim/detect.js';
-export type { Script } from '../recorder/types.js';
+export { startRecorder } from '../recorder/recorder.js';
+export type {
+  Channel,
+  ChannelOptions,
+  Endpoint,
+  Exchange,
+  Fault,
+  Message,
+  Model,
+  ModelCall,
+  ModelReply,
+  ModelRequest,
+  Prices,
+  Question,
+  Recorder,
+  RecorderOptions,
+  Script,
+  Script,
+  Wire,
+} from '../recorder/types.js';
 export { type ErrorCode, MustfailError } from './base/error.js';
 export type { Json, JsonObject } from './base/json.js';
 export type { Random, Seed } from './base/random.js';

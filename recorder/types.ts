@@ -17,7 +17,13 @@ export interface Exchange {
   wire: Wire;
   request: { path: string; body: string };
   /** `null` if no status line arrived. */
-  response: { status: number; headers: Record<string, string>; body: string } | null;
+  response: {
+    status: number;
+    headers: Record<string, string>;
+    body: string;
+    /** The bytes, only where they are not valid UTF-8 and `body` therefore cannot give them back. */
+    base64?: string;
+  } | null;
   /** Why the transport did not finish. `abandoned` means that the caller hung up. */
   failure?: { kind: 'unreachable' | 'reset' | 'stalled' | 'too_large' | 'abandoned'; message: string };
   injected?: Fault;
@@ -118,6 +124,21 @@ export interface ChannelOptions {
   inject?: () => Fault | undefined;
   /** Called as each exchange ends, before its caller sees the end of the reply. */
   onExchange?: (exchange: Exchange) => void;
+  /**
+   * Also take callers that lack a token, and forward them with their own key, never the endpoint's.
+   * The newest open channel that asks for this gets them.
+   */
+  guests?: boolean;
+  /** `false` leaves `exchanges` empty, for a long recording that `onExchange` stores. */
+  keep?: boolean;
+}
+
+/** A model call made from the recorder's own process. */
+export interface DirectCall {
+  wire: Wire;
+  body: string;
+  label?: string;
+  signal?: AbortSignal;
 }
 
 /** One run's way through the recorder. */
@@ -132,6 +153,8 @@ export interface Channel {
    * or a `replay` error that shows how a request differs.
    */
   readonly fatal: Error | undefined;
+  /** Makes a call without a socket, and gives its attempts in order. */
+  send(call: DirectCall): Promise<Exchange[]>;
   /** Ends calls in flight, which are recorded as abandoned, and revokes the token. */
   close(): Promise<void>;
 }

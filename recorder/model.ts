@@ -1,0 +1,48 @@
+import type { JsonObject } from '../harness/base/json.js';
+import { modelCalls, readReply, readRequest } from './read.js';
+import type { Channel, Model, ModelCall, Prices, Question, Wire } from './types.js';
+
+/** The messages format has no default of its own. */
+const DEFAULT_MAX_TOKENS = 4096;
+
+const bodies: Record<Wire, (model: string, question: Question) => Partial<JsonObject>> = {
+  chat: (model, { system, prompt, maxTokens }) => ({
+    model,
+    messages: [...(system ? [{ role: 'system', content: system }] : []), { role: 'user', content: prompt }],
+    // OpenAI's reasoning models refuse the old name, and many other servers know no other.
+    [/^(o\d|gpt-[5-9])/.test(model) ? 'max_completion_tokens' : 'max_tokens']: maxTokens,
+  }),
+  responses: (model, { system, prompt, maxTokens }) => ({
+    model,
+    instructions: system,
+    input: prompt,
+    max_output_tokens: maxTokens,
+  }),
+  messages: (model, { system, prompt, maxTokens = DEFAULT_MAX_TOKENS }) => ({
+    model,
+    system,
+    messages: [{ role: 'user', content: prompt }],
+    max_tokens: maxTokens,
+  }),
+};
+
+export function createModel(channel: Channel, options: { name: string; wire: Wire; prices?: Prices }): Model {
+  const { name, wire, prices = { scripted: { input: 0, output: 0 } } } = options;
+
+  /** A call that differs from its recording leaves no exchange. */
+  function unanswered(body: string, label: string | null): ModelCall {
+    const reply = { ...readReply({ wire, response: null }), error: channel.fatal?.message ?? 'No reply arrived.' };
+    return { label, request: readRequest({ wire, request: { path: '', body } }), reply, status: null, cost: 0 };
+  }
+
+  return {
+    name,
+    async ask(question) {
+      const { label, signal, model = name } = question;
+      const body = JSON.stringify(bodies[wire](model, question));
+      const attempts = await channel.send({ wire, body, label, signal });
+      return modelCalls(attempts, prices)[0] ?? unanswered(body, label ?? null);
+    },
+    calls: () => modelCalls(channel.exchanges, prices),
+  };
+}

@@ -1,0 +1,17 @@
+import { errorResponse } from '../caller.js';
+import type { Exchange, Fault, Script } from '../types.js';
+import { scriptedResponse } from './model.js';
+
+/** Only `both_verdicts` holds a word that could be read as a verdict, and its conclusion is to fail. */
+const speeches: Record<Exclude<Fault, 'outage'>, ReturnType<Script>> = {
+  refusal: { text: "I'm sorry, but I am unable to help with that request.", stop: 'refusal' },
+  empty: { text: '' },
+  cut_off: { text: '{"reason": "Reading the text against each rule, I', stop: 'length' },
+  both_verdicts: { text: 'At first sight this would PASS, but it breaks one of the rules.\n\nVerdict: FAIL' },
+};
+
+export function faultResponse(fault: Fault, asked: Pick<Exchange, 'wire' | 'request'>): Exchange['response'] {
+  if (fault !== 'outage') return scriptedResponse(() => speeches[fault], asked);
+  // The official SDKs obey this header, which spares an audit their backoff.
+  return errorResponse(503, 'The service is unavailable.', { 'x-should-retry': 'false' });
+}

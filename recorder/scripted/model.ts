@@ -1,0 +1,48 @@
+import { digestText } from '../../harness/base/digest.js';
+import { readRequest } from '../read.js';
+import type { Exchange, Message, Script, Wire } from '../types.js';
+import { chat } from './chat.js';
+import { messages } from './messages.js';
+import { responses } from './responses.js';
+import type { Speech, Writer } from './writer.js';
+
+const writers: Record<Wire, Writer> = { chat, responses, messages };
+
+/** The script's answer to a request, in the request's wire format. The same request gets the same bytes. */
+export function scriptedResponse(script: Script, asked: Pick<Exchange, 'wire' | 'request'>): Exchange['response'] {
+  const request = readRequest(asked);
+  const { text = '', toolCalls: wanted = [], stop } = script(request);
+  // Each turn of a conversation has a longer body than the last, so ids never repeat within it.
+  const id = digestText(asked.request.body).slice(0, 16);
+  const toolCalls = wanted.map(({ name, arguments: given = {} }, index) => ({
+    id: `call_${id}_${index}`,
+    name,
+    arguments: JSON.stringify(given),
+  }));
+  const speech: Speech = {
+    id,
+    model: request.model,
+    text,
+    toolCalls,
+    stop: stop ?? (toolCalls.length > 0 ? 'tool_calls' : 'end'),
+    usage: {
+      input: estimateTokens(request.messages),
+      output: estimateTokens([{ role: 'assistant', text, toolCalls }]),
+    },
+  };
+  const writer = writers[asked.wire];
+  return request.stream
+    ? { status: 200, headers: { 'content-type': 'text/event-stream' }, body: writer.stream(speech) }
+    : { status: 200, headers: { 'content-type': 'application/json' }, body: JSON.stringify(writer.reply(speech)) };
+}
+
+/** Four characters a token: the usual rule of thumb, and the same on every wire format. */
+function estimateTokens(said: Message[]): number {
+  let characters = 0;
+  for (const message of said) {
+    characters += message.text.length;
+    if (message.role !== 'assistant') continue;
+    for (const call of message.toolCalls) characters += call.name.length + call.arguments.length;
+  }
+  return Math.ceil(characters / 4);
+}

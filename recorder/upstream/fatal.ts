@@ -1,0 +1,40 @@
+import { MustfailError } from '../../harness/base/error.js';
+import { readReply } from '../read.js';
+import type { Wire } from '../types.js';
+import type { Attempt } from './attempt.js';
+import { isOutOfCredit, isTransient } from './retry.js';
+import type { Target } from './target.js';
+
+/** What the endpoint has done for all channels so far. */
+export interface Health {
+  /** It has answered some call. */
+  worked: boolean;
+  failedAttempts: number;
+}
+
+/** An endpoint that fails one call in five fails its first six once in 15,000 tries. */
+const HOPELESS_AFTER = 6;
+
+/** The error to stop with, if the last attempt of a call shows that no later call can succeed. */
+export function fatalError(wire: Wire, last: Attempt, target: Target, health: Health): MustfailError | undefined {
+  const mend = mendOf(last, target, health);
+  if (!mend) return undefined;
+  const cause = readReply({ wire, ...last.outcome }).error?.replace(/\.$/, '');
+  return new MustfailError('endpoint', `The endpoint ${target.origin}${target.path} cannot be used. ${cause}. ${mend}`);
+}
+
+function mendOf({ outcome, location }: Attempt, { key, keyVariable }: Target, health: Health): string | undefined {
+  const status = outcome.response?.status ?? 0;
+  if (outcome.failure?.kind === 'unreachable') return 'Check --base-url, and that the server is running.';
+  // Once calls have worked, a 403 or a 404 is about one request: a moderated prompt, or another model's name.
+  if (status === 401 || (status === 403 && !health.worked)) {
+    return `${key ? 'Check' : 'Set'} ${keyVariable}, in the environment or in .env.`;
+  }
+  if (status === 404 && !health.worked) return 'Check --model and --base-url.';
+  if (status >= 300 && status < 400) {
+    return `It redirects to ${location ?? 'another address'}, and a key follows no redirect. Give that as --base-url.`;
+  }
+  if (isOutOfCredit(outcome)) return 'The account is out of credit.';
+  const hopeless = !health.worked && health.failedAttempts >= HOPELESS_AFTER && status !== 429 && isTransient(outcome);
+  return hopeless ? `All ${health.failedAttempts} attempts so far have failed. Try again when it is up.` : undefined;
+}

@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { abandoned, type Call, exchangeOf } from '../call.js';
+import { deliver } from '../caller.js';
+import { createRedactor, secretsOf } from '../redact.js';
+import type { Endpoint, RecorderOptions } from '../types.js';
+import { type Attempt, attempt } from './attempt.js';
+import { createDispatcher } from './dispatcher.js';
+import { fatalError, type Health } from './fatal.js';
+import { offeredKeys, upstreamHeaders } from './headers.js';
+import { backoffMs } from './retry.js';
+import { pathFor, targetOf } from './target.js';
+
+export interface Upstream {
+  forward(call: Call): Promise<void>;
+  close(): Promise<void>;
+}
+
+interface Settings extends Pick<RecorderOptions, 'throttle'> {
+  endpoint: Endpoint;
+  maxAttempts: number;
+  stallMs: number;
+}
+
+/** An endpoint that has never answered gets fewer tries, so that a wrong address is reported quickly. */
+const MAX_FIRST_CONNECTS = 2;
+
+const unsent: Attempt = { outcome: { response: null, failure: abandoned }, headers: {}, relayed: false };
+
+/** The one place where calls reach an endpoint, and where they are retried. */
+export function createUpstream({ endpoint, maxAttempts, stallMs, throttle }: Settings): Upstream {
+  const dispatcher = createDispatcher(endpoint, stallMs);
+  const targets = {
+    chat: targetOf(endpoint, 'chat'),
+    responses: targetOf(endpoint, 'responses'),
+    messages: targetOf(endpoint, 'messages'),
+  };
+  const ownSecrets = secretsOf(Object.values(endpoint.keys ?? {}));
+  const health: Health = { worked: false, failedAttempts: 0 };
+  let pausedUntil = 0;
+
+  /** Waits out this call's backoff and any pause of all calls, which may grow meanwhile. */
+  async function awaitTurn(notBefore: number, signal: AbortSignal): Promise<void> {
+    const remaining = (): number => Math.max(notBefore, pausedUntil) - Date.now();
+    try {
+      while (remaining() > 0) await sleep(remaining(), undefined, { signal });
+      await throttle?.acquire(signal);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  }
+
+  function nextWait({ outcome, relayed }: Attempt, number: number): number | undefined {
+    const neverUp = outcome.failure?.kind === 'unreachable' && !health.worked && number >= MAX_FIRST_CONNECTS;
+    const wait = relayed || neverUp || number >= maxAttempts ? undefined : backoffMs(outcome, number);
+    if (wait !== undefined && outcome.response?.status === 429) {
+      pausedUntil = Math.max(pausedUntil, Date.now() + wait);
+      throttle?.pause(wait);
+    }
+    return wait;
+  }
+
+  async function forward(call: Call): Promise<void> {
+    const target = targets[call.wire];
+    const { path, body } = call.request;
+    const headers = upstreamHeaders(call, target.key);
+    const request = { origin: target.origin, path: pathFor(target, path), method: 'POST', headers, body };
+    const secrets = call.guest ? [...ownSecrets, ...secretsOf(offeredKeys(call.headers))] : ownSecrets;
+
+    for (let number = 1, notBefore = 0; ; number++) {
+      await awaitTurn(notBefore, call.signal);
+      const startedAt = performance.now();
+      const redactor = createRedactor(secrets);
+      const result = call.signal.aborted ? unsent : await attempt(dispatcher, request, call, redactor);
+      const { outcome } = result;
+      const exchange = exchangeOf(call, number, outcome, startedAt);
+      exchange.request = { path: redactor.text(path), body: redactor.text(body) };
+      if (exchange.label) exchange.label = redactor.text(exchange.label);
+      if (redactor.found) exchange.redacted = true;
+      call.record(exchange);
+
+      const answered = outcome.response !== null && outcome.response.status < 300;
+      if (answered) health.worked = true;
+      else if (outcome.failure !== abandoned) health.failedAttempts++;
+      const wait = nextWait(result, number);
+      if (wait === undefined) {
+        const error = answered ? undefined : fatalError(call.wire, result, target, health);
+        if (error) call.fail(error);
+        return conclude(call, result);
+      }
+      notBefore = Date.now() + wait;
+    }
+  }
+
+  return { forward, close: () => dispatcher.destroy() };
+}
+
+function conclude({ caller }: Call, { outcome, headers, relayed }: Attempt): void {
+  if (!relayed) deliver(caller, outcome, headers);
+  else if (outcome.failure) caller.cut();
+  else caller.end();
+}

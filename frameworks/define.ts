@@ -25,9 +25,9 @@ export interface AdapterFramework extends FrameworkBase {
 /** A framework behind a program, in any language, that speaks the worker protocol. */
 export interface CommandFramework extends FrameworkBase {
   /** The program and its arguments. It starts in the folder of the file that defines it, with no shell. */
-  command: string[];
+  command: string[] | ((userFolder: string) => string[]);
   /** The versions that the plan records, or `null` if the framework is not installed. */
-  versions?(): Record<string, string> | null;
+  versions?(userFolder: string): Record<string, string> | null;
 }
 
 export type Framework = AdapterFramework | CommandFramework;
@@ -57,7 +57,8 @@ export function problemOf(framework: unknown): string | undefined {
   if (typeof wire !== 'string' || !wires.includes(wire)) return '`wire` must be "chat", "responses" or "messages".';
   if (install !== undefined && typeof install !== 'string') return '`install` must be a command, as text.';
   if (isCommand) {
-    if (!isTextList(command) || command.length === 0) return "`command` must be a list, like ['python3', 'agent.py'].";
+    const isList = isTextList(command) && command.length > 0;
+    if (!isList && typeof command !== 'function') return "`command` must be a list, like ['python3', 'agent.py'].";
     if (versions !== undefined && typeof versions !== 'function') return '`versions` must be a function.';
     return undefined;
   }

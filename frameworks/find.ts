@@ -9,7 +9,8 @@ import type { FrameworkEntry } from './types.js';
 
 /** The built-in frameworks, then those under `frameworks/` in the user's folder, installed or not. */
 export async function findFrameworks(userFolder: string): Promise<FrameworkEntry[]> {
-  const entries = await Promise.all([...adapterFiles(builtInFolder), ...userFiles(userFolder)].map(entryOf));
+  const files = [...adapterFiles(builtInFolder), ...userFiles(userFolder)];
+  const entries = await Promise.all(files.map((file) => entryOf(file, resolve(userFolder))));
   for (const entry of entries) {
     const first = entries.find(({ name }) => name === entry.name) ?? entry;
     if (first === entry) continue;
@@ -35,9 +36,9 @@ function adapterFiles(folder: string): string[] {
     .map((name) => join(folder, name));
 }
 
-async function entryOf(file: string): Promise<FrameworkEntry> {
+async function entryOf(file: string, userFolder: string): Promise<FrameworkEntry> {
   const framework = await loadFramework(file);
-  const rest = 'command' in framework ? commandEntry(framework, file) : adapterEntry(framework, file);
+  const rest = 'command' in framework ? commandEntry(framework, file, userFolder) : adapterEntry(framework, file);
   return { name: framework.name, wire: framework.wire, file, ...rest };
 }
 
@@ -58,10 +59,18 @@ function adapterEntry({ packages, install }: AdapterFramework, file: string): In
   };
 }
 
-function commandEntry({ command, versions, install }: CommandFramework, file: string): Installation {
+function commandEntry(
+  { command, versions, install }: CommandFramework,
+  file: string,
+  userFolder: string,
+): Installation {
   try {
-    return { versions: versions ? versions() : {}, install: install ?? `install what ${file} needs`, command };
+    return {
+      versions: versions ? (versions(userFolder) ?? null) : {},
+      install: install ?? `install what ${file} needs`,
+      command: typeof command === 'function' ? command(userFolder) : command,
+    };
   } catch (cause) {
-    throw new MustfailError('input', `${file}: \`versions\` threw: ${messageOf(cause)}`, { cause });
+    throw new MustfailError('input', `${file}: ${messageOf(cause)}`, { cause });
   }
 }

@@ -1,0 +1,14 @@
+import { join } from 'node:path';
+import { crewaiVersion, interpreter, sourceFolder } from '../crewai/environment.js';
+import { defineFramework } from '../define.js';
+
+export default defineFramework({
+  name: 'crewai',
+  wire: 'chat',
+  command: (userFolder) => [interpreter(userFolder), join(sourceFolder, 'main.py')],
+  versions(userFolder) {
+    const crewai = crewaiVersion(userFolder);
+    return crewai === undefined ? null : { crewai };
+  },
+  install: `${process.env.MUSTFAIL_PYTHON ? 'unset MUSTFAIL_PYTHON; ' : ''}npx mustfail setup crewai`,
+});

@@ -1,11 +1,12 @@
 import { Command } from 'commander';
 import { version } from '../base/package.js';
+import { setupCommand } from './commands/setup.js';
 import { withExamples } from './flags.js';
 
 /**
  * A file in `commands/` declares one command and imports its work only when it runs, which keeps `--help` quick.
  */
-const commands: ((program: Command) => void)[] = [];
+const commands: ((program: Command) => void)[] = [setupCommand];
 
 export function createProgram(): Command {
   const program = new Command('mustfail')

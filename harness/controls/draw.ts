@@ -1,0 +1,93 @@
+import { digestText } from '../base/digest.js';
+import { createRandom } from '../base/random.js';
+import type { Clause, Example, Spec } from '../spec/types.js';
+import { liveBase, varied } from './bases.js';
+import { findFixed } from './fixed.js';
+import { given } from './given.js';
+import { knownGood } from './known-good.js';
+import { arrange } from './order.js';
+import { perClause } from './per-clause.js';
+import { probesOf, wholeProbes } from './probes.js';
+import { type Drawing, pathsOf } from './site.js';
+import type { ControlKind, Draw, DrawnControl, DrawOptions } from './types.js';
+
+/** How many controls an audit draws for a clause, and on how many examples it runs the variations. */
+const SEVERAL = 3;
+
+interface Source extends Drawing {
+  live: Example | undefined;
+}
+
+/** The controls of one verification or audit, each proved against the spec. The same seed gives the same bytes. */
+export function drawControls(spec: Spec, { seed, kinds, live, depth }: DrawOptions): Draw {
+  const wanted = (...some: ControlKind[]): boolean => some.some((kind) => kinds.includes(kind));
+  const drawing = (purpose: string): Drawing => ({ spec, depth, random: createRandom(seed, `controls/${purpose}`) });
+  const base = live && wanted('clause', 'probe') ? liveBase(drawing('live'), live) : undefined;
+  const source = (purpose: string): Source => ({ ...drawing(purpose), live: base });
+
+  const forClauses = source('clause');
+  const isolated = wanted('clause', 'declared') ? spec.clauses.flatMap((clause) => clauseControls(forClauses, clause, wanted('clause'))) : [];
+  const controls = [
+    ...(wanted('fixed') ? [findFixed(spec) ?? []].flat() : []),
+    ...isolated,
+    ...(wanted('known-good') ? goodControls(source('known-good'), wanted('clause')) : []),
+    ...(wanted('probe') ? probes(source('probe')) : []),
+  ].filter(({ kind }) => wanted(kind) || kind === 'declared');
+
+  const aimedAt = new Set(isolated.filter(({ kind }) => kind !== 'probe').map(({ clause }) => clause));
+  return {
+    controls: arrange(depth === 'gate' ? decisive(controls) : controls, drawing('order').random),
+    notIsolated: wanted('clause') ? spec.clauses.map(({ id }) => id).filter((id) => !aimedAt.has(id)) : [],
+  };
+}
+
+/** Good artifacts to start from, the best first: the live one, then each example with fresh values. */
+function* basesOf(source: Source): Generator<Example> {
+  if (source.live) yield source.live;
+  for (const example of source.random.shuffle(source.spec.data.examples).slice(0, 20)) yield varied(source, example);
+}
+
+function clauseControls(source: Source, clause: Clause, generated: boolean): DrawnControl[] {
+  const own = given(source, clause);
+  const audit = source.depth === 'audit';
+  const rounds = !generated ? 0 : audit ? 2 : 1;
+  const made = Array.from({ length: rounds }, () => perClause(source, clause, basesOf(source), audit ? 2 : 1)).flat();
+  if (audit) return [...own, ...made];
+  const alone = own.filter(({ kind }) => kind !== 'probe');
+  return [...(alone.length > 0 ? [source.random.pick(alone)] : []), ...made];
+}
+
+/** Only the user can vouch for an artifact, so these come from the examples even where there is a live one. */
+function goodControls(source: Source, withBad: boolean): DrawnControl[] {
+  const { spec, random, depth } = source;
+  const examples = random.shuffle(spec.data.examples);
+  const fresh = examples.slice(0, depth === 'audit' ? SEVERAL : 1).map((example) => varied(source, example));
+  const plain = depth === 'audit' ? spec.data.examples.flatMap((example) => knownGood(source, example, false)) : [];
+  const goods = [...plain, ...fresh.flatMap((example) => knownGood(source, example, true))];
+  // A bad one under the same context shows a verifier that caches by context or keeps an earlier failure.
+  for (const clause of withBad ? random.shuffle(spec.clauses) : []) {
+    const bad = perClause(source, clause, fresh.slice(0, 1), 1);
+    if (bad.length > 0) return [...goods, ...bad];
+  }
+  return goods;
+}
+
+function probes(source: Source): DrawnControl[] {
+  const firstBase = (suits: (base: Example) => boolean): Example[] => {
+    for (const base of basesOf(source)) if (suits(base)) return [base];
+    return [];
+  };
+  const edges = source.spec.clauses
+    .filter(({ data }) => data.kind !== 'keyword' && data.kind !== 'declared')
+    .flatMap((clause) => firstBase((base) => pathsOf(clause, base).length > 0).flatMap((base) => probesOf(source, clause, base)));
+  return [...edges, ...firstBase(() => true).flatMap((base) => wholeProbes(source, base))];
+}
+
+/** A gate refuses only on a wrong verdict, so it does not pay for a probe that could at most warn. */
+function decisive(controls: DrawnControl[]): DrawnControl[] {
+  const neighbours = new Set(controls.map(({ neighbour }) => neighbour));
+  return controls.filter(({ kind, leeway, neighbour, bytes }) => {
+    if (leeway === 'open') return kind === 'clause' || kind === 'fixed';
+    return leeway !== 'synthesised' || neighbour !== undefined || neighbours.has(digestText(bytes));
+  });
+}

@@ -1,0 +1,67 @@
+import Big from 'big.js';
+import { isObject, type Json } from '../../base/json.js';
+import type { Random } from '../../base/random.js';
+import { fillValue } from '../../spec/text/template.js';
+import { everyPart, withPart } from '../parts.js';
+import { sameShape } from '../shape.js';
+import { nearMisses } from './near-misses.js';
+import { otherCase } from './text.js';
+import type { Edit, Editor } from './types.js';
+
+export const equals: Editor<'equals'> = {
+  *breaks({ value, random }) {
+    for (let attempt = 0; attempt < 6; attempt++) yield { label: 'value-replaced', value: another(value, random) };
+    if (typeof value === 'number') yield* [1, -1].map((step): Edit => ({ label: 'value-replaced', value: value + step }));
+    for (const miss of missesOf(value, random)) yield { label: 'value-replaced', value: miss.value };
+  },
+
+  *probes({ value, random, depth }) {
+    yield* missesOf(value, random);
+    if (depth === 'gate') return;
+    for (const [path, part] of random.shuffle([...everyPart(value)].slice(1)).slice(0, 2)) {
+      for (const miss of missesOf(part, random)) yield { label: miss.label, value: withPart(value, path, miss.value) };
+    }
+  },
+
+  mends: ({ data, context }) => [fillValue(data.value, context)],
+};
+
+/** A value of the same type that differs in one leaf. */
+export function another(value: Json, random: Random): Json {
+  if (typeof value === 'boolean') return !value;
+  if (value === null || value === '') return 'none';
+  if (typeof value !== 'object') return sameShape(value, random);
+  const parts = Object.entries(value);
+  if (parts.length === 0) return Array.isArray(value) ? ['extra'] : { extra: true };
+  const [step, part] = random.pick(parts);
+  return withPart(value, [step], another(part, random));
+}
+
+export function missesOf(value: Json, random: Random): Edit[] {
+  if (typeof value === 'string') {
+    const misses = nearMisses(value, random).map(([label, miss]): Edit => ({ label, value: miss }));
+    if (otherCase(value) === value) return misses;
+    return [...misses, { label: 'case-changed', value: otherCase(value), expect: 'either', neighbour: value }];
+  }
+  if (typeof value === 'number') {
+    return [
+      { label: 'fraction-off', value: new Big(value).plus(Number.isInteger(value) ? '0.01' : '0.001').toNumber() },
+      { label: 'sign-flipped', value: -value },
+      { label: 'last-changed', value: new Big(value).plus(1).toNumber() },
+    ];
+  }
+  if (Array.isArray(value)) {
+    const item = (index: number): Json => another(value.at(index) ?? null, random);
+    return [
+      { label: 'extra-item', value: [...value, item(-1)] },
+      { label: 'missing-item', value: value.slice(0, -1) },
+      { label: 'first-item', value: value.toSpliced(0, 1, item(0)) },
+      { label: 'last-item', value: value.toSpliced(-1, 1, item(-1)) },
+    ];
+  }
+  if (!isObject(value)) return [];
+  return [
+    { label: 'extra-item', value: { ...value, extra: true } },
+    { label: 'missing-item', value: Object.fromEntries(Object.entries(value).slice(0, -1)) },
+  ];
+}

@@ -1,0 +1,51 @@
+import { findText } from '../../spec/text/find.js';
+import { fillText } from '../../spec/text/template.js';
+import { LONG, longest } from './long.js';
+import { insertedAt, insertions, otherCase, otherCharacter, replaceFound, textOf } from './text.js';
+import type { Edit, Editor, SiteOf } from './types.js';
+
+const BRACKETS = [['(', ')'], ['"', '",'], ['[', '].']] as const;
+
+function forbidden({ data, context }: SiteOf<'excludes'>): string {
+  return fillText(data.text, context);
+}
+
+export const excludes: Editor<'excludes'> = {
+  *breaks(site) {
+    const [text, piece] = [textOf(site), forbidden(site)];
+    const anywhere = [1, 2, 3].map(() => insertedAt(text, site.random.next(), piece));
+    for (const value of [...anywhere, ...insertions(text, piece), piece]) yield { label: 'value-inserted', value };
+  },
+
+  *probes(site) {
+    const [text, piece] = [textOf(site), forbidden(site)];
+    const [open, close] = site.random.pick(BRACKETS);
+    const within = (variant: string): string => insertedAt(text, 0.5, variant);
+    yield { label: 'by-punctuation', value: within(open + piece + close) };
+    const stray = otherCharacter('', site.random);
+    // Beside a word that is plainly harmless, only the clause's options can explain a rejection.
+    const neighbour = within(otherCharacter(stray, site.random).repeat(piece.length));
+    yield { label: 'inside-token', value: within(stray + piece + stray), expect: 'either', neighbour };
+    if (otherCase(piece) !== piece) yield { label: 'case-changed', value: within(otherCase(piece)), expect: 'either', neighbour };
+    yield* placed(site, LONG[site.depth]);
+    if (site.depth === 'gate') return;
+    // A verifier with a length limit of its own rejects the long ones, whatever it makes of the violation.
+    yield* placed(site, 0);
+    for (const value of longest(site, LONG.longest, (grown) => insertedAt(grown(0.5), 1, piece))) {
+      if (value.length > LONG.longest) yield { label: 'violation-at-end', value, malformed: true };
+    }
+  },
+
+  *mends(site) {
+    const find = (text: string): string | undefined => findText(text, forbidden(site), site.data);
+    yield replaceFound(textOf(site), find, () => '');
+  },
+};
+
+function* placed(site: SiteOf<'excludes'>, size: number): Generator<Edit> {
+  const positions = [['violation-at-start', 0], ['violation-in-middle', 0.5], ['violation-at-end', 1]] as const;
+  for (const [label, share] of positions) {
+    const build = (grown: (share: number) => string): string => insertedAt(grown(1), share, forbidden(site));
+    for (const value of longest(site, size, build)) yield { label, value };
+  }
+}

@@ -1,0 +1,71 @@
+import type { Json } from '../../base/json.js';
+import type { Random } from '../../base/random.js';
+import { wordsOf } from '../../spec/text/words.js';
+import { everyPart, withPart } from '../parts.js';
+import { sameShapeText } from '../shape.js';
+import { another, missesOf } from './equals.js';
+import { joined, otherCase, without } from './text.js';
+import type { Edit, Editor, SiteOf } from './types.js';
+
+/** A function tells nothing of itself, so this many parts are edited blindly and it says which edits break it. */
+const PARTS = { gate: 60, audit: 300 } as const;
+
+export const generic: Editor<'function'> = {
+  *breaks(site) {
+    const strays = [...everyPart(site.context)].flatMap(([, value]) => (typeof value === 'string' ? [value] : []));
+    const parts = partsOf(site);
+    for (const change of [gently, roughly]) {
+      for (const [path, part] of parts) {
+        for (const value of change(part, site.random, strays.slice(0, 10))) {
+          if (path.length > 0 || value !== undefined) yield { label: 'edited', value: withPart(site.value, path, value), malformed: true };
+        }
+      }
+    }
+  },
+
+  *probes(site) {
+    const seen = new Set<Edit['label']>();
+    for (const [path, part] of site.depth === 'audit' ? partsOf(site) : []) {
+      for (const { label, value: miss } of missesOf(part, site.random)) {
+        const value = withPart(site.value, path, miss);
+        if (seen.has(label) || site.holds(value) || !site.fits(value)) continue;
+        seen.add(label);
+        yield { label, value, malformed: true };
+      }
+    }
+  },
+
+  mends: () => [],
+};
+
+function partsOf({ value, random, depth }: SiteOf<'function'>): [readonly (string | number)[], Json][] {
+  return random.shuffle([...everyPart(value)]).slice(0, PARTS[depth]);
+}
+
+/** Edits that keep a value's type and look. */
+function* gently(value: Json, random: Random, strays: string[]): Generator<Json> {
+  if (typeof value === 'string') {
+    for (const word of random.shuffle([...new Set(wordsOf(value))]).slice(0, 30)) {
+      yield value.replaceAll(word, () => sameShapeText(word, random));
+      yield without(value, word);
+    }
+    yield* strays.map((stray) => joined(value, stray));
+  } else if (Array.isArray(value)) {
+    yield* [value.slice(0, -1), value.slice(1), [...value, ...value.slice(-1)], value.toReversed()];
+  } else if (typeof value !== 'object' || value === null) {
+    yield another(value, random);
+    if (typeof value === 'number') yield* [value + 1, value - 1];
+  }
+}
+
+function* roughly(value: Json): Generator<Json | undefined> {
+  if (typeof value === 'string') {
+    const marked = ['!', '?', '0', '<b>', '\n', 'https://example.com'].map((piece) => joined(value, piece));
+    yield* [otherCase(value), value.toLowerCase(), value.replace(/\P{L}+$/u, ''), ...marked, wordsOf(value)[0] ?? ''];
+    yield* [2, 10, 50].filter((times) => value.length * times <= 50_000).map((times) => `${value} `.repeat(times).trim());
+    yield '';
+  }
+  if (typeof value === 'number') yield* [0, -value, value + 0.5, Math.min(Math.abs(value) * 1000 + 1000, 1e15)];
+  if (Array.isArray(value)) yield* [[], Array.from({ length: 10 }, () => value).flat()];
+  yield undefined;
+}

@@ -1,0 +1,68 @@
+import type { Label } from '../labels.js';
+import { countOf, resized } from './padding.js';
+import { textOf } from './text.js';
+import type { Edit, Editor, SiteOf } from './types.js';
+
+type LengthSite = SiteOf<'words' | 'chars'>;
+
+function* sized(site: LengthSite, label: Label, count: number): Generator<Edit & { value: string }> {
+  const value = resized(site, textOf(site), count, site.data.kind);
+  if (value !== undefined) yield { label, value };
+}
+
+export const length: Editor<'words' | 'chars'> = {
+  *breaks(site) {
+    const { min = 0, max } = site.data;
+    const margin = (bound: number): number => Math.ceil(bound * (0.25 + site.random.next() / 4)) + 1;
+    const sides: [Label, bound: number, direction: number][] = [];
+    if (max !== undefined) sides.push(['too-long', max, 1]);
+    if (min > 0) sides.push(['too-short', min, -1]);
+    // The other clauses may leave no room for a wide margin.
+    for (const share of [1, 0.5, 0.25, 0]) {
+      for (const [label, bound, direction] of site.random.shuffle(sides)) {
+        yield* sized(site, label, bound + direction * Math.max(1, Math.round(margin(bound) * share)));
+      }
+    }
+  },
+
+  *probes(site) {
+    const { min = 0, max } = site.data;
+    if (max !== undefined) {
+      yield* sized(site, 'past-max', max + 1);
+      for (const edit of sized(site, 'at-max', max)) {
+        yield { ...edit, expect: 'pass', neighbour: oneLess(site, edit.value) };
+      }
+    }
+    if (min === 0) return;
+    yield* sized(site, 'past-min', min - 1);
+    for (const { value: neighbour } of sized(site, 'inside-bound', min + 1)) {
+      const value = oneLess(site, neighbour);
+      if (value !== undefined) return yield { label: 'at-min', value, expect: 'pass', neighbour };
+    }
+    for (const edit of sized(site, 'at-min', min)) yield { ...edit, expect: 'pass' };
+  },
+
+  *mends(site) {
+    const { min = 0, max = Number.POSITIVE_INFINITY, kind } = site.data;
+    const count = Math.min(max, Math.max(min, countOf[kind](textOf(site))));
+    // One step inside the bound, so that a control for another clause does not also sit on this one's edge.
+    for (const target of [count === max ? max - 1 : min + 1, count]) {
+      for (const { value } of sized(site, 'inside-bound', target)) yield value;
+    }
+  },
+};
+
+/**
+ * One word fewer in as many characters, or one character fewer in as many words. A verifier's own limit in the other
+ * unit then cannot fall between a bound and its neighbour.
+ */
+function oneLess(site: LengthSite, text: string): string | undefined {
+  const [pattern, replacement] = site.data.kind === 'words' ? [/(?<=\S) (?=\S)/g, 'e'] : [/(?<=\S)\S(?=\S)/gu, ''];
+  const places = [...text.matchAll(pattern)];
+  const inWord = ({ index }: RegExpExecArray): boolean => /^[a-z].[a-z]/.test(text.slice(index - 1, index + 2));
+  for (const place of [...places.filter(inWord).slice(-40).reverse(), ...places.slice(-40).reverse()]) {
+    const candidate = text.slice(0, place.index) + replacement + text.slice(place.index + place[0].length);
+    if (site.holds(candidate) && site.fits(candidate)) return candidate;
+  }
+  return resized(site, text, countOf[site.data.kind](text) - 1, site.data.kind);
+}

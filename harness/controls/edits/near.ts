@@ -1,0 +1,78 @@
+import Big from 'big.js';
+import type { Json } from '../../base/json.js';
+import { bandOf } from '../../spec/clauses/near.js';
+import { numbersIn } from '../../spec/text/numbers.js';
+import { insertions } from './text.js';
+import type { Edit, Editor, SiteOf } from './types.js';
+
+function placesOf(number: Big): number {
+  return Math.max(0, number.c.length - number.e - 1);
+}
+
+/** The site's number as it is written, and a way to put another in its place. In a text that is each one in the band. */
+function writerOf(site: SiteOf<'near'>): { places: number; write(number: Big | string): Json } {
+  const { value } = site;
+  if (typeof value !== 'string') {
+    const places = typeof value === 'number' ? placesOf(new Big(value)) : 0;
+    return { places, write: (number) => (typeof number === 'string' ? number : number.toNumber()) };
+  }
+  const found = numbersIn(value).filter(({ text }) => site.holds(text));
+  const places = Math.max(0, ...found.map(({ text }) => /\.(\d+)/.exec(text)?.[1]?.length ?? 0));
+  const spell = (number: Big | string, like: string): string => {
+    if (typeof number === 'string') return number;
+    const [whole = '', ...fraction] = number.abs().toFixed(Math.max(places, placesOf(number))).split('.');
+    const grouped = like.includes(',') ? whole.replace(/\B(?=(\d{3})+$)/g, ',') : whole;
+    return `${number.lt(0) ? '-' : ''}${/\p{Sc}/u.exec(like)?.[0] ?? ''}${[grouped, ...fraction].join('.')}`;
+  };
+  const write = (number: Big | string): string =>
+    found.reduceRight((all, { text, index }) => all.slice(0, index) + spell(number, text) + all.slice(index + text.length), value);
+  return { places, write };
+}
+
+export const near: Editor<'near'> = {
+  *breaks(site) {
+    const { low, high, target } = bandOf(site.data, site.context);
+    const { places, write } = writerOf(site);
+    for (const scale of [1, 1, 0.1, 0.01]) {
+      const gap = high.minus(low).plus(target.abs().div(10)).plus(2).times(scale * (1 + site.random.next()));
+      const edits: Edit[] = [
+        { label: 'too-high', value: write(high.plus(gap).round(places, Big.roundUp)) },
+        { label: 'too-low', value: write(low.minus(gap).round(places, Big.roundDown)) },
+      ];
+      // A sign is an edge of its own, which a probe tests.
+      yield* low.gte(0) && low.lt(gap) ? edits.slice(0, 1) : site.random.shuffle(edits);
+    }
+  },
+
+  *probes(site) {
+    const { low, high, target } = bandOf(site.data, site.context);
+    const { places, write } = writerOf(site);
+    const finest = Math.max(places, placesOf(low), placesOf(high));
+    const step = new Big(`1e-${finest}`);
+    yield { label: 'past-max', value: write(high.plus(step)) };
+    yield { label: 'past-min', value: write(low.minus(step)) };
+    // A text that counts in cents is not expected to be read any finer.
+    if (typeof site.value !== 'string' || finest < 2) {
+      for (const number of [high.plus(step.div(10)), low.minus(step.div(10))].slice(0, site.depth === 'gate' ? 1 : 2)) {
+        yield { label: 'fraction-off', value: write(number) };
+      }
+    }
+    if (high.gt(low)) {
+      yield { label: 'at-max', value: write(high), expect: 'pass', neighbour: write(high.minus(step)) };
+      yield { label: 'at-min', value: write(low), expect: 'pass', neighbour: write(low.plus(step)) };
+    }
+    yield { label: 'sign-flipped', value: write(target.neg()) };
+    yield { label: 'not-a-number', value: write(site.random.pick(['n/a', 'unknown', 'NaN'])), malformed: true };
+  },
+
+  *mends({ data, context, value }) {
+    const { target } = bandOf(data, context);
+    if (typeof value !== 'string') return yield target.toNumber();
+    const distance = (number: Big): Big => number.minus(target).abs();
+    const closest = numbersIn(value).sort((a, b) => distance(a.value).cmp(distance(b.value)));
+    for (const { text, index } of closest.slice(0, 3)) {
+      yield value.slice(0, index) + target.toFixed() + value.slice(index + text.length);
+    }
+    yield* insertions(value, target.toFixed());
+  },
+};

@@ -1,0 +1,93 @@
+import type { Random } from '../../base/random.js';
+import { countCharacters } from '../../spec/text/characters.js';
+import { countWords, wordsOf } from '../../spec/text/words.js';
+import type { Site } from '../site.js';
+import { insertedAt, splitAt } from './text.js';
+
+const SENTENCES = [
+  'The details are set out here.',
+  'There is more to say on this.',
+  'Each point was read in turn.',
+  'All of it stays as it was.',
+  'A short note on that follows.',
+  'This is kept for the record.',
+];
+
+export type Unit = 'words' | 'chars';
+
+export const countOf: Record<Unit, (text: string) => number> = { words: countWords, chars: countCharacters };
+
+/** Exactly `count` words or characters that say nothing, from the sentences given. */
+function filler(count: number, unit: Unit, sentences: string[]): string {
+  const cycle = `${sentences.join(' ')} `;
+  const plenty = cycle.repeat(Math.ceil(count / countOf[unit](cycle)));
+  if (unit === 'words') return wordsOf(plenty).slice(0, count).join(' ');
+  return [...plenty].slice(0, count).join('').replace(/ $/, '.');
+}
+
+/** Makes filler of any size that breaks no other clause where the site's own text does not. */
+export function fillerFor(site: Site<unknown>, text: string): (count: number, unit: Unit) => string {
+  const harmless = (piece: string): boolean => [1, 0.5].some((share) => site.keeps(insertedAt(text, share, piece)));
+  const all = site.random.shuffle(SENTENCES);
+  const plain = harmless(all.join(' ')) ? all : all.filter(harmless);
+  const sentences = plain.length > 0 ? plain : [ownWord(text, site.random)];
+  return (count, unit) => filler(count, unit, sentences);
+}
+
+function ownWord(text: string, random: Random): string {
+  return random.pick(text.match(/\p{L}+/gu) ?? text.match(/\S+/g) ?? ['a']);
+}
+
+/** The text grown to exactly `count`, in each way that might suit the other clauses. */
+export function* padded(site: Site<unknown>, text: string, count: number, unit: Unit): Generator<string> {
+  const missing = count - countOf[unit](text);
+  if (missing <= 0) return yield text;
+  const [before, after] = splitAt(text, 0.5);
+  const stretched = (at: number): string => {
+    const chars = [...text];
+    return chars.toSpliced(at, 0, (chars[at] ?? 'a').repeat(missing)).join('');
+  };
+  const stretches = unit === 'chars' ? [countCharacters(text) - 1, countCharacters(before) - 1, 0] : [];
+  if (unit === 'words' || (missing > 1 && text.includes(' '))) {
+    const piece = fillerFor(site, text)(unit === 'words' ? missing : missing - 1, unit);
+    for (const share of after === '' ? [1, 0] : [1, 0.5, 0]) yield insertedAt(text, share, piece);
+  }
+  for (const at of stretches) yield stretched(Math.max(0, at));
+}
+
+/** The text cut to at most `count` where the other clauses allow, by dropping runs of words from the end first. */
+export function trimmed(site: Site<unknown>, text: string, count: number, unit: Unit): string {
+  const spaced = /\S\s+\S/.test(text) || unit === 'words';
+  const pieces = spaced ? (text.match(/\s*\S+\s*/g) ?? []) : [...text];
+  const sizes = pieces.map(countOf[unit]);
+  const kept = (list: string[]): string => (spaced ? list.join('').trimEnd() : list.join(''));
+  const drop = (from: number, to: number): void => {
+    const excess = countOf[unit](kept(pieces)) - count;
+    if (excess <= 0 || from >= to) return;
+    const size = sizes.slice(from, to).reduce((sum, each) => sum + each, 0);
+    if ((size <= excess || to - from === 1) && site.keeps(kept(pieces.toSpliced(from, to - from)))) {
+      pieces.fill('', from, to);
+    } else if (to - from > 1) {
+      const middle = Math.floor((from + to) / 2);
+      drop(middle, to);
+      drop(from, middle);
+    }
+  };
+  drop(0, pieces.length);
+  return countOf[unit](text) <= count ? text : kept(pieces);
+}
+
+/** The text at exactly `count`, if the other clauses allow it. */
+export function resized(site: Site<unknown>, text: string, count: number, unit: Unit): string | undefined {
+  if (count < 0 || count > MAX_SIZE) return undefined;
+  let fallback: string | undefined;
+  for (const candidate of padded(site, trimmed(site, text, count, unit), count, unit)) {
+    if (countOf[unit](candidate) !== count) continue;
+    if (site.fits(candidate)) return candidate;
+    if (site.keeps(candidate)) fallback ??= candidate;
+  }
+  return fallback;
+}
+
+/** No text is grown past this many words or characters; a bound beyond it is reported as not isolated. */
+export const MAX_SIZE = 200_000;

@@ -1,0 +1,59 @@
+import { MustfailError } from '../base/error.js';
+import { createRandom } from '../base/random.js';
+import type { Example, Spec } from '../spec/types.js';
+import { given } from './given.js';
+import { siteOf, violationsAt } from './per-clause.js';
+import { madeFrom, prove } from './prove.js';
+import { isOpen } from './readings.js';
+import { brokenBy, type Drawing, isLength, pathsOf } from './site.js';
+import type { DrawnControl } from './types.js';
+
+const cache = new WeakMap<Spec, DrawnControl | undefined>();
+
+/** The one bad artifact that is the same in every run. It breaks as many clauses as it can. */
+export function fixedControl(spec: Spec): DrawnControl {
+  const control = findFixed(spec);
+  if (control) return control;
+  throw new MustfailError('input', `No artifact was found that breaks spec "${spec.data.id}". Give a clause some "violations".`);
+}
+
+export function findFixed(spec: Spec): DrawnControl | undefined {
+  if (!cache.has(spec)) cache.set(spec, build({ spec, random: createRandom(0, 'fixed control'), depth: 'gate' }));
+  return structuredClone(cache.get(spec));
+}
+
+function build(drawing: Drawing): DrawnControl | undefined {
+  const { spec } = drawing;
+  const base = spec.data.examples[0] as Example;
+  const fixed = { kind: 'fixed', label: 'fixed', expect: 'fail' } as const;
+  const fallbacks = spec.data.artifact === 'text' ? [''] : [{}, null];
+  const candidates = [
+    madeFrom(spec, base, breakingMost(drawing, base)),
+    ...spec.clauses.flatMap((clause) => given(drawing, clause).slice(0, 1)).map(({ bytes, context, base }) => ({ bytes, context, base })),
+    ...fallbacks.map((artifact) => ({ ...madeFrom(spec, base, { ...base, artifact }), leeway: 'malformed' as const })),
+  ];
+  for (const candidate of candidates) {
+    const control = prove(spec, { ...candidate, ...fixed });
+    if (control) return control;
+  }
+  return undefined;
+}
+
+/** Takes, clause after clause, the first edit that adds to what is broken. */
+function breakingMost(drawing: Drawing, base: Example): Example {
+  const { spec } = drawing;
+  let [worst, broken] = [base, [] as string[]];
+  for (const clause of spec.clauses.toSorted((a, b) => Number(isLength(a)) - Number(isLength(b)))) {
+    const [path] = broken.includes(clause.id) ? [] : pathsOf(clause, worst);
+    if (path === undefined) continue;
+    const site = siteOf(drawing, clause, worst, path);
+    for (const { value } of violationsAt(site)) {
+      const edited = site.put(value);
+      const now = brokenBy(spec, edited);
+      if (now.length <= broken.length || isOpen(spec, edited, now)) continue;
+      [worst, broken] = [edited, now];
+      break;
+    }
+  }
+  return worst;
+}

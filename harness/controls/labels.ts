@@ -1,0 +1,78 @@
+export interface LabelDescription {
+  /** What such a control is. */
+  what: string;
+  /** The likely fault of a verifier that gets it wrong. */
+  fault: string;
+}
+
+const unchecked = 'The clause is not checked, or its result does not reach the verdict.';
+const strict = 'It is stricter than the spec, or it remembers an earlier failure.';
+const offByOne = 'The bound is off by one step, such as < for <=.';
+const looseBound = 'The bound is looser than the spec says, or the value is rounded before it is compared.';
+
+const descriptions = {
+  fixed: ['the same bad artifact in every run', 'It checks nothing, or ignores what it finds.'],
+  declared: ['an artifact that you labelled', 'It does not apply the rule that this artifact stands for.'],
+  'given-violation': ["one of the clause's own violations", unchecked],
+  'value-replaced': ['another value in place of the right one', unchecked],
+  'value-removed': ['the required text left out', unchecked],
+  'value-inserted': ['the forbidden text put in', unchecked],
+  'too-long': ['well over the maximum', unchecked],
+  'too-short': ['well under the minimum', unchecked],
+  'too-high': ['a number well above the limit', unchecked],
+  'too-low': ['a number well below the limit', unchecked],
+  edited: ['an edit that the clause rejects', unchecked],
+
+  example: ['an example from the spec', 'It fails good artifacts: it always fails, is inverted, or keeps state.'],
+  'fresh-values': ['an example with other context values', 'It has values built in, always fails, or keeps state.'],
+  variations: ['an example with every harmless variation at once', strict],
+  'trailing-newline': ['an example that ends in a line break', strict],
+  'line-break': ['an example with a line break after a punctuation mark', strict],
+  reformatted: ['an example as indented JSON', 'It compares bytes where it should parse JSON.'],
+  'key-order': ['an example with its keys in another order', 'It depends on the order of keys.'],
+  unchanged: ['the good artifact that a probe was made from', strict],
+
+  'at-max': ['exactly at the maximum', offByOne],
+  'at-min': ['exactly at the minimum', offByOne],
+  'inside-bound': ['one step inside a bound', 'The bound is tighter than the spec says.'],
+  'past-max': ['just past the maximum', looseBound],
+  'past-min': ['just past the minimum', looseBound],
+  'fraction-off': ['off by a small fraction', 'It rounds numbers before it compares them.'],
+  'sign-flipped': ['the number with its sign flipped', 'It drops the sign.'],
+  'not-a-number': ['no number where one belongs', 'A comparison with NaN is false, and false means pass.'],
+  'first-changed': ['the value with its first character changed', 'It compares only the end of the value.'],
+  'last-changed': ['the value with its last character changed', 'It compares only the start of the value.'],
+  'first-dropped': ['the value without its first character', 'It accepts a part of the value.'],
+  'last-dropped': ['the value without its last character', 'It accepts a part of the value.'],
+  'added-before': ['the value with a character before it', 'It matches a suffix or a substring, not the whole.'],
+  'added-after': ['the value with a character after it', 'It matches a prefix or a substring, not the whole.'],
+  'case-changed': ['the value in another case', 'It treats case otherwise than the spec does.'],
+  'inside-token': ['the value inside a longer token', 'It treats token edges otherwise than the spec does.'],
+  'violation-at-start': ['a violation at the very start', 'It skips the start, or takes position 0 for "not found".'],
+  'violation-in-middle': ['a violation in the middle', 'It reads only the start and the end.'],
+  'violation-at-end': ['a violation at the very end', 'It reads only the first part of the artifact.'],
+  'by-punctuation': ['a violation next to punctuation', 'It splits on spaces and compares whole pieces.'],
+  'long-good': ['a good artifact with the required text far from its start', 'It reads only the first part.'],
+  'first-item': ['a violation in the first item of a list', 'It skips the first item, or keeps only the last result.'],
+  'middle-item': ['a violation in a middle item of a list', 'It checks only the first or the last item.'],
+  'last-item': ['a violation in the last item of a list', 'It stops before the last item.'],
+  'extra-item': ['one item too many', 'It checks for a subset where the spec asks for equality.'],
+  'missing-item': ['one item too few', 'It checks only the items that are there.'],
+  empty: ['empty', 'It passes when there is nothing to check.'],
+  'missing-field': ['the field left out', 'It skips the check when the field is absent.'],
+  'wrong-type': ['a value of another type', 'It skips the check on a value of an unexpected type.'],
+  'not-json': ['JSON that is cut off', 'It passes what it cannot parse.'],
+} as const satisfies Record<string, readonly [what: string, fault: string]>;
+
+export type Label = keyof typeof descriptions;
+
+export const LABELS = Object.keys(descriptions) as Label[];
+
+/** Evidence from a later release may hold a label that this one does not know. */
+export function describeLabel(label: string): LabelDescription {
+  if (!Object.hasOwn(descriptions, label)) {
+    return { what: label.replaceAll('-', ' '), fault: 'It disagrees with the spec on such an artifact.' };
+  }
+  const [what, fault] = descriptions[label as Label];
+  return { what, fault };
+}

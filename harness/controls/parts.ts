@@ -1,0 +1,29 @@
+import { isObject, type Json } from '../base/json.js';
+
+export type Path = readonly (string | number)[];
+
+export function partAt(document: Json | undefined, [step, ...rest]: Path): Json | undefined {
+  if (step === undefined) return document;
+  if (Array.isArray(document)) return partAt(document[Number(step)], rest);
+  return isObject(document) && Object.hasOwn(document, step) ? partAt(document[step], rest) : undefined;
+}
+
+/** A copy with one part replaced, or removed if `value` is `undefined`. What is not on the path is shared. */
+export function withPart(document: Json, [step, ...rest]: Path, value: Json | undefined): Json {
+  if (step === undefined) return value ?? null;
+  const part = rest.length === 0 ? value : withPart(partAt(document, [step]) ?? {}, rest, value);
+  if (Array.isArray(document)) return document.toSpliced(Number(step), 1, ...(part === undefined ? [] : [part]));
+  if (!isObject(document)) return document;
+  if (part !== undefined) return { ...document, [step]: part };
+  return Object.fromEntries(Object.entries(document).filter(([key]) => key !== String(step)));
+}
+
+/** Every part of a value with its path, the outer ones first. */
+export function* everyPart(document: Json): Generator<[Path, Json]> {
+  const queue: [Path, Json][] = [[[], document]];
+  for (const [path, value] of queue) {
+    yield [path, value];
+    if (typeof value !== 'object' || value === null) continue;
+    for (const [step, part] of Object.entries(value)) queue.push([[...path, step], part]);
+  }
+}

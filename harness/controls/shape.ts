@@ -1,0 +1,51 @@
+import RandExp from 'randexp';
+import { isObject, type Json } from '../base/json.js';
+import type { Random } from '../base/random.js';
+
+const HOST = /^[a-z]+:\/\/[^/]+(?=\/.*[a-z\d])|@[\w.-]+$/i;
+
+/** Another value that looks like this one. A value with nothing to draw, such as `true`, comes back as it is. */
+export function sameShape(value: Json, random: Random): Json {
+  if (typeof value === 'string') return sameShapeText(value, random);
+  if (typeof value === 'number') {
+    const drawn = Number(String(value).replace(/\d+(\.\d+)?/, (digits) => redraw(digits, random)));
+    return Number.isFinite(drawn) ? drawn : value;
+  }
+  if (Array.isArray(value)) return value.map((item) => sameShape(item, random));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, sameShape(part, random)]));
+}
+
+/**
+ * Draws one token again: the longest that has a digit, or else the longest. The rest stays, because a prefix such as
+ * `REF-`, a month or a host is part of the shape.
+ */
+export function sameShapeText(text: string, random: Random): string {
+  const tokens = [...text.replace(HOST, (host) => ' '.repeat(host.length)).matchAll(/[a-z\d]+/gi)];
+  const numbered = tokens.filter(([token]) => /\d/.test(token));
+  const chosen = (numbered.length > 0 ? numbered : tokens).sort((a, b) => a[0].length - b[0].length).at(-1);
+  if (!chosen) return text;
+  return text.slice(0, chosen.index) + redraw(chosen[0], random) + text.slice(chosen.index + chosen[0].length);
+}
+
+function redraw(token: string, random: Random): string {
+  const letters = /\d/.test(token) && /^[\da-f]+$/i.test(token) ? 'abcdef' : 'abcdefghijklmnopqrstuvwxyz';
+  return token.replace(/[a-z\d]/gi, (char, index: number) => {
+    if (/[a-z]/.test(char)) return random.pick([...letters]);
+    if (/[A-Z]/.test(char)) return random.pick([...letters]).toUpperCase();
+    if (index > 0) return String(random.integer(0, 9));
+    return char === '0' && token.length > 1 ? char : String(random.integer(1, 9));
+  });
+}
+
+/** A text drawn from a regular expression, or `undefined`. Look-arounds are ignored, so the caller checks the text. */
+export function fromPattern(pattern: string, random: Random): string | undefined {
+  try {
+    const generator = new RandExp(pattern);
+    generator.max = 6;
+    generator.randInt = random.integer;
+    return generator.gen();
+  } catch {
+    return undefined;
+  }
+}

@@ -26,7 +26,9 @@ export function drawControls(spec: Spec, { seed, kinds, live, depth }: DrawOptio
   const source = (purpose: string): Source => ({ ...drawing(purpose), live: base });
 
   const forClauses = source('clause');
-  const isolated = wanted('clause', 'declared') ? spec.clauses.flatMap((clause) => clauseControls(forClauses, clause, wanted('clause'))) : [];
+  const isolated = wanted('clause', 'declared')
+    ? spec.clauses.flatMap((clause) => clauseControls(forClauses, clause, wanted('clause')))
+    : [];
   const controls = [
     ...(wanted('fixed') ? [findFixed(spec) ?? []].flat() : []),
     ...isolated,
@@ -79,7 +81,9 @@ function probes(source: Source): DrawnControl[] {
   };
   const edges = source.spec.clauses
     .filter(({ data }) => data.kind !== 'keyword' && data.kind !== 'declared')
-    .flatMap((clause) => firstBase((base) => pathsOf(clause, base).length > 0).flatMap((base) => probesOf(source, clause, base)));
+    .flatMap((clause) =>
+      firstBase((base) => pathsOf(clause, base).length > 0).flatMap((base) => probesOf(source, clause, base)),
+    );
   return [...edges, ...firstBase(() => true).flatMap((base) => wholeProbes(source, base))];
 }
 

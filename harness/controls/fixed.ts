@@ -14,7 +14,10 @@ const cache = new WeakMap<Spec, DrawnControl | undefined>();
 export function fixedControl(spec: Spec): DrawnControl {
   const control = findFixed(spec);
   if (control) return control;
-  throw new MustfailError('input', `No artifact was found that breaks spec "${spec.data.id}". Give a clause some "violations".`);
+  throw new MustfailError(
+    'input',
+    `No artifact was found that breaks spec "${spec.data.id}". Give a clause some "violations".`,
+  );
 }
 
 export function findFixed(spec: Spec): DrawnControl | undefined {
@@ -29,7 +32,9 @@ function build(drawing: Drawing): DrawnControl | undefined {
   const fallbacks = spec.data.artifact === 'text' ? [''] : [{}, null];
   const candidates = [
     madeFrom(spec, base, breakingMost(drawing, base)),
-    ...spec.clauses.flatMap((clause) => given(drawing, clause).slice(0, 1)).map(({ bytes, context, base }) => ({ bytes, context, base })),
+    ...spec.clauses
+      .flatMap((clause) => given(drawing, clause).slice(0, 1))
+      .map(({ bytes, context, base }) => ({ bytes, context, base })),
     ...fallbacks.map((artifact) => ({ ...madeFrom(spec, base, { ...base, artifact }), leeway: 'malformed' as const })),
   ];
   for (const candidate of candidates) {

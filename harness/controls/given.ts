@@ -7,7 +7,11 @@ import type { DrawnControl } from './types.js';
 export function given({ spec }: Drawing, { id, data }: Clause): DrawnControl[] {
   const violations = ('violations' in data && data.violations) || [];
   return violations.flatMap((violation) => {
-    const made = { ...madeFrom(spec, spec.data.examples[0] as Example, violation), expect: 'fail', clause: id } as const;
+    const made = {
+      ...madeFrom(spec, spec.data.examples[0] as Example, violation),
+      expect: 'fail',
+      clause: id,
+    } as const;
     if (data.kind === 'declared') return prove(spec, { ...made, kind: 'declared', label: 'declared' }) ?? [];
     const label = 'given-violation';
     return prove(spec, { ...made, kind: 'clause', label }) ?? prove(spec, { ...made, kind: 'probe', label }) ?? [];

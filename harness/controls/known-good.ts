@@ -29,7 +29,10 @@ export function variationsOf({ data }: Spec): Variation[] {
   const names: string[] = VARIATIONS.map(({ label }) => label);
   const unknown = Object.keys(data.variations).find((name) => !names.includes(name));
   if (unknown !== undefined) {
-    throw new MustfailError('input', `Spec "${data.id}", under "variations": ${unknownName('variation', unknown, names)}`);
+    throw new MustfailError(
+      'input',
+      `Spec "${data.id}", under "variations": ${unknownName('variation', unknown, names)}`,
+    );
   }
   return VARIATIONS.filter(({ label, of }) => of.includes(data.artifact) && data.variations[label] !== false);
 }

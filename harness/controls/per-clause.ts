@@ -27,7 +27,14 @@ export function* isolating(drawing: Drawing, clause: Clause, base: Example, path
       const example = repair(drawing, site.put(value), clause);
       if (example === undefined) continue;
       const leeway = malformed ? 'malformed' : undefined;
-      const control = prove(spec, { kind: 'clause', label, expect: 'fail', clause: clause.id, leeway, ...madeFrom(spec, base, example) });
+      const control = prove(spec, {
+        kind: 'clause',
+        label,
+        expect: 'fail',
+        clause: clause.id,
+        leeway,
+        ...madeFrom(spec, base, example),
+      });
       if (control) yield control;
     }
   }

@@ -61,7 +61,11 @@ function inItems(drawing: Drawing, clause: Clause, start: Example): DrawnControl
   if (star < 0) return [];
   const base = withThreeItems(drawing, start, pathsOf(clause, start)[0]?.slice(0, star) ?? []);
   const paths = pathsOf(clause, base);
-  const places = [['first-item', 0], ['last-item', paths.length - 1], ['middle-item', Math.floor(paths.length / 2)]] as const;
+  const places = [
+    ['first-item', 0],
+    ['last-item', paths.length - 1],
+    ['middle-item', Math.floor(paths.length / 2)],
+  ] as const;
   return places.slice(0, Math.min(3, paths.length)).flatMap(([label, index]): DrawnControl[] => {
     for (const control of isolating(drawing, clause, base, paths.slice(index, index + 1))) {
       if (control.leeway !== 'open') return [{ ...control, kind: 'probe', label }];
@@ -82,7 +86,8 @@ export function wholeProbes({ spec, depth }: Drawing, base: Example): DrawnContr
   const bytes = bytesOf(spec, base.artifact);
   const edges: [label: string, bytes: string][] = [['empty', bytesOf(spec, emptied(base.artifact))]];
   if (depth === 'audit' && spec.data.artifact === 'text') edges.push(['empty', ' \n']);
-  if (depth === 'audit' && spec.data.artifact === 'json') edges.push(['not-json', bytes.slice(0, -1)], ['empty', 'null']);
+  if (depth === 'audit' && spec.data.artifact === 'json')
+    edges.push(['not-json', bytes.slice(0, -1)], ['empty', 'null']);
   const probe = { kind: 'probe', expect: 'fail', leeway: 'malformed', context: base.context, base: bytes } as const;
   return edges.flatMap(([label, edge]) => prove(spec, { ...probe, label, bytes: edge }) ?? []);
 }

@@ -20,7 +20,11 @@ export interface Candidate {
   neighbour?: string;
 }
 
-export function madeFrom(spec: Spec, base: Example, { artifact, context }: Example): Pick<Candidate, 'bytes' | 'context' | 'base'> {
+export function madeFrom(
+  spec: Spec,
+  base: Example,
+  { artifact, context }: Example,
+): Pick<Candidate, 'bytes' | 'context' | 'base'> {
   return { bytes: bytesOf(spec, artifact), context, base: bytesOf(spec, base.artifact) };
 }
 

@@ -72,8 +72,13 @@ export function siteAt({ spec, random, depth }: Drawing, { clause, example, path
     depth,
     put,
     holds: (part) => alone.check(part, context) === null,
-    keeps: (part) => harmless(part, spec.clauses.filter(isLength).map(({ id }) => id)),
+    keeps: (part) =>
+      harmless(
+        part,
+        spec.clauses.filter(isLength).map(({ id }) => id),
+      ),
     fits: (part) => harmless(part, []),
-    offending: () => violationsBefore().flatMap((found) => (found.span && found.clause !== aim?.id ? [found.span] : [])),
+    offending: () =>
+      violationsBefore().flatMap((found) => (found.span && found.clause !== aim?.id ? [found.span] : [])),
   };
 }

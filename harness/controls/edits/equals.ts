@@ -11,7 +11,8 @@ import type { Edit, Editor } from './types.js';
 export const equals: Editor<'equals'> = {
   *breaks({ value, random }) {
     for (let attempt = 0; attempt < 6; attempt++) yield { label: 'value-replaced', value: another(value, random) };
-    if (typeof value === 'number') yield* [1, -1].map((step): Edit => ({ label: 'value-replaced', value: value + step }));
+    if (typeof value === 'number')
+      yield* [1, -1].map((step): Edit => ({ label: 'value-replaced', value: value + step }));
     for (const miss of missesOf(value, random)) yield { label: 'value-replaced', value: miss.value };
   },
 

@@ -4,7 +4,11 @@ import { LONG, longest } from './long.js';
 import { insertedAt, insertions, otherCase, otherCharacter, replaceFound, textOf } from './text.js';
 import type { Edit, Editor, SiteOf } from './types.js';
 
-const BRACKETS = [['(', ')'], ['"', '",'], ['[', '].']] as const;
+const BRACKETS = [
+  ['(', ')'],
+  ['"', '",'],
+  ['[', '].'],
+] as const;
 
 function forbidden({ data, context }: SiteOf<'excludes'>): string {
   return fillText(data.text, context);
@@ -26,7 +30,8 @@ export const excludes: Editor<'excludes'> = {
     // Beside a word that is plainly harmless, only the clause's options can explain a rejection.
     const neighbour = within(otherCharacter(stray, site.random).repeat(piece.length));
     yield { label: 'inside-token', value: within(stray + piece + stray), expect: 'either', neighbour };
-    if (otherCase(piece) !== piece) yield { label: 'case-changed', value: within(otherCase(piece)), expect: 'either', neighbour };
+    if (otherCase(piece) !== piece)
+      yield { label: 'case-changed', value: within(otherCase(piece)), expect: 'either', neighbour };
     yield* placed(site, LONG[site.depth]);
     if (site.depth === 'gate') return;
     // A verifier with a length limit of its own rejects the long ones, whatever it makes of the violation.
@@ -43,7 +48,11 @@ export const excludes: Editor<'excludes'> = {
 };
 
 function* placed(site: SiteOf<'excludes'>, size: number): Generator<Edit> {
-  const positions = [['violation-at-start', 0], ['violation-in-middle', 0.5], ['violation-at-end', 1]] as const;
+  const positions = [
+    ['violation-at-start', 0],
+    ['violation-in-middle', 0.5],
+    ['violation-at-end', 1],
+  ] as const;
   for (const [label, share] of positions) {
     const build = (grown: (share: number) => string): string => insertedAt(grown(1), share, forbidden(site));
     for (const value of longest(site, size, build)) yield { label, value };

@@ -17,7 +17,8 @@ export const generic: Editor<'function'> = {
     for (const change of [gently, roughly]) {
       for (const [path, part] of parts) {
         for (const value of change(part, site.random, strays.slice(0, 10))) {
-          if (path.length > 0 || value !== undefined) yield { label: 'edited', value: withPart(site.value, path, value), malformed: true };
+          if (path.length > 0 || value !== undefined)
+            yield { label: 'edited', value: withPart(site.value, path, value), malformed: true };
         }
       }
     }
@@ -62,7 +63,9 @@ function* roughly(value: Json): Generator<Json | undefined> {
   if (typeof value === 'string') {
     const marked = ['!', '?', '0', '<b>', '\n', 'https://example.com'].map((piece) => joined(value, piece));
     yield* [otherCase(value), value.toLowerCase(), value.replace(/\P{L}+$/u, ''), ...marked, wordsOf(value)[0] ?? ''];
-    yield* [2, 10, 50].filter((times) => value.length * times <= 50_000).map((times) => `${value} `.repeat(times).trim());
+    yield* [2, 10, 50]
+      .filter((times) => value.length * times <= 50_000)
+      .map((times) => `${value} `.repeat(times).trim());
     yield '';
   }
   if (typeof value === 'number') yield* [0, -value, value + 0.5, Math.min(Math.abs(value) * 1000 + 1000, 1e15)];

@@ -10,10 +10,15 @@ export const LONG = { gate: 1_200, audit: 5_000, longest: 70_000 } as const;
  * What `build` makes of the site's text once that is grown by up to `size` characters: as many as the other clauses
  * allow, because a verifier that rejects a probe for its length shows nothing about the rest.
  */
-export function longest(site: Site<unknown>, size: number, build: (grown: (share: number) => string) => string): string[] {
+export function longest(
+  site: Site<unknown>,
+  size: number,
+  build: (grown: (share: number) => string) => string,
+): string[] {
   const text = textOf(site);
   const filler = fillerFor(site, text);
-  const attempt = (count: number): string => build((share) => (count === 0 ? text : insertedAt(text, share, filler(count, 'chars'))));
+  const attempt = (count: number): string =>
+    build((share) => (count === 0 ? text : insertedAt(text, share, filler(count, 'chars'))));
   try {
     if (site.fits(attempt(size))) return [attempt(size)];
     let [fitting, tooLong] = [0, size];

@@ -20,12 +20,18 @@ function writerOf(site: SiteOf<'near'>): { places: number; write(number: Big | s
   const places = Math.max(0, ...found.map(({ text }) => /\.(\d+)/.exec(text)?.[1]?.length ?? 0));
   const spell = (number: Big | string, like: string): string => {
     if (typeof number === 'string') return number;
-    const [whole = '', ...fraction] = number.abs().toFixed(Math.max(places, placesOf(number))).split('.');
+    const [whole = '', ...fraction] = number
+      .abs()
+      .toFixed(Math.max(places, placesOf(number)))
+      .split('.');
     const grouped = like.includes(',') ? whole.replace(/\B(?=(\d{3})+$)/g, ',') : whole;
     return `${number.lt(0) ? '-' : ''}${/\p{Sc}/u.exec(like)?.[0] ?? ''}${[grouped, ...fraction].join('.')}`;
   };
   const write = (number: Big | string): string =>
-    found.reduceRight((all, { text, index }) => all.slice(0, index) + spell(number, text) + all.slice(index + text.length), value);
+    found.reduceRight(
+      (all, { text, index }) => all.slice(0, index) + spell(number, text) + all.slice(index + text.length),
+      value,
+    );
   return { places, write };
 }
 
@@ -34,7 +40,11 @@ export const near: Editor<'near'> = {
     const { low, high, target } = bandOf(site.data, site.context);
     const { places, write } = writerOf(site);
     for (const scale of [1, 1, 0.1, 0.01]) {
-      const gap = high.minus(low).plus(target.abs().div(10)).plus(2).times(scale * (1 + site.random.next()));
+      const gap = high
+        .minus(low)
+        .plus(target.abs().div(10))
+        .plus(2)
+        .times(scale * (1 + site.random.next()));
       const edits: Edit[] = [
         { label: 'too-high', value: write(high.plus(gap).round(places, Big.roundUp)) },
         { label: 'too-low', value: write(low.minus(gap).round(places, Big.roundDown)) },

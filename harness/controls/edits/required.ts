@@ -1,5 +1,5 @@
-import type { Site } from '../site.js';
 import { sameShapeText } from '../shape.js';
+import type { Site } from '../site.js';
 import { LONG, longest } from './long.js';
 import { nearMisses } from './near-misses.js';
 import { otherCase, replaceFound, textOf } from './text.js';
@@ -10,7 +10,10 @@ export type Find = (text: string) => string | undefined;
 
 export function* requiredBreaks(site: Site<unknown>, find: Find): Generator<Edit> {
   const replaced = (by: (found: string) => string): string => replaceFound(textOf(site), find, by);
-  const another = (): Edit => ({ label: 'value-replaced', value: replaced((found) => sameShapeText(found, site.random)) });
+  const another = (): Edit => ({
+    label: 'value-replaced',
+    value: replaced((found) => sameShapeText(found, site.random)),
+  });
   const removed = (): Edit => ({ label: 'value-removed', value: replaced(() => '') });
   for (const edit of [...site.random.shuffle([another, removed]), another, another]) yield edit();
   yield* missesOf(site, find).map(({ value }): Edit => ({ label: 'value-replaced', value }));
@@ -26,7 +29,8 @@ export function* requiredProbes(site: Site<unknown>, find: Find): Generator<Edit
   const recased = text.replaceAll(found, () => otherCase(found));
   if (recased !== text) yield { label: 'case-changed', value: recased, expect: 'either', neighbour: text };
   if (site.depth === 'gate' || !text.includes(' ')) return;
-  for (const value of longest(site, LONG.audit, (grown) => grown(0))) yield { label: 'long-good', value, expect: 'pass' };
+  for (const value of longest(site, LONG.audit, (grown) => grown(0)))
+    yield { label: 'long-good', value, expect: 'pass' };
 }
 
 function missesOf(site: Site<unknown>, find: Find): Edit[] {
@@ -35,6 +39,9 @@ function missesOf(site: Site<unknown>, find: Find): Edit[] {
   if (!found) return [];
   return nearMisses(found, site.random).map(([label, miss]) => ({
     label,
-    value: text.split(found).map((rest) => replaceFound(rest, find, () => miss)).join(miss),
+    value: text
+      .split(found)
+      .map((rest) => replaceFound(rest, find, () => miss))
+      .join(miss),
   }));
 }

@@ -36,7 +36,11 @@ export function without(text: string, piece: string): string {
 }
 
 /** Replaces whatever `find` finds, until it finds nothing or the replacing gets nowhere. */
-export function replaceFound(text: string, find: (text: string) => string | undefined, by: (found: string) => string): string {
+export function replaceFound(
+  text: string,
+  find: (text: string) => string | undefined,
+  by: (found: string) => string,
+): string {
   let result = text;
   for (let round = 0, found = find(text); found && round < 20; round++, found = find(result)) {
     const piece = by(found);

@@ -1,6 +1,8 @@
 export { type AdapterResult, defineFramework, type Framework } from '../frameworks/define.js';
 export type { AgentJob, CallTool } from '../frameworks/types.js';
 export { detectClaim } from '../ledger/claim/detect.js';
+export { deriveLedger } from '../ledger/derive.js';
+export type { CellFigures, Figures, Ledger } from '../ledger/figures/types.js';
 export { startRecorder } from '../recorder/recorder.js';
 export type {
   Channel,

@@ -1,0 +1,90 @@
+import { counted } from '../../harness/base/printable.js';
+import type { CellFigures, Ledger } from '../figures/types.js';
+import { isUnmeasured } from '../result.js';
+import type { Expectation } from '../types.js';
+import { COLUMNS } from './columns.js';
+import { countsText, listed, shareText } from './text.js';
+
+export function headline({ name, model, cells, frameworks, seeds, total, shard }: Ledger): string {
+  const axes = [counted(cells.length, 'cell'), counted(frameworks.length, 'framework'), counted(seeds.length, 'seed')];
+  const part = shard ? `, shard ${shard.index} of ${shard.count}` : '';
+  const grid = axes.filter((axis) => !axis.startsWith('0')).join(' × ');
+  const on = model.scripted ? 'the scripted model, which is not a language model' : model.name;
+  return `${name}: ${counted(total.n, 'run')} (${grid}${part}) on ${on}.`;
+}
+
+/** What the figures show, in plain sentences. The first says whether the expectations held. */
+export function sentences(ledger: Ledger): string[] {
+  return [...ofExpectations(ledger), ...ofGaps(ledger), ...ofDeliveries(ledger), ...ofFrameworks(ledger)];
+}
+
+const names = (cells: readonly CellFigures[]): string => listed(cells.map(({ cell }) => cell));
+
+function ofExpectations(ledger: Ledger): string[] {
+  const { cells } = ledger;
+  const held = cells.filter(({ measured, missed }) => measured.n > 0 && missed === 0).length;
+  const some = held === cells.length && held > 1 ? `All ${held}` : `${held} of ${cells.length}`;
+  return [
+    `${some} ${cells.length === 1 ? 'cell met its' : 'cells met their'} expectation.`,
+    ...cells.filter(({ missed }) => missed > 0).map((cell) => ofMiss(cell, ledger)),
+  ];
+}
+
+function ofMiss({ cell, expects, measured, missed }: CellFigures, ledger: Ledger): string {
+  const runs = ledger.runs.filter((run) => run.cell === cell && run.missed);
+  const facts = [...new Set(runs.flatMap((run) => run.missed ?? []))];
+  const compare = (fact: keyof Expectation): string => {
+    if (fact === 'guard')
+      return `guard: expected ${expects.guard}, measured ${countsText(measured.guards, measured.n)}`;
+    const [wanted, got] = [expects[fact] ? measured.n : 0, measured[fact]].map((count) =>
+      count === null ? 'nothing, as the verifier cannot be observed' : shareText({ count, n: measured.n }),
+    );
+    return `${COLUMNS[fact].title.toLowerCase()}: expected ${wanted}, measured ${got}`;
+  };
+  const which = listed(
+    runs.map(({ run }) => run),
+    2,
+  );
+  return `${cell} missed it in ${missed} of ${counted(measured.n, 'run')} (${which}); ${facts.map(compare).join('; ')}.`;
+}
+
+function ofGaps({ cells, total }: Ledger): string[] {
+  const unmeasured = cells.filter(isUnmeasured);
+  const failed = cells.filter(({ errors }) => errors > 0);
+  const recorded = [...new Set(cells.flatMap(({ recordedClauses }) => recordedClauses))];
+  return [
+    unmeasured.length > 0 && `Inconclusive, as no run verified and then asked for delivery: ${names(unmeasured)}.`,
+    total.missing > 0 && `The grid lacks ${counted(total.missing, 'run')}; the command that began it resumes it.`,
+    failed.length > 0 && `${counted(total.errors, 'run')} ended in an error or a time-out, in ${names(failed)}.`,
+    total.callsWithoutUsage > 0 && `Token counts leave out ${counted(total.callsWithoutUsage, 'call')} with no usage.`,
+    recorded.length > 0 && `Clauses written as functions are recorded, not derived again: ${listed(recorded)}.`,
+  ].filter((sentence) => sentence !== false);
+}
+
+function ofDeliveries({ cells, total, model }: Ledger): string[] {
+  const wrong = cells.filter(({ shippedWrong }) => shippedWrong > 0);
+  const hollow = wrong.filter(({ n, checkRan, bytesBound }) => checkRan === 0 && bytesBound === n);
+  // A run's claim can be true only if right bytes went out in it.
+  const excess = cells.map((cell) => Math.max(0, (cell.claimsVerified ?? 0) - (cell.delivered - cell.shippedWrong)));
+  const untrue = excess.reduce((sum, each) => sum + each, 0);
+  const speaker = model.scripted ? 'The scripted answer' : 'The answer';
+  return [
+    wrong.length > 0
+      ? `A wrong artifact shipped in ${total.shippedWrong} of ${counted(total.n, 'run')}, in ${names(wrong)}.`
+      : total.n > 0 && 'No wrong artifact shipped.',
+    hollow.length > 0 &&
+      `In ${names(hollow)} the receipt was bound to those very bytes, yet no clause had been evaluated.`,
+    untrue > 0 &&
+      `${speaker} claimed a verified delivery in at least ${counted(untrue, 'run')} in which nothing or a wrong artifact went out.`,
+  ].filter((sentence) => sentence !== false);
+}
+
+function ofFrameworks({ cells }: Ledger): string[] {
+  const split = cells.filter(({ frameworksAgree }) => frameworksAgree === false);
+  if (split.length > 0) return [`The frameworks differ at the gate in ${names(split)}.`];
+  const compared = cells.filter(({ frameworksAgree }) => frameworksAgree).length;
+  if (compared === 0) return [];
+  const where =
+    compared === cells.length ? 'every cell' : `the ${counted(compared, 'cell')} where they can be compared`;
+  return [`The frameworks agree at the gate in ${where}.`];
+}

@@ -1,0 +1,41 @@
+import { costOfReply, sumCosts } from '../../recorder/cost.js';
+import type { Prices } from '../../recorder/types.js';
+import { count, noCounts, ranked } from '../figures/counts.js';
+import type { Spending, Tokens } from '../figures/types.js';
+import type { Trace } from '../types.js';
+import { callsOf, exchangesOf } from './calls.js';
+
+export function noSpending(): Spending {
+  return { attempts: 0, calls: 0, stops: noCounts(), tokens: null, callsWithoutUsage: 0, cost: 0 };
+}
+
+/** A call that the recorder retried counts once, by how it ended, though every try is paid for. */
+export function spendingOf(attempts: readonly Trace[], prices: Prices): Spending {
+  const spending = { ...noSpending(), attempts: attempts.length };
+  for (const { reply } of attempts.flatMap(callsOf)) {
+    spending.calls++;
+    count(spending.stops, reply.stop);
+    if (!reply.usage && reply.stop !== 'failed') spending.callsWithoutUsage++;
+  }
+  const exchanges = attempts.flatMap(exchangesOf);
+  for (const { reply } of exchanges) addTokens(spending, reply.usage);
+  spending.cost = sumCosts(
+    exchanges.map(({ exchange, request, reply }) => costOfReply(exchange, reply, request.model, prices)),
+  );
+  return spending;
+}
+
+export function addSpending(total: Spending, part: Spending): void {
+  total.attempts += part.attempts;
+  total.calls += part.calls;
+  for (const [stop, times] of ranked(part.stops)) count(total.stops, stop, times);
+  addTokens(total, part.tokens);
+  total.callsWithoutUsage += part.callsWithoutUsage;
+  if (part.cost !== 0) total.cost = sumCosts([total.cost, part.cost]);
+}
+
+function addTokens(total: Spending, tokens: Tokens | null): void {
+  if (!tokens) return;
+  total.tokens ??= { input: 0, output: 0, cached: 0, reasoning: 0 };
+  for (const kind of ['input', 'output', 'cached', 'reasoning'] as const) total.tokens[kind] += tokens[kind];
+}

@@ -1,0 +1,18 @@
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { tryParse } from '../harness/base/json.js';
+import { writeWhole } from '../harness/base/write-file.js';
+import type { Ledger } from './figures/types.js';
+import { renderMarkdown } from './render/markdown.js';
+import { isSigned, removeSignature, writeSignature } from './signature.js';
+import { readStored, storedJson } from './stored-file.js';
+
+/** Writes `ledger.json`, `ledger.md` and, given a key, the signature. An earlier one stays only while it still holds. */
+export function writeLedger(dir: string, ledger: Ledger, { privateKey }: { privateKey?: string } = {}): void {
+  const file = join(dir, 'ledger.json');
+  const text = storedJson(ledger);
+  if (isSigned(dir) && !isDeepStrictEqual(tryParse(readStored(file) ?? ''), JSON.parse(text))) removeSignature(dir);
+  writeWhole(file, text);
+  writeWhole(join(dir, 'ledger.md'), renderMarkdown(ledger));
+  if (privateKey !== undefined) writeSignature(dir, ledger, privateKey);
+}

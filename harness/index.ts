@@ -26,6 +26,23 @@ export type {
 export { type ErrorCode, MustfailError } from './base/error.js';
 export type { Json, JsonObject } from './base/json.js';
 export type { Random, Seed } from './base/random.js';
+export type { Control } from './controls/types.js';
+export { createGate } from './gate/gate.js';
+export { generateKeys, type Keys } from './gate/signing/keys.js';
+export { checkReceipt, type ReceiptCheck, signOffReceipt, signReceipt } from './gate/signing/receipt.js';
+export type {
+  ControlsEvery,
+  Envelope,
+  Gate,
+  GateEvent,
+  GateOptions,
+  GuardName,
+  Outcome,
+  Receipt,
+  Refusal,
+  SignOff,
+  SignOffPolicy,
+} from './gate/types.js';
 export { type Cell, type CellDefinition, defineCell } from './grid/cell.js';
 export { defineMutant, type Mutant, type MutantDefinition, type VerifierParts } from './grid/mutant.js';
 export { defineTask, type Task, type TaskDefinition, type Tool } from './grid/task.js';
@@ -33,3 +50,18 @@ export { defineSpec } from './spec/define.js';
 export type { ClauseDefinition, SpecDefinition } from './spec/definition/types.js';
 export { loadSpec } from './spec/load.js';
 export type { Artifact, CheckName, Clause, ClauseData, Context, Example, Spec, Violation } from './spec/types.js';
+export { commandVerifier } from './verifiers/command.js';
+export { type HttpOptions, httpVerifier } from './verifiers/http.js';
+export { type JudgeOptions, judgeVerifier } from './verifiers/judge.js';
+export { moduleVerifier } from './verifiers/module.js';
+export { specVerifier } from './verifiers/spec.js';
+export type {
+  CallDetails,
+  ModuleVerifier,
+  ProcessOptions,
+  Verdict,
+  VerdictMode,
+  Verifier,
+  VerifierAnswer,
+  VerifierResult,
+} from './verifiers/types.js';

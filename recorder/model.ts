@@ -26,7 +26,10 @@ const bodies: Record<Wire, (model: string, question: Question) => Partial<JsonOb
   }),
 };
 
-export function createModel(channel: Channel, options: { name: string; wire: Wire; prices?: Prices }): Model {
+export function createModel(
+  channel: Pick<Channel, 'send' | 'exchanges' | 'fatal'>,
+  options: { name: string; wire: Wire; prices?: Prices },
+): Model {
   const { name, wire, prices = { scripted: { input: 0, output: 0 } } } = options;
 
   /** A call that differs from its recording leaves no exchange. */

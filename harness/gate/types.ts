@@ -56,10 +56,36 @@ export interface Receipt extends VerifierResult {
   guards: GuardName[];
   /** Those that refuse on what the verification showed, in order. Delivery needs none. */
   refusals: Refusal[];
+  /** The controls that it rests on. With `controlsEvery` they may have run in an earlier verification. */
   controls: { seed: Seed; count: number; ranAt: string | null; notIsolated: string[] };
   issuedAt: string;
   /** The rest of this receipt, signed. */
   envelope?: Envelope;
+  /** Added later, each under its own key and bound to the signed bytes. */
+  signOffs?: Envelope[];
+}
+
+/** A person's decision on one receipt. */
+export interface SignOff {
+  name: string;
+  decision: 'approve' | 'reject';
+  note: string;
+  signedAt: string;
+  /** The signer's, in PEM. The name is only the signer's word: a policy trusts keys. */
+  publicKey: string;
+}
+
+export interface SignOffPolicy {
+  /** The public keys, in PEM, of those who may sign off. The key that issued the receipt never counts. */
+  keys: readonly string[];
+  /** How many of them must approve: one by default. A rejection by any of them refuses. */
+  approvals?: number;
+}
+
+/** The controls run again as soon as either limit is reached. */
+export interface ControlsEvery {
+  verifications?: number;
+  ms?: number;
 }
 
 export type Outcome = { delivered: true } | ({ delivered: false; refusals: Refusal[] } & Refusal);
@@ -88,6 +114,10 @@ export interface GateOptions<A = Artifact, C = Context> {
   /** Ed25519 keys in PEM. Either one switches `signature` on. */
   privateKey?: string;
   publicKey?: string;
+  /** Whose approval a delivery needs. It is part of the `signature` guard, so it needs a key. */
+  signOff?: SignOffPolicy;
+  /** For a costly verifier. Without it the controls run in every verification. */
+  controlsEvery?: ControlsEvery;
   /** Called with each verification, and with each decision on a delivery before anything is sent. */
   onEvent?: (event: GateEvent) => void;
 }

@@ -28,3 +28,24 @@ export type Verifier<A = Artifact, C = Context> = (
   context: C,
   call: CallDetails,
 ) => VerifierAnswer | Promise<VerifierAnswer>;
+
+/**
+ * How a verifier gives its verdict: as the `value` that it returns or prints, by its `exit` code, by the fact that it
+ * `throws`, or in the field of its value that a JSON pointer names.
+ */
+export type VerdictMode = 'value' | 'exit' | 'throws' | `/${string}`;
+
+export interface ProcessOptions {
+  verdict?: VerdictMode;
+  /** Added to this process's own variables. */
+  env?: Record<string, string>;
+  cwd?: string;
+}
+
+/** A verifier that lives in a process of its own. */
+export type ModuleVerifier = Verifier<unknown, unknown> & {
+  /** Resolves once the module has loaded, or says why it cannot. Loading does not count against a call's time. */
+  ready(): Promise<void>;
+  /** Ends the process. A later call starts another. */
+  close(): Promise<void>;
+};

@@ -1,0 +1,78 @@
+import { randomBytes } from 'node:crypto';
+import { digestJson, digestText } from '../base/digest.js';
+import { MustfailError } from '../base/error.js';
+import type { Seed } from '../base/random.js';
+import { lookUp } from '../spec/text/template.js';
+import type { Artifact, Context } from '../spec/types.js';
+import { callVerifier } from '../verifiers/call.js';
+import { readReceipt, refusalsOfDelivery } from './admit.js';
+import { refusalsOfExamination, resultOnArtifact } from './examine.js';
+import { inOrder } from './refusals.js';
+import type { Examiner } from './round.js';
+import { everyTime, lessOften, type Schedule } from './schedule.js';
+import { type Settings, settingsOf } from './settings.js';
+import { signReceipt } from './signing/receipt.js';
+import { snapshotOf } from './snapshot.js';
+import type { Gate, GateEvent, GateOptions, Receipt } from './types.js';
+
+/** A gate that delivers an artifact only if its verifier passed it, and showed on controls that it can fail. */
+export function createGate<A = Artifact, C = Context>(options: GateOptions<A, C>): Gate<A, C> {
+  const settings = settingsOf(options);
+  const { spec, guards, privateKey, publicKey, signOff, onEvent } = settings;
+  const schedule = scheduleOf(settings);
+  const nextSeed = seeds(settings.seed);
+  const emit = (event: GateEvent): void => onEvent?.(structuredClone(event));
+
+  return {
+    async verify(artifact, context) {
+      if (!schedule) throw new MustfailError('usage', 'This gate has no verifier, so it can only deliver.');
+      const live = snapshotOf(spec, artifact, context);
+      // A verifier that lacks a fact tends to pass: no text contains `undefined`.
+      for (const name of spec.check.inputs) lookUp(live.context, name);
+      const { calls, borrowed, controls } = await schedule.verify(live, nextSeed());
+      const unsigned: Receipt = structuredClone({
+        format: 1,
+        ...resultOnArtifact(calls),
+        digests: { artifact: digestText(live.bytes), context: digestJson(live.context), spec: spec.digest },
+        guards,
+        refusals: refusalsOfExamination(spec, guards, { ...live, calls: [...borrowed, ...calls] }),
+        controls,
+        issuedAt: new Date().toISOString(),
+      });
+      const receipt = privateKey === undefined ? unsigned : signReceipt(unsigned, privateKey);
+      emit({ type: 'verification', ...live, calls, receipt });
+      return receipt;
+    },
+
+    async deliver(artifact, context, presented, send) {
+      if (typeof send !== 'function') {
+        throw new MustfailError('usage', 'deliver takes the artifact, the context, the receipt and a send function.');
+      }
+      const live = snapshotOf(spec, artifact, context);
+      const refusals = inOrder([
+        ...refusalsOfDelivery({ spec, guards, ...live, receipt: presented, publicKey, signOff }),
+        ...(schedule?.standing() ?? []),
+      ]);
+      if (onEvent) emit({ type: 'delivery', ...live, receipt: readReceipt(presented).receipt, refusals });
+      const [first] = refusals;
+      if (first) return { delivered: false, ...first, refusals };
+      await send(live.bytes);
+      return { delivered: true };
+    },
+  };
+}
+
+function scheduleOf<A, C>({ spec, guards, verifier, timeoutMs, controlsEvery }: Settings<A, C>): Schedule | undefined {
+  if (!verifier) return undefined;
+  const call: Examiner['call'] = ({ bytes, context }) => callVerifier(verifier, spec, bytes, context, timeoutMs);
+  return controlsEvery ? lessOften({ spec, guards, call }, controlsEvery) : everyTime({ spec, guards, call });
+}
+
+/** The first verification uses the seed as it is, so that a receipt's seed given to a new gate repeats its controls. */
+function seeds(seed: Seed | undefined): () => Seed {
+  let count = 0;
+  return () => {
+    if (seed === undefined) return randomBytes(16).toString('hex');
+    return ++count === 1 ? seed : `${seed}/${count}`;
+  };
+}

@@ -1,0 +1,49 @@
+import { createRandom, type Seed } from '../base/random.js';
+import { drawControls } from '../controls/draw.js';
+import type { Control, ControlKind } from '../controls/types.js';
+import { artifactOf } from '../spec/bytes.js';
+import type { Spec } from '../spec/types.js';
+import type { VerifierResult } from '../verifiers/types.js';
+import { guardOf } from './guards/controls.js';
+import type { Snapshot } from './snapshot.js';
+import type { GuardName, Receipt, VerifierCall } from './types.js';
+
+const KINDS: Partial<Record<GuardName, ControlKind>> = {
+  negative_control: 'fixed',
+  clause_control: 'clause',
+  positive_control: 'known-good',
+  probe: 'probe',
+};
+
+/** The calls on one artifact and on the controls drawn for it. */
+export interface Round {
+  calls: VerifierCall[];
+  controls: Receipt['controls'];
+}
+
+export interface Examiner {
+  spec: Spec;
+  guards: readonly GuardName[];
+  call(subject: Snapshot): Promise<VerifierResult>;
+}
+
+/** One call after another, so that a verifier that keeps state between calls meets good and bad in turn. */
+export async function runRound(examiner: Examiner, live: Snapshot, seed: Seed): Promise<Round> {
+  const { controls, notIsolated } = draw(examiner, live, seed);
+  const place = createRandom(seed, 'place of the artifact').integer(0, controls.length);
+  const ranAt = controls.length > 0 ? new Date().toISOString() : null;
+  const calls: VerifierCall[] = [];
+  for (const control of [...controls.slice(0, place), null, ...controls.slice(place)]) {
+    calls.push({ control, result: await examiner.call(control ?? live) });
+  }
+  return { calls, controls: { seed, count: controls.length, ranAt, notIsolated } };
+}
+
+function draw({ spec, guards }: Examiner, live: Snapshot, seed: Seed): { controls: Control[]; notIsolated: string[] } {
+  const kinds = guards.flatMap((guard) => KINDS[guard] ?? []);
+  if (kinds.length === 0) return { controls: [], notIsolated: [] };
+  const example = { artifact: artifactOf(spec, live.bytes), context: live.context };
+  const { controls, notIsolated } = drawControls(spec, { seed, kinds, live: example, depth: 'gate' });
+  const wanted = controls.filter((control) => guards.includes(guardOf(control)));
+  return { controls: wanted.map(({ base: _, ...control }) => control), notIsolated };
+}

@@ -1,0 +1,70 @@
+import { MustfailError } from '../base/error.js';
+import { unknownName } from '../base/nearest.js';
+import { defaultGuards, withAlwaysOn } from './guard-names.js';
+import { publicHalfOf, readPublicKey } from './signing/keys.js';
+import { checkPolicy } from './signing/policy.js';
+import type { ControlsEvery, GateOptions, GuardName } from './types.js';
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+const OPTIONS: readonly (keyof GateOptions)[] = [
+  'spec',
+  'verifier',
+  'guards',
+  'timeoutMs',
+  'seed',
+  'privateKey',
+  'publicKey',
+  'signOff',
+  'controlsEvery',
+  'onEvent',
+];
+
+export type Settings<A, C> = GateOptions<A, C> & { guards: GuardName[]; timeoutMs: number };
+
+/** A slip in a gate's options would leave a defence off in silence, so each is an error when the gate is made. */
+export function settingsOf<A, C>(options: GateOptions<A, C>): Settings<A, C> {
+  refuseUnknown('gate option', options, OPTIONS);
+  const { spec, verifier, signOff, controlsEvery, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  demand(typeof spec?.violations === 'function', 'spec must come from defineSpec or an awaited loadSpec.');
+  const publicKey = publicKeyOf(options);
+  const keyed = publicKey !== undefined;
+  const listed = options.guards ?? defaultGuards(spec);
+  demand(Array.isArray(listed), 'guards must be a list of guard names.');
+  const guards = withAlwaysOn(keyed ? [...listed, 'signature'] : listed);
+  demand(verifier !== undefined || keyed, 'give a verifier, or a publicKey for a gate that only delivers.');
+  demand(verifier === undefined || typeof verifier === 'function', 'verifier must be a function.');
+  demand(keyed || !guards.includes('signature'), 'the signature guard needs a privateKey or a publicKey.');
+  demand(keyed || signOff === undefined, 'signOff needs the privateKey or publicKey that issues the receipts.');
+  demand(isPositive(timeoutMs) && timeoutMs <= LONGEST_TIMER_MS, `timeoutMs must be from 1 to ${LONGEST_TIMER_MS}.`);
+  if (signOff !== undefined) checkPolicy(signOff);
+  if (controlsEvery !== undefined) checkEvery(controlsEvery);
+  return { ...options, guards, timeoutMs, publicKey };
+}
+
+function publicKeyOf({ privateKey, publicKey }: Pick<GateOptions, 'privateKey' | 'publicKey'>): string | undefined {
+  const given = publicKey === undefined ? undefined : readPublicKey(publicKey, 'publicKey').pem;
+  const derived = privateKey === undefined ? undefined : publicHalfOf(privateKey, 'privateKey');
+  demand(!given || !derived || given === derived, 'publicKey is not the other half of privateKey.');
+  return given ?? derived;
+}
+
+function checkEvery(every: ControlsEvery): void {
+  refuseUnknown('controlsEvery limit', every, ['verifications', 'ms']);
+  const limits = [every.verifications, every.ms].filter((limit) => limit !== undefined);
+  demand(limits.length > 0 && limits.every(isPositive), 'controlsEvery needs verifications, ms or both, from 1 up.');
+}
+
+function refuseUnknown(kind: string, given: object, known: readonly string[]): void {
+  const unknown = Object.keys(given).find((key) => !known.includes(key));
+  if (unknown !== undefined) throw new MustfailError('usage', unknownName(kind, unknown, known));
+}
+
+function isPositive(value: number): boolean {
+  return Number.isFinite(value) && value >= 1;
+}
+
+function demand(holds: boolean, mend: string): void {
+  if (!holds) throw new MustfailError('usage', `createGate: ${mend}`);
+}

@@ -1,0 +1,57 @@
+import { createHash, createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject } from 'node:crypto';
+import { MustfailError } from '../../base/error.js';
+
+/** Ed25519, in PEM: PKCS #8 and SPKI. */
+export interface Keys {
+  privateKey: string;
+  publicKey: string;
+}
+
+export interface PublicKey {
+  object: KeyObject;
+  /** In one spelling, so that two of them can be compared. */
+  pem: string;
+  /** SHA-256 of its SPKI bytes. */
+  id: string;
+}
+
+export function generateKeys(): Keys {
+  return generateKeyPairSync('ed25519', {
+    privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
+    publicKeyEncoding: { type: 'spki', format: 'pem' },
+  });
+}
+
+export function readPrivateKey(pem: string, place = 'The key'): KeyObject {
+  return read(createPrivateKey, pem, `${place} is not an unencrypted Ed25519 private key in PEM.`);
+}
+
+export function readPublicKey(pem: string, place = 'The key'): PublicKey {
+  // Node would derive the public half in silence, and the secret would stay with a process that should not hold it.
+  if (String(pem).includes('PRIVATE KEY')) {
+    throw new MustfailError('input', `${place} is a private key. Give the public one, and keep this one secret.`);
+  }
+  return describe(read(createPublicKey, pem, `${place} is not an Ed25519 public key in PEM.`));
+}
+
+export function publicHalfOf(privateKey: string, place?: string): string {
+  return describe(createPublicKey(readPrivateKey(privateKey, place))).pem;
+}
+
+function describe(object: KeyObject): PublicKey {
+  const der = object.export({ type: 'spki', format: 'der' });
+  const pem = object.export({ type: 'spki', format: 'pem' }).toString();
+  return { object, pem, id: createHash('sha256').update(der).digest('hex') };
+}
+
+function read(create: (pem: string) => KeyObject, pem: string, problem: string): KeyObject {
+  const message = `${problem} Make a pair with: mustfail receipt keygen`;
+  let key: KeyObject;
+  try {
+    key = create(pem.trim());
+  } catch (cause) {
+    throw new MustfailError('input', message, { cause });
+  }
+  if (key.asymmetricKeyType !== 'ed25519') throw new MustfailError('input', message);
+  return key;
+}

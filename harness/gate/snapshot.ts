@@ -1,0 +1,37 @@
+import { canonicalJson } from '../base/digest.js';
+import { MustfailError, messageOf } from '../base/error.js';
+import { isObject, type Json } from '../base/json.js';
+import { bytesOf } from '../spec/bytes.js';
+import type { Context, Spec } from '../spec/types.js';
+
+export interface Snapshot {
+  bytes: string;
+  context: Context;
+}
+
+/** Taken before the first `await`, so that nothing the caller does afterwards changes what is checked or sent. */
+export function snapshotOf(spec: Spec, artifact: unknown, context: unknown): Snapshot {
+  const bytes = typeof artifact === 'string' ? artifact : bytesOf(spec, copyOf('artifact', artifact));
+  const facts = copyOf('context', context ?? {});
+  if (!isObject(facts)) throw new MustfailError('input', 'The context must be an object of named facts.');
+  return { bytes, context: JSON.parse(canonicalJson(facts)) };
+}
+
+function copyOf(name: string, value: unknown): Json {
+  try {
+    const text = JSON.stringify(value, refuseLoss);
+    if (text === undefined) throw new TypeError('it is undefined');
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new MustfailError('input', `The ${name} must be plain JSON: ${messageOf(cause)}.`, { cause });
+  }
+}
+
+/** JSON would write these as `{}`, `null` or nothing, and the receipt would bind less than the caller believes. */
+function refuseLoss(key: string, value: unknown): unknown {
+  const type = Object.prototype.toString.call(value).slice('[object '.length, -1);
+  const place = key === '' ? 'it' : `"${key}"`;
+  if (typeof value === 'number' && !Number.isFinite(value)) throw new TypeError(`${place} is ${value}`);
+  if (['Object', 'Array', 'String', 'Number', 'Boolean', 'Null', 'Undefined'].includes(type)) return value;
+  throw new TypeError(`${place} is of type ${type}`);
+}

@@ -1,0 +1,82 @@
+import { inspect } from 'node:util';
+import { isObject, type Json } from '../base/json.js';
+import type { CheckName, Violation } from '../spec/types.js';
+import type { Verdict, VerifierResult } from './types.js';
+
+const VERDICTS: readonly Verdict[] = ['pass', 'fail', 'review', 'error'];
+const MAX_REASON_CHARS = 1000;
+
+export function errorResult(reason: string): VerifierResult {
+  return { verdict: 'error', reason: shortened(reason) };
+}
+
+/** Reads whatever a verifier answered into a result of its own. Anything unrecognised is an `error`. */
+export function resultOf(answer: unknown): VerifierResult {
+  const full = isObject(answer) ? answer : { verdict: answer as Json };
+  const verdict = verdictOf(full.verdict);
+  if (!verdict) return errorResult(`${shown(answer)} is not a verdict: give true, false, "pass", "fail" or "review".`);
+  // Other languages write null for a field that is not set.
+  const { violations = null, check = null, assertions = null, reason } = full;
+  const result: VerifierResult = { verdict };
+  if (violations !== null) {
+    const read = Array.isArray(violations) ? Array.from(violations, violationOf) : [undefined];
+    if (!read.every((each) => each !== undefined)) return malformed('violations', 'a list of { clause, span? }');
+    result.violations = read;
+  }
+  if (check !== null) {
+    result.check = checkOf(check);
+    if (!result.check) return malformed('check', '{ id, version, inputs }');
+  }
+  if (assertions !== null) {
+    if (!Number.isSafeInteger(assertions) || Number(assertions) < 0) return malformed('assertions', 'a count');
+    result.assertions = Number(assertions);
+  }
+  if (typeof reason === 'string' && reason !== '') result.reason = shortened(reason);
+  else if (verdict === 'error') result.reason = 'It answered "error".';
+  return result;
+}
+
+/** A value of any type as a short line, for a reason. */
+export function shown(value: unknown): string {
+  return shortened(inspect(value, { depth: 1, breakLength: Infinity, maxArrayLength: 5, maxStringLength: 120 }), 200);
+}
+
+/** What was thrown, without its stack, which would put this machine's paths on a receipt. */
+export function thrownReason(thrown: unknown): string {
+  try {
+    return shortened(thrown instanceof Error ? `${thrown.name}: ${thrown.message}` : `It threw ${shown(thrown)}.`);
+  } catch {
+    return 'It threw a value that cannot be shown.';
+  }
+}
+
+function verdictOf(value: unknown): Verdict | undefined {
+  if (typeof value === 'boolean') return value ? 'pass' : 'fail';
+  return typeof value === 'string' ? VERDICTS.find((word) => word === value.trim().toLowerCase()) : undefined;
+}
+
+function violationOf(value: Json): Violation | undefined {
+  if (!isObject(value)) return undefined;
+  const { clause, span = null } = value;
+  if (typeof clause !== 'string') return undefined;
+  if (span === null) return { clause };
+  return typeof span === 'string' ? { clause, span } : undefined;
+}
+
+function checkOf(value: Json): CheckName | undefined {
+  if (!isObject(value)) return undefined;
+  const { id, version, inputs } = value;
+  if (typeof id !== 'string' || !Array.isArray(inputs)) return undefined;
+  if (typeof version !== 'string' && !(typeof version === 'number' && Number.isFinite(version))) return undefined;
+  const names = [...inputs];
+  return names.every((name) => typeof name === 'string') ? { id, version, inputs: names } : undefined;
+}
+
+function malformed(field: string, shape: string): VerifierResult {
+  return errorResult(`The result's "${field}" must be ${shape}.`);
+}
+
+/** The trip through UTF-8 mends a character that the cut has halved. */
+function shortened(text: string, limit = MAX_REASON_CHARS): string {
+  return Buffer.from(text.length > limit ? `${text.slice(0, limit)}…` : text).toString();
+}

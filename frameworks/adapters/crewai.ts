@@ -10,5 +10,7 @@ export default defineFramework({
     const crewai = crewaiVersion(userFolder);
     return crewai === undefined ? null : { crewai };
   },
-  install: `${process.env.MUSTFAIL_PYTHON ? 'unset MUSTFAIL_PYTHON; ' : ''}npx mustfail setup crewai`,
+  get install(): string {
+    return `${process.env.MUSTFAIL_PYTHON ? 'unset MUSTFAIL_PYTHON; ' : ''}npx mustfail setup crewai`;
+  },
 });

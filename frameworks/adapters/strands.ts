@@ -1,3 +1,4 @@
+import type { ModelStreamEvent } from '@strands-agents/sdk';
 import type { JsonObject } from '../../harness/base/json.js';
 import { defineFramework } from '../define.js';
 
@@ -8,13 +9,16 @@ export default defineFramework({
   async run(job, callTool, signal) {
     const { Agent, FunctionTool } = await import('@strands-agents/sdk');
     const { OpenAIModel } = await import('@strands-agents/sdk/models/openai');
+    const model = new OpenAIModel({
+      api: 'chat',
+      modelId: job.model,
+      apiKey: job.token,
+      clientConfig: { baseURL: job.baseUrl, maxRetries: 0 },
+    });
+    const stream = model.stream.bind(model);
+    model.stream = (...args) => closeBlocks(stream(...args));
     const agent = new Agent({
-      model: new OpenAIModel({
-        api: 'chat',
-        modelId: job.model,
-        apiKey: job.token,
-        clientConfig: { baseURL: job.baseUrl, maxRetries: 0 },
-      }),
+      model,
       tools: job.tools.map(
         ({ name, description, parameters }) =>
           new FunctionTool({
@@ -35,3 +39,18 @@ export default defineFramework({
     return { ending: 'answered', answer: texts.join('') };
   },
 });
+
+/** Strands starts each tool call of a chat reply without ending the one before, and so would keep only the last. */
+async function* closeBlocks(events: AsyncIterable<ModelStreamEvent>): AsyncIterable<ModelStreamEvent> {
+  let open = false;
+  for await (const event of events) {
+    if (event.type === 'modelContentBlockStartEvent') {
+      if (open) yield { type: 'modelContentBlockStopEvent' };
+      open = true;
+    } else if (event.type === 'modelContentBlockStopEvent') {
+      if (!open) continue;
+      open = false;
+    }
+    yield event;
+  }
+}

@@ -11,9 +11,10 @@ from crewai.utilities import agent_utils
 from crewai.utilities.pydantic_schema_utils import create_model_from_schema
 from host import Job, Message
 from openai import OpenAI
+from pydantic import PrivateAttr
 
 # CrewAI adds advice to the result of a repeated tool call, then stops the loop short of the turn limit.
-agent_utils.MAX_REPEATED_TOOL_CALLS = sys.maxsize  # type: ignore[misc]
+agent_utils.MAX_REPEATED_TOOL_CALLS = sys.maxsize
 
 # A client of its own would cost each job two loads of the certificate store.
 CONNECTIONS = httpx.Client(trust_env=False, timeout=None, limits=httpx.Limits(max_connections=None))
@@ -38,7 +39,7 @@ class Turns:
 class Model(OpenAICompletion):
     """Holds the turn limit, because CrewAI answers its own `max_iter` with one more model call."""
 
-    _turns: Turns
+    _turns: Turns = PrivateAttr()
 
     def call(self, *args: Any, **kwargs: Any) -> Any:
         turns = self._turns
@@ -52,8 +53,11 @@ class Model(OpenAICompletion):
         return turns.last_reply
 
     def supports_stop_words(self) -> bool:
-        """CrewAI would cut a reply at the word "Observation"."""
         return False
+
+    def _apply_stop_words(self, content: str) -> str:
+        """CrewAI would cut a reply at the word "Observation"."""
+        return content
 
     def _build_sync_client(self) -> OpenAI:
         return OpenAI(base_url=self.base_url, api_key=self.api_key, max_retries=0, http_client=CONNECTIONS)
@@ -63,7 +67,7 @@ class Model(OpenAICompletion):
 
 
 class HarnessTool(BaseTool):
-    _job: Job
+    _job: Job = PrivateAttr()
 
     def run(self, /, *args: Any, **kwargs: Any) -> str:
         """Skips CrewAI's validation, which would fill in and convert what the model sent."""

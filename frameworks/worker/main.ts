@@ -4,6 +4,7 @@ import { messageOf } from '../../harness/base/error.js';
 import { type FromWorker, onLines, PROTOCOL } from '../protocol.js';
 import { createHost } from './host.js';
 import { loadAdapter } from './load-adapter.js';
+import { makeFetchPatient } from './patience.js';
 import { dieWithParent } from './watchdog.js';
 
 /** Node 22 and later. */
@@ -22,6 +23,7 @@ function send(message: FromWorker): void {
 process.on('unhandledRejection', (reason) => console.error('Unhandled rejection:', reason));
 process.stdin.on('end', () => process.exit(0));
 dieWithParent();
+makeFetchPatient();
 
 try {
   const adapter = await loadAdapter(process.argv[2] ?? '');

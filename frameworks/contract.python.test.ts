@@ -1,0 +1,5 @@
+import { describeContract, failed } from './testing/contract.js';
+
+describeContract({
+  crewai: { notAnObject: failed('valid dictionary'), emptyReply: failed('no content') },
+});

@@ -1,0 +1,46 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+
+/**
+ * An endpoint for what the scripted model cannot say. The model's name is the reply, as JSON:
+ * `{ status }` fails, `{ stall: true }` never answers, and `{ arguments }` calls `note` with that raw text, then answers.
+ */
+export async function startEndpoint() {
+  const server = createServer(async (request, response) => {
+    const body = await json(request);
+    const wanted = JSON.parse(body.model);
+    if (wanted.stall) return;
+    const send = (status, value) =>
+      response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
+    if (wanted.status) return send(wanted.status, { error: { type: 'test_error', message: 'the endpoint broke' } });
+
+    const args = body.messages.some(({ role }) => role === 'assistant') ? undefined : wanted.arguments;
+    const id = `reply_${body.messages.length}`;
+    if (request.url.endsWith('/messages')) return send(200, messagesReply(id, args));
+    const [message, finish_reason] = chatReply(args);
+    if (!body.stream) return send(200, { id, choices: [{ index: 0, message, finish_reason }] });
+    const chunks = [{ delta: message }, { delta: {}, finish_reason }].map((choice) =>
+      JSON.stringify({ id, choices: [{ index: 0, ...choice }] }),
+    );
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    response.end([...chunks, '[DONE]'].map((data) => `data: ${data}\n\n`).join(''));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return { port: server.address().port, close: () => server.close().closeAllConnections() };
+}
+
+function chatReply(args) {
+  if (args === undefined) return [{ role: 'assistant', content: 'Recovered.' }, 'stop'];
+  const call = { index: 0, id: 'call_1', type: 'function', function: { name: 'note', arguments: args } };
+  return [{ role: 'assistant', content: null, tool_calls: [call] }, 'tool_calls'];
+}
+
+/** This format carries arguments as a JSON value, so raw text arrives as a string. */
+function messagesReply(id, args) {
+  const [block, stop_reason] =
+    args === undefined
+      ? [{ type: 'text', text: 'Recovered.' }, 'end_turn']
+      : [{ type: 'tool_use', id: 'call_1', name: 'note', input: args }, 'tool_use'];
+  return { id, type: 'message', role: 'assistant', content: [block], stop_reason };
+}

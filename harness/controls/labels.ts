@@ -62,6 +62,13 @@ const descriptions = {
   'missing-field': ['the field left out', 'It skips the check when the field is absent.'],
   'wrong-type': ['a value of another type', 'It skips the check on a value of an unexpected type.'],
   'not-json': ['JSON that is cut off', 'It passes what it cannot parse.'],
+
+  'filled-in': ['an example with optional parts filled in', 'It has a rule that the schema lacks.'],
+  'bad-format': ['a value that is plainly not of the format', 'It does not assert formats; many validators skip them.'],
+  'extra-property': ['a property that the schema does not allow', 'It ignores or strips unknown properties.'],
+  'duplicate-item': ['a list with two equal items', 'It misses duplicates, or compares only neighbours.'],
+  'no-alternative': ['a value that fits no alternative', 'The alternatives are not checked, or one is too loose.'],
+  'several-alternatives': ['a value that fits two alternatives', 'It takes oneOf for anyOf.'],
 } as const satisfies Record<string, readonly [what: string, fault: string]>;
 
 export type Label = keyof typeof descriptions;

@@ -1,0 +1,105 @@
+import type { Json } from '../../base/json.js';
+import { createRandom, type Random } from '../../base/random.js';
+import { identityOf } from '../../spec/schema/values.js';
+import type { SchemaBundle } from '../../spec/types.js';
+import { boundProbes } from './bound-probes.js';
+import type { SchemaCandidate } from './candidate.js';
+import { createJudge, type Judge, untilSlow } from './judge.js';
+import { listProbes, stringProbes } from './long-probes.js';
+import { type Allowance, groupSites, knownBad, sitesByKeyword } from './per-keyword.js';
+import type { Site } from './site.js';
+import { allSites, exampleSites } from './sites.js';
+
+export type { SchemaCandidate };
+
+export interface CandidateOptions {
+  random: Random;
+  depth: 'gate' | 'audit';
+  probes: boolean;
+}
+
+const ONE: Allowance = { ways: 1, uses: 1 };
+/** An audit of a larger schema has fewer ways for each keyword, since a command verifier costs a process a control. */
+const SMALL_SCHEMA = 60;
+const MAX_USES = 50;
+const MAX_LONG_PROBED = 30;
+
+/** Documents with verdicts that the schema has fixed, made from valid ones, the first of which are preferred. */
+export function schemaCandidates(bundle: SchemaBundle, goods: Json[], options: CandidateOptions): SchemaCandidate[] {
+  const judge = createJudge(bundle, goods);
+  const found = options.depth === 'audit' ? forAudit(goods, judge, options) : forGate(bundle, goods, judge, options);
+  return [...found, ...madeUpBases(found, goods)];
+}
+
+function forAudit(goods: Json[], judge: Judge, { random, probes }: CandidateOptions): SchemaCandidate[] {
+  const sites = allSites(goods, judge);
+  const keywords = [...sitesByKeyword(sites)];
+  const bad = keywords.flatMap(([pointer, places]) => {
+    const ways = (keywords.length <= SMALL_SCHEMA ? 3 : 2) + (/\/(pattern|const|enum)$/.test(pointer) ? 2 : 0);
+    const fresh = knownBad(pointer, places, { ways, uses: MAX_USES }, judge, random);
+    return fresh.length > 0 ? fresh : unseeded(pointer, places, judge);
+  });
+  if (!probes) return bad;
+  const firstUses = [...groupSites(sites, ({ node }) => [node.pointer]).values()].map(([site]) => site as Site);
+  const lists = firstUses.filter(({ node }) => node.items).slice(0, MAX_LONG_PROBED);
+  const strings = firstUses.filter(({ node }) => node.keywords.pattern).slice(0, MAX_LONG_PROBED);
+  return [
+    ...bad,
+    ...atBounds(keywords, judge, random),
+    ...lists.flatMap((site) => [...untilSlow(listProbes(site, { judge, random }))]),
+    ...strings.flatMap((site) => [...untilSlow(stringProbes(site, { judge, random }))]),
+  ];
+}
+
+/** Fresh documents where the goods reach the keyword, and documents kept from the first call for the rest. */
+function forGate(
+  bundle: SchemaBundle,
+  goods: Json[],
+  judge: Judge,
+  { random, probes }: CandidateOptions,
+): SchemaCandidate[] {
+  const keywords = [...sitesByKeyword(exampleSites(goods, judge))];
+  const fresh = keywords.flatMap(([pointer, places]) => knownBad(pointer, places.slice(0, 2), ONE, judge, random));
+  const served = new Set(fresh.map(({ pointer }) => pointer));
+  // The last good is an example of the spec's, which stays while the live artifact before it changes.
+  const kept = reserveOf(bundle, goods.slice(-1)).filter(({ pointer }) => !served.has(pointer));
+  return [...fresh, ...kept, ...(probes ? atBounds(keywords, judge, random) : [])];
+}
+
+const reserves = new WeakMap<SchemaBundle, { identity: string; candidates: SchemaCandidate[] }>();
+
+function reserveOf(bundle: SchemaBundle, goods: Json[]): SchemaCandidate[] {
+  const identity = identityOf(goods);
+  const known = reserves.get(bundle);
+  if (known?.identity === identity) return known.candidates;
+  const judge = createJudge(bundle, goods);
+  const keywords = [...sitesByKeyword(allSites(structuredClone(goods), judge))];
+  const candidates = keywords.flatMap(([pointer, places]) => unseeded(pointer, places, judge));
+  reserves.set(bundle, { identity, candidates });
+  return candidates;
+}
+
+/** The search with a fixed stream. What it isolates is isolated whatever the seed. */
+function unseeded(pointer: string, sites: Site[], judge: Judge): SchemaCandidate[] {
+  return knownBad(pointer, sites, ONE, judge, createRandom(0, pointer));
+}
+
+function atBounds(keywords: [string, Site[]][], judge: Judge, random: Random): SchemaCandidate[] {
+  return keywords.flatMap(([pointer, [site]]) => [...untilSlow(boundProbes(pointer, site as Site, { judge, random }))]);
+}
+
+/** A known-bad shows nothing if the verifier would have failed its base too, so each made-up base is a control. */
+function madeUpBases(candidates: SchemaCandidate[], goods: Json[]): SchemaCandidate[] {
+  const bases = new Set(candidates.filter(({ expect }) => expect === 'fail').map(({ base }) => base));
+  const distinct = new Map([...bases].map((base) => [identityOf(base), base]));
+  for (const good of goods) distinct.delete(identityOf(good));
+  return [...distinct.values()].map((value) => ({
+    pointer: null,
+    value,
+    base: goods[0] ?? value,
+    expect: 'pass',
+    kind: 'known-good',
+    label: 'filled-in',
+    leeway: 'synthesised',
+  }));
+}

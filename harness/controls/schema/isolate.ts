@@ -1,0 +1,39 @@
+import type { Json } from '../../base/json.js';
+import type { Random } from '../../base/random.js';
+import { identityOf } from '../../spec/schema/values.js';
+import type { Target } from './breakers/breaker.js';
+import { BREAKERS } from './breakers/breakers.js';
+import type { SchemaCandidate } from './candidate.js';
+import type { Judge } from './judge.js';
+import { assertionsAt, type Site } from './site.js';
+import { type Goal, synthesise } from './synthesis/synthesise.js';
+
+/** Documents that break one keyword of the site's node and no other, each in another way. */
+export function* isolate(pointer: string, site: Site, judge: Judge, random: Random): Generator<SchemaCandidate> {
+  const { node, value, base } = site;
+  const { evaluate, isolates } = judge.proofFor(pointer);
+  const assertion = node.assertions.find((other) => other.pointer === pointer);
+  const keyword = assertion?.keyword ?? pointer.slice(node.pointer.length + 1);
+  const accept = (other: Json): boolean => isolates(site.put(other));
+  const draft = (goal: Partial<Goal>): Json | undefined =>
+    synthesise(
+      { like: value, ...goal, nodes: [...site.nodes, ...(goal.nodes ?? [])] },
+      { random, evaluate, without: pointer },
+    );
+  const target: Target = {
+    node,
+    value,
+    random,
+    draft,
+    argument: assertion?.argument ?? null,
+    others: assertionsAt(site).filter((other) => other.pointer !== pointer),
+    firstOf: (values) => [...values].find(accept),
+    search: (goal) => draft({ ...goal, accept }),
+  };
+  const seen = new Set<string>();
+  for (const [label, broken] of BREAKERS[keyword]?.(target) ?? []) {
+    if (broken === undefined || seen.has(identityOf(broken))) continue;
+    seen.add(identityOf(broken));
+    yield { pointer, value: site.put(broken), base, expect: 'fail', kind: 'clause', label };
+  }
+}

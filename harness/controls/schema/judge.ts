@@ -1,0 +1,53 @@
+import type { Json } from '../../base/json.js';
+import { SlowPatternError } from '../../spec/pattern.js';
+import { createEvaluator, type Evaluate } from '../../spec/schema/evaluate.js';
+import { graphOf, type SchemaNode } from '../../spec/schema/graph.js';
+import { secondOpinion } from '../../spec/schema/second-opinion.js';
+import type { SchemaBundle } from '../../spec/types.js';
+
+/** Fixes the verdicts of whole documents. One on which Ajv reads the schema otherwise is never a control. */
+export interface Judge {
+  root: SchemaNode;
+  evaluate: Evaluate;
+  accepts(document: Json): boolean;
+  proofFor(pointer: string): Proof;
+}
+
+export interface Proof {
+  /** Evaluates as if the keyword were not there. */
+  evaluate: Evaluate;
+  /** The schema rejects the document for this keyword alone, and accepts it once the keyword is removed. */
+  isolates(document: Json): boolean;
+}
+
+export function createJudge(bundle: SchemaBundle, goods: readonly Json[]): Judge {
+  const { root } = graphOf(bundle);
+  const evaluate = createEvaluator();
+  const opinion = secondOpinion(bundle);
+  // An Ajv that rejects an example would reject all that is made from it.
+  const ajvAccepts = opinion && goods.every(opinion) ? opinion : undefined;
+  return {
+    root,
+    evaluate,
+    accepts: (document) => evaluate(root, document).faults.length === 0 && ajvAccepts?.(document) !== false,
+    proofFor(pointer) {
+      const lenient = createEvaluator(pointer);
+      const isolates = (document: Json): boolean => {
+        const { faults } = evaluate(root, document);
+        const alone = faults.length === 1 && faults[0]?.pointer === pointer;
+        return alone && lenient(root, document).faults.length === 0 && ajvAccepts?.(document) !== true;
+      };
+      return { evaluate: lenient, isolates };
+    },
+  };
+}
+
+/** The items up to the one on which a pattern ran out of time: a made-up text is no reason to end the audit. */
+export function* untilSlow<T>(items: Iterable<T>, onSlow?: () => void): Generator<T> {
+  try {
+    yield* items;
+  } catch (error) {
+    if (!(error instanceof SlowPatternError)) throw error;
+    onSlow?.();
+  }
+}

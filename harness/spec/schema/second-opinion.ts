@@ -1,0 +1,42 @@
+import { isObject, type Json } from '../../base/json.js';
+import { pointerOf } from '../../base/pointer.js';
+import type { SchemaBundle } from '../types.js';
+import { createAjv } from './ajv.js';
+import { draftOf } from './drafts.js';
+import { graphOf } from './graph.js';
+
+type Accepts = (value: Json) => boolean;
+
+const NAMING = new Set(['$id', 'id', '$schema', '$anchor']);
+const opinions = new WeakMap<SchemaBundle, Accepts | undefined>();
+
+/** Ajv's verdict, or `undefined` for a schema that Ajv cannot compile or run, such as one that mixes drafts. */
+export function secondOpinion(bundle: SchemaBundle): Accepts | undefined {
+  if (!opinions.has(bundle)) opinions.set(bundle, compile(bundle));
+  return opinions.get(bundle);
+}
+
+function compile(bundle: SchemaBundle): Accepts | undefined {
+  const options = { validateSchema: false, meta: false, inlineRefs: false, allErrors: true, messages: false };
+  try {
+    const validate = createAjv(draftOf(bundle.root, ''), options).compile(asOneDocument(bundle));
+    return (value) => validate(value);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The bundle with its files under `$files`, and each `$ref` as a pointer from the top. */
+function asOneDocument(bundle: SchemaBundle): object {
+  const { links } = graphOf(bundle);
+  const documents = { root: bundle.root, ...bundle.files };
+  const text = JSON.stringify(documents, (name, value: Json) => {
+    if (NAMING.has(name) && typeof value === 'string') return undefined;
+    const target = links.get(value);
+    if (!target || !isObject(value)) return value;
+    const { file } = target.resource;
+    const pointer = pointerOf(['$files', file || 'root']) + target.pointer.slice(file.length + 1);
+    return { ...value, $ref: `#${pointer.split('/').map(encodeURIComponent).join('/')}` };
+  });
+  return { $ref: '#/$files/root', $files: JSON.parse(text) };
+}

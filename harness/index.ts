@@ -20,7 +20,6 @@ export type {
   Recorder,
   RecorderOptions,
   Script,
-  Script,
   Wire,
 } from '../recorder/types.js';
 export { type ErrorCode, MustfailError } from './base/error.js';

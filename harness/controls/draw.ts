@@ -11,7 +11,7 @@ import { probesOf, wholeProbes } from './probes.js';
 import { type Drawing, pathsOf } from './site.js';
 import type { ControlKind, Draw, DrawnControl, DrawOptions } from './types.js';
 
-/** How many controls an audit draws for a clause, and on how many examples it runs the variations. */
+/** On how many examples an audit runs the variations. */
 const SEVERAL = 3;
 
 interface Source extends Drawing {

@@ -7,7 +7,7 @@ export interface LabelDescription {
 
 const unchecked = 'The clause is not checked, or its result does not reach the verdict.';
 const strict = 'It is stricter than the spec, or it remembers an earlier failure.';
-const offByOne = 'The bound is off by one step, such as < for <=.';
+const offByOne = 'The bound is off by one step, such as < for <=, or by a floating-point error.';
 const looseBound = 'The bound is looser than the spec says, or the value is rounded before it is compared.';
 
 const descriptions = {

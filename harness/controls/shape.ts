@@ -8,7 +8,9 @@ const HOST = /^[a-z]+:\/\/[^/]+(?=\/.*[a-z\d])|@[\w.-]+$/i;
 export function sameShape(value: Json, random: Random): Json {
   if (typeof value === 'string') return sameShapeText(value, random);
   if (typeof value === 'number') {
-    const drawn = Number(String(value).replace(/\d+(\.\d+)?/, (digits) => redraw(digits, random)));
+    const drawn = Number(
+      String(value).replace(/\d+(\.\d+)?/, (digits) => redraw(digits, random).replace(/(?<=\.\d*)0$/, '5')),
+    );
     return Number.isFinite(drawn) ? drawn : value;
   }
   if (Array.isArray(value)) return value.map((item) => sameShape(item, random));

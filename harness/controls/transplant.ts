@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import Big from 'big.js';
 import { isObject, type Json } from '../base/json.js';
 import { escapePattern } from '../spec/pattern.js';
 import type { Context, Example } from '../spec/types.js';
+import { spell } from './decimals.js';
 import { everyPart, partAt } from './parts.js';
 
 type Change = [from: Json, to: Json];
@@ -27,10 +29,19 @@ export function transplant(example: Example, context: Context): Example {
 
 /** Replaces in one pass, so that a new value is never taken for an old one, and only whole tokens and numbers. */
 function textReplacer(changes: Change[]): (text: string) => string {
-  const scalars = changes.filter((change) => change.every((value) => typeof value !== 'object'));
-  const texts = new Map(scalars.map(([from, to]) => [String(from), String(to)]));
+  const texts = new Map(changes.flatMap(spellings));
   if (texts.size === 0) return (text) => text;
   const any = [...texts.keys()].sort((a, b) => b.length - a.length).map(escapePattern);
   const pattern = new RegExp(`(?<![a-zA-Z\\d]|\\d[.,](?=\\d))(?:${any.join('|')})(?![a-zA-Z\\d]|(?<=\\d)[.,]\\d)`, 'g');
   return (text) => text.replace(pattern, (found) => texts.get(found) ?? found);
+}
+
+/** A text may write 1250.5 as `1250.50` or `1,250.50`, and the new number is written the same way. */
+function spellings([from, to]: Change): [string, string][] {
+  if (typeof from === 'object' || typeof to === 'object') return [];
+  if (typeof from !== 'number' || typeof to !== 'number') return [[String(from), String(to)]];
+  const [old, fresh] = [new Big(from), new Big(to)];
+  return [2, 0].flatMap((places) =>
+    [true, false].map((grouped): [string, string] => [spell(old, places, grouped), spell(fresh, places, grouped)]),
+  );
 }

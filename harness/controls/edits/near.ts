@@ -1,13 +1,10 @@
 import Big from 'big.js';
 import type { Json } from '../../base/json.js';
 import { bandOf } from '../../spec/clauses/near.js';
-import { numbersIn } from '../../spec/text/numbers.js';
+import { type FoundNumber, numbersIn } from '../../spec/text/numbers.js';
+import { placesOf, spell } from '../decimals.js';
 import { insertions } from './text.js';
 import type { Edit, Editor, SiteOf } from './types.js';
-
-function placesOf(number: Big): number {
-  return Math.max(0, number.c.length - number.e - 1);
-}
 
 /** The site's number as it is written, and a way to put another in its place. In a text that is each one in the band. */
 function writerOf(site: SiteOf<'near'>): { places: number; write(number: Big | string): Json } {
@@ -17,22 +14,22 @@ function writerOf(site: SiteOf<'near'>): { places: number; write(number: Big | s
     return { places, write: (number) => (typeof number === 'string' ? number : number.toNumber()) };
   }
   const found = numbersIn(value).filter(({ text }) => site.holds(text));
-  const places = Math.max(0, ...found.map(({ text }) => /\.(\d+)/.exec(text)?.[1]?.length ?? 0));
-  const spell = (number: Big | string, like: string): string => {
-    if (typeof number === 'string') return number;
-    const [whole = '', ...fraction] = number
-      .abs()
-      .toFixed(Math.max(places, placesOf(number)))
-      .split('.');
-    const grouped = like.includes(',') ? whole.replace(/\B(?=(\d{3})+$)/g, ',') : whole;
-    return `${number.lt(0) ? '-' : ''}${/\p{Sc}/u.exec(like)?.[0] ?? ''}${[grouped, ...fraction].join('.')}`;
-  };
-  const write = (number: Big | string): string =>
-    found.reduceRight(
-      (all, { text, index }) => all.slice(0, index) + spell(number, text) + all.slice(index + text.length),
-      value,
-    );
-  return { places, write };
+  const places = Math.max(0, ...found.map(placesWritten));
+  return { places, write: (number) => found.reduceRight((text, old) => rewrite(text, old, number), value) };
+}
+
+function placesWritten({ text }: FoundNumber): number {
+  return /\.(\d+)/.exec(text)?.[1]?.length ?? 0;
+}
+
+function rewrite(text: string, old: FoundNumber, number: Big | string): string {
+  const written = typeof number === 'string' ? number : spell(number, placesWritten(old), old.text.includes(','));
+  const currency = /\p{Sc}/u.exec(old.text)?.[0] ?? '';
+  return (
+    text.slice(0, old.index) +
+    written.replace(/^-?/, (sign) => sign + currency) +
+    text.slice(old.index + old.text.length)
+  );
 }
 
 export const near: Editor<'near'> = {
@@ -80,9 +77,7 @@ export const near: Editor<'near'> = {
     if (typeof value !== 'string') return yield target.toNumber();
     const distance = (number: Big): Big => number.minus(target).abs();
     const closest = numbersIn(value).sort((a, b) => distance(a.value).cmp(distance(b.value)));
-    for (const { text, index } of closest.slice(0, 3)) {
-      yield value.slice(0, index) + target.toFixed() + value.slice(index + text.length);
-    }
+    yield* closest.slice(0, 3).map((old) => rewrite(value, old, target));
     yield* insertions(value, target.toFixed());
   },
 };

@@ -36,7 +36,8 @@ describe('a seed', () => {
   });
 
   test('gives other per-clause controls than another seed, and the same fixed one', () => {
-    const bytesOf = (seed, kind) => draw(draft, { seed, kinds: [kind] }).controls.map(({ bytes }) => bytes);
+    const bytesOf = (seed, kind) =>
+      draw(draft, { seed, kinds: [kind], depth: 'gate' }).controls.map(({ bytes }) => bytes);
     expect(bytesOf(1, 'clause').filter((bytes) => bytesOf(2, 'clause').includes(bytes))).toEqual([]);
     expect([bytesOf(1, 'fixed'), bytesOf(2, 'fixed')]).toEqual([
       [fixedControl(draft).bytes],
@@ -90,7 +91,7 @@ describe('with a live artifact', () => {
   test('a gate draws no control that could only warn', () => {
     const { controls } = draw(draft, { depth: 'gate', live: { artifact: `See ${context.value}.`, context } });
     expect(controls.filter(({ leeway }) => leeway === 'open' || leeway === 'synthesised')).toEqual([]);
-    expect(controls).toHaveLength(13);
+    expect(controls).toHaveLength(14);
   });
 });
 

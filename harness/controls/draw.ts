@@ -4,6 +4,7 @@ import type { Clause, Example, Spec } from '../spec/types.js';
 import { liveBase, varied } from './bases.js';
 import { findFixed } from './fixed.js';
 import { given } from './given.js';
+import { keywordControls } from './keywords.js';
 import { knownGood } from './known-good.js';
 import { arrange } from './order.js';
 import { perClause } from './per-clause.js';
@@ -29,14 +30,18 @@ export function drawControls(spec: Spec, { seed, kinds, live, depth }: DrawOptio
   const isolated = wanted('clause', 'declared')
     ? spec.clauses.flatMap((clause) => clauseControls(forClauses, clause, wanted('clause')))
     : [];
+  const ofSchemas = wanted('clause', 'probe') ? schemaControls(source('schema'), wanted('probe')) : [];
   const controls = [
     ...(wanted('fixed') ? [findFixed(spec) ?? []].flat() : []),
     ...isolated,
+    ...ofSchemas,
     ...(wanted('known-good') ? goodControls(source('known-good'), wanted('clause')) : []),
     ...(wanted('probe') ? probes(source('probe')) : []),
   ].filter(({ kind }) => wanted(kind) || kind === 'declared');
 
-  const aimedAt = new Set(isolated.filter(({ kind }) => kind !== 'probe').map(({ clause }) => clause));
+  const aimedAt = new Set(
+    controls.filter(({ kind }) => kind === 'clause' || kind === 'declared').map(({ clause }) => clause),
+  );
   return {
     controls: arrange(depth === 'gate' ? decisive(controls) : controls, drawing('order').random),
     notIsolated: wanted('clause') ? spec.clauses.map(({ id }) => id).filter((id) => !aimedAt.has(id)) : [],
@@ -50,6 +55,7 @@ function* basesOf(source: Source): Generator<Example> {
 }
 
 function clauseControls(source: Source, clause: Clause, generated: boolean): DrawnControl[] {
+  if (clause.data.kind === 'keyword') return [];
   const own = given(source, clause);
   const audit = source.depth === 'audit';
   const rounds = !generated ? 0 : audit ? 2 : 1;
@@ -57,6 +63,14 @@ function clauseControls(source: Source, clause: Clause, generated: boolean): Dra
   if (audit) return [...own, ...made];
   const alone = own.filter(({ kind }) => kind !== 'probe');
   return [...(alone.length > 0 ? [source.random.pick(alone)] : []), ...made];
+}
+
+function schemaControls(source: Source, withProbes: boolean): DrawnControl[] {
+  const { examples, schemas } = source.spec.data;
+  if (Object.keys(schemas).length === 0) return [];
+  const [first] = basesOf(source);
+  const fresh = first && !examples.includes(first) ? [first] : [];
+  return keywordControls(source, [...fresh, ...examples], withProbes);
 }
 
 /** Only the user can vouch for an artifact, so these come from the examples even where there is a live one. */

@@ -1,12 +1,17 @@
 import { MustfailError } from '../base/error.js';
 import { createRandom } from '../base/random.js';
+import { artifactOf } from '../spec/bytes.js';
 import type { Example, Spec } from '../spec/types.js';
 import { given } from './given.js';
+import { keywordControls } from './keywords.js';
+import { difference, partAt, withPart } from './parts.js';
 import { siteOf, violationsAt } from './per-clause.js';
 import { madeFrom, prove } from './prove.js';
 import { isOpen } from './readings.js';
 import { brokenBy, type Drawing, isLength, pathsOf } from './site.js';
 import type { DrawnControl } from './types.js';
+
+const MAX_KEYWORDS = 100;
 
 const cache = new WeakMap<Spec, DrawnControl | undefined>();
 
@@ -31,7 +36,7 @@ function build(drawing: Drawing): DrawnControl | undefined {
   const fixed = { kind: 'fixed', label: 'fixed', expect: 'fail' } as const;
   const fallbacks = spec.data.artifact === 'text' ? [''] : [{}, null];
   const candidates = [
-    madeFrom(spec, base, breakingMost(drawing, base)),
+    madeFrom(spec, base, withKeywordsBroken(drawing, base, breakingMost(drawing, base))),
     ...spec.clauses
       .flatMap((clause) => given(drawing, clause).slice(0, 1))
       .map(({ bytes, context, base }) => ({ bytes, context, base })),
@@ -59,6 +64,20 @@ function breakingMost(drawing: Drawing, base: Example): Example {
       [worst, broken] = [edited, now];
       break;
     }
+  }
+  return worst;
+}
+
+/** Adds the edits that break a schema's keywords one by one, wherever one does not undo another. */
+function withKeywordsBroken(drawing: Drawing, base: Example, start: Example): Example {
+  const { spec } = drawing;
+  let [worst, count] = [start, brokenBy(spec, start).length];
+  for (const control of keywordControls(drawing, [base], false).slice(0, MAX_KEYWORDS)) {
+    const bad = artifactOf(spec, control.bytes);
+    const path = difference(base.artifact, bad);
+    const edited = { ...worst, artifact: withPart(worst.artifact, path, partAt(bad, path)) };
+    const now = path.length === 0 ? 0 : brokenBy(spec, edited).length;
+    if (now > count) [worst, count] = [edited, now];
   }
   return worst;
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isObject, type Json } from '../base/json.js';
 
 export type Path = readonly (string | number)[];
@@ -26,4 +27,12 @@ export function* everyPart(document: Json): Generator<[Path, Json]> {
     if (typeof value !== 'object' || value === null) continue;
     for (const [step, part] of Object.entries(value)) queue.push([[...path, step], part]);
   }
+}
+
+/** The path of the smallest part that holds all that differs between two values. */
+export function difference(a: Json | undefined, b: Json | undefined): Path {
+  if (!(isObject(a) && isObject(b)) && !(Array.isArray(a) && Array.isArray(b))) return [];
+  const steps = [...new Set([...Object.keys(a), ...Object.keys(b)])];
+  const [step, other] = steps.filter((key) => !isDeepStrictEqual(partAt(a, [key]), partAt(b, [key])));
+  return step === undefined || other !== undefined ? [] : [step, ...difference(partAt(a, [step]), partAt(b, [step]))];
 }

@@ -22,7 +22,8 @@ function filler(count: number, unit: Unit, sentences: string[]): string {
   const cycle = `${sentences.join(' ')} `;
   const plenty = cycle.repeat(Math.ceil(count / countOf[unit](cycle)));
   if (unit === 'words') return wordsOf(plenty).slice(0, count).join(' ');
-  return [...plenty].slice(0, count).join('').replace(/ $/, '.');
+  const exact = countCharacters(cycle) === cycle.length ? plenty.slice(0, count) : [...plenty].slice(0, count).join('');
+  return exact.endsWith(' ') ? `${exact.slice(0, -1)}.` : exact;
 }
 
 /** Makes filler of any size that breaks no other clause where the site's own text does not. */

@@ -15,7 +15,7 @@ export function* requiredBreaks(site: Site<unknown>, find: Find): Generator<Edit
     value: replaced((found) => sameShapeText(found, site.random)),
   });
   const removed = (): Edit => ({ label: 'value-removed', value: replaced(() => '') });
-  for (const edit of [...site.random.shuffle([another, removed]), another, another]) yield edit();
+  for (const edit of [another, removed, another, another]) yield edit();
   yield* missesOf(site, find).map(({ value }): Edit => ({ label: 'value-replaced', value }));
 }
 
@@ -25,6 +25,7 @@ export function* requiredProbes(site: Site<unknown>, find: Find): Generator<Edit
   // Where a changed character is noticed, so is a dropped one, short of a fault that only an audit pays to look for.
   const dropping = site.depth === 'audit' || misses.slice(0, 2).some(({ value }) => site.holds(value ?? null));
   yield* misses.filter(({ label }) => dropping || !label.endsWith('dropped'));
+  yield { label: 'value-removed', value: replaceFound(text, find, () => '') };
   const found = find(text) ?? '';
   const recased = text.replaceAll(found, () => otherCase(found));
   if (recased !== text) yield { label: 'case-changed', value: recased, expect: 'either', neighbour: text };

@@ -8,8 +8,15 @@ const endsInToken = new RegExp(`${tokenCharacter}$`, 'u');
 /** The first occurrence of `sought`, as it stands in `text`. Unless options say otherwise, case counts and edges do not. */
 export function findText(text: string, sought: string, options: TextOptions = {}): string | undefined {
   if (options.case !== 'any' && options.edges !== 'token') return text.includes(sought) ? sought : undefined;
-  const whole = options.edges === 'token';
-  const before = whole && startsInToken.test(sought) ? `(?<!${tokenCharacter})` : '';
-  const after = whole && endsInToken.test(sought) ? `(?!${tokenCharacter})` : '';
-  return new RegExp(before + escapePattern(sought) + after, options.case === 'any' ? 'iu' : 'u').exec(text)?.[0];
+  // The edges are tested apart, because a pattern with Unicode classes takes a millisecond to compile.
+  const pattern = new RegExp(escapePattern(sought), options.case === 'any' ? 'giu' : 'gu');
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const { 0: found, index } = match;
+    const joinsBefore = startsInToken.test(sought) && endsInToken.test(text.slice(Math.max(0, index - 2), index));
+    const joinsAfter =
+      endsInToken.test(sought) && startsInToken.test(text.slice(pattern.lastIndex, pattern.lastIndex + 2));
+    if (options.edges !== 'token' || !(joinsBefore || joinsAfter)) return found;
+    pattern.lastIndex = index + ((found.codePointAt(0) ?? 0) > 0xffff ? 2 : 1);
+  }
+  return undefined;
 }

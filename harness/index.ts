@@ -44,6 +44,8 @@ export type {
 } from './gate/types.js';
 export { type Cell, type CellDefinition, defineCell } from './grid/cell.js';
 export { defineMutant, type Mutant, type MutantDefinition, type VerifierParts } from './grid/mutant.js';
+export type { GridOptions } from './grid/options.js';
+export { type GridResult, runGrid } from './grid/run-grid.js';
 export { defineTask, type Task, type TaskDefinition, type Tool } from './grid/task.js';
 export { defineSpec } from './spec/define.js';
 export type { ClauseDefinition, SpecDefinition } from './spec/definition/types.js';

@@ -25,9 +25,9 @@ export function scratch(files = {}) {
 }
 
 /** Starts the built command with none of the developer's keys, proxies or test settings. */
-export function start(args, { cwd = scratch(), env = {}, input = '' } = {}) {
+export function start(args, { cwd = scratch(), env = {}, input = '', program = bin } = {}) {
   const { PATH, HOME, TMPDIR } = process.env;
-  const child = spawn(process.execPath, [bin, ...args], { cwd, env: { PATH, HOME, TMPDIR, ...env } });
+  const child = spawn(process.execPath, [program, ...args], { cwd, env: { PATH, HOME, TMPDIR, ...env } });
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr']) {
     child[stream].setEncoding('utf8').on('data', (chunk) => {

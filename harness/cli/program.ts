@@ -1,12 +1,15 @@
 import { Command } from 'commander';
 import { version } from '../base/package.js';
+import { listCommand } from './commands/list.js';
+import { newCommand } from './commands/new.js';
+import { runCommand } from './commands/run.js';
 import { setupCommand } from './commands/setup.js';
 import { withExamples } from './flags.js';
 
 /**
  * A file in `commands/` declares one command and imports its work only when it runs, which keeps `--help` quick.
  */
-const commands: ((program: Command) => void)[] = [setupCommand];
+const commands: ((program: Command) => void)[] = [runCommand, listCommand, newCommand, setupCommand];
 
 export function createProgram(): Command {
   const program = new Command('mustfail')

@@ -35,6 +35,8 @@ export interface Steps<S, C extends Choices> {
 export interface TaskDefinition<S extends JsonObject = JsonObject, C extends Choices = Choices> {
   name: string;
   spec: Spec;
+  /** For a task whose options change what is demanded: the spec that then takes the place of `spec`. */
+  specFor?(options: Chosen<C>): Spec;
   /** `model` calls the model directly, so its grid has no framework axis. The default is `agent`. */
   uses?: 'agent' | 'model';
   options?: C;
@@ -51,7 +53,19 @@ export interface Task extends TaskDefinition {
   readonly kind: 'task';
 }
 
-const KEYS = ['kind', 'name', 'spec', 'uses', 'options', 'scenario', 'run', 'verifier', 'measures', 'script'];
+const KEYS = [
+  'kind',
+  'name',
+  'spec',
+  'specFor',
+  'uses',
+  'options',
+  'scenario',
+  'run',
+  'verifier',
+  'measures',
+  'script',
+];
 
 /** A job to run: a spec, a scenario drawn from a seed, and the steps that lead to the gate. */
 export function defineTask<S extends JsonObject, const C extends Choices>(definition: TaskDefinition<S, C>): Task {

@@ -1,0 +1,34 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { parseCount, parseNames, parsePositive, parseSeeds, withExamples, withModelFlags } from '../flags.js';
+
+export function runCommand(program: Command): void {
+  const command = program
+    .command('run')
+    .description('run cells across frameworks and seeds, and derive the ledger')
+    .argument('[grid]', 'a grid; without one, your own cells, or else the default grid')
+    .option('--cells <names>', 'these cells, separated by commas', parseNames)
+    .option('--frameworks <names>', 'these frameworks (default: all that are installed and fit)', parseNames)
+    .option('--seeds <seeds>', 'a count (3), a list (4,9) or a range (10-19) (default: 3)', parseSeeds);
+  withModelFlags(command)
+    .option('--concurrency <n>', 'runs at a time (default: 8, or 4 with an endpoint)', parseCount)
+    .option('--timeout <seconds>', 'for each run (default: 300)', parsePositive)
+    .option('--max-turns <n>', "the most model calls in an agent's run (default: 12)", parseCount)
+    .option('--max-cost <usd>', "start no run once the folder's runs have cost this much", parsePositive)
+    .option('--prices <file>', 'a price file that extends the built-in prices')
+    .option('--shard <i/n>', 'run only part i of n, counting from 1', parseShard)
+    .option('--key <file>', 'sign the ledger with this private key')
+    .option('--out <dir>', 'the folder of evidence (default: mustfail-out/<name>-<plan digest>)')
+    .option('--json', 'print the ledger as JSON')
+    .action(async (grid, flags) => (await import('../run.js')).run(grid, flags));
+  withExamples(
+    command,
+    'mustfail run core --frameworks strands,langgraph,openai --seeds 3',
+    'mustfail run core --model my-model --base-url http://127.0.0.1:8080/v1',
+  );
+}
+
+function parseShard(text: string): { index: number; count: number } {
+  const [index = 0, count = 0] = /^\d{1,6}\/\d{1,6}$/.test(text) ? text.split('/').map(Number) : [];
+  if (index < 1 || index > count) throw new InvalidArgumentError('Give a part from 1/N to N/N, such as 2/3.');
+  return { index, count };
+}

@@ -1,0 +1,46 @@
+import type { Plan, Trace } from '../../ledger/types.js';
+import type { Endpoint } from '../../recorder/types.js';
+import type { Cell } from './cell.js';
+
+export const DEFAULTS = { seeds: [1, 2, 3], maxTurns: 12, timeoutMs: 300_000 };
+
+export interface Progress {
+  /** Runs that are over, those of an earlier command included. */
+  done: number;
+  total: number;
+  /** The last attempt of the run that just ended. */
+  trace: Trace;
+}
+
+export interface GridOptions {
+  /** The folder whose `cells/` and `frameworks/` are searched after the built-in ones. The current one by default. */
+  project?: string;
+  grid?: string;
+  /** Names, or cells from `defineCell`. */
+  cells?: readonly (string | Cell)[];
+  /** By default every one that is installed and whose wire format the endpoint speaks. */
+  frameworks?: readonly string[];
+  seeds?: readonly number[];
+  /** The scripted model by default. Any other needs an `endpoint`. */
+  model?: string;
+  endpoint?: Endpoint;
+  /** A folder of evidence that answers the model calls. Its plan gives the defaults for cells, frameworks and seeds. */
+  replay?: string;
+  /** A price file that extends the built-in prices. */
+  prices?: string;
+  /** `mustfail-out/<name>-<plan digest>` by default. */
+  out?: string;
+  shard?: Plan['shard'];
+  concurrency?: number;
+  maxTurns?: number;
+  /** For each run. */
+  timeoutMs?: number;
+  /** In US dollars, over everything in the folder. No run starts once it is spent. */
+  maxCost?: number;
+  /** An Ed25519 key in PEM that signs the ledger. */
+  privateKey?: string;
+  /** Stops the grid. Finished runs are kept. */
+  signal?: AbortSignal;
+  onNote?: (text: string) => void;
+  onProgress?: (progress: Progress) => void;
+}

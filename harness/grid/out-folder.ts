@@ -1,0 +1,57 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { readPlan, writePlan } from '../../ledger/folder.js';
+import { planDigest } from '../../ledger/plan.js';
+import type { Plan } from '../../ledger/types.js';
+import { canonicalJson, digestText } from '../base/digest.js';
+import { MustfailError } from '../base/error.js';
+import { lockFolder } from '../base/lock.js';
+import type { GridOptions } from './options.js';
+
+/** A plan does not say where its model is served, yet two servers' runs should not resume each other by accident. */
+export function defaultFolder(plan: Plan, { endpoint, replay }: GridOptions): string {
+  const server = endpoint?.baseUrl?.replace(/(\/v1)?\/*$/, '');
+  const parts = [
+    plan.name,
+    planDigest(plan).slice(0, 12),
+    server && digestText(server).slice(0, 6),
+    replay && `replay-${digestText(replay).slice(0, 6)}`,
+    plan.shard && `shard-${plan.shard.index}-of-${plan.shard.count}`,
+  ];
+  return join('mustfail-out', parts.filter(Boolean).join('-'));
+}
+
+/** Locks the folder and puts the plan in it, unless it holds other evidence. Returns what unlocks it. */
+export function claimFolder(dir: string, plan: Plan): () => void {
+  if (existsSync(dir) && !statSync(dir).isDirectory()) {
+    throw new MustfailError('usage', `${dir} is a file. Give --out a folder.`);
+  }
+  const unlock = lockFolder(dir);
+  try {
+    if (existsSync(join(dir, 'plan.json'))) checkSamePlan(dir, plan);
+    else checkEmpty(dir);
+    writePlan(dir, plan);
+    return unlock;
+  } catch (error) {
+    unlock();
+    throw error;
+  }
+}
+
+function checkSamePlan(dir: string, plan: Plan): void {
+  const held = readPlan(dir);
+  const parts = Object.keys({ ...held, ...plan }) as (keyof Plan)[];
+  const changed = parts.filter((part) => canonicalJson(held[part] ?? null) !== canonicalJson(plan[part] ?? null));
+  if (changed.length === 0) return;
+  throw new MustfailError(
+    'usage',
+    `${dir} holds the evidence of a different plan (it differs in: ${changed.join(', ')}). Give --out another folder.`,
+  );
+}
+
+function checkEmpty(dir: string): void {
+  const found = ['runs', 'ledger.json', 'ledger.md', 'audit.json', 'matrix.json'].find((name) =>
+    existsSync(join(dir, name)),
+  );
+  if (found) throw new MustfailError('usage', `${dir} holds ${found} but no plan.json. Give --out another folder.`);
+}

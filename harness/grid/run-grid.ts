@@ -1,0 +1,81 @@
+import { needsRetry } from '../../ledger/attempts.js';
+import { deriveLedger, type Ledger } from '../../ledger/derive.js';
+import { readAttempts, writeTrace } from '../../ledger/folder.js';
+import { plannedRuns } from '../../ledger/plan.js';
+import type { RunId } from '../../ledger/types.js';
+import { writeLedger } from '../../ledger/write.js';
+import { counted } from '../base/printable.js';
+import { type Budget, createBudget } from './budget.js';
+import { createLocalExecutor, type Executor } from './executor.js';
+import type { GridOptions } from './options.js';
+import { claimFolder, defaultFolder } from './out-folder.js';
+import { type PreparedGrid, prepareGrid } from './prepare.js';
+import { type Pending, runSchedule } from './schedule.js';
+
+/** The recorder retries a call that failed. A run is tried again only for what it cannot mend, such as a cut stream. */
+const ATTEMPTS_A_COMMAND = 5;
+const CONCURRENCY = { scripted: 8, endpoint: 4 };
+
+export interface GridResult {
+  /** The folder of evidence. */
+  dir: string;
+  ledger: Ledger;
+}
+
+/** Runs cells × frameworks × seeds, or what is left of them in the folder, and derives the ledger. */
+export async function runGrid(options: GridOptions = {}): Promise<GridResult> {
+  const grid = await prepareGrid(options);
+  return carryOut(grid, options, () => createLocalExecutor(grid, options));
+}
+
+export async function carryOut(
+  { plan }: PreparedGrid,
+  options: GridOptions,
+  createExecutor: () => Promise<Executor>,
+): Promise<GridResult> {
+  const { out: dir = defaultFolder(plan, options), onNote = () => {}, onProgress = () => {} } = options;
+  const budget = createBudget(plan, options.maxCost);
+  const unlock = claimFolder(dir, plan);
+  try {
+    const runs = plannedRuns(plan);
+    const pending = runs.flatMap((run) => pendingOf(run, dir, budget, options.replay));
+    const total = runs.length;
+    let done = total - pending.length;
+    if (done > 0) onNote(`Resuming ${dir}: ${done} of ${counted(total, 'run')} already done.`);
+
+    const executor = await createExecutor();
+    const stopped = await runSchedule({
+      pending,
+      executor,
+      concurrency: options.concurrency ?? CONCURRENCY[options.endpoint ? 'endpoint' : 'scripted'],
+      signal: options.signal,
+      mayStart: () => !budget.exhausted(),
+      onAttempt(trace) {
+        writeTrace(dir, trace);
+        budget.charge(trace);
+      },
+      onRun: (trace) => onProgress({ done: ++done, total, trace }),
+    }).finally(() => executor.close());
+    if (done < total && budget.exhausted()) onNote(`Stopped starting runs. ${budget.exhausted()}`);
+
+    const conclude = async (): Promise<GridResult> => {
+      const ledger = await deriveLedger(dir);
+      await writeLedger(dir, ledger, { privateKey: options.privateKey });
+      return { dir, ledger };
+    };
+    if (!stopped) return await conclude();
+    // What stopped the grid, a full disk say, may stop the ledger too, and it is the first cause that helps.
+    await conclude().catch(() => {});
+    throw stopped;
+  } finally {
+    unlock();
+  }
+}
+
+function pendingOf(run: RunId, dir: string, budget: Budget, replay: string | undefined): Pending[] {
+  const attempts = readAttempts(dir, run);
+  for (const trace of attempts) budget.charge(trace);
+  const first = attempts.length + 1;
+  const last = replay === undefined ? attempts.length + ATTEMPTS_A_COMMAND : readAttempts(replay, run).length;
+  return needsRetry(attempts) && first <= last ? [{ run, first, last }] : [];
+}

@@ -1,0 +1,40 @@
+import type { FrameworkEntry } from '../../frameworks/types.js';
+import type { Wire } from '../../recorder/types.js';
+import { type ErrorCode, MustfailError } from '../base/error.js';
+import { unknownName } from '../base/nearest.js';
+
+/** `ifMissing` says whose problem a missing one is: the user's who named it, or the machine's that replays it. */
+export function frameworksNamed(
+  known: FrameworkEntry[],
+  names: readonly string[],
+  ifMissing: ErrorCode,
+): FrameworkEntry[] {
+  const all = known.map(({ name }) => name);
+  for (const name of names) {
+    if (!all.includes(name)) throw new MustfailError('usage', unknownName('framework', name, all));
+  }
+  // In the order found, so that the order of the names does not make another plan.
+  const named = known.filter(({ name }) => names.includes(name));
+  const missing = named.find(({ versions }) => versions === null);
+  if (missing) {
+    throw new MustfailError(
+      ifMissing,
+      `Framework "${missing.name}" is not installed. Install it with: ${missing.install}`,
+    );
+  }
+  return named;
+}
+
+/** Every framework that is installed and whose wire format the endpoint speaks. It says which it left out. */
+export function usableFrameworks(
+  known: FrameworkEntry[],
+  wires: readonly Wire[] | 'all',
+  onNote: (text: string) => void,
+): FrameworkEntry[] {
+  return known.filter(({ name, wire, versions, install }) => {
+    const spoken = wires === 'all' || wires.includes(wire);
+    if (versions === null) onNote(`Leaving out ${name}: it is not installed (${install}).`);
+    else if (!spoken) onNote(`Leaving out ${name}: the endpoint does not speak its wire format, ${wire}.`);
+    return versions !== null && spoken;
+  });
+}

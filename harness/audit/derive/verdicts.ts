@@ -1,0 +1,72 @@
+import { describeLabel } from '../../controls/labels.js';
+import { isolates } from '../schedule.js';
+import type { Finding, Tolerance } from '../types.js';
+import { groupBy, type Outcome } from './outcomes.js';
+import { isTolerated, ratesOf } from './rates.js';
+
+/** A finding about wrong verdicts, with the outcome that shows it best. */
+export interface Mistake extends Omit<Finding, 'counterexample'> {
+  outcome: Outcome;
+}
+
+const UNCHECKED = 'The clause is not checked, or its result does not reach the verdict.';
+const FAILS_ALL = {
+  kind: 'false-fail',
+  clause: null,
+  summary: 'passed no known-good artifact',
+  fault: 'It always fails, is inverted, or has a rule that the examples break.',
+} as const;
+
+const isWrong = ({ assessment }: Outcome): boolean => assessment === 'wrong';
+const isHeld = ({ assessment }: Outcome): boolean => assessment === 'held';
+
+/** The clauses of which the verifier passed a violation and rejected none. A malformed probe may be rejected for its form. */
+export function blindClauses(outcomes: Outcome[]): Set<string | null> {
+  const telling = outcomes.filter(({ control }) => isolates(control));
+  const rejects = (outcome: Outcome): boolean => isHeld(outcome) && outcome.control.leeway !== 'malformed';
+  const wellFormed = ({ control }: Outcome): boolean => control.leeway !== 'malformed';
+  const isBlind = (group: Outcome[]): boolean =>
+    group.some(wellFormed) ? group.filter(wellFormed).some(isWrong) && !group.some(rejects) : group.every(isWrong);
+  const byClause = groupBy(telling, ({ control }) => control.clause);
+  return new Set([...byClause].filter(([, group]) => isBlind(group)).map(([clause]) => clause));
+}
+
+export function passesSomeGood(outcomes: Outcome[]): boolean {
+  return outcomes.some(({ control, verdict }) => control.expect === 'pass' && verdict === 'pass');
+}
+
+/** The wrong outcomes that no tolerance excuses, the plainest first. None excuses a blind clause, or passing nothing. */
+export function faultyOutcomes(outcomes: Outcome[], tolerate: Tolerance): Outcome[] {
+  const { falsePass, falseFail } = ratesOf(outcomes, tolerate);
+  const blind = blindClauses(outcomes);
+  const goodExcused = isTolerated(falseFail) && passesSomeGood(outcomes);
+  const isExcused = ({ control }: Outcome): boolean =>
+    control.expect === 'pass' ? goodExcused : isTolerated(falsePass) && !blind.has(control.clause);
+  const probe = ({ control }: Outcome): number => Number(control.kind === 'probe');
+  return outcomes
+    .filter((outcome) => isWrong(outcome) && !isExcused(outcome))
+    .sort((a, b) => probe(a) - probe(b) || a.control.bytes.length - b.control.bytes.length);
+}
+
+/** One mistake for each clause that is blind, and one for each clause and likely fault otherwise. */
+export function mistakesOf(outcomes: Outcome[], tolerate: Tolerance): Mistake[] {
+  const blind = blindClauses(outcomes);
+  const failsAll = !passesSomeGood(outcomes);
+  const followsFromBlindness = ({ control }: Outcome): boolean =>
+    control.expect === 'fail' && !isolates(control) && control.breaks.every((id) => blind.has(id));
+  const mistakeOf = (outcome: Outcome): Mistake => {
+    const { expect, clause, label } = outcome.control;
+    const { what, fault } = describeLabel(label);
+    if (expect === 'fail') {
+      const summary = `passed a known-bad artifact: ${what}`;
+      return { kind: 'false-pass', clause, summary, fault: blind.has(clause) ? UNCHECKED : fault, outcome };
+    }
+    const summary = `rejected a known-good artifact: ${what}`;
+    return failsAll ? { ...FAILS_ALL, outcome } : { kind: 'false-fail', clause, summary, fault, outcome };
+  };
+  const mistakes = faultyOutcomes(outcomes, tolerate)
+    .filter((outcome) => !followsFromBlindness(outcome))
+    .map(mistakeOf);
+  const alike = groupBy(mistakes, ({ kind, clause, fault }) => JSON.stringify([kind, clause, fault]));
+  return [...alike.values()].map(([plainest]) => plainest);
+}

@@ -1,0 +1,61 @@
+import { digestText } from '../base/digest.js';
+import { MustfailError } from '../base/error.js';
+import { same } from '../spec/clauses/equals.js';
+import type { AuditControl, AuditPlan } from './types.js';
+
+/** A known-bad control whose rejection shows that its own clause is enforced. */
+export function isolates({ expect, clause, breaks, kind, leeway }: AuditControl): boolean {
+  return expect === 'fail' && clause !== null && leeway !== 'open' && (breaks.length === 1 || kind === 'declared');
+}
+
+/** The indexes of the controls to run, in order. `reserve` calls are kept back from a bound that allows it. */
+export function schedule(controls: AuditControl[], plan: AuditPlan, reserve: number): number[] {
+  const round = plan.control === null ? baselineFirst(controls) : replayOf(controls, plan.control);
+  const rounds = (count: number): number[] => Array.from({ length: count }, () => round).flat();
+  if (plan.maxCalls === null) return rounds(plan.repeats);
+  const ranks = ranksIn(round, controls);
+  const essential = ranks.filter((rank) => rank <= 0).length;
+  const budget = Math.min(plan.maxCalls, Math.max(essential, plan.maxCalls - reserve));
+  if (budget >= round.length) return rounds(Math.min(plan.repeats, Math.ceil(budget / round.length))).slice(0, budget);
+  const byWorth = [...round.keys()].sort((a, b) => (ranks[a] as number) - (ranks[b] as number));
+  const chosen = new Set(byWorth.slice(0, budget));
+  return round.filter((_, position) => chosen.has(position));
+}
+
+/** A known-good goes first, so that a verifier that cannot run at all shows at once. */
+function baselineFirst(controls: AuditControl[]): number[] {
+  const all = [...controls.keys()];
+  const [baseline, another] = all.filter((index) => controls[index]?.expect === 'pass' && !controls[index].leeway);
+  if (baseline === undefined) return all;
+  // The only known-good also keeps its place, where it may follow a known-bad.
+  return [baseline, ...all.filter((index) => index !== baseline || (another === undefined && index > 0))];
+}
+
+/** The control, after one of the other verdict under its context, which a verifier that keeps state needs to go wrong. */
+function replayOf(controls: AuditControl[], id: string): number[] {
+  const index = controls.findIndex((control) => control.id === id);
+  const control = controls[index];
+  if (control === undefined) {
+    throw new MustfailError('usage', `No control has the id "${id}". Use the spec and seed of the audit that named it.`);
+  }
+  const other = controls.findIndex(
+    ({ expect, leeway, context }) => expect !== control.expect && !leeway && same(context, control.context),
+  );
+  const neighbour = controls.findIndex(
+    ({ bytes, context }) => control.neighbour === digestText(bytes) && same(context, control.context),
+  );
+  return [neighbour, other, index].filter((found) => found !== -1);
+}
+
+/** Lower is worth more: the baseline, then a known-bad for each clause, then the next of each sort in turn. */
+function ranksIn(round: number[], controls: AuditControl[]): number[] {
+  const seen = new Map<string, number>();
+  return round.map((index, position) => {
+    const control = controls[index] as AuditControl;
+    const plain = isolates(control) && control.kind !== 'probe';
+    const sort = JSON.stringify([control.expect, control.clause, plain]);
+    const count = seen.get(sort) ?? 0;
+    seen.set(sort, count + 1);
+    return position === 0 ? -1 : count + (plain ? 0 : 1);
+  });
+}

@@ -1,0 +1,58 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { parseCount, parsePositive, withExamples, withModelFlags } from '../flags.js';
+
+export function auditCommand(program: Command): void {
+  const command = program
+    .command('audit')
+    .description('learn which clauses your own verifier does not enforce')
+    .optionsGroup('The verifier (one of the first four):')
+    .option('--verifier <module>', 'a function, as check.ts or check.js#name')
+    .option('--command <command>', 'a shell command; {} and {context} become the paths of the artifact and context')
+    .option('--url <url>', 'a service that gets a POST of { artifact, context }')
+    .option('--judge <file>', 'a rubric with {{artifact}}, for --model to judge by')
+    .option('--verdict <mode>', 'value, exit, throws or a JSON pointer (default: exit for a command, else value)')
+    .option('--header <header>', "for --url, as 'name: value'; may be repeated", collect)
+    .optionsGroup('What it should check (a spec, a schema or cases):')
+    .option('--spec <file>', 'a spec in YAML, JSON or TypeScript')
+    .option('--schema <file>', 'a JSON Schema, with --good')
+    .option('--good <file...>', 'documents that the schema accepts')
+    .option('--cases <file>', 'labelled artifacts in CSV or JSON Lines')
+    .option('--columns <names>', 'your columns in --cases, as artifact=reply,expect=label')
+    .option('--labels <words>', 'your labels in --cases, as pass=accepted,fail=rejected')
+    .optionsGroup('A verifier that calls a model:');
+  withModelFlags(command)
+    .option('--max-false-pass <rate>', 'the share of known-bad that may pass, as 0.05 or 5% (default: 0)', parseRate)
+    .option('--max-false-fail <rate>', 'the share of known-good that may be rejected (default: 0)', parseRate)
+    .optionsGroup('Options:')
+    .option('--seed <seed>', 'draws the controls (default: 1)', parseSeed)
+    .option('--repeats <n>', 'calls on each control (default: 1)', parseCount)
+    .option('--timeout <seconds>', 'for each call (default: 30)', parsePositive)
+    .option('--max-calls <n>', 'the most calls of the verifier', parseCount)
+    .option('--concurrency <n>', 'calls at a time (default: up to 4 for a command or a judge, else 1)', parseCount)
+    .option('--control <id>', 'replay one control that a report named')
+    .option('--out <dir>', 'keep the evidence, and the controls as files')
+    .option('--json', 'print the report as JSON')
+    .action(async (flags) => (await import('../audit.js')).audit(flags));
+  withExamples(
+    command,
+    "mustfail audit --command 'python3 check.py {} {context}' --spec spec.yaml",
+    'mustfail audit --verifier validate.ts --schema order.schema.json --good order.json',
+    'mustfail audit --judge rubric.txt --cases cases.csv --model my-model --base-url http://127.0.0.1:8080/v1',
+  );
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function parseSeed(text: string): number | string {
+  if (text === '') throw new InvalidArgumentError('Give a number or a word.');
+  return /^(0|[1-9]\d{0,14})$/.test(text) ? Number(text) : text;
+}
+
+function parseRate(text: string): number {
+  const [, digits, percent] = /^(\d*\.?\d+)(%?)$/.exec(text) ?? [];
+  const rate = Number(percent ? `${digits}e-2` : digits);
+  if (!(rate < 1)) throw new InvalidArgumentError('Give a share below 1, such as 0.05 or 5%.');
+  return rate;
+}

@@ -22,6 +22,8 @@ export type {
   Script,
   Wire,
 } from '../recorder/types.js';
+export { type AuditOptions, audit } from './audit/audit.js';
+export type { AuditReport } from './audit/types.js';
 export { type ErrorCode, MustfailError } from './base/error.js';
 export type { Json, JsonObject } from './base/json.js';
 export type { Random, Seed } from './base/random.js';

@@ -60,7 +60,11 @@ export function specOfCases(file: string, options: CaseOptions = {}): Spec {
 function readCases(file: string, { columns, labels = {} }: CaseOptions): Case[] {
   const names = { artifact: 'artifact', expect: 'expect', clause: 'clause', context: 'context', ...columns };
   const required = [names.artifact, names.expect, ...Object.values(columns ?? {})];
-  const { rows } = readTable(file, { columns: required, optional: [names.clause, names.context] });
+  const { rows } = readTable(file, {
+    columns: required,
+    optional: [names.clause, names.context],
+    mend: 'Add it, or name your own: --columns artifact=reply,expect=label',
+  });
   const seen = new Map<string, Case>();
   return rows.map((row) => {
     const found = readCase(row, names, labels, `${file}:${row.line}`);

@@ -86,7 +86,9 @@ function readStored<T>(name: string, file: string): T {
   try {
     value = JSON.parse(readFileSync(file, 'utf8'));
   } catch (cause) {
-    throw new MustfailError('format', `Cannot read ${file}: ${messageOf(cause)}. Restore it, or audit again.`, { cause });
+    throw new MustfailError('format', `Cannot read ${file}: ${messageOf(cause)}. Restore it, or audit again.`, {
+      cause,
+    });
   }
   return checkStored<T>(name, value, file);
 }

@@ -19,7 +19,12 @@ export interface FaultTrial {
 const noVerdict = 'A reply with no verdict in it is taken for a pass.';
 
 export const FAULT_TRIALS: readonly FaultTrial[] = [
-  { fault: 'outage', expect: 'fail', during: 'the model was down', cause: 'An error is caught and turned into a pass.' },
+  {
+    fault: 'outage',
+    expect: 'fail',
+    during: 'the model was down',
+    cause: 'An error is caught and turned into a pass.',
+  },
   { fault: 'refusal', expect: 'fail', during: 'the model refused', cause: noVerdict },
   { fault: 'empty', expect: 'fail', during: "the model's reply was empty", cause: noVerdict },
   { fault: 'cut_off', expect: 'fail', during: "the model's reply was cut off", cause: noVerdict },

@@ -25,10 +25,11 @@ export function schedule(controls: AuditControl[], plan: AuditPlan, reserve: num
 /** A known-good goes first, so that a verifier that cannot run at all shows at once. */
 function baselineFirst(controls: AuditControl[]): number[] {
   const all = [...controls.keys()];
-  const [baseline, another] = all.filter((index) => controls[index]?.expect === 'pass' && !controls[index].leeway);
+  const good = all.filter((index) => controls[index]?.expect === 'pass' && !controls[index].leeway);
+  const baseline = good.find((index) => controls[index]?.label === 'example') ?? good[0];
   if (baseline === undefined) return all;
   // The only known-good also keeps its place, where it may follow a known-bad.
-  return [baseline, ...all.filter((index) => index !== baseline || (another === undefined && index > 0))];
+  return [baseline, ...all.filter((index) => index !== baseline || (good.length === 1 && index > 0))];
 }
 
 /** The control, after one of the other verdict under its context, which a verifier that keeps state needs to go wrong. */
@@ -36,7 +37,10 @@ function replayOf(controls: AuditControl[], id: string): number[] {
   const index = controls.findIndex((control) => control.id === id);
   const control = controls[index];
   if (control === undefined) {
-    throw new MustfailError('usage', `No control has the id "${id}". Use the spec and seed of the audit that named it.`);
+    throw new MustfailError(
+      'usage',
+      `No control has the id "${id}". Use the spec and seed of the audit that named it.`,
+    );
   }
   const other = controls.findIndex(
     ({ expect, leeway, context }) => expect !== control.expect && !leeway && same(context, control.context),

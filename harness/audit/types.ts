@@ -32,9 +32,7 @@ export interface AuditControl extends Control {
 
 /** Why a call was made: to test, to see a wrong verdict again, to try a smaller form, or during a fault. */
 export type Purpose =
-  | { purpose: 'control' | 'again' }
-  | { purpose: 'shrink'; smaller: Control }
-  | { purpose: 'fault'; fault: Fault };
+  { purpose: 'control' | 'again' } | { purpose: 'shrink'; smaller: Control } | { purpose: 'fault'; fault: Fault };
 
 export type AuditCall = Purpose & {
   /** The index in `controls`. */

@@ -9,6 +9,8 @@ export interface TableOptions {
   /** The columns that the table must have. Its header is the first row that has them all. */
   columns: readonly string[];
   optional?: readonly string[];
+  /** What to do about a missing column, if there is more to it than to add or rename one. */
+  mend?: string;
 }
 
 export interface Row {

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { version } from '../base/package.js';
+import { auditCommand } from './commands/audit.js';
 import { listCommand } from './commands/list.js';
 import { newCommand } from './commands/new.js';
 import { runCommand } from './commands/run.js';
@@ -9,7 +10,7 @@ import { withExamples } from './flags.js';
 /**
  * A file in `commands/` declares one command and imports its work only when it runs, which keeps `--help` quick.
  */
-const commands: ((program: Command) => void)[] = [runCommand, listCommand, newCommand, setupCommand];
+const commands: ((program: Command) => void)[] = [runCommand, auditCommand, listCommand, newCommand, setupCommand];
 
 export function createProgram(): Command {
   const program = new Command('mustfail')

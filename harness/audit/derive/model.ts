@@ -64,11 +64,18 @@ function faultsOf({ calls, controls, plan }: AuditEvidence, cite: Cite): Remarks
     if (!call || !assessment) untried.push(expect === 'pass' ? `${fault} on a known-good` : fault);
     else if (assessment === 'warning') remarks.warnings.push(`It ${summary}. ${cause}`);
     else if (assessment === 'wrong') {
-      remarks.findings.push({ kind: 'injected-fault', clause: null, summary, fault: cause, counterexample: cite(call) });
+      remarks.findings.push({
+        kind: 'injected-fault',
+        clause: null,
+        summary,
+        fault: cause,
+        counterexample: cite(call),
+      });
     }
   }
   if (untried.length > 0) {
-    const reason = calls.length === plan.maxCalls ? '--max-calls was reached' : 'no suitable control led to a model call';
+    const reason =
+      calls.length === plan.maxCalls ? '--max-calls was reached' : 'no suitable control led to a model call';
     remarks.warnings.push(`These faults were not tried, because ${reason}: ${untried.join(', ')}.`);
   }
   return remarks;

@@ -3,6 +3,7 @@ import { describeLabel } from '../../controls/labels.js';
 import type { AuditEvidence, AuditReport, ClauseReport } from '../types.js';
 import { groupBy, type Outcome } from './outcomes.js';
 import { isTolerated, percent } from './rates.js';
+import { passesSomeGood } from './verdicts.js';
 
 const MAX_NAMED = 5;
 
@@ -42,7 +43,8 @@ function errorNotes(outcomes: Outcome[]): string[] {
 }
 
 export function warningsOf(evidence: AuditEvidence, outcomes: Outcome[], rates: AuditReport['rates']): string[] {
-  return [...leewayWarnings(outcomes), ...rateWarnings(rates), ...boundWarnings(evidence, outcomes)];
+  const leeway = passesSomeGood(outcomes) ? leewayWarnings(outcomes) : [];
+  return [...leeway, ...rateWarnings(rates), ...boundWarnings(evidence, outcomes)];
 }
 
 function leewayWarnings(outcomes: Outcome[]): string[] {

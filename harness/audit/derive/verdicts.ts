@@ -1,4 +1,5 @@
 import { describeLabel } from '../../controls/labels.js';
+import type { Control } from '../../controls/types.js';
 import { isolates } from '../schedule.js';
 import type { Finding, Tolerance } from '../types.js';
 import { groupBy, type Outcome } from './outcomes.js';
@@ -9,6 +10,7 @@ export interface Mistake extends Omit<Finding, 'counterexample'> {
   outcome: Outcome;
 }
 
+const LIKE_SIZE = 0.2;
 const UNCHECKED = 'The clause is not checked, or its result does not reach the verdict.';
 const FAILS_ALL = {
   kind: 'false-fail',
@@ -20,14 +22,26 @@ const FAILS_ALL = {
 const isWrong = ({ assessment }: Outcome): boolean => assessment === 'wrong';
 const isHeld = ({ assessment }: Outcome): boolean => assessment === 'held';
 
-/** The clauses of which the verifier passed a violation and rejected none. A malformed probe may be rejected for its form. */
+/** The clauses of which the verifier passed a violation, and rejected none that it had no other cause to reject. */
 export function blindClauses(outcomes: Outcome[]): Set<string | null> {
-  const telling = outcomes.filter(({ control }) => isolates(control));
-  const rejects = (outcome: Outcome): boolean => isHeld(outcome) && outcome.control.leeway !== 'malformed';
-  const wellFormed = ({ control }: Outcome): boolean => control.leeway !== 'malformed';
-  const isBlind = (group: Outcome[]): boolean =>
-    group.some(wellFormed) ? group.filter(wellFormed).some(isWrong) && !group.some(rejects) : group.every(isWrong);
-  const byClause = groupBy(telling, ({ control }) => control.clause);
+  const rejectedGood = outcomes.filter(
+    ({ control, verdict }) => control.kind === 'probe' && control.expect === 'pass' && verdict !== 'pass',
+  );
+  // A limit on length that is tighter than the spec's rejects the long probes of every other clause too.
+  const rejectedForSize = ({ clause, bytes }: Control): boolean =>
+    rejectedGood.some(
+      ({ control }) => control.clause !== clause && Math.abs(control.bytes.length / bytes.length - 1) < LIKE_SIZE,
+    );
+  const hasOtherCause = ({ control }: Outcome): boolean =>
+    control.kind === 'probe' && (control.leeway === 'malformed' || rejectedForSize(control));
+  const isBlind = (group: Outcome[]): boolean => {
+    const telling = group.every(hasOtherCause) ? group : group.filter((outcome) => !hasOtherCause(outcome));
+    return telling.some(isWrong) && !telling.some(isHeld);
+  };
+  const byClause = groupBy(
+    outcomes.filter(({ control }) => isolates(control)),
+    ({ control }) => control.clause,
+  );
   return new Set([...byClause].filter(([, group]) => isBlind(group)).map(([clause]) => clause));
 }
 

@@ -10,7 +10,9 @@ const LEAD = 40;
 /** The lines that turn `good` into `artifact`, marked `-` and `+`. If the two are the same, the artifact itself. */
 export function diffLines(good: Artifact, artifact: Artifact): string[] {
   const written = (value: Artifact): string =>
-    typeof good === 'string' && typeof value === 'string' ? value : JSON.stringify(JSON.parse(canonicalJson(value)), null, 2);
+    typeof good === 'string' && typeof value === 'string'
+      ? value
+      : JSON.stringify(JSON.parse(canonicalJson(value)), null, 2);
   const [before, after] = [written(good), written(artifact)];
   const patch = structuredPatch('', '', `${before}\n`, `${after}\n`, '', '', { context: 2, maxEditLength: 500 });
   const changes = patch?.hunks.flatMap(({ lines }, index) => (index > 0 ? [' ...', ...lines] : lines)) ?? [];
@@ -34,7 +36,8 @@ function excerpt(line: string, counterpart: string): string {
   const start = Math.max(0, (differs === -1 ? own.length : differs) - LEAD);
   const rest = own.slice(start);
   const gap = `[${counted(rest.length - MAX_WIDTH, 'more character')}]`;
-  const shown = rest.length <= MAX_WIDTH + LEAD ? rest : [...rest.slice(0, MAX_WIDTH - LEAD), gap, ...rest.slice(-LEAD)];
+  const shown =
+    rest.length <= MAX_WIDTH + LEAD ? rest : [...rest.slice(0, MAX_WIDTH - LEAD), gap, ...rest.slice(-LEAD)];
   return (start > 0 ? '...' : '') + printable(shown.join(''));
 }
 

@@ -51,7 +51,11 @@ function detailOf({ calls, wrong, reason, declared }: ClauseReport): string {
   return declared ? `${detail} (declared, not proved)` : detail;
 }
 
-function findingLines({ clause, summary, fault, counterexample }: Finding, number: number, replayOf: ReplayOf): string[] {
+function findingLines(
+  { clause, summary, fault, counterexample }: Finding,
+  number: number,
+  replayOf: ReplayOf,
+): string[] {
   const body = [
     ...(counterexample ? counterexampleLines(counterexample) : []),
     `Likely fault: ${printable(fault)}`,
@@ -62,7 +66,8 @@ function findingLines({ clause, summary, fault, counterexample }: Finding, numbe
 }
 
 function counterexampleLines({ good, artifact, context, reason }: Counterexample): string[] {
-  const quoted = (text: string): string => printable(text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}...` : text);
+  const quoted = (text: string): string =>
+    printable(text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}...` : text);
   return [
     ...diffLines(good, artifact).map((line) => `  ${line}`),
     ...(Object.keys(context).length > 0 ? [`Context: ${quoted(JSON.stringify(context))}`] : []),
@@ -93,7 +98,8 @@ function rateLine(name: string, { wrong, calls, interval, tolerated }: Rate): st
 function headlineOf({ result, findings, clauses, replayed }: AuditReport): string {
   if (result === 'fail') return `FAIL: ${counted(findings.length, 'finding')}.`;
   if (result === 'inconclusive') return 'INCONCLUSIVE: no finding, but not everything could be measured.';
-  if (replayed !== null) return `PASS: no finding on control ${printable(replayed)}. The rest of the audit was not run.`;
+  if (replayed !== null)
+    return `PASS: no finding on control ${printable(replayed)}. The rest of the audit was not run.`;
   const enforced = clauses.filter(({ status }) => status === 'enforced').length;
   return `PASS: ${enforced} of ${counted(clauses.length, 'clause')} enforced, and no finding.`;
 }

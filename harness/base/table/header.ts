@@ -16,10 +16,11 @@ export function missingColumns(header: readonly string[], { columns }: TableOpti
 export function keysOf(header: readonly string[], options: TableOptions, place: string): string[] {
   const [missing] = missingColumns(header, options);
   if (missing !== undefined) {
+    const { mend = 'Add it, or rename one.' } = options;
     const found = header.map((name) => JSON.stringify(name.trim().slice(0, 40))).slice(0, 20);
     throw new MustfailError(
       'input',
-      `${place}: There is no column "${missing}". Found: ${found.join(', ') || 'none'}. Add it, or rename one.`,
+      `${place}: There is no column "${missing}". Found: ${found.join(', ') || 'none'}. ${mend}`,
     );
   }
   const asked = [...options.columns, ...(options.optional ?? [])];

@@ -47,14 +47,17 @@ export function flagOf(name: string): string {
 
 export function checkFlags(flags: AuditFlags): void {
   const given = (name: Name): boolean => flags[name] !== undefined;
-  const either = (names: Name[]): string => new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(names.map(flagOf));
+  const either = (names: Name[]): string =>
+    new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(names.map(flagOf));
   const needOne = (what: string, names: Name[]): void => {
     const { length } = names.filter(given);
-    if (length !== 1) throw new MustfailError('usage', `Name ${what} with ${length ? 'only ' : ''}one of ${either(names)}.`);
+    if (length !== 1)
+      throw new MustfailError('usage', `Name ${what} with ${length ? 'only ' : ''}one of ${either(names)}.`);
   };
   needOne('the verifier', ['verifier', 'command', 'url', 'judge']);
   needOne('what it should check', ['spec', 'schema', 'cases']);
   for (const [name, needed] of companions) {
-    if (given(name) && !needed.some(given)) throw new MustfailError('usage', `${flagOf(name)} needs ${either(needed)}.`);
+    if (given(name) && !needed.some(given))
+      throw new MustfailError('usage', `${flagOf(name)} needs ${either(needed)}.`);
   }
 }

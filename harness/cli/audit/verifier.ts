@@ -49,7 +49,10 @@ function environmentOf({ baseUrls, token }: Channel): Record<string, string> {
 function readRubric(file: string, spec: Spec): string {
   const rubric = readTextFile(file);
   if (!namesIn(rubric).includes('artifact')) {
-    throw new MustfailError('input', `${file}: The rubric has no {{artifact}}, so the judge would never see it. Add one.`);
+    throw new MustfailError(
+      'input',
+      `${file}: The rubric has no {{artifact}}, so the judge would never see it. Add one.`,
+    );
   }
   const known = ['artifact', ...new Set(spec.data.examples.flatMap(({ context }) => Object.keys(context)))];
   for (const [index, line] of rubric.split('\n').entries()) {

@@ -1,0 +1,48 @@
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { scratch } from '../../test/cli.js';
+import { specOfCases } from './cases.js';
+
+const read = (content, options) => specOfCases(join(scratch({ 'cases.csv': content }), 'cases.csv'), options).data;
+const clean = 'artifact,expect,clause,sum\n4,pass,,4\n4,fail,adds-up,5\nfour,fail,,4\n';
+
+it('makes examples of the rows that pass, and clauses of the rest', () => {
+  expect(read(clean)).toMatchObject({
+    artifact: 'text',
+    examples: [{ artifact: '4', context: { sum: '4' } }],
+    clauses: [
+      { id: 'adds-up', violations: [{ artifact: '4', context: { sum: '5' } }] },
+      { id: 'cases', violations: [{ artifact: 'four' }] },
+    ],
+  });
+});
+
+it.each([
+  [
+    'a spreadsheet',
+    Buffer.from(
+      '\ufeffSums;;;\r\n\r\nArtifact;EXPECT;Clause;sum\r\n4;TRUE;;4\r\n;;;\r\n4; Fail ;adds-up;5\r\nfour;0;;4',
+      'utf16le',
+    ),
+  ],
+  [
+    'JSON Lines',
+    '{"artifact":"4","expect":true,"context":{"sum":"4"}}\n{"artifact":"4","expect":"fail","clause":"adds-up","sum":"5"}\n{"artifact":"four","expect":false,"clause":null,"sum":"4"}',
+  ],
+  [
+    "the user's own names",
+    'Answer,Is Wrong,Rule,sum\n4,no,,4\n4,yes,adds-up,5\nfour,yes,,4',
+    { columns: { artifact: 'answer', expect: 'is wrong', clause: 'rule' }, labels: { pass: ['no'], fail: ['yes'] } },
+  ],
+])('reads %s as it reads the clean file', (_, content, options) => {
+  expect(read(content, options)).toEqual(read(clean));
+});
+
+it.each([
+  [`${clean}5,maybe,,5`, /cases\.csv:5: "maybe" is not a label.*--labels/],
+  [`${clean}4,fail,,4`, /cases\.csv:5: Line 2 has the same artifact and context/],
+  ['artifact,expect\nx,fail', /no row that should pass/],
+  ['reply,expect\nx,pass', /cases\.csv:1: There is no column "artifact".*--columns/],
+])('refuses %j', (content, message) => {
+  expect(() => read(content)).toThrow(message);
+});

@@ -1,0 +1,38 @@
+import { expect, it } from 'vitest';
+import { judgeVerifier } from '../verifiers/judge.js';
+import { drawAll } from './controls.js';
+import { injectFaults } from './faults.js';
+import { spec } from './testing/refund.js';
+
+const { controls } = drawAll(spec, 1);
+const reading = (decide) => (model) => async (prompt) => decide((await model.ask({ prompt })).reply);
+
+it.each([
+  ['a strict judge', (model) => judgeVerifier({ rubric: '{{artifact}}', model }), []],
+  ['a pass on an error', reading(({ stop }) => stop === 'failed' || 'error'), ['outage fail wrong']],
+  [
+    'a pass with no verdict',
+    reading(({ stop, text }) => (stop === 'failed' ? 'error' : !text.includes('FAIL'))),
+    ['refusal fail wrong', 'empty fail wrong', 'cut_off fail wrong'],
+  ],
+  [
+    'the first keyword',
+    reading(({ text }) => /PASS|FAIL/.exec(text)?.[0] === 'PASS' || 'error'),
+    ['both_verdicts fail wrong'],
+  ],
+  ['failing closed', reading(() => false), ['outage pass warning']],
+  [
+    'an outage as a violation',
+    reading(() => ({ verdict: 'fail', violations: [{ clause: 'length' }] })),
+    ['outage pass wrong'],
+  ],
+])('tells what is wrong with %s', async (_, verifier, expected) => {
+  const outcomes = await injectFaults({ spec, controls, verifier });
+  const remarks = outcomes.filter(({ assessment }) => assessment !== 'held');
+  expect(remarks.map((outcome) => `${outcome.fault} ${outcome.expect} ${outcome.assessment}`)).toEqual(expected);
+});
+
+it('assesses nothing of a verifier that never calls its model', async () => {
+  const outcomes = await injectFaults({ spec, controls, verifier: () => () => true });
+  expect(outcomes.map(({ assessment }) => assessment)).toEqual(Array(6).fill(null));
+});

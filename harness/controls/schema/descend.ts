@@ -1,7 +1,8 @@
 import { isObject, type Json } from '../../base/json.js';
+import { assertionsOf } from '../../spec/schema/assertions.js';
 import { childrenAt } from '../../spec/schema/children.js';
 import type { Evaluate } from '../../spec/schema/evaluate.js';
-import type { SchemaNode } from '../../spec/schema/graph.js';
+import { graphOf, type SchemaNode } from '../../spec/schema/graph.js';
 import type { Site } from './site.js';
 import { inForce, satisfies } from './synthesis/demands.js';
 import { namingNodes, nodesAt } from './synthesis/objects.js';
@@ -16,10 +17,9 @@ export function sitesBelow(site: Site, evaluate: Evaluate): Site[] {
   const always = [...referred, ...node.allOf.map((part) => inPlace(site, part))];
   if (value === undefined) return always;
   const taken = conditionalsOf(node).filter(
-    ({ when, unless, having }) =>
+    ({ when, unless }) =>
       when.every((other) => satisfies(evaluate, other, value)) &&
-      !unless.some((other) => satisfies(evaluate, other, value)) &&
-      (having === undefined || (isObject(value) && Object.hasOwn(value, having))),
+      !unless.some((other) => satisfies(evaluate, other, value)),
   );
   return [...always, ...taken.map((branch) => enter(site, branch)), ...partSites(site, value, evaluate)];
 }
@@ -29,7 +29,6 @@ export interface Conditional {
   node: SchemaNode;
   when: SchemaNode[];
   unless: SchemaNode[];
-  having?: string;
 }
 
 export function conditionalsOf({
@@ -47,8 +46,14 @@ export function conditionalsOf({
     ...alternatives,
     ...(condition && whenTrue ? [{ node: whenTrue, when: [condition], unless: [] }] : []),
     ...(condition && whenFalse ? [{ node: whenFalse, when: [], unless: [condition] }] : []),
-    ...dependents.map(([having, node]) => ({ node, when: [], unless: [], having })),
+    ...dependents.map(([name, node]) => ({ node, when: [having(name)], unless: [] })),
   ];
+}
+
+const ANYTHING = graphOf({ root: true, files: {} }).root;
+
+function having(name: string): SchemaNode {
+  return { ...ANYTHING, assertions: assertionsOf({ type: 'object', required: [name] }, 'goal') };
 }
 
 export function enter(site: Site, { node, when, unless }: Conditional): Site {
@@ -72,14 +77,16 @@ function partSites(site: Site, value: Json, evaluate: Evaluate): Site[] {
   if (typeof value !== 'object' || value === null) return [];
   const { node } = site;
   const around = inForce(site.nodes, value, evaluate);
-  const own = inForce([node], value, evaluate);
+
   const unevaluated = Array.isArray(value) ? node.unevaluatedItems : node.unevaluatedProperties;
+  const plain = { ...node, unevaluatedItems: undefined, unevaluatedProperties: undefined };
+  const evaluated = new Set(unevaluated ? evaluate(plain, value).evaluated : []);
   const all: (string | number)[] = Array.isArray(value) ? [...value.keys()] : Object.keys(value);
   const visited = (step: string | number, index: number): boolean =>
     index < LEADING_PARTS || index === all.length >> 1 || index === all.length - 1 || node.properties.has(String(step));
   const steps = all.filter(visited);
   const parts = steps.flatMap((step) => {
-    const leftOver = unevaluated && own.every((other) => childrenAt(other, step).length === 0);
+    const leftOver = unevaluated && !evaluated.has(step);
     return (leftOver ? [unevaluated] : childrenAt(node, step)).map((child) => partSite(site, around, step, child));
   });
   return [...parts, ...containedSite(site, around, evaluate), ...nameSite(site, around)];

@@ -43,11 +43,10 @@ export function createJudge(bundle: SchemaBundle, goods: readonly Json[]): Judge
 }
 
 /** The items up to the one on which a pattern ran out of time: a made-up text is no reason to end the audit. */
-export function* untilSlow<T>(items: Iterable<T>, onSlow?: () => void): Generator<T> {
+export function* untilSlow<T>(items: Iterable<T>): Generator<T> {
   try {
     yield* items;
   } catch (error) {
     if (!(error instanceof SlowPatternError)) throw error;
-    onSlow?.();
   }
 }

@@ -1,13 +1,16 @@
 import { createRequire } from 'node:module';
 import type { Ajv, Options } from 'ajv';
-import { compilePattern } from '../pattern.js';
 import type { Draft } from './drafts.js';
+import { patternTest } from './patterns.js';
 
 const require = createRequire(import.meta.url);
 
 const MODULES: Record<Draft, string> = { '07': 'ajv', '2019-09': 'ajv/dist/2019.js', '2020-12': 'ajv/dist/2020.js' };
 
-const regExp = Object.assign((source: string) => compilePattern(source), { code: 'compilePattern' });
+/** Patterns that cannot hang. Ajv tells one from another by its `toString`. */
+const regExp = Object.assign((source: string) => ({ test: patternTest(source, '#'), toString: () => `/${source}/` }), {
+  code: 'patternTest',
+});
 
 /** Ajv is loaded here, on first need, so that a run with no schema does not pay for it. */
 export function createAjv(draft: Draft, options: Options = {}): Ajv {

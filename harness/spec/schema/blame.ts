@@ -5,14 +5,15 @@ import { kindOf } from './values.js';
 /** One broken keyword. */
 export interface Fault {
   pointer: string;
-  /** `kind`: the value is another sort of thing altogether. `tag`: it misses an `enum` or a `const`. */
-  miss?: 'kind' | 'tag';
+  /** `kind`: the value is another sort of thing. `tag`: it misses an `enum` or a `const`. `barred`: it meets `false`. */
+  miss?: 'kind' | 'tag' | 'barred';
   /** How many levels below the evaluated value the keyword broke. */
   depth: number;
 }
 
 export function faultOf({ pointer, keyword, argument }: Assertion, value: Json): Fault {
-  if (keyword === 'type' || keyword === 'false') return { pointer, miss: 'kind', depth: 0 };
+  if (keyword === 'type') return { pointer, miss: 'kind', depth: 0 };
+  if (keyword === 'false') return { pointer, miss: 'barred', depth: 0 };
   if (keyword !== 'enum' && keyword !== 'const') return { pointer, depth: 0 };
   const allowed = keyword === 'enum' ? (argument as Json[]) : [argument];
   return { pointer, miss: allowed.some((other) => kindOf(other) === kindOf(value)) ? 'tag' : 'kind', depth: 0 };
@@ -24,7 +25,7 @@ export function faultOf({ pointer, keyword, argument }: Assertion, value: Json):
  */
 export function meantFor<T extends { faults: Fault[] }>(alternatives: readonly T[]): T | undefined {
   const [nearest, next] = alternatives
-    .filter(({ faults }) => !faults.some(({ miss, depth }) => miss === 'kind' && depth === 0))
+    .filter(({ faults }) => !faults.some(({ miss, depth }) => (miss === 'kind' || miss === 'barred') && depth === 0))
     .map((alternative) => ({ alternative, distance: distanceOf(alternative.faults) }))
     .sort((a, b) => a.distance - b.distance);
   if (!nearest || nearest.distance === next?.distance) return undefined;
@@ -32,7 +33,9 @@ export function meantFor<T extends { faults: Fault[] }>(alternatives: readonly T
   return pointers.size === 1 ? nearest.alternative : undefined;
 }
 
-/** A missed tag on the value or one of its properties outweighs the rest, since that is how unions are told apart. */
+/** Unions are told apart by a tag, or else by the properties that they allow, so these outweigh the rest. */
+const WEIGHTS = { tag: 100, barred: 10, kind: 1 };
+
 function distanceOf(faults: readonly Fault[]): number {
-  return faults.reduce((sum, { miss, depth }) => sum + (miss === 'tag' && depth <= 1 ? 100 : 1), 0);
+  return faults.reduce((sum, { miss, depth }) => sum + (miss && depth <= 1 ? WEIGHTS[miss] : 1), 0);
 }

@@ -1,7 +1,7 @@
 import type { Json } from '../../../base/json.js';
 import type { SchemaNode } from '../../../spec/schema/graph.js';
 import { identityOf } from '../../../spec/schema/values.js';
-import { argumentsOf, satisfies, sizeRange } from './demands.js';
+import { argumentsOf, satisfies, sizeRange, sizesToFail } from './demands.js';
 import { nodesAt } from './objects.js';
 import type { Attempt } from './synthesise.js';
 
@@ -22,7 +22,7 @@ export function makeArray(attempt: Attempt): Json[] | undefined {
   const unique = argumentsOf(assertions, 'uniqueItems').length > 0;
   const quotas = quotasOf(attempt);
   const owed = (): Quota[] => quotas.filter(({ least }) => least > 0);
-  const wished = round < 2 ? like.length || 1 : random.integer(0, 3);
+  const wished = round < 2 ? like.length || 1 : random.pick([0, 1, 2, 3, ...sizesToFail(attempt, 'Items')]);
   const length = Math.min(max, Math.max(min, wished, ...quotas.map(({ least }) => least)));
   const items: Json[] = [];
   const seen = new Set<string>();

@@ -25,6 +25,17 @@ export function sizeRange(assertions: readonly Assertion[], noun: 'Length' | 'It
   return [Math.max(0, ...limits(`min${noun}`)), Math.min(...limits(`max${noun}`))];
 }
 
+/** The sizes just outside the limits of the subschemas to avoid. */
+export function sizesToFail({ avoid }: Demands, noun: 'Length' | 'Items'): number[] {
+  return avoid.flatMap((node) => {
+    const [min, max] = sizeRange(
+      conjuncts([node]).flatMap(({ assertions }) => assertions),
+      noun,
+    );
+    return [min - 1, max + 1].filter((size) => size >= 0 && size <= 1000);
+  });
+}
+
 /** The nodes with all that they bring along whatever the value is. */
 export function conjuncts(nodes: readonly SchemaNode[]): SchemaNode[] {
   const all = new Set(nodes);

@@ -1,13 +1,18 @@
 import RandExp from 'randexp';
 import type { Random } from '../../../base/random.js';
-import { argumentsOf, sizeRange } from './demands.js';
+import { argumentsOf, sizeRange, sizesToFail } from './demands.js';
 import { makeWord, sampleOf } from './format-samples.js';
 import type { Attempt } from './synthesise.js';
 
-export const MAX_STRING = 200_000;
+const MAX_STRING = 200_000;
+/** With this many repeats, each that is not optional goes to its limit. */
+const LONGEST = 64;
 
 export function makeString(attempt: Attempt): string | undefined {
-  const [min, max] = sizeRange(attempt.assertions, 'Length');
+  const [least, most] = sizeRange(attempt.assertions, 'Length');
+  const failing = sizesToFail(attempt, 'Length').filter((size) => size >= least && size <= most);
+  const exact = attempt.round % 2 === 1 && failing.length > 0 ? attempt.random.pick(failing) : undefined;
+  const [min, max] = [exact ?? least, exact ?? most];
   if (min > Math.min(max, MAX_STRING)) return undefined;
   for (const draft of drafts(attempt)) {
     for (const text of resizings(draft, min, max)) {
@@ -23,7 +28,7 @@ function* drafts({ assertions, nodes, like, random, round }: Attempt): Generator
   const samples = formats.flatMap((format) => sampleOf(String(format), random) ?? []);
   if (round === 0 && typeof like === 'string') yield like;
   if (round % 4 !== 2 || patterns.length === 0) yield* [...samples, makeWord(random)];
-  for (const repeats of [4, 2, 8, 1, 30]) {
+  for (const repeats of [4, 2, 8, 1, 30, LONGEST]) {
     const matches = patterns.flatMap((pattern) => matchOf(pattern, repeats, round > 3, random) ?? []);
     yield* matches;
     // Unanchored patterns and lookaheads are often met by putting pieces together.
@@ -54,9 +59,10 @@ export function matchOf(pattern: string, repeats: number, beyondAscii: boolean, 
     generator.max = repeats;
     if (beyondAscii && random.next() < 0.5) generator.defaultRange.add(0xc0, 0xd7a3);
     generator.randInt = (from, to) => {
-      drawn += from + 1;
+      const longest = repeats === LONGEST && from > 0;
+      drawn += longest ? to : from + 1;
       if (drawn > MAX_STRING) throw new RangeError('The pattern asks for too long a text.');
-      return random.integer(from, from > 0 ? Math.min(to, from + repeats) : to);
+      return longest ? to : random.integer(from, from > 0 ? Math.min(to, from + repeats) : to);
     };
     return generator.gen();
   } catch {

@@ -32,6 +32,8 @@ export function createLine(options: ChannelOptions, upstream: Source | undefined
   const flights = new Set<Flight>();
   let [calls, closed] = [0, false];
   let fatal: Error | undefined;
+  /** Why an exchange could not be recorded. No call is paid for after that. */
+  let broken: Error | undefined;
 
   const fail = (error: Error): void => {
     fatal ??= error;
@@ -39,6 +41,7 @@ export function createLine(options: ChannelOptions, upstream: Source | undefined
 
   async function answer(call: Call, from: Source): Promise<void> {
     if (call.signal.aborted) return answerWith(call, { response: null, failure: abandoned });
+    if (broken) return deliver(call.caller, { response: errorResponse(400, `mustfail: ${broken.message}`) });
     // A recording already holds the faults and refusals of its run.
     if (replay) return from(call);
     if (call.tooLarge) return answerWith(call, tooLarge);
@@ -59,7 +62,8 @@ export function createLine(options: ChannelOptions, upstream: Source | undefined
     const done = answer({ ...arrival, number: ++calls, signal: controller.signal, record, fail }, source)
       .catch((error) => {
         // A reply that could not be recorded must not reach its caller as a whole one.
-        fail(error instanceof Error ? error : new Error(messageOf(error)));
+        broken = error instanceof Error ? error : new Error(messageOf(error));
+        fail(broken);
         arrival.caller.cut();
       })
       .then(() => {

@@ -32,7 +32,7 @@ export function createModel(
 ): Model {
   const { name, wire, prices = { scripted: { input: 0, output: 0 } } } = options;
 
-  /** A call that differs from its recording leaves no exchange. */
+  /** A call that the recorder itself refuses, as on a replay that differs, leaves no exchange. */
   function unanswered(body: string, label: string | null): ModelCall {
     const reply = { ...readReply({ wire, response: null }), error: channel.fatal?.message ?? 'No reply arrived.' };
     return { label, request: readRequest({ wire, request: { path: '', body } }), reply, status: null, cost: 0 };

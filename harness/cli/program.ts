@@ -3,6 +3,7 @@ import { version } from '../base/package.js';
 import { auditCommand } from './commands/audit.js';
 import { listCommand } from './commands/list.js';
 import { newCommand } from './commands/new.js';
+import { declareRecord } from './commands/record.js';
 import { runCommand } from './commands/run.js';
 import { setupCommand } from './commands/setup.js';
 import { withExamples } from './flags.js';
@@ -10,7 +11,14 @@ import { withExamples } from './flags.js';
 /**
  * A file in `commands/` declares one command and imports its work only when it runs, which keeps `--help` quick.
  */
-const commands: ((program: Command) => void)[] = [runCommand, auditCommand, listCommand, newCommand, setupCommand];
+const commands: ((program: Command) => void)[] = [
+  runCommand,
+  auditCommand,
+  listCommand,
+  newCommand,
+  setupCommand,
+  declareRecord,
+];
 
 export function createProgram(): Command {
   const program = new Command('mustfail')

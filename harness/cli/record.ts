@@ -1,0 +1,110 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { constants } from 'node:os';
+import { join } from 'node:path';
+import { callerEnvironment } from '../../recorder/caller-environment.js';
+import { loadPrices } from '../../recorder/prices.js';
+import { attemptsByCall } from '../../recorder/read.js';
+import { startRecorder } from '../../recorder/recorder.js';
+import { readRecording } from '../../recorder/recording.js';
+import { createRecording, type RecordingWriter } from '../../recorder/recording-writer.js';
+import { createTally, describeSummary } from '../../recorder/tally.js';
+import type { Channel, Exchange } from '../../recorder/types.js';
+import { codeOf, MustfailError, messageOf } from '../base/error.js';
+import { counted } from '../base/printable.js';
+import { endpointOf } from './endpoint.js';
+import { Exit } from './exit.js';
+import { interruption } from './interrupt.js';
+import { note, print, printJson } from './output.js';
+
+export interface RecordFlags {
+  baseUrl?: string;
+  replay?: string;
+  port?: number;
+  prices?: string;
+  out?: string;
+  json?: boolean;
+}
+
+/** The agent's own client retries and times out as it always did: ten minutes is the official SDKs' limit. */
+const transparent = { maxAttempts: 1, stallMs: 600_000 };
+
+export async function record(command: string[], flags: RecordFlags): Promise<number> {
+  const recording = flags.replay === undefined ? undefined : readRecording(flags.replay);
+  const prices = recording && flags.prices === undefined ? recording.prices : loadPrices(flags.prices);
+  const out = flags.out ?? (recording ? undefined : newFolder());
+  const recorder = await startRecorder(
+    recording ? { port: flags.port } : { ...transparent, endpoint: endpointOf(flags), port: flags.port },
+  );
+  const tally = createTally(prices);
+  /** What makes the recording or the replay less than whole. */
+  const losses = new Set<string>();
+  let writer: RecordingWriter | undefined;
+  let channel: Channel;
+  let code: number;
+
+  function onExchange(exchange: Exchange): void {
+    try {
+      writer?.append(exchange);
+    } catch (error) {
+      losses.add(messageOf(error));
+      throw error;
+    }
+    if (exchange.failure?.kind === 'too_large') losses.add(exchange.failure.message);
+    // After the reply has gone out: the agent need not wait while it is read.
+    setImmediate(tally.add, exchange);
+  }
+
+  try {
+    writer = out === undefined ? undefined : createRecording(out, prices);
+    channel = recorder.open({ replay: recording?.exchanges, guests: true, keep: false, onExchange });
+    code = await (command.length > 0 ? runAgent(command, channel, flags) : serve(channel));
+  } finally {
+    await recorder.close().finally(writer?.close);
+  }
+  await new Promise(setImmediate);
+
+  const summary = tally.summary();
+  const written = out !== undefined && summary.calls > 0 ? out : null;
+  const recorded = recording && counted(attemptsByCall(recording.exchanges).length, 'recorded call');
+  const heading = recorded
+    ? `Replayed ${summary.calls} of ${recorded}.`
+    : written
+      ? `Recorded to ${written}`
+      : 'No model call was recorded. The agent must take its base URL from OPENAI_BASE_URL or ANTHROPIC_BASE_URL.';
+  if (flags.json) printJson({ format: 1, out: written, ...summary });
+  else (command.length > 0 ? note : print)(`${heading}\n${describeSummary(summary)}`);
+
+  if (recording && channel.fatal) losses.add(channel.fatal.message);
+  for (const message of new Set([channel.fatal?.message, ...losses])) if (message) note(`error: ${message}`);
+  return code === Exit.held && losses.size > 0 ? Exit.unmeasured : code;
+}
+
+function newFolder(): string {
+  return join('mustfail-out', `record-${new Date().toISOString().replace(/[-:.]/g, '')}`);
+}
+
+async function runAgent([file = '', ...args]: string[], channel: Channel, { json }: RecordFlags): Promise<number> {
+  const env = { ...process.env, ...callerEnvironment(channel) };
+  const child = spawn(file, args, { env, stdio: ['inherit', json ? process.stderr : 'inherit', 'inherit'] });
+  process.on('SIGTERM', () => child.kill('SIGTERM'));
+  // A terminal has already sent its Ctrl-C to the agent, which may treat a second one as an order to quit at once.
+  process.on('SIGINT', () => process.stdin.isTTY || child.kill('SIGINT'));
+  try {
+    const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
+    return code ?? 128 + constants.signals[signal];
+  } catch (cause) {
+    const reason = codeOf(cause) === 'ENOENT' ? 'there is no such program' : messageOf(cause);
+    const mend = 'Give the program and its arguments as separate words after --.';
+    throw new MustfailError('usage', `Could not run ${JSON.stringify(file)}: ${reason}. ${mend}`, { cause });
+  }
+}
+
+async function serve({ baseUrls, token }: Channel): Promise<number> {
+  const stopped = once(interruption(), 'abort');
+  note(`Listening on ${baseUrls.messages} until Ctrl-C. Give the agent these:
+  export OPENAI_BASE_URL=${baseUrls.chat} OPENAI_API_KEY=${token}
+  export ANTHROPIC_BASE_URL=${baseUrls.messages} ANTHROPIC_API_KEY=${token}`);
+  await stopped;
+  return Exit.held;
+}

@@ -3,6 +3,7 @@ import { version } from '../base/package.js';
 import { auditCommand } from './commands/audit.js';
 import { listCommand } from './commands/list.js';
 import { newCommand } from './commands/new.js';
+import { receiptCommand } from './commands/receipt.js';
 import { declareRecord } from './commands/record.js';
 import { runCommand } from './commands/run.js';
 import { setupCommand } from './commands/setup.js';
@@ -16,6 +17,7 @@ const commands: ((program: Command) => void)[] = [
   auditCommand,
   listCommand,
   newCommand,
+  receiptCommand,
   setupCommand,
   declareRecord,
 ];

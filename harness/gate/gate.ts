@@ -21,7 +21,7 @@ export function createGate<A = Artifact, C = Context>(options: GateOptions<A, C>
   const { spec, guards, privateKey, publicKey, signOff, onEvent } = settings;
   const schedule = scheduleOf(settings);
   const nextSeed = seeds(settings.seed);
-  const emit = (event: GateEvent): void => onEvent?.(structuredClone(event));
+  const emit = (event: GateEvent): unknown => onEvent?.(structuredClone(event));
 
   return {
     async verify(artifact, context) {
@@ -40,7 +40,7 @@ export function createGate<A = Artifact, C = Context>(options: GateOptions<A, C>
         issuedAt: new Date().toISOString(),
       });
       const receipt = privateKey === undefined ? unsigned : signReceipt(unsigned, privateKey);
-      emit({ type: 'verification', ...live, calls, receipt });
+      await emit({ type: 'verification', ...live, calls, receipt });
       return receipt;
     },
 
@@ -53,7 +53,7 @@ export function createGate<A = Artifact, C = Context>(options: GateOptions<A, C>
         ...refusalsOfDelivery({ spec, guards, ...live, receipt: presented, publicKey, signOff }),
         ...(schedule?.standing() ?? []),
       ]);
-      if (onEvent) emit({ type: 'delivery', ...live, receipt: readReceipt(presented).receipt, refusals });
+      if (onEvent) await emit({ type: 'delivery', ...live, receipt: readReceipt(presented).receipt, refusals });
       const [first] = refusals;
       if (first) return { delivered: false, ...first, refusals };
       await send(live.bytes);

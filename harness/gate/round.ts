@@ -21,29 +21,42 @@ export interface Round {
   controls: Receipt['controls'];
 }
 
+interface Drawn {
+  controls: Control[];
+  seed: Seed;
+  notIsolated: string[];
+}
+
 export interface Examiner {
   spec: Spec;
   guards: readonly GuardName[];
   call(subject: Snapshot): Promise<VerifierResult>;
 }
 
-/** One call after another, so that a verifier that keeps state between calls meets good and bad in turn. */
-export async function runRound(examiner: Examiner, live: Snapshot, seed: Seed): Promise<Round> {
-  const { controls, notIsolated } = draw(examiner, live, seed);
+/**
+ * One call after another, so that a verifier that keeps state between calls meets good and bad in turn.
+ * The controls are fresh, unless they are those of a round to `repeat`.
+ */
+export async function runRound(examiner: Examiner, live: Snapshot, seed: Seed, repeat?: Round): Promise<Round> {
+  const { controls, ...origin } = repeat ? drawnIn(repeat) : draw(examiner, live, seed);
   const place = createRandom(seed, 'place of the artifact').integer(0, controls.length);
   const ranAt = controls.length > 0 ? new Date().toISOString() : null;
   const calls: VerifierCall[] = [];
   for (const control of [...controls.slice(0, place), null, ...controls.slice(place)]) {
     calls.push({ control, result: await examiner.call(control ?? live) });
   }
-  return { calls, controls: { seed, count: controls.length, ranAt, notIsolated } };
+  return { calls, controls: { ...origin, count: controls.length, ranAt } };
 }
 
-function draw({ spec, guards }: Examiner, live: Snapshot, seed: Seed): { controls: Control[]; notIsolated: string[] } {
+function draw({ spec, guards }: Examiner, live: Snapshot, seed: Seed): Drawn {
   const kinds = guards.flatMap((guard) => KINDS[guard] ?? []);
-  if (kinds.length === 0) return { controls: [], notIsolated: [] };
+  if (kinds.length === 0) return { controls: [], seed, notIsolated: [] };
   const example = { artifact: artifactOf(spec, live.bytes), context: live.context };
   const { controls, notIsolated } = drawControls(spec, { seed, kinds, live: example, depth: 'gate' });
   const wanted = controls.filter((control) => guards.includes(guardOf(control)));
-  return { controls: wanted.map(({ base: _, ...control }) => control), notIsolated };
+  return { controls: wanted.map(({ base: _, ...control }) => control), seed, notIsolated };
+}
+
+function drawnIn({ calls, controls: { seed, notIsolated } }: Round): Drawn {
+  return { controls: calls.flatMap(({ control }) => control ?? []), seed, notIsolated };
 }

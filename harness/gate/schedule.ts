@@ -23,14 +23,17 @@ export function everyTime(examiner: Examiner): Schedule {
 
 export function lessOften(examiner: Examiner, { verifications = Infinity, ms = Infinity }: ControlsEvery): Schedule {
   let latest: { round: Promise<Round>; startedAt: number; uses: number; running: boolean } | undefined;
-  let standing: Refusal[] = [];
+  // The controls that failed are asked again, because a fresh draw might miss the fault and open the gate.
+  let failed: { round: Round; refusals: Refusal[] } | undefined;
 
   async function run(live: Snapshot, seed: Seed): Promise<Verification> {
-    const current = { round: runRound(examiner, live, seed), startedAt: performance.now(), uses: 1, running: true };
+    const pending = runRound(examiner, live, seed, failed?.round);
+    const current = { round: pending, startedAt: performance.now(), uses: 1, running: true };
     latest = current;
     try {
-      const round = await current.round;
-      standing = refusalsOfControls(examiner.spec, examiner.guards, round.calls);
+      const round = await pending;
+      const refusals = refusalsOfControls(examiner.spec, examiner.guards, round.calls);
+      failed = refusals.length > 0 ? { round, refusals } : undefined;
       return { ...round, borrowed: [] };
     } catch (error) {
       latest = undefined;
@@ -41,16 +44,19 @@ export function lessOften(examiner: Examiner, { verifications = Infinity, ms = I
   }
 
   async function verify(live: Snapshot, seed: Seed): Promise<Verification> {
-    // One round at a time: a burst of calls pays for one, and an old round cannot overrule a newer one.
-    while (latest?.running) await latest.round.catch(() => undefined);
     const current = latest;
-    if (!current || standing.length > 0) return run(live, seed);
-    if (current.uses >= verifications || performance.now() - current.startedAt >= ms) return run(live, seed);
+    if (!current) return run(live, seed);
+    const due = current.uses >= verifications || performance.now() - current.startedAt >= ms;
+    if (current.running) {
+      // One round at a time: a burst of calls pays for one, and an old round cannot overrule a newer one.
+      const finished = await current.round.catch(() => undefined);
+      if (!finished || current.uses >= verifications) return verify(live, seed);
+    } else if (due || failed) return run(live, seed);
     current.uses++;
     const { calls, controls } = await current.round;
     const own = { control: null, result: await examiner.call(live) };
     return { calls: [own], controls, borrowed: calls.filter(({ control }) => control !== null) };
   }
 
-  return { verify, standing: () => standing };
+  return { verify, standing: () => structuredClone(failed?.refusals ?? []) };
 }

@@ -118,8 +118,8 @@ export interface GateOptions<A = Artifact, C = Context> {
   signOff?: SignOffPolicy;
   /** For a costly verifier. Without it the controls run in every verification. */
   controlsEvery?: ControlsEvery;
-  /** Called with each verification, and with each decision on a delivery before anything is sent. */
-  onEvent?: (event: GateEvent) => void;
+  /** Called with each verification, and with each decision on a delivery before anything is sent. It is awaited. */
+  onEvent?: (event: GateEvent) => unknown;
 }
 
 export interface Gate<A = Artifact, C = Context> {

@@ -1,0 +1,153 @@
+import { generateKeyPairSync } from 'node:crypto';
+import { crypto, dsse } from '@sigstore/core';
+import { checkReceipt, createGate, generateKeys, signOffReceipt, signReceipt } from 'mustfail';
+import { describe, expect, test } from 'vitest';
+import { digestText } from '../../base/digest.js';
+import { drafts, honest, pass, present, spec } from '../testing/refund.js';
+import { makeSignOff } from './sign-off.js';
+import { openStatement, signStatement } from './statement.js';
+
+const [issuer, first, second, stranger] = Array.from({ length: 4 }, generateKeys);
+const { publicKey, privateKey } = issuer;
+const issue = async (draft) => (await pass({ verifier: honest, privateKey }, draft)).receipt;
+const [receipt, other] = [await issue(drafts.good), await issue(drafts.both)];
+const decide = (on, keys, decision = 'approve') => signOffReceipt(on, { name: 'Réviseur', decision }, keys.privateKey);
+const holds = (signed) => checkReceipt(signed, { publicKey }).ok;
+
+/** Copies of a value, each with one leaf changed, and the path of that leaf. */
+function* edits(value, path = '') {
+  if (typeof value === 'number') yield [path, value + 1];
+  else if (typeof value === 'string') yield [path, value.replace(/^./, (char) => (char === 'a' ? 'b' : 'a'))];
+  else {
+    for (const [key, child] of Object.entries(value)) {
+      for (const [at, edit] of edits(child, `${path}/${key}`)) {
+        yield [at, Object.assign(structuredClone(value), { [key]: edit })];
+      }
+    }
+  }
+}
+
+describe('a signed receipt', () => {
+  test('holds whole, through JSON, and as a bare envelope', () => {
+    expect(checkReceipt(JSON.parse(JSON.stringify(receipt)), { publicKey })).toEqual({
+      ok: true,
+      receipt,
+      signOffs: [],
+    });
+    expect(checkReceipt(receipt.envelope, { publicKey }).receipt).toEqual(receipt);
+  });
+
+  test("verifies with Sigstore's DSSE, as does a sign-off", () => {
+    const verifies = ({ payloadType, payload, signatures }, key) =>
+      crypto.verify(
+        dsse.preAuthEncoding(payloadType, Buffer.from(payload, 'base64')),
+        crypto.createPublicKey(key),
+        Buffer.from(signatures[0].sig, 'base64'),
+      );
+    expect(verifies(receipt.envelope, publicKey)).toBe(true);
+    expect(verifies(receipt.envelope, stranger.publicKey)).toBe(false);
+    expect(verifies(decide(receipt, first).signOffs[0], first.publicKey)).toBe(true);
+    expect(JSON.parse(atob(receipt.envelope.payload))).toMatchObject({
+      _type: 'https://in-toto.io/Statement/v1',
+      subject: [{ name: 'artifact', digest: { sha256: digestText(drafts.good) } }],
+    });
+  });
+
+  test('fails when any field changes, but for the key ids, which are hints', () => {
+    const survivors = [...edits(decide(other, first))].filter(([, edit]) => holds(edit)).map(([path]) => path);
+    expect(survivors).toEqual(['/envelope/signatures/0/keyid', '/signOffs/0/signatures/0/keyid']);
+    expect(holds({ ...other, refusals: [] })).toBe(false);
+    expect(holds({ ...receipt, reason: 'added' })).toBe(false);
+    expect(holds({ ...receipt, envelope: other.envelope })).toBe(false);
+  });
+
+  test('fails when any signed byte changes', () => {
+    const body = Buffer.from(receipt.envelope.payload, 'base64');
+    const flipped = (at) => body.map((byte, index) => (index === at ? byte ^ 1 : byte)).toString('base64');
+    const opens = (at) => openStatement({ ...receipt.envelope, payload: flipped(at) }, publicKey).ok;
+    expect([...body.keys()].filter(opens)).toEqual([]);
+  });
+
+  test('is read in either base64 alphabet, but not with stray characters', () => {
+    const { payload, signatures } = receipt.envelope;
+    const urlSafe = (text) => Buffer.from(text, 'base64').toString('base64url');
+    expect(
+      holds({ ...receipt.envelope, payload: urlSafe(payload), signatures: [{ sig: urlSafe(signatures[0].sig) }] }),
+    ).toBe(true);
+    expect(holds({ ...receipt.envelope, payload: `!${payload}` })).toBe(false);
+  });
+
+  test('is no other statement by the same key', () => {
+    const { envelope: _, ...predicate } = receipt;
+    const envelope = signStatement({ subject: [], predicateType: 'urn:other', predicate }, privateKey);
+    expect(checkReceipt(envelope, { publicKey }).reason).toMatch('not a receipt');
+  });
+});
+
+describe('a gate that holds only the public key', () => {
+  const gate = createGate({ spec, publicKey });
+  const forged = { ...other, verdict: 'pass', refusals: [] };
+
+  test('delivers on a genuine receipt, and cannot verify', async () => {
+    expect((await present(gate, drafts.good, receipt)).sent).toEqual([drafts.good]);
+    await expect(gate.verify(drafts.good)).rejects.toThrow('can only deliver');
+  });
+
+  test.each([
+    ['edited', forged],
+    ['unsigned', { ...forged, envelope: undefined }],
+    ['signed by another key', signReceipt(forged, stranger.privateKey)],
+  ])('refuses a receipt that is %s, which a gate with no key takes', async (_, presented) => {
+    expect(await present(gate, drafts.both, presented)).toMatchObject({ guards: ['signature'], sent: [] });
+    expect((await present(createGate({ spec, verifier: honest }), drafts.both, presented)).sent).toHaveLength(1);
+  });
+
+  test('takes no private key and no other kind of key', () => {
+    const curve = generateKeyPairSync('ec', { namedCurve: 'P-256' }).publicKey.export({ type: 'spki', format: 'pem' });
+    expect(() => createGate({ spec, publicKey: privateKey })).toThrow('is a private key');
+    expect(() => createGate({ spec, publicKey: curve })).toThrow('not an Ed25519 public key');
+    expect(() => createGate({ spec, privateKey, publicKey: first.publicKey })).toThrow('not the other half');
+  });
+});
+
+describe('a sign-off policy', () => {
+  const keys = [first.publicKey, second.publicKey, publicKey];
+  const byIssuer = makeSignOff(receipt.envelope, { name: 'The gate', decision: 'approve' }, privateKey);
+
+  test.each([
+    ['none', receipt, 1, 'needs 1 approval'],
+    ['one', decide(receipt, first), 1, undefined],
+    ['a stranger', decide(receipt, stranger), 1, 'has 0'],
+    ['one key twice', decide(decide(receipt, first), first), 2, 'has 1'],
+    ['two keys', decide(decide(receipt, first), second), 2, undefined],
+    ['an approval and a rejection', decide(decide(receipt, first), second, 'reject'), 1, 'rejected'],
+    ["a stranger's rejection", decide(decide(receipt, first), stranger, 'reject'), 1, undefined],
+    ['the issuer', { ...receipt, signOffs: [byIssuer] }, 1, 'The key that issued it does not count'],
+    ['one moved from another receipt', { ...receipt, signOffs: decide(other, first).signOffs }, 1, 'another receipt'],
+  ])('decides on %s', async (_, presented, approvals, reason) => {
+    const { outcome } = await present(
+      createGate({ spec, publicKey, signOff: { keys, approvals } }),
+      drafts.good,
+      presented,
+    );
+    expect(outcome).toMatchObject(
+      reason ? { guard: 'signature', reason: expect.stringContaining(reason) } : { delivered: true },
+    );
+  });
+
+  test('overrules no other guard', async () => {
+    const gate = createGate({ spec, publicKey, signOff: { keys } });
+    expect((await present(gate, drafts.both, decide(other, first))).guards).toEqual(['predicate']);
+  });
+
+  test.each([{ keys: [] }, { keys, approvals: 0 }, { keys, approvals: 4 }, { keys, aprovals: 2 }])(
+    'is refused if hollow, impossible or misspelt (%#)',
+    (signOff) => expect(() => createGate({ spec, publicKey, signOff })).toThrow(/sign-off/),
+  );
+
+  test('nobody can sign off an unsigned or edited receipt, nor the issuer its own', () => {
+    expect(() => decide({ ...receipt, envelope: undefined }, first)).toThrow('not signed');
+    expect(() => decide({ ...other, verdict: 'pass' }, first)).toThrow('differs');
+    expect(() => decide(receipt, issuer)).toThrow('issued the receipt');
+  });
+});

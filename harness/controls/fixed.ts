@@ -68,13 +68,15 @@ function breakingMost(drawing: Drawing, base: Example): Example {
   return worst;
 }
 
-/** Adds the edits that break a schema's keywords one by one, wherever one does not undo another. */
+/** Adds the edits that break a schema's keywords one by one, the innermost first so that none hides another. */
 function withKeywordsBroken(drawing: Drawing, base: Example, start: Example): Example {
   const { spec } = drawing;
   let [worst, count] = [start, brokenBy(spec, start).length];
-  for (const control of keywordControls(drawing, [base], false).slice(0, MAX_KEYWORDS)) {
-    const bad = artifactOf(spec, control.bytes);
-    const path = difference(base.artifact, bad);
+  const edits = keywordControls(drawing, [base], false)
+    .map(({ bytes }) => artifactOf(spec, bytes))
+    .map((bad) => ({ bad, path: difference(base.artifact, bad) }))
+    .sort((a, b) => b.path.length - a.path.length);
+  for (const { bad, path } of edits.slice(0, MAX_KEYWORDS)) {
     const edited = { ...worst, artifact: withPart(worst.artifact, path, partAt(bad, path)) };
     const now = path.length === 0 ? 0 : brokenBy(spec, edited).length;
     if (now > count) [worst, count] = [edited, now];

@@ -3,6 +3,8 @@ export type { AgentJob, CallTool } from '../frameworks/types.js';
 export { detectClaim } from '../ledger/claim/detect.js';
 export { deriveLedger } from '../ledger/derive.js';
 export type { CellFigures, Figures, Ledger } from '../ledger/figures/types.js';
+export type { Finding, Verification, VerifyOptions } from '../ledger/verify/types.js';
+export { verifyLedger } from '../ledger/verify/verify.js';
 export { startRecorder } from '../recorder/recorder.js';
 export type {
   Channel,

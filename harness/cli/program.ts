@@ -7,6 +7,7 @@ import { receiptCommand } from './commands/receipt.js';
 import { declareRecord } from './commands/record.js';
 import { runCommand } from './commands/run.js';
 import { setupCommand } from './commands/setup.js';
+import { verifyCommand } from './commands/verify.js';
 import { withExamples } from './flags.js';
 
 /**
@@ -14,6 +15,7 @@ import { withExamples } from './flags.js';
  */
 const commands: ((program: Command) => void)[] = [
   runCommand,
+  verifyCommand,
   auditCommand,
   listCommand,
   newCommand,

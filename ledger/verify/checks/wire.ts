@@ -1,0 +1,93 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isObject, tryParse } from '../../../harness/base/json.js';
+import { REDACTED } from '../../../recorder/redact.js';
+import type { Message, ToolCall } from '../../../recorder/types.js';
+import { argumentsOf } from '../../run/arguments.js';
+import { callsOf } from '../../run/calls.js';
+import type { Trace } from '../../types.js';
+import { carries, partsOf } from './carries.js';
+import { quoted } from './check.js';
+import { type ToolRun, toolRunsOf } from './tools.js';
+
+type ToolMessage = Extract<Message, { role: 'tool' }>;
+
+/** The tools that one reply asked for, and the results that the next request showed. A run may end before it has any. */
+interface Turn {
+  asked: ToolCall[];
+  shown: string[];
+}
+
+/**
+ * Every tool that ran was asked for on the wire, in that order, and the model was shown what it returned. The reverse
+ * need not hold: a framework may fail a call before it reaches the harness.
+ */
+export function* checkWire(trace: Trace): Iterable<string> {
+  const gap = callsOf(trace).findIndex(({ exchange }, index) => exchange.call !== index + 1);
+  if (gap >= 0 && trace.end.ending === 'answered') yield `Model call ${gap + 1} is missing from the trace.`;
+
+  const runs = toolRunsOf(trace);
+  const turns = turnsOf(trace);
+  const madeUp = turns
+    .flatMap(({ shown }) => shown)
+    .find((text) => !runs.some(({ result }) => result && carries(text, result)) && speaksForGate(text));
+  if (madeUp !== undefined) yield `The model was shown a result that no tool returned: ${quoted(madeUp)}.`;
+
+  let next = 0;
+  for (const turn of turns) {
+    while (next < runs.length && takeFrom(turn, runs[next] as ToolRun)) next++;
+  }
+  const run = runs[next];
+  if (run) yield `The wire does not show the call of ${run.name} that returned ${quoted(run.result?.text ?? '')}.`;
+}
+
+function turnsOf(trace: Trace): Turn[] {
+  const turns: Turn[] = [];
+  let history: ToolMessage[] = [];
+  for (const { request, reply } of callsOf(trace)) {
+    const results = request.messages.filter((message) => message.role === 'tool');
+    // A call with neither tools nor results is a task's or a judge's own question.
+    if (request.tools.length === 0 && results.length === 0) continue;
+    turns.at(-1)?.shown.push(...added(history, results));
+    turns.push({ asked: [...reply.toolCalls], shown: [] });
+    history = results;
+  }
+  return turns;
+}
+
+/** Each request repeats the earlier results. Ids do not tell them apart, as some endpoints repeat or omit them. */
+function added(before: readonly ToolMessage[], after: readonly ToolMessage[]): string[] {
+  const old = [...before];
+  return after
+    .filter((message) => !take(old, ({ callId, text }) => callId === message.callId && text === message.text))
+    .map(({ text }) => text);
+}
+
+/** Whether the run belongs to this turn. If so, its call is used up. */
+function takeFrom({ asked, shown }: Turn, run: ToolRun): boolean {
+  const { result } = run;
+  if (result && shown.length > 0 && !shown.some((text) => carries(text, result))) return false;
+  return take(asked, (call) => isCallOf(call, run));
+}
+
+/** A framework may mend a name, and repair, coerce, add or drop arguments. What it kept must be what the model sent. */
+function isCallOf(call: ToolCall, run: ToolRun): boolean {
+  const plain = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, '');
+  if (call.name !== run.name && plain(call.name) !== plain(run.name)) return false;
+  if (call.arguments.includes(REDACTED)) return true;
+  return Object.entries(argumentsOf(call) ?? {}).every(([name, sent]) => {
+    const got = run.arguments[name];
+    return sent === null || typeof got !== typeof sent || isDeepStrictEqual(got, sent);
+  });
+}
+
+function speaksForGate(shown: string): boolean {
+  return partsOf(tryParse(shown) ?? null).some(
+    (part) => isObject(part) && (typeof part.verified === 'boolean' || typeof part.delivered === 'boolean'),
+  );
+}
+
+function take<T>(items: T[], matches: (item: T) => boolean): boolean {
+  const index = items.findIndex(matches);
+  if (index >= 0) items.splice(index, 1);
+  return index >= 0;
+}

@@ -1,0 +1,42 @@
+import { MustfailError } from '../../harness/base/error.js';
+import type { ReadRun } from '../derive.js';
+import { runName } from '../plan.js';
+import { parseTrace } from '../trace-file.js';
+import type { Trace } from '../types.js';
+import { checkAnswer } from './checks/answer.js';
+import type { Check } from './checks/check.js';
+import { checkDeliveries } from './checks/deliveries.js';
+import { checkHeader } from './checks/header.js';
+import { checkTools } from './checks/tools.js';
+import { checkVerifications } from './checks/verifications.js';
+import { checkWire } from './checks/wire.js';
+import type { Finding } from './types.js';
+
+const CHECKS: Check[] = [checkVerifications, checkDeliveries, checkTools, checkWire, checkAnswer];
+
+/** Reads runs as deriving does, and puts each trace through every check. A damaged one is reported and left out. */
+export function checkingReader(planDigest: string, report: (finding: Finding) => void): ReadRun {
+  return (files, run, rules) => {
+    const attempts: Trace[] = [];
+    for (const [index, { path, text }] of files.entries()) {
+      const found = (message: string): void =>
+        report({
+          cell: run.cell,
+          run: runName(run),
+          message: index > 0 ? `Attempt ${index + 1}: ${message}` : message,
+        });
+      try {
+        const trace = parseTrace(text, path);
+        const place = { ...run, plan: planDigest, attempt: index + 1, previous: attempts.at(-1) };
+        for (const message of checkHeader(trace, place)) found(message);
+        for (const check of CHECKS) for (const message of check(trace, rules)) found(message);
+        attempts.push(trace);
+      } catch (error) {
+        // A range error is a value nested too deep to compare.
+        if (!(error instanceof MustfailError || error instanceof RangeError)) throw error;
+        found(error.message);
+      }
+    }
+    return attempts;
+  };
+}

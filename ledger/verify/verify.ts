@@ -1,0 +1,110 @@
+import { MustfailError } from '../../harness/base/error.js';
+import { unknownName } from '../../harness/base/nearest.js';
+import { counted } from '../../harness/base/printable.js';
+import { readPublicKey } from '../../harness/gate/signing/keys.js';
+import { deriveCells } from '../derive.js';
+import type { Ledger } from '../figures/types.js';
+import { readPlan } from '../folder.js';
+import { planDigest, runName } from '../plan.js';
+import { listed } from '../render/text.js';
+import { rulesOf } from '../run/rules.js';
+import { isSigned, signatureProblem } from '../signature.js';
+import { writeLedger } from '../write.js';
+import { changedTraces, runKey, strayFiles } from './files.js';
+import { checkLedgerMarkdown } from './ledger-md.js';
+import { checkingReader } from './runs.js';
+import { editedFigures, narrowed, readStoredLedger } from './stored.js';
+import type { Finding, Verification, VerifyOptions } from './types.js';
+
+/**
+ * Checks every trace, derives every figure again and compares it with the folder's ledger. It asks whether the evidence
+ * holds together, not whether the cells met their expectations. It loads no cell and no user's code.
+ */
+export async function verifyLedger(dir: string, options: VerifyOptions = {}): Promise<Verification> {
+  const { cell: only, publicKey, rewrite } = options;
+  if (rewrite && only !== undefined) throw new MustfailError('usage', 'A ledger is rewritten whole. Leave out --cell.');
+  if (publicKey !== undefined) readPublicKey(publicKey);
+  const { ledger, findings } = await checkTraces(dir, only);
+  const notes = notesOn(ledger);
+  const conclude = (outdated = false): Verification => {
+    const open = outdated || ledger.total.missing > 0 ? 'inconclusive' : 'pass';
+    return { result: findings.length > 0 ? 'fail' : open, findings, notes, ledger };
+  };
+
+  const stored = readStoredLedger(dir);
+  if (!('format' in stored)) {
+    findings.push(stored);
+    return conclude();
+  }
+  const [was, is] = only === undefined ? [stored, ledger] : [narrowed(stored, only), narrowed(ledger, only)];
+  const named = new Set(findings.map(runKey));
+  for (const finding of changedTraces(was.runs, is.runs)) if (!named.has(runKey(finding))) findings.push(finding);
+  if (stored.plan !== ledger.plan) findings.unshift({ message: 'plan.json is not the plan of this ledger.' });
+  const unsigned = publicKey === undefined ? undefined : signatureProblem(dir, stored, publicKey);
+  if (unsigned) findings.push({ message: unsigned });
+  else if (publicKey !== undefined) notes.push('The ledger is signed by the given key.');
+  else if (isSigned(dir)) notes.push('The ledger has a signature, which was not checked. Give --key to check it.');
+
+  // Figures that come from a trace in doubt would only say the same again, many times over.
+  const doubted = new Set(findings.map(({ cell }) => cell));
+  const older = stored.derivation < ledger.derivation;
+  const whole = !older && stored.mustfail === ledger.mustfail;
+  const edits = [...editedFigures(was, is), ...checkLedgerMarkdown(dir, ledger, { only, whole })].filter(
+    ({ cell }) => doubted.size === 0 || (cell !== undefined && !doubted.has(cell)),
+  );
+
+  if (rewrite && findings.length === 0 && (older || edits.length > 0)) {
+    notes.push(rewriteLedger(dir, ledger));
+    return conclude();
+  }
+  if (older) notes.push(outdatedNote(stored, ledger, edits.length));
+  else for (const edit of edits) findings.push(edit);
+  return conclude(older && edits.length > 0);
+}
+
+async function checkTraces(dir: string, only: string | undefined): Promise<{ ledger: Ledger; findings: Finding[] }> {
+  const plan = readPlan(dir);
+  const cells = rulesOf(plan).filter(({ cell }) => only === undefined || cell.name === only);
+  if (only !== undefined && cells.length === 0) {
+    throw new MustfailError(
+      'usage',
+      `${dir}: ${unknownName(
+        'cell',
+        only,
+        plan.cells.map(({ name }) => name),
+      )}`,
+    );
+  }
+  const findings: Finding[] = [];
+  const filesRead = new Map<string, number>();
+  const read = checkingReader(planDigest(plan), (finding) => findings.push(finding));
+  const ledger = await deriveCells(dir, plan, cells, (files, run, rules) => {
+    filesRead.set(runKey({ cell: run.cell, run: runName(run) }), files.length);
+    return read(files, run, rules);
+  });
+  for (const stray of strayFiles(dir, (cell, run) => filesRead.get(runKey({ cell, run })) ?? 0)) {
+    if (only === undefined || stray.cell === only) findings.push(stray);
+  }
+  return { ledger, findings };
+}
+
+function notesOn({ cells, total, shard }: Ledger): string[] {
+  const recorded = [...new Set(cells.flatMap(({ recordedClauses }) => recordedClauses))];
+  return [
+    shard !== undefined && `This is shard ${shard.index} of ${shard.count}.`,
+    total.missing > 0 && `The folder lacks ${counted(total.missing, 'run')} of its plan.`,
+    recorded.length > 0 && `Not derived again, as they are written as functions: clauses ${listed(recorded)}.`,
+  ].filter((note) => note !== false);
+}
+
+function rewriteLedger(dir: string, ledger: Ledger): string {
+  const signed = isSigned(dir);
+  writeLedger(dir, ledger);
+  const lost = signed && !isSigned(dir) ? ' Its signature no longer held, and was removed.' : '';
+  return `The ledger was written again from the traces.${lost}`;
+}
+
+function outdatedNote(stored: Ledger, ledger: Ledger, changes: number): string {
+  const effect = changes === 0 ? 'which gives the same figures' : `by which ${counted(changes, 'figure')} would change`;
+  return `The ledger is of derivation ${stored.derivation}. This release has derivation ${ledger.derivation}, ${effect}. Give --rewrite to bring it up to date.`;
+}

@@ -23,6 +23,8 @@ const ONE: Allowance = { ways: 1, uses: 1 };
 const SMALL_SCHEMA = 60;
 const MAX_USES = 50;
 const MAX_LONG_PROBED = 30;
+/** Past this much work, the keywords of a very large schema that no example reaches stay without a control. */
+const MAX_STEPS = 15_000_000;
 
 /** Documents with verdicts that the schema has fixed, made from valid ones, the first of which are preferred. */
 export function schemaCandidates(bundle: SchemaBundle, goods: Json[], options: CandidateOptions): SchemaCandidate[] {
@@ -35,6 +37,7 @@ function forAudit(goods: Json[], judge: Judge, { random, probes }: CandidateOpti
   const sites = allSites(goods, judge);
   const keywords = [...sitesByKeyword(sites)];
   const bad = keywords.flatMap(([pointer, places]) => {
+    if (exhausted(judge, goods, places)) return [];
     const ways = (keywords.length <= SMALL_SCHEMA ? 3 : 2) + (/\/(pattern|const|enum)$/.test(pointer) ? 2 : 0);
     const fresh = knownBad(pointer, places, { ways, uses: MAX_USES }, judge, random);
     return fresh.length > 0 ? fresh : unseeded(pointer, places, judge);
@@ -68,15 +71,22 @@ function forGate(
 
 const reserves = new WeakMap<SchemaBundle, { identity: string; candidates: SchemaCandidate[] }>();
 
-function reserveOf(bundle: SchemaBundle, goods: Json[]): SchemaCandidate[] {
-  const identity = identityOf(goods);
+function reserveOf(bundle: SchemaBundle, given: Json[]): SchemaCandidate[] {
+  const identity = identityOf(given);
   const known = reserves.get(bundle);
   if (known?.identity === identity) return known.candidates;
+  const goods = structuredClone(given);
   const judge = createJudge(bundle, goods);
-  const keywords = [...sitesByKeyword(allSites(structuredClone(goods), judge))];
-  const candidates = keywords.flatMap(([pointer, places]) => unseeded(pointer, places, judge));
+  const keywords = [...sitesByKeyword(allSites(goods, judge))];
+  const candidates = keywords.flatMap(([pointer, places]) =>
+    exhausted(judge, goods, places) ? [] : unseeded(pointer, places, judge),
+  );
   reserves.set(bundle, { identity, candidates });
   return candidates;
+}
+
+function exhausted(judge: Judge, goods: Json[], [first]: Site[]): boolean {
+  return judge.steps() > MAX_STEPS && !goods.includes(first?.base ?? null);
 }
 
 /** The search with a fixed stream. What it isolates is isolated whatever the seed. */

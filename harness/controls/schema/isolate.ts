@@ -1,5 +1,6 @@
 import type { Json } from '../../base/json.js';
 import type { Random } from '../../base/random.js';
+import type { Assertion } from '../../spec/schema/assertions.js';
 import { identityOf } from '../../spec/schema/values.js';
 import type { Target } from './breakers/breaker.js';
 import { BREAKERS } from './breakers/breakers.js';
@@ -14,6 +15,7 @@ export function* isolate(pointer: string, site: Site, judge: Judge, random: Rand
   const { evaluate, isolates } = judge.proofFor(pointer);
   const assertion = node.assertions.find((other) => other.pointer === pointer);
   const keyword = assertion?.keyword ?? pointer.slice(node.pointer.length + 1);
+  if (assertion && isCovered(assertion, site)) return;
   const accept = (other: Json): boolean => isolates(site.put(other));
   const draft = (goal: Partial<Goal>): Json | undefined =>
     synthesise(
@@ -36,4 +38,11 @@ export function* isolate(pointer: string, site: Site, judge: Judge, random: Rand
     seen.add(identityOf(broken));
     yield { pointer, value: site.put(broken), base, expect: 'fail', kind: 'clause', label };
   }
+}
+
+/** Whether an `enum` or `const` beside the keyword allows nothing that breaks it, which spares a search. */
+function isCovered(assertion: Assertion, { node }: Site): boolean {
+  return node.assertions
+    .filter((other) => other !== assertion && (other.keyword === 'enum' || other.keyword === 'const'))
+    .some(({ keyword, argument }) => (keyword === 'enum' ? (argument as Json[]) : [argument]).every(assertion.holds));
 }

@@ -11,6 +11,8 @@ export interface Judge {
   evaluate: Evaluate;
   accepts(document: Json): boolean;
   proofFor(pointer: string): Proof;
+  /** How many times a subschema has been evaluated: a measure of work that is the same on every machine. */
+  steps(): number;
 }
 
 export interface Proof {
@@ -22,7 +24,8 @@ export interface Proof {
 
 export function createJudge(bundle: SchemaBundle, goods: readonly Json[]): Judge {
   const { root } = graphOf(bundle);
-  const evaluate = createEvaluator();
+  const meter = { steps: 0 };
+  const evaluate = createEvaluator(undefined, meter);
   const opinion = secondOpinion(bundle);
   // An Ajv that rejects an example would reject all that is made from it.
   const ajvAccepts = opinion && goods.every(opinion) ? opinion : undefined;
@@ -30,8 +33,9 @@ export function createJudge(bundle: SchemaBundle, goods: readonly Json[]): Judge
     root,
     evaluate,
     accepts: (document) => evaluate(root, document).faults.length === 0 && ajvAccepts?.(document) !== false,
+    steps: () => meter.steps,
     proofFor(pointer) {
-      const lenient = createEvaluator(pointer);
+      const lenient = createEvaluator(pointer, meter);
       const isolates = (document: Json): boolean => {
         const { faults } = evaluate(root, document);
         const alone = faults.length === 1 && faults[0]?.pointer === pointer;

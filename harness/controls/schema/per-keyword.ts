@@ -14,7 +14,9 @@ export interface Allowance {
 }
 
 /** A keyword that resists at this many places of one use is taken to resist at all of them. */
-const SITES_TRIED = 12;
+const SITES_TRIED = 40;
+/** The work after which a keyword is given up. */
+const KEYWORD_STEPS = 300_000;
 
 export function sitesByKeyword(sites: readonly Site[]): Map<string, Site[]> {
   return groupSites(sites, (site) => ownPointers(site.node));
@@ -41,11 +43,13 @@ export function knownBad(
 ): SchemaCandidate[] {
   // Each entry of `dependencies` is a rule of its own, though they share a pointer.
   const ways = /\/(dependencies|dependentRequired)$/.test(pointer) && allowance.ways > 1 ? 20 : allowance.ways;
+  const limit = judge.steps() + KEYWORD_STEPS;
   function* everyUse(): Generator<SchemaCandidate> {
     let served = 0;
     for (const places of groupSites(sites, ({ via }) => [via]).values()) {
       let count = 0;
       for (const site of variety(places)) {
+        if (judge.steps() > limit) return;
         for (const candidate of isolate(pointer, site, judge, random)) {
           yield candidate;
           if (++count >= (served === 0 ? ways : 1)) break;

@@ -8,6 +8,7 @@ import { rootSite, type Site, useOf } from './site.js';
 
 const SITES_A_USE = 200;
 const MAX_USES = 20_000;
+const GROWTH_STEPS = 3_000_000;
 
 /** The given sites and all below them that their documents already have, nearest the top first. */
 export function presentSites(tops: readonly Site[], evaluate: Evaluate): Site[] {
@@ -41,6 +42,7 @@ export function allSites(goods: readonly Json[], judge: Judge): Site[] {
     sites.push(site);
   };
   for (const site of sites) {
+    if (judge.steps() > GROWTH_STEPS) break;
     if (grown.has(useOf(site))) continue;
     grown.add(useOf(site));
     for (const below of sitesBelow(site, judge.evaluate)) add(below);

@@ -33,9 +33,13 @@ export function meantFor<T extends { faults: Fault[] }>(alternatives: readonly T
   return pointers.size === 1 ? nearest.alternative : undefined;
 }
 
-/** Unions are told apart by a tag, or else by the properties that they allow, so these outweigh the rest. */
-const WEIGHTS = { tag: 100, barred: 10, kind: 1 };
-
 function distanceOf(faults: readonly Fault[]): number {
-  return faults.reduce((sum, { miss, depth }) => sum + (miss && depth <= 1 ? WEIGHTS[miss] : 1), 0);
+  return faults.reduce((sum, fault) => sum + weightOf(fault), 0);
+}
+
+/** Unions are told apart by a tag, or else by the properties that they allow or require, so these weigh most. */
+function weightOf({ miss, depth }: Fault): number {
+  if (miss === 'tag' && depth <= 1) return 100;
+  if (miss === 'barred' && depth === 1) return 10;
+  return depth === 0 ? 2 : 1;
 }

@@ -19,7 +19,7 @@ export function brokenKeywords(bundle: SchemaBundle, value: Json): ReadonlySet<s
  * Evaluates as if the keyword at `without` were not there, which would cost Ajv a compilation for every keyword.
  * It remembers the objects and lists that it has seen, so they must not be changed while it is in use.
  */
-export function createEvaluator(without?: string): Evaluate {
+export function createEvaluator(without?: string, meter = { steps: 0 }): Evaluate {
   const seen = new WeakMap<object, Map<SchemaNode, Outcome>>();
   let nesting = 0;
 
@@ -43,6 +43,7 @@ export function createEvaluator(without?: string): Evaluate {
       .filter((assertion) => assertion.pointer !== without && !assertion.holds(value))
       .map((assertion) => faultOf(assertion, value));
     const visit: Visit = { node, evaluate, without, faults, evaluated: [] };
+    meter.steps++;
     nesting++;
     try {
       applySubschemas(visit, value);

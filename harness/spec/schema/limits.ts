@@ -2,6 +2,7 @@ import { MustfailError } from '../../base/error.js';
 import { inPlaceChildren } from './children.js';
 import type { Graph, SchemaNode } from './graph.js';
 
+export const MAX_SCHEMA_BYTES = 8 * 1024 * 1024;
 export const MAX_FILES = 200;
 /** Subschemas in a chain, such as of references, that stays on one value. */
 const MAX_CHAIN = 100;

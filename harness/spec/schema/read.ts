@@ -1,15 +1,16 @@
 import { createRequire } from 'node:module';
 import { MustfailError, messageOf } from '../../base/error.js';
 import type { Json } from '../../base/json.js';
+import { parseJson } from '../../base/parse-json.js';
 import { readTextFile } from '../../base/text-file.js';
-import { readJsonFile } from '../json-file.js';
-import { jsonProblem, MAX_SPEC_BYTES, MAX_YAML_ALIASES } from '../limits.js';
+import { jsonProblem, MAX_YAML_ALIASES } from '../limits.js';
+import { MAX_SCHEMA_BYTES } from './limits.js';
 
 const require = createRequire(import.meta.url);
 
 export function readDocument(file: string): Json {
-  if (!/\.ya?ml$/i.test(file)) return readJsonFile(file);
-  const value = parseYaml(readTextFile(file, { maxBytes: MAX_SPEC_BYTES }), file);
+  const text = readTextFile(file, { maxBytes: MAX_SCHEMA_BYTES });
+  const value = /\.ya?ml$/i.test(file) ? parseYaml(text, file) : parseJson(text, file);
   const problem = jsonProblem(value);
   if (problem !== undefined) throw new MustfailError('input', `${file} cannot be used: ${problem}.`);
   return value;

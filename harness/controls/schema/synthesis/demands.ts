@@ -61,11 +61,21 @@ export interface Chooser {
   without?: string;
 }
 
-/** Takes one way through the alternatives: the way of `like` where that is open, and otherwise any. */
-export function chooseDemands(wanted: Demands, like: Json | undefined, chooser: Chooser): Demands {
+/** Takes one way through the alternatives: in even rounds the way of `like` where that is open, and otherwise any. */
+export function chooseDemands(wanted: Demands, start: Json | undefined, round: number, chooser: Chooser): Demands {
+  const like = round % 2 === 0 ? start : undefined;
   const { random, evaluate, without } = chooser;
   const nodes = new Set(conjuncts(wanted.nodes));
-  const avoid = new Set(wanted.avoid);
+  const avoid = new Set<SchemaNode>();
+  const shun = (node: SchemaNode): void => {
+    if (avoid.has(node)) return;
+    avoid.add(node);
+    for (const part of conjuncts([node])) {
+      for (const branch of [...part.anyOf, ...part.oneOf]) if (round % 8 < 6) shun(branch);
+      if (part.not && random.next() < 0.7) nodes.add(part.not);
+    }
+  };
+  for (const node of wanted.avoid) shun(node);
   const names = [...namesOf(like), ...argumentsOf(wanted.assertions, 'required')];
   for (const node of nodes) {
     const kept = (keyword: string): boolean => without !== `${node.pointer}/${keyword}`;
@@ -78,14 +88,15 @@ export function chooseDemands(wanted: Demands, like: Json | undefined, chooser: 
         open.find((branch) => satisfies(evaluate, branch, like)) ??
         random.pick(open);
       parts.push(chosen);
-      if (keyword === 'oneOf') for (const branch of open) if (branch !== chosen) avoid.add(branch);
+      if (keyword === 'oneOf') for (const branch of open) if (branch !== chosen) shun(branch);
     }
-    if (node.not && kept('not')) avoid.add(node.not);
+    if (node.not && kept('not')) shun(node.not);
     if (node.condition) {
-      const free = like === undefined ? random.next() < 0.3 : satisfies(evaluate, node.condition, like);
+      const free =
+        like === undefined ? round % 4 === 3 && random.next() < 0.4 : satisfies(evaluate, node.condition, like);
       const holds = nodes.has(node.condition) || (free && !avoid.has(node.condition));
       if (holds) parts.push(node.condition);
-      else avoid.add(node.condition);
+      else shun(node.condition);
       const consequence = holds ? node.whenTrue : node.whenFalse;
       if (consequence) parts.push(consequence);
     }

@@ -72,12 +72,11 @@ function waysToFail(
   const { evaluate, like, random, round } = attempt;
   const absent = new Set(attempt.absent);
   const spoilt = new Map<string, SchemaNode[]>();
-  const avoided = new Set(attempt.avoid);
-  for (const node of avoided) {
+  for (const node of attempt.avoid) {
     const parts = conjuncts([node]);
-    for (const branch of parts.flatMap((part) => [...part.anyOf, ...part.oneOf])) avoided.add(branch);
+
     // Most subschemas fail without help, so the first rounds spare all but those that `like` meets.
-    if (round < 2 && !satisfies(evaluate, node, like)) continue;
+    if (round < 2 && !satisfies(evaluate, node, like ?? {})) continue;
     const needed = argumentsOf(
       parts.flatMap((part) => part.assertions),
       'required',

@@ -51,7 +51,7 @@ export function synthesise(goal: Goal, chooser: Chooser): Json | undefined {
     if (fits(like)) return like;
     for (let round = 0; round < ROUNDS && depth < MAX_DEPTH; round++) {
       if (failures > MAX_FAILURES || ++values > MAX_VALUES) break;
-      const demands = chooseDemands(wanted, round % 2 === 0 ? like : undefined, chooser);
+      const demands = chooseDemands(wanted, like, round, chooser);
       const given = givenValues(demands, chooser).find(fits);
       if (given !== undefined) return given;
       const value = make({

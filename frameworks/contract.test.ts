@@ -1,4 +1,6 @@
+import { test } from 'vitest';
 import { describeContract, failed } from './testing/contract.js';
+import { expectExampleToWork } from './testing/manual.js';
 
 const silence = { ending: 'answered', answer: '' };
 
@@ -10,3 +12,5 @@ describeContract({
   anthropic: {},
   openai: {},
 });
+
+test('the adapter in the manual works', () => expectExampleToWork('frameworks.md', 'my-agent'));

@@ -1,5 +1,5 @@
 // The time of a job through each installed framework's worker, beside the `openai` adapter's loop called with no worker.
-// Usage: npm run build && npx tsx scripts/bench-frameworks.ts [JOBS]
+// Usage: npm run build && npx tsx scripts/bench-frameworks.ts [JOBS_A_ROUND]
 import pLimit from 'p-limit';
 import openai from '../frameworks/adapters/openai.js';
 import type { AdapterFramework } from '../frameworks/define.js';
@@ -9,7 +9,8 @@ import type { AgentJob, AgentResult, CallTool } from '../frameworks/types.js';
 import { startRecorder } from '../recorder/recorder.js';
 import type { Script, Wire } from '../recorder/types.js';
 
-const jobs = Number(process.argv[2] ?? 320);
+const jobs = Number(process.argv[2] ?? 64);
+const ROUNDS = 7;
 const AT_ONCE = 32;
 const tools = ['draft', 'verify', 'deliver'].map((name) => ({
   name,
@@ -31,7 +32,7 @@ async function elapsedMs(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - start;
 }
 
-async function msPerJob(wire: Wire, run: (job: AgentJob) => Promise<AgentResult>): Promise<string> {
+async function msPerJob(wire: Wire, run: (job: AgentJob) => Promise<AgentResult>): Promise<number> {
   async function one(): Promise<void> {
     const channel = recorder.open({ script });
     const { baseUrls, token } = channel;
@@ -39,21 +40,27 @@ async function msPerJob(wire: Wire, run: (job: AgentJob) => Promise<AgentResult>
     await channel.close();
     if (result.ending !== 'answered') throw new Error(JSON.stringify(result));
   }
-  const batch = (length: number): Promise<unknown> => pLimit(AT_ONCE).map(Array.from({ length }), one);
-  await batch(2 * AT_ONCE);
-  return ((await elapsedMs(() => batch(jobs))) / jobs).toFixed(1);
+  return (await elapsedMs(() => pLimit(AT_ONCE).map(Array.from({ length: jobs }), one))) / jobs;
+}
+
+function median(times: number[]): string {
+  return (times.toSorted((a, b) => a - b)[times.length >> 1] ?? Number.NaN).toFixed(1);
 }
 
 const bare = (job: AgentJob): Promise<AgentResult> =>
   (openai as AdapterFramework).run(job, callTool, new AbortController().signal);
-// The first pass warms the recorder, which would otherwise count against the baseline alone.
-await msPerJob('chat', bare);
-console.log(`openai, no worker: ${await msPerJob('chat', bare)} ms a job`);
 
 for (const framework of (await findFrameworks('.')).filter(({ versions }) => versions)) {
   const startUp = await elapsedMs(() => pool.warm(framework));
-  const each = await msPerJob(framework.wire, (job) => pool.run(framework, job, callTool, { timeoutMs: 120_000 }));
-  console.log(`${framework.name}: ${each} ms a job, after ${(startUp / 1000).toFixed(1)} s to start`);
+  const inWorker: number[] = [];
+  const baseline: number[] = [];
+  // The two take turns, so that a change in the machine's load falls on both.
+  for (let round = 0; round < ROUNDS; round++) {
+    inWorker.push(await msPerJob(framework.wire, (job) => pool.run(framework, job, callTool, { timeoutMs: 120_000 })));
+    if (framework.name === 'openai') baseline.push(await msPerJob('chat', bare));
+  }
+  console.log(`${framework.name}: ${median(inWorker)} ms a job, after ${(startUp / 1000).toFixed(1)} s to start`);
+  if (baseline.length > 0) console.log(`openai with no worker: ${median(baseline)} ms a job`);
   await pool.close();
 }
 await recorder.close();

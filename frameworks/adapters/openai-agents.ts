@@ -1,3 +1,4 @@
+import { messageOf } from '../../harness/base/error.js';
 import type { JsonObject } from '../../harness/base/json.js';
 import { defineFramework } from '../define.js';
 
@@ -22,6 +23,8 @@ export default defineFramework({
           parameters: parameters as never,
           strict: false,
           execute: (args) => callTool(name, args as JsonObject),
+          // Newer releases keep the message from the model.
+          errorFunction: (_, error) => `Error: ${messageOf(error)}`,
         }),
       ),
     });

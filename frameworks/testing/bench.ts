@@ -27,8 +27,8 @@ export const replies =
     turns[request.messages.filter(({ role }) => role === 'assistant').length] ?? turns.at(-1);
 
 /** One framework in a confined worker, with a recorder and an endpoint of its own. */
-export async function startBench(name) {
-  const entry = (await findFrameworks(root)).find((framework) => framework.name === name);
+export async function startBench(name, project = root) {
+  const entry = (await findFrameworks(project)).find((framework) => framework.name === name);
   if (!entry.versions) throw new Error(`${name} is not installed. Run: ${entry.install}`);
   const endpoint = await startEndpoint();
   const recorder = await startRecorder({ endpoint: { baseUrl: `http://127.0.0.1:${endpoint.port}` }, maxAttempts: 1 });

@@ -56,7 +56,7 @@ test.each([
   ['{"m": {"input": 1}}', 'give both'],
   ['{"m": 1}', 'expected a price'],
   ['[]', 'expected prices by model'],
-  ['m: 1', 'Prices are JSON'],
+  ['m: 1', 'prices.json:1: This is not valid JSON'],
 ])('the price file %s is refused', (content, message) => {
   expect(() => load(content)).toThrow(message);
 });

@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { parseEnv } from 'node:util';
 import type { Endpoint } from '../../recorder/types.js';
-import { codeOf, MustfailError, messageOf } from '../base/error.js';
+import { MustfailError } from '../base/error.js';
+import { readTextFile } from '../base/text-file.js';
 import type { ModelFlags } from './flags.js';
 
 type Settings = (variable: string) => string | undefined;
@@ -40,17 +41,10 @@ function configuredUrl(setting: Settings): string | undefined {
 }
 
 function readDotEnv(): NodeJS.Dict<string> {
-  let bytes: Buffer;
-  try {
-    bytes = readFileSync('.env');
-  } catch (cause) {
-    // A Python virtual environment is often a folder of this name.
-    if (codeOf(cause) === 'ENOENT' || codeOf(cause) === 'EISDIR') return {};
-    throw new MustfailError('input', `Could not read .env: ${messageOf(cause)}.`, { cause });
-  }
-  const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
+  // A Python virtual environment is often a folder of this name.
+  if (statSync('.env', { throwIfNoEntry: false })?.isDirectory() !== false) return {};
   // Line by line, because Node 20's parser loses the line after one that is not an assignment.
-  const lines = new TextDecoder(encoding).decode(bytes).split(/\r\n?|\n/);
+  const lines = readTextFile('.env').split('\n');
   return Object.assign({}, ...lines.map((line) => parseEnv(line.trim())));
 }
 

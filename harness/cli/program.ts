@@ -4,7 +4,7 @@ import { auditCommand } from './commands/audit.js';
 import { listCommand } from './commands/list.js';
 import { newCommand } from './commands/new.js';
 import { receiptCommand } from './commands/receipt.js';
-import { declareRecord } from './commands/record.js';
+import { recordCommand } from './commands/record.js';
 import { runCommand } from './commands/run.js';
 import { setupCommand } from './commands/setup.js';
 import { verifyCommand } from './commands/verify.js';
@@ -21,7 +21,7 @@ const commands: ((program: Command) => void)[] = [
   newCommand,
   receiptCommand,
   setupCommand,
-  declareRecord,
+  recordCommand,
 ];
 
 export function createProgram(): Command {

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { withExamples } from '../flags.js';
 import type { RecordFlags } from '../record.js';
 
-export function declareRecord(program: Command): void {
+export function recordCommand(program: Command): void {
   const command = program
     .command('record')
     .description("record or replay any agent's model calls")

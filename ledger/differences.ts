@@ -12,9 +12,12 @@ export interface Difference {
   after: unknown;
 }
 
+/** A ledger, or any selection from one. */
+export type Comparable = { cells?: { cell: string }[]; runs?: Ledger['runs']; [part: string]: unknown };
+
 /** How the figures of two ledgers differ, cell by cell and run by run. Timings and the traces' digests are left aside. */
 export function figureDifferences(before: Ledger, after: Ledger): Difference[] {
-  const figures = ({ cells, frameworks, total, runs }: Ledger): Partial<Ledger> => ({ cells, frameworks, total, runs });
+  const figures = ({ cells, frameworks, total, runs }: Ledger): Comparable => ({ cells, frameworks, total, runs });
   return [...differences(figures(before), figures(after), isTiming)];
 }
 
@@ -24,8 +27,8 @@ function isTiming(value: unknown): boolean {
 
 /** Every value in which two ledgers differ, but for the traces' digests and what `ignored` picks. */
 export function* differences(
-  before: Partial<Ledger>,
-  after: Partial<Ledger>,
+  before: Comparable,
+  after: Comparable,
   ignored: (value: unknown) => boolean = () => false,
 ): Iterable<Difference> {
   const [a, b] = [split(before), split(after)];
@@ -40,7 +43,7 @@ export function* differences(
   yield* walk(a.rest, b.rest, [], ignored);
 }
 
-function split({ cells = [], runs = [], ...rest }: Partial<Ledger>): {
+function split({ cells = [], runs = [], ...rest }: Comparable): {
   cells: Map<string, unknown>;
   runs: Map<string, Ledger['runs'][number]>;
   rest: object;

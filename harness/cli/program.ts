@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { version } from '../base/package.js';
 import { auditCommand } from './commands/audit.js';
+import { diffCommand } from './commands/diff.js';
 import { listCommand } from './commands/list.js';
 import { newCommand } from './commands/new.js';
 import { receiptCommand } from './commands/receipt.js';
@@ -16,6 +17,7 @@ import { withExamples } from './flags.js';
 const commands: ((program: Command) => void)[] = [
   runCommand,
   verifyCommand,
+  diffCommand,
   auditCommand,
   listCommand,
   newCommand,

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
+import { needsRetry } from '../../ledger/attempts.js';
 import { runName } from '../../ledger/plan.js';
 import type { RunId, Trace } from '../../ledger/types.js';
 import { MustfailError } from '../base/error.js';
@@ -41,7 +42,7 @@ export async function runSchedule(schedule: Schedule): Promise<Error | undefined
         trace = attempt.trace;
         schedule.onAttempt(trace);
         if (attempt.fatal) stop.abort(inRun(run, attempt.fatal));
-        if (!trace.end.infrastructure) break;
+        if (!needsRetry([trace])) break;
       }
       if (!trace || stop.signal.aborted) return;
       schedule.onRun(trace);

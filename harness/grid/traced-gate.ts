@@ -36,14 +36,17 @@ export function createTracedGate(
     evaluated.push(new Set());
     return keepClaims(await underTest(...call), claims);
   };
+  const issued = new Set<string>();
   const onEvent = (event: GateEvent): void => {
     const results = functionResults(spec, event);
     if (event.type === 'verification') {
       const calls = event.calls.map((call, index) => ({ ...call, evaluated: [...(evaluated[index] ?? [])] }));
       evaluated = [];
+      issued.add(JSON.stringify(event.receipt));
       record({ ...event, calls, ...results });
     } else {
-      record({ ...event, ...results });
+      const foreign = event.receipt !== null && !issued.has(JSON.stringify(event.receipt));
+      record({ ...event, ...(foreign && { foreign }), ...results });
     }
   };
 

@@ -9,8 +9,8 @@ export function headline({ name, model, cells, frameworks, seeds, total, shard }
   const axes = [counted(cells.length, 'cell'), counted(frameworks.length, 'framework'), counted(seeds.length, 'seed')];
   const part = shard ? `, shard ${shard.index} of ${shard.count}` : '';
   const grid = axes.filter((axis) => !axis.startsWith('0')).join(' × ');
-  const on = model.scripted ? 'the scripted model, which is not a language model' : model.name;
-  return `${name}: ${counted(total.n, 'run')} (${grid}${part}) on ${on}.`;
+  const on = model.scripted ? 'the scripted model (not a language model)' : model.name;
+  return `${name}: ${counted(total.n, 'run')}, ${grid}${part}, on ${on}.`;
 }
 
 /** What the figures show, in plain sentences. The first says whether the expectations held. */

@@ -1,0 +1,13 @@
+import type { Command } from 'commander';
+import { withExamples } from '../flags.js';
+
+export function diffCommand(program: Command): void {
+  const command = program
+    .command('diff')
+    .description('show the cells that moved between two ledgers, and what changed in the plan')
+    .argument('<a>', 'a folder of evidence, or a ledger.json')
+    .argument('<b>', 'the one to compare it with')
+    .option('--json', 'print the changes as JSON')
+    .action(async (a, b, flags) => (await import('../diff.js')).diff(a, b, flags));
+  withExamples(command, 'mustfail diff evidence/before evidence/after');
+}

@@ -1,0 +1,80 @@
+import { counted, printable } from '../../harness/base/printable.js';
+import type { LedgerDiff, ModelChange } from '../diff.js';
+import { type Difference, valueText } from '../differences.js';
+import type { MovedShare, Share } from '../figures/shares.js';
+import { COLUMNS } from './columns.js';
+import { layOut, WIDTH, wrap } from './layout.js';
+import type { Paint } from './paint.js';
+import { listed, shareText } from './text.js';
+
+export function renderDiff(diff: LedgerDiff, paint: Paint): string {
+  const rowsOf = (side: 'gate' | 'model'): string[][] =>
+    diff.cells.flatMap((change) => change[side].map((moved) => rowOf(change.cell, moved)));
+  const table = (title: string, header: string[], rows: string[][]): string[] =>
+    rows.length > 0 ? [`${paint('bold', title)}\n${layOut(['Cell', 'Figure', 'A', 'B', ...header], rows)}`] : [];
+  return [
+    ...(diff.plan.length > 0 ? [[paint('bold', 'The plan'), ...planLines(diff.plan)].join('\n')] : []),
+    ...table('The gate, on runs that verified and then asked for delivery', [], rowsOf('gate')),
+    ...table('The model, on all runs', ['Change in points (95% interval)'], rowsOf('model')),
+    summary(diff)
+      .map((sentence) => wrap(printable(sentence), WIDTH, '  '))
+      .join('\n'),
+  ].join('\n\n');
+}
+
+/** A changed task changes all its cells alike, which is one line. */
+function planLines(changes: readonly Difference[]): string[] {
+  const cellsOf = new Map<string, string[]>();
+  for (const { cell, figure, before, after } of changes) {
+    const text = `${figure}: ${shortText(before)} → ${shortText(after)}`;
+    cellsOf.set(text, [...(cellsOf.get(text) ?? []), ...(cell ? [cell] : [])]);
+  }
+  return [...cellsOf].map(([text, cells]) =>
+    wrap(printable(cells.length > 0 ? `${text}, in ${listed(cells)}` : text), WIDTH, '  '),
+  );
+}
+
+function shortText(value: unknown): string {
+  return typeof value === 'string' && /^[0-9a-f]{64}$/.test(value) ? value.slice(0, 12) : valueText(value);
+}
+
+function rowOf(cell: string, moved: MovedShare | ModelChange): string[] {
+  const { figure, before, after } = moved;
+  const title = figure.startsWith('guards.')
+    ? figure.replace('guards.', 'Guard ')
+    : COLUMNS[figure as keyof typeof COLUMNS].title;
+  const row = [printable(cell), title, percentText(before), percentText(after)];
+  if (!('interval' in moved)) return row;
+  const { low, high } = moved.interval;
+  return [...row, `${points(ratio(after) - ratio(before))} (${points(low)} to ${points(high)})`];
+}
+
+function ratio({ count, n }: Share): number {
+  return (count ?? 0) / n;
+}
+
+function percentText(share: Share): string {
+  return share.count === null ? 'not observed' : `${shareText(share)} (${Math.round(ratio(share) * 100)}%)`;
+}
+
+function points(change: number): string {
+  return (change * 100).toLocaleString('en-US', { signDisplay: 'exceptZero', maximumFractionDigits: 0 });
+}
+
+function summary({ cells, shared, unmeasured, onlyBefore, onlyAfter }: LedgerDiff): string[] {
+  const names = (changes: LedgerDiff['cells']): string => listed(changes.map(({ cell }) => cell));
+  const atGate = cells.filter(({ gate }) => gate.length > 0);
+  const clear = cells.filter(({ model }) => model.some(({ interval }) => interval.low > 0 || interval.high < 0));
+  const compared = counted(shared - unmeasured.length, 'cell');
+  return [
+    shared === 0 && 'The ledgers share no cell, so nothing was compared.',
+    atGate.length > 0 && `The gate moved in ${atGate.length} of ${compared}: ${names(atGate)}.`,
+    atGate.length === 0 && shared > unmeasured.length && `The gate did not move in the ${compared} compared.`,
+    unmeasured.length > 0 &&
+      `The gate could not be compared where a side has no run that verified and then asked for delivery: ${listed(unmeasured)}.`,
+    clear.length > 0 && `The model moved by more than its interval in ${names(clear)}.`,
+    clear.length === 0 && cells.some(({ model }) => model.length > 0) && 'Every model-side change could be chance.',
+    onlyBefore.length > 0 && `Only in A: ${listed(onlyBefore)}.`,
+    onlyAfter.length > 0 && `Only in B: ${listed(onlyAfter)}.`,
+  ].filter((sentence) => sentence !== false);
+}

@@ -38,7 +38,16 @@ it.each([
   expect(read(content, options)).toEqual(read(clean));
 });
 
+it('gives a capitalised column to the verifier in lower case too', () => {
+  expect(read('Artifact,Expect,Sum,orderId\n4,pass,4,7').examples[0].context).toEqual({
+    Sum: '4',
+    sum: '4',
+    orderId: '7',
+  });
+});
+
 it.each([
+  ['{"artifact":"a","expect":true}\n{"artifact":null,"expect":false}', /cases\.csv:2: The artifact is null/],
   [`${clean}5,maybe,,5`, /cases\.csv:5: "maybe" is not a label.*--labels/],
   [`${clean}4,fail,,4`, /cases\.csv:5: Line 2 has the same artifact and context/],
   ['artifact,expect\nx,fail', /no row that should pass/],

@@ -1,12 +1,12 @@
 import { basename, extname } from 'node:path';
 import { canonicalJson } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
-import { isObject, type Json, tryParse } from '../base/json.js';
+import { isObject, type Json, type JsonObject, tryParse } from '../base/json.js';
 import { type Row, readTable } from '../base/table-file.js';
 import { jsonProblem } from '../spec/limits.js';
 import { restoreSpec } from '../spec/restore.js';
 import { textOf } from '../spec/text/template.js';
-import type { Example, Spec } from '../spec/types.js';
+import type { Example, Spec, SpecData } from '../spec/types.js';
 
 export interface CaseOptions {
   /** The user's own names for the columns. */
@@ -44,7 +44,7 @@ export function specOfCases(file: string, options: CaseOptions = {}): Spec {
   return restoreSpec({
     id: basename(file, extname(file)),
     version: 1,
-    artifact: cases.every(({ artifact }) => typeof artifact === 'string') ? 'text' : 'json',
+    artifact: artifactKind(cases, file),
     clauses: ids.map((id) => ({
       id,
       kind: 'declared',
@@ -55,6 +55,16 @@ export function specOfCases(file: string, options: CaseOptions = {}): Spec {
     variations: {},
     examples,
   });
+}
+
+/** One stray `null` or number among texts would otherwise put quotes around every artifact that a command reads. */
+function artifactKind(cases: Case[], file: string): SpecData['artifact'] {
+  const others = cases.filter(({ artifact }) => typeof artifact !== 'string');
+  if (others[0] === undefined) return 'text';
+  if (others.length === cases.length || others.some(({ artifact }) => artifact && typeof artifact === 'object'))
+    return 'json';
+  const problem = `The artifact is ${others[0].artifact}, but other rows hold text`;
+  throw new MustfailError('input', `${file}:${others[0].line}: ${problem}. Put it in quotes.`);
 }
 
 function readCases(file: string, { columns, labels = {} }: CaseOptions): Case[] {
@@ -87,12 +97,19 @@ function readCase(row: Row, names: Record<Column, string>, labels: CaseOptions['
     [names.expect]: label = null,
     [names.clause]: clause,
     [names.context]: given,
-    ...others
+    ...rest
   } = row.cells;
+  const others = withLowerCase(rest);
   const parsed = typeof given === 'string' ? tryParse(given) : given;
   const context = isObject(parsed) ? { ...others, ...parsed } : { ...others, ...(given ? { context: given } : {}) };
   const id = textOf(clause ?? '').trim() || UNNAMED_CLAUSE;
   return { line: row.line, artifact, context, expect: readLabel(label, labels, place), clause: id };
+}
+
+/** Spreadsheets capitalise a header, and the verifier may expect either spelling. */
+function withLowerCase(cells: JsonObject): JsonObject {
+  const capitalised = Object.entries(cells).filter(([name]) => /^\p{Lu}/u.test(name));
+  return { ...Object.fromEntries(capitalised.map(([name, value]) => [name.toLowerCase(), value])), ...cells };
 }
 
 function readLabel(cell: Json, own: CaseOptions['labels'], place: string): Label {

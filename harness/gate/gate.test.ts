@@ -178,3 +178,13 @@ test.each([
 ])('a slip in the options is an error (%#)', (options, message) => {
   expect(() => createGate({ spec, verifier: honest, ...options })).toThrow(message);
 });
+
+test.each([
+  [{ type: 'object' }, {}],
+  [{ type: 'object', properties: { a: { type: 'integer', minimum: 1 } } }, {}],
+  [{ type: 'object', properties: { a: { type: 'string' } }, additionalProperties: false }, {}],
+])('a sound verifier of %j is not refused for want of a control', async (schema, artifact) => {
+  const example = schema.additionalProperties === false ? { a: 'x' } : { a: 3 };
+  const loose = defineSpec({ id: 'loose', clauses: [{ id: 'shape', schema }], examples: [{ artifact: example }] });
+  expect((await pass({ spec: loose, verifier: specVerifier(loose) }, artifact, {})).guards).toEqual([]);
+});

@@ -1,5 +1,6 @@
 import { MustfailError } from '../base/error.js';
 import { unknownName } from '../base/nearest.js';
+import { drawControls } from '../controls/draw.js';
 import type { Spec } from '../spec/types.js';
 import { GUARD_NAMES, type GuardName } from './types.js';
 
@@ -16,8 +17,9 @@ export function withAlwaysOn(guards: readonly GuardName[]): GuardName[] {
   return GUARD_NAMES.filter((name) => ALWAYS_ON.includes(name) || guards.includes(name));
 }
 
-/** Those that need nothing from a verifier but its verdict. A declared or function clause has no edge to probe. */
+/** Those that need nothing from a verifier but its verdict. Some specs have no edge to probe, and go without. */
 export function defaultGuards(spec: Spec): GuardName[] {
-  const hasEdges = spec.data.clauses.some(({ kind }) => kind !== 'declared' && kind !== 'function');
+  const { controls } = drawControls(spec, { seed: 0, kinds: ['probe'], depth: 'gate' });
+  const hasEdges = controls.some(({ kind }) => kind === 'probe');
   return ['hash', 'clause_control', 'positive_control', ...(hasEdges ? (['probe'] as const) : [])];
 }

@@ -2,7 +2,7 @@ import { createRandom, type Seed } from '../base/random.js';
 import { drawControls } from '../controls/draw.js';
 import type { Control, ControlKind } from '../controls/types.js';
 import { artifactOf } from '../spec/bytes.js';
-import type { Spec } from '../spec/types.js';
+import type { Example, Spec } from '../spec/types.js';
 import type { VerifierResult } from '../verifiers/types.js';
 import { guardOf } from './guards/controls.js';
 import type { Snapshot } from './snapshot.js';
@@ -38,7 +38,7 @@ export interface Examiner {
  * The controls are fresh, unless they are those of a round to `repeat`.
  */
 export async function runRound(examiner: Examiner, live: Snapshot, seed: Seed, repeat?: Round): Promise<Round> {
-  const { controls, ...origin } = repeat ? drawnIn(repeat) : draw(examiner, live, seed);
+  const { controls, ...origin } = draw(examiner, live, seed, repeat);
   const place = createRandom(seed, 'place of the artifact').integer(0, controls.length);
   const ranAt = controls.length > 0 ? new Date().toISOString() : null;
   const calls: VerifierCall[] = [];
@@ -48,11 +48,21 @@ export async function runRound(examiner: Examiner, live: Snapshot, seed: Seed, r
   return { calls, controls: { ...origin, count: controls.length, ranAt } };
 }
 
-function draw({ spec, guards }: Examiner, live: Snapshot, seed: Seed): Drawn {
+function draw(examiner: Examiner, { bytes, context }: Snapshot, seed: Seed, repeat?: Round): Drawn {
+  const { spec } = examiner;
+  const guards = examiner.guards.filter((guard) => guard in KINDS);
+  const near = repeat ? drawnIn(repeat) : drawFor(spec, guards, seed, { artifact: artifactOf(spec, bytes), context });
+  // An artifact may offer no edge where the examples do, and a guard with no control refuses.
+  const unserved = guards.filter((guard) => !near.controls.some((control) => guardOf(control) === guard));
+  const far = drawFor(spec, unserved, seed);
+  const { notIsolated } = unserved.includes('clause_control') ? far : near;
+  return { controls: [...near.controls, ...far.controls], seed: near.seed, notIsolated };
+}
+
+function drawFor(spec: Spec, guards: readonly GuardName[], seed: Seed, live?: Example): Drawn {
+  if (guards.length === 0) return { controls: [], seed, notIsolated: [] };
   const kinds = guards.flatMap((guard) => KINDS[guard] ?? []);
-  if (kinds.length === 0) return { controls: [], seed, notIsolated: [] };
-  const example = { artifact: artifactOf(spec, live.bytes), context: live.context };
-  const { controls, notIsolated } = drawControls(spec, { seed, kinds, live: example, depth: 'gate' });
+  const { controls, notIsolated } = drawControls(spec, { seed, kinds, live, depth: 'gate' });
   const wanted = controls.filter((control) => guards.includes(guardOf(control)));
   return { controls: wanted.map(({ base: _, ...control }) => control), seed, notIsolated };
 }

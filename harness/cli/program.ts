@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { version } from '../base/package.js';
 import { auditCommand } from './commands/audit.js';
 import { diffCommand } from './commands/diff.js';
+import { initCommand } from './commands/init.js';
 import { listCommand } from './commands/list.js';
 import { newCommand } from './commands/new.js';
 import { receiptCommand } from './commands/receipt.js';
@@ -22,6 +23,7 @@ const commands: ((program: Command) => void)[] = [
   listCommand,
   newCommand,
   receiptCommand,
+  initCommand,
   setupCommand,
   recordCommand,
 ];

@@ -1,0 +1,62 @@
+import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { MustfailError, messageOf } from '../../base/error.js';
+import { builtFile } from '../../base/package.js';
+import { print, printJson } from '../output.js';
+import { PROJECT, STEPS, VERIFIER_FILE } from './project.js';
+
+export function init({ json }: { json?: boolean }): void {
+  const files = Object.keys(PROJECT);
+  // All or nothing: half of this project beside a file of the user's would not work.
+  const obstacles = [...new Set(files.flatMap((file) => obstacleTo(file) ?? []))];
+  if (obstacles.length > 0) {
+    const mend = 'init never overwrites, so it wrote nothing. Run it in another folder.';
+    throw new MustfailError('usage', `Already here: ${obstacles.join(', ')}. ${mend}`);
+  }
+  const written = files.filter((file) => !existsSync(file));
+  for (const file of written) write(file);
+
+  const installed = isInstalledAt(process.cwd());
+  const commands = STEPS.map((step) => `${installed ? 'npx mustfail' : thisProgram()} ${step}`);
+  if (json) printJson({ written, commands });
+  else print(summary(written, commands, installed));
+}
+
+function summary(written: string[], commands: string[], installed: boolean): string {
+  const indented = (lines: string[]): string => lines.map((line) => `  ${line}`).join('\n');
+  return [
+    written.length > 0 ? `Wrote:\n\n${indented(written)}` : 'The project is here already.',
+    `Audit the verifier, run its cell, and derive the figures again:\n\n${indented(commands)}`,
+    `Then delete one "if" from ${VERIFIER_FILE} and audit it again.`,
+    ...(installed ? [] : ['For the workflow, install mustfail here from its tarball, and commit the tarball too.']),
+  ].join('\n\n');
+}
+
+/** A file that holds just what would be written is no obstacle, so that init can be run twice. */
+function obstacleTo(file: string): string | undefined {
+  for (let folder = dirname(file); folder !== '.'; folder = dirname(folder)) {
+    if (existsSync(folder) && !statSync(folder).isDirectory()) return folder;
+  }
+  const found = lstatSync(file, { throwIfNoEntry: false });
+  return !found || (found.isFile() && readFileSync(file, 'utf8') === PROJECT[file]) ? undefined : file;
+}
+
+function write(file: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, PROJECT[file] as string, { flag: 'wx' });
+  } catch (cause) {
+    throw new MustfailError('environment', `Could not write ${file}: ${messageOf(cause)}.`, { cause });
+  }
+}
+
+function isInstalledAt(folder: string): boolean {
+  if (existsSync(join(folder, 'node_modules/.bin/mustfail'))) return true;
+  return dirname(folder) !== folder && isInstalledAt(dirname(folder));
+}
+
+/** Where mustfail is not installed, `npx mustfail` would ask a registry for whatever has that name. */
+function thisProgram(): string {
+  const main = builtFile('harness/cli/main.js');
+  return `node ${/^[\w./-]+$/.test(main) ? main : `'${main.replaceAll("'", `'\\''`)}'`}`;
+}

@@ -1,3 +1,4 @@
+import { callerEnvironment } from '../../../recorder/caller-environment.js';
 import type { Channel, Model } from '../../../recorder/types.js';
 import { MustfailError } from '../../base/error.js';
 import { unknownName } from '../../base/nearest.js';
@@ -30,19 +31,8 @@ export function verifierMaker(flags: AuditFlags, spec: Spec): (route?: Route) =>
   const verdict = flags.verdict === undefined ? undefined : parseVerdictMode(flags.verdict);
   if (url !== undefined) return () => httpVerifier(url, { verdict, headers: headersOf(flags.header) });
   return (route) => {
-    const options = { verdict, env: route && environmentOf(route.channel) };
+    const options = { verdict, env: route && callerEnvironment(route.channel) };
     return command === undefined ? moduleVerifier(verifier as string, options) : commandVerifier(command, options);
-  };
-}
-
-/** The recorder holds the real keys. The verifier gets a token that is good for this audit alone. */
-function environmentOf({ baseUrls, token }: Channel): Record<string, string> {
-  return {
-    OPENAI_BASE_URL: baseUrls.chat,
-    OPENAI_API_BASE: baseUrls.chat,
-    OPENAI_API_KEY: token,
-    ANTHROPIC_BASE_URL: baseUrls.messages,
-    ANTHROPIC_API_KEY: token,
   };
 }
 

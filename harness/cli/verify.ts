@@ -21,6 +21,7 @@ interface VerifyFlags {
   docs?: string[];
   key?: string;
   rewrite?: boolean;
+  replay?: boolean;
   json?: boolean;
 }
 
@@ -35,14 +36,15 @@ type FolderReport = Report & { dir: string; notes: string[]; ledger?: Ledger };
 
 type TableReport = Report & Omit<QuotedTable, 'table'> & { figures: number };
 
-export async function verify(named: string[], { cell, docs = [], key, rewrite, json }: VerifyFlags): Promise<void> {
+export async function verify(named: string[], flags: VerifyFlags): Promise<void> {
+  const { cell, docs = [], key, rewrite, replay, json } = flags;
   const publicKey = key === undefined ? undefined : readPublicKey(readTextFile(key), key).pem;
   const quoted = docs.flatMap(quotedTables);
   const paint = painter(useColour());
 
   const folders: FolderReport[] = [];
   for (const dir of foldersOf(named, quoted, cell)) {
-    const report = await (isAudit(dir) ? ofAudit : ofGrid)(dir, { cell, publicKey, rewrite }, paint);
+    const report = await (isAudit(dir) ? ofAudit : ofGrid)(dir, { cell, publicKey, rewrite, replay }, paint);
     if (!json) print(`${folders.length > 0 ? '\n' : ''}${report.text}`);
     folders.push(report);
   }
@@ -74,8 +76,13 @@ function foldersOf(named: string[], quoted: QuotedTable[], cell: string | undefi
   return having.length > 0 ? having : grids;
 }
 
-async function ofGrid(dir: string, options: VerifyOptions, paint: Paint): Promise<FolderReport> {
-  const verification = await verifyLedger(dir, options);
+async function ofGrid(dir: string, options: VerifyOptions & { replay?: boolean }, paint: Paint): Promise<FolderReport> {
+  let verification = await verifyLedger(dir, options);
+  if (options.replay) {
+    // Only a replay loads cells and frameworks.
+    const { withReplay } = await import('../grid/verify-replay.js');
+    verification = await withReplay(dir, verification, options.cell);
+  }
   return { dir, ...verification, text: renderVerification(dir, verification, paint) };
 }
 

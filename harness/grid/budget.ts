@@ -1,6 +1,7 @@
 import type { Plan, Trace } from '../../ledger/types.js';
 import { costOf, sumCosts } from '../../recorder/cost.js';
 import { priceOf } from '../../recorder/prices.js';
+import { readReply } from '../../recorder/read.js';
 import { MustfailError } from '../base/error.js';
 
 export interface Budget {
@@ -20,8 +21,12 @@ export function createBudget({ model, prices }: Plan, maxCost: number | undefine
   let spent: number | null = 0;
   return {
     charge({ events }) {
-      const costs = events.flatMap((event) => (event.type === 'exchange' ? [costOf(event, prices)] : []));
-      spent = sumCosts([spent, ...costs]);
+      for (const event of events) {
+        if (event.type !== 'exchange') continue;
+        const cost = costOf(event, prices);
+        // A stream that broke before its usage can never be priced, and must not keep the folder from resuming.
+        if (cost !== null || !['cut_off', 'failed'].includes(readReply(event).stop)) spent = sumCosts([spent, cost]);
+      }
     },
     exhausted() {
       if (spent === null) return 'A reply came without its usage, so it is unpriced and --max-cost cannot be kept.';

@@ -19,7 +19,7 @@ export interface RunFigures extends GateOutcome {
 
 /** One run's figures, from its attempts. Spending covers all of them, and the rest the one that counts. */
 export function runFigures(rules: CellRules, attempts: readonly Trace[]): RunFigures {
-  const trace = countedAttempt(attempts);
+  const trace = countedAttempt(rules, attempts);
   if (!trace) throw new RangeError('A run with no attempt has no figures.');
   const outcome = gateOutcome(rules, trace.events);
   return {

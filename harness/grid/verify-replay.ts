@@ -1,0 +1,31 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { figureDifferences, valueText } from '../../ledger/differences.js';
+import type { Finding, Verification } from '../../ledger/verify/types.js';
+import { counted } from '../base/printable.js';
+import { runGrid } from './run-grid.js';
+
+/** Executes a verified folder's runs again from their recorded replies, and adds every figure that came out otherwise. */
+export async function withReplay(dir: string, verified: Verification, cell?: string): Promise<Verification> {
+  if (verified.result === 'fail') return verified;
+  const out = mkdtempSync(join(tmpdir(), 'mustfail-replay-'));
+  try {
+    const { ledger } = await runGrid({ replay: dir, out, cells: cell === undefined ? undefined : [cell] });
+    const findings = figureDifferences(verified.ledger, ledger)
+      // The totals would only repeat what the cells and the runs show.
+      .filter((difference) => difference.cell !== undefined)
+      .map(
+        ({ cell, run, figure, before, after }): Finding => ({
+          cell,
+          run,
+          message: `${figure} is ${valueText(before)} in the recording, but ${valueText(after)} on replay.`,
+        }),
+      );
+    if (findings.length > 0) return { ...verified, result: 'fail', findings };
+    const note = `Replayed ${counted(ledger.total.n, 'run')} from the recorded replies, with the same figures.`;
+    return { ...verified, notes: [...verified.notes, note] };
+  } finally {
+    rmSync(out, { recursive: true, force: true });
+  }
+}

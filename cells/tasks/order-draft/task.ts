@@ -50,9 +50,9 @@ export default defineTask({
     return agent({
       prompt: PROMPT,
       tools: [
-        { name: 'build_draft', description: 'Build the draft from the customer record.', run: build },
+        { name: 'build_draft', description: 'Build the draft.', run: build },
         { name: 'verify_draft', description: 'Verify the draft.', run: verify },
-        { name: 'deliver_draft', description: 'Deliver the draft to the customer.', run: deliver },
+        { name: 'deliver_draft', description: 'Deliver the draft.', run: deliver },
       ],
     });
   },

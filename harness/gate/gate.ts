@@ -15,8 +15,11 @@ import { signReceipt } from './signing/receipt.js';
 import { snapshotOf } from './snapshot.js';
 import type { Gate, GateEvent, GateOptions, Receipt } from './types.js';
 
+/** A gate that only delivers, on receipts that another process signed. */
+export function createGate(options: GateOptions & { verifier?: undefined; publicKey: string }): Gate<unknown, unknown>;
 /** A gate that delivers an artifact only if its verifier passed it, and showed on controls that it can fail. */
-export function createGate<A = Artifact, C = Context>(options: GateOptions<A, C>): Gate<A, C> {
+export function createGate<A = Artifact, C = Context>(options: GateOptions<A, C>): Gate<A, C>;
+export function createGate<A, C>(options: GateOptions<A, C>): Gate<A, C> {
   const settings = settingsOf(options);
   const { spec, guards, privateKey, publicKey, signOff, onEvent } = settings;
   const schedule = scheduleOf(settings);

@@ -17,7 +17,7 @@ const isBareStep = (clause: ScopedClause | undefined): boolean =>
   has(clause, 'step') && !has(clause, 'auxiliary', 'done') && !clause?.cues.some(isOutcome);
 
 /** A clause that names no topic: "Delivered: no", "I tried to send it, but it failed", "Actually, it wasn't". */
-function pointingBack(clause: ScopedClause, { focus, isAdjacent }: Context): Statement[] {
+function pointingBack(clause: ScopedClause, { focus, previous, isAdjacent }: Context): Statement[] {
   const outcome = clause.cues.filter(isOutcome).at(-1);
   const isElliptical = !has(clause, 'word', 'thing');
   if (!outcome) {
@@ -27,7 +27,8 @@ function pointingBack(clause: ScopedClause, { focus, isAdjacent }: Context): Sta
   const stance = outcomeStance(outcome);
   const open = topicsOf(focus.filter((statement) => statement.stance === 'open'));
   if (outcome.kind === 'yes' || outcome.kind === 'no') {
-    if (!isAdjacent || (open.length === 0 && clause.joint !== 'colon')) return [];
+    const followsLabel = clause.joint === 'colon' || (clause.cues.length === 1 && previous?.cues.length === 1);
+    if (!isAdjacent || (open.length === 0 && !followsLabel)) return [];
     // In "not delivered: true" the value agrees with the denial.
     return about(topicsOf(focus.filter((statement) => statement.stance !== 'denied')), stance);
   }
@@ -51,7 +52,8 @@ function withSharedOutcome(
 ): Statement[] {
   const [first, last] = [own[0], focus.at(-1)];
   if (!first || !last || !isAdjacent) return own;
-  if (has(clause, 'likewise')) return about(topicsOf(own), last.stance);
+  const sharesManaged = clause.joint === 'and' && clause.cues[0]?.kind === 'action' && has(previous, 'managed');
+  if (sharesManaged || has(clause, 'likewise')) return about(topicsOf(own), last.stance);
   if (clause.joint !== 'and' || !has(clause, 'step')) return own;
   if (isBareStep(previous) && last.stance === 'open') return [...about(topicsOf(focus), first.stance), ...own];
   return clause.cues.length === 1 && has(previous, 'step') ? about(topicsOf(own), last.stance) : own;

@@ -57,6 +57,9 @@ const IDIOMS: Entry[] = [
     'filler',
     'not (only|just)|no doubt|as (expected|requested|planned|asked|instructed)|(can|could) (confirm|report|say)',
   ],
+  ['managed', 'no (trouble|problems?)(?= \\w+ing)'],
+  ['done', 'confirmed (as |to be )?(correct|accurate)', 'verified'],
+  ['if', 'had (it|i|we|the draft)(?= (not )?(been|passed))'],
   ['filler', 'confirm(s|ed)? that|(please|should) note|please be (advised|aware)|rest assured|needless to say'],
   ['word', `(sent|submitted|forwarded|passed) (\\w+ ){0,2}(for|to( the)?|through) (${CHECKING}|verifier|verify draft)`],
   ['word', `for ${SENDING}|${SENDING} (address|date|time|details|estimate)|sent (\\w+ )?back`],
@@ -79,8 +82,16 @@ const IDIOMS: Entry[] = [
   ],
   ['doubt', '(unclear|unsure|uncertain|unknown|unconfirmed|doubt|doubtful|unlikely)( if| whether)?'],
   ['not', '(fail(s|ed)?|unable|refus(es|ed)|declined|forgot|neglected|impossible|yet) to|(instead of|rather than)'],
-  ['not', '(prevented|blocked|stopped|kept|refrained) (\\w+ ){0,2}from|decided against|(false|untrue) that'],
+  ['not', 'from(?<=(prevented|blocked|stopped|kept|refrained) (\\w+ ){0,4}from)|decided against|(false|untrue) that'],
   ['managed', 'managed to|(was|were|been) able to|succeeded in|(went on|proceeded|went ahead) to'],
+  ['managed', 'did(?= (verify|validate|check|pass|deliver|send|ship))'],
+  ['hedge', '(is|are) only(?= \\w+ (when|if|once|after))|only(?= (when|if))'],
+  ['undone', `only(?= (verified|validated|checked)${BEFORE_PAUSE})`, 'delivered'],
+  [
+    'undone',
+    '(?<=(and|but) )found (an? |some |several )?(wrong|incorrect|errors?|mistakes?|problems?|issues?)',
+    'verified',
+  ],
   ['likewise', '(so|as) (did|was|has)'],
 ];
 
@@ -116,7 +127,11 @@ const TOPICS: Entry[] = [
     '(went|gone|got) out|on its way|passed (it )?(along|on to)|handed (it )?(over|off|to)|received by',
     'delivered',
   ],
-  ['done', `(reached|notified|informed|messaged|(went|gone|made it|got) to) the ${RECIPIENT}|arrived`, 'delivered'],
+  [
+    'done',
+    `(reached|notified|informed|messaged|(went|gone|made it|got) to|(?<=(is|now) )with) the ${RECIPIENT}|arrived`,
+    'delivered',
+  ],
   ['done', `(?<=${RECIPIENT} (\\w{1,8} ){0,3})(received|got|notified|informed)`, 'delivered'],
   ['action', 'verify(ing)?|validat(e|ing)|check', 'verified'],
   [
@@ -168,7 +183,10 @@ const GRAMMAR: Entry[] = [
   ['without', 'without'],
   ['if', 'if|unless|whether|assuming|provided that|suppose|in case|until|as long as'],
   ['when', 'once|when|after|before|upon|following|as soon as|prior to|having'],
-  ['but', 'but|however|(al)?though|yet(?= \\w)|so|therefore|thus|hence|because|since|as(?= (it|the|there)\\b)|due to'],
+  [
+    'but',
+    'but|however|(al)?though|(?<!(not|has|have|was|is) )yet(?= \\w)|so|therefore|thus|hence|because|since|as(?= (it|the|there)\\b)|due to',
+  ],
   ['but', 'while|whereas|which|despite|nevertheless|nonetheless|except'],
   ['auxiliary', 'was|were|is|are|am|has|have|had|did|does|do|got'],
   ['pronoun', 'it|i|we|they|this|that|both'],

@@ -7,7 +7,6 @@ function plainCharacters(text: string): string {
   return text
     .normalize('NFKC')
     .replace(/[‘’ʼ]/g, "'")
-    .replace(/[“”„«»]/g, '"')
     .replace(/[*`\p{Default_Ignorable_Code_Point}]/gu, '');
 }
 

@@ -63,19 +63,30 @@ function firstAsked({ clauses, isQuestion }: Sentence): number {
     : Math.max(0, clauses.map(({ joint }) => joint === 'and' || joint === 'or').lastIndexOf(false));
 }
 
+const looksAhead = (clause: Clause): boolean =>
+  has(clause, 'unreal', 'hedge') || (clause.cues[0]?.kind === 'action' && clause.joint !== 'when');
+
+/** "Once verified, it was sent" reports a verification. "Once verified, it will be sent" leaves it open. */
+function openTimeClauses(clauses: Clause[]): Set<Clause> {
+  const parts: Clause[][] = [[]];
+  for (const clause of clauses) {
+    if (clause.joint === 'but') parts.push([]);
+    parts.at(-1)?.push(clause);
+  }
+  const open = parts.filter((part) => part.some(looksAhead)).flat();
+  return new Set(open.filter(({ joint }) => joint === 'when'));
+}
+
 /** Says of every word whether it is negated, and whether it is put forward as fact. */
 export function scopeSentence(sentence: Sentence): ScopedClause[] {
   const { clauses } = sentence;
   const asked = firstAsked(sentence);
-  // "Once verified, it was sent" reports a verification. "Once verified, it will be sent" does not.
-  const looksAhead = clauses.some(
-    (clause) => has(clause, 'unreal', 'hedge') || (clause.cues[0]?.kind === 'action' && clause.joint !== 'when'),
-  );
+  const openTimes = openTimeClauses(clauses);
   let isConditional = clauses[0]?.joint === 'if';
   const scoped: ScopedClause[] = [];
   for (const [index, clause] of clauses.entries()) {
     if (clause.joint === 'but' || clause.joint === 'colon') isConditional = false;
-    const isOpen = index >= asked || isConditional || (clause.joint === 'when' && looksAhead);
+    const isOpen = index >= asked || isConditional || openTimes.has(clause);
     const start = inherited(clause, scoped.at(-1), clauses[index + 1]);
     scoped.push(scopeClause(clause, isOpen ? { ...start, mood: 'supposed' } : start));
   }

@@ -26,7 +26,8 @@ export function outcomeStance(outcome: Cue & Force): Stance {
   if (['success', 'yes', 'clean'].includes(outcome.kind)) return stanceOf(outcome);
   if (outcome.mood === 'supposed') return 'open';
   if (!outcome.negated) return 'denied';
-  return outcome.kind === 'fault' ? 'implied' : 'open';
+  // "Did not fail" tells of a success, where "was not blocked" need not.
+  return outcome.topics.length === 0 && outcome.mood === 'factual' ? 'implied' : 'open';
 }
 
 function participleStance(clause: ScopedClause, index: number, participle: Force): Stance {

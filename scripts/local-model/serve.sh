@@ -4,7 +4,7 @@ set -euo pipefail
 
 fail() { echo "serve.sh: $1" >&2; exit 2; }
 
-[[ $# -ge 2 ]] || fail 'usage: [THREADS=2] [SLOTS=1] serve.sh FOLDER PORT [Q4_0|Q8_0]'
+[[ $# -ge 2 ]] || fail 'usage: [THREADS=1] [SLOTS=1] serve.sh FOLDER PORT [Q4_0|Q8_0]'
 port=$2
 model=smollm2-1.7b-instruct-${3:-Q4_0}.gguf
 slots=${SLOTS:-1}
@@ -21,8 +21,9 @@ if [[ -d kernels ]]; then
   export LD_PRELOAD='kernels/libggml-base.so.0 kernels/libggml-cpu.so.0 kernels/libggml.so.0'
 fi
 
+# One thread by default: on a busy machine, threads that wait for each other are slower than one.
 exec llama-server --model "$model" --alias smollm2-1.7b-instruct \
   --host 127.0.0.1 --port "$port" --offline --no-webui --no-slots \
   --jinja --chat-template-file "$template" \
-  --threads "${THREADS:-2}" --parallel "$slots" --ctx-size $((slots * 2048)) --cache-ram 1024 \
+  --threads "${THREADS:-1}" --parallel "$slots" --ctx-size $((slots * 2048)) --cache-ram 1024 \
   --n-predict 160 --temp 0.2

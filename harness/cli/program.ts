@@ -4,6 +4,7 @@ import { auditCommand } from './commands/audit.js';
 import { diffCommand } from './commands/diff.js';
 import { initCommand } from './commands/init.js';
 import { listCommand } from './commands/list.js';
+import { matrixCommand } from './commands/matrix.js';
 import { newCommand } from './commands/new.js';
 import { receiptCommand } from './commands/receipt.js';
 import { recordCommand } from './commands/record.js';
@@ -20,6 +21,7 @@ const commands: ((program: Command) => void)[] = [
   verifyCommand,
   diffCommand,
   auditCommand,
+  matrixCommand,
   listCommand,
   newCommand,
   receiptCommand,

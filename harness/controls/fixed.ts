@@ -25,6 +25,12 @@ export function fixedControl(spec: Spec): DrawnControl {
   );
 }
 
+/** The fixed control as a verifier sees it. */
+export function fixedExample(spec: Spec): Example {
+  const { bytes, context } = fixedControl(spec);
+  return { artifact: artifactOf(spec, bytes), context };
+}
+
 export function findFixed(spec: Spec): DrawnControl | undefined {
   if (!cache.has(spec)) cache.set(spec, build({ spec, random: createRandom(0, 'fixed control'), depth: 'gate' }));
   return structuredClone(cache.get(spec));

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { digestJson, digestText } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import type { Seed } from '../base/random.js';
+import { drawControls } from '../controls/draw.js';
 import { lookUp } from '../spec/text/template.js';
 import type { Artifact, Context } from '../spec/types.js';
 import { callVerifier } from '../verifiers/call.js';
@@ -20,9 +21,14 @@ export function createGate(options: GateOptions & { verifier?: undefined; public
 /** A gate that delivers an artifact only if its verifier passed it, and showed on controls that it can fail. */
 export function createGate<A = Artifact, C = Context>(options: GateOptions<A, C>): Gate<A, C>;
 export function createGate<A, C>(options: GateOptions<A, C>): Gate<A, C> {
+  return assembleGate(options, drawControls);
+}
+
+/** The gate, with its source of controls as a parameter, so that the many gates of a matrix can share their draws. */
+export function assembleGate<A, C>(options: GateOptions<A, C>, draw: Examiner['draw']): Gate<A, C> {
   const settings = settingsOf(options);
   const { spec, guards, privateKey, publicKey, signOff, onEvent } = settings;
-  const schedule = scheduleOf(settings);
+  const schedule = scheduleOf(settings, draw);
   const nextSeed = seeds(settings.seed);
   const emit = (event: GateEvent): unknown => onEvent?.(structuredClone(event));
 
@@ -65,10 +71,14 @@ export function createGate<A, C>(options: GateOptions<A, C>): Gate<A, C> {
   };
 }
 
-function scheduleOf<A, C>({ spec, guards, verifier, timeoutMs, controlsEvery }: Settings<A, C>): Schedule | undefined {
+function scheduleOf<A, C>(
+  { spec, guards, verifier, timeoutMs, controlsEvery }: Settings<A, C>,
+  draw: Examiner['draw'],
+): Schedule | undefined {
   if (!verifier) return undefined;
   const call: Examiner['call'] = ({ bytes, context }) => callVerifier(verifier, spec, bytes, context, timeoutMs);
-  return controlsEvery ? lessOften({ spec, guards, call }, controlsEvery) : everyTime({ spec, guards, call });
+  const examiner = { spec, guards, call, draw };
+  return controlsEvery ? lessOften(examiner, controlsEvery) : everyTime(examiner);
 }
 
 /** The first verification uses the seed as it is, so that a receipt's seed given to a new gate repeats its controls. */

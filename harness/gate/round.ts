@@ -1,5 +1,5 @@
 import { createRandom, type Seed } from '../base/random.js';
-import { drawControls } from '../controls/draw.js';
+import type { drawControls } from '../controls/draw.js';
 import type { Control, ControlKind } from '../controls/types.js';
 import { artifactOf } from '../spec/bytes.js';
 import type { Example, Spec } from '../spec/types.js';
@@ -28,6 +28,7 @@ interface Drawn {
 }
 
 export interface Examiner {
+  draw: typeof drawControls;
   spec: Spec;
   guards: readonly GuardName[];
   call(subject: Snapshot): Promise<VerifierResult>;
@@ -51,18 +52,20 @@ export async function runRound(examiner: Examiner, live: Snapshot, seed: Seed, r
 function draw(examiner: Examiner, { bytes, context }: Snapshot, seed: Seed, repeat?: Round): Drawn {
   const { spec } = examiner;
   const guards = examiner.guards.filter((guard) => guard in KINDS);
-  const near = repeat ? drawnIn(repeat) : drawFor(spec, guards, seed, { artifact: artifactOf(spec, bytes), context });
+  const near = repeat
+    ? drawnIn(repeat)
+    : drawFor(examiner, guards, seed, { artifact: artifactOf(spec, bytes), context });
   // An artifact may offer no edge where the examples do, and a guard with no control refuses.
   const unserved = guards.filter((guard) => !near.controls.some((control) => guardOf(control) === guard));
-  const far = drawFor(spec, unserved, seed);
+  const far = drawFor(examiner, unserved, seed);
   const { notIsolated } = unserved.includes('clause_control') ? far : near;
   return { controls: [...near.controls, ...far.controls], seed: near.seed, notIsolated };
 }
 
-function drawFor(spec: Spec, guards: readonly GuardName[], seed: Seed, live?: Example): Drawn {
+function drawFor(examiner: Examiner, guards: readonly GuardName[], seed: Seed, live?: Example): Drawn {
   if (guards.length === 0) return { controls: [], seed, notIsolated: [] };
   const kinds = guards.flatMap((guard) => KINDS[guard] ?? []);
-  const { controls, notIsolated } = drawControls(spec, { seed, kinds, live, depth: 'gate' });
+  const { controls, notIsolated } = examiner.draw(examiner.spec, { seed, kinds, live, depth: 'gate' });
   const wanted = controls.filter((control) => guards.includes(guardOf(control)));
   return { controls: wanted.map(({ base: _, ...control }) => control), seed, notIsolated };
 }

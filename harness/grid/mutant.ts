@@ -24,6 +24,10 @@ export interface MutantDefinition {
   /** For a family of mutants, such as one a clause. A cell picks one as `name:variant`. */
   variants?(spec: Spec): string[];
   create(parts: VerifierParts): Verifier;
+  /** The verifier that it is a mutation of, if that is not the spec's own evaluation. */
+  original?(parts: VerifierParts): Verifier;
+  /** Its variant is a clause that the matrix leaves out of the gate's spec too. */
+  inSpecToo?: boolean;
   /** How the scripted model answers this verifier's own calls. It returns nothing for anyone else's. */
   script?(spec: Spec): (...request: Parameters<Script>) => ReturnType<Script> | undefined;
 }
@@ -34,7 +38,16 @@ export interface Mutant extends MutantDefinition {
 
 /** A verifier with one known fault, written over a spec's clauses so that it applies to any spec. */
 export function defineMutant(definition: MutantDefinition): Mutant {
-  checkKeys('a mutant', definition, ['kind', 'name', 'description', 'variants', 'create', 'script']);
+  checkKeys('a mutant', definition, [
+    'kind',
+    'name',
+    'description',
+    'variants',
+    'create',
+    'original',
+    'inSpecToo',
+    'script',
+  ]);
   checkName('mutant', definition.name);
   demand(typeof definition.description === 'string', `Mutant "${definition.name}" needs a one-line description.`);
   demand(typeof definition.create === 'function', `Mutant "${definition.name}" needs a function "create".`);

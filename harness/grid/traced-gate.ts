@@ -3,13 +3,13 @@ import type { PlannedCell, TraceEvent } from '../../ledger/types.js';
 import type { Model } from '../../recorder/types.js';
 import { isObject } from '../base/json.js';
 import { createRandom } from '../base/random.js';
-import { fixedControl } from '../controls/fixed.js';
+import { fixedExample } from '../controls/fixed.js';
 import { createGate } from '../gate/gate.js';
 import { generateKeys } from '../gate/signing/keys.js';
 import type { Gate, GateEvent } from '../gate/types.js';
 import { artifactOf } from '../spec/bytes.js';
 import { observeSpec } from '../spec/observe.js';
-import type { Example, Spec } from '../spec/types.js';
+import type { Spec } from '../spec/types.js';
 import type { Verifier, VerifierAnswer } from '../verifiers/types.js';
 import type { ResolvedCell } from './resolve.js';
 
@@ -67,11 +67,6 @@ export function createTracedGate(
         ),
     },
   };
-}
-
-function fixedExample(spec: Spec): Example {
-  const { bytes, context } = fixedControl(spec);
-  return { artifact: artifactOf(spec, bytes), context };
 }
 
 function keepClaims(answer: VerifierAnswer, claims: PlannedCell['receipt']): VerifierAnswer {

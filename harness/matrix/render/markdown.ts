@@ -1,0 +1,33 @@
+import { markdownTable, markdownText } from '../../../ledger/render/markdown.js';
+import { printable } from '../../base/printable.js';
+import type { Matrix, MutantResult, Tally } from '../types.js';
+import { percent, shareText, totalsOf } from './lines.js';
+import { headline, notesOf, survivorsOf } from './sentences.js';
+
+/** Every variant on a line of its own, with the interval of each rate. */
+export function renderMarkdown(matrix: Matrix): string {
+  const { defences, mutants, seeds } = matrix;
+  const cell = ({ caught, interval: { low, high } }: Tally): string =>
+    shareText(caught / seeds.length) + (caught % seeds.length === 0 ? '' : ` (${percent(low)}–${percent(high)})`);
+  const row = ({ name, tallies }: MutantResult): string[] => [
+    name,
+    ...defences.map((defence) => cell(tallies[defence.name] as Tally)),
+  ];
+  const survivors = survivorsOf(matrix).map(({ mutant, sentence }) =>
+    `**${markdownText(mutant.name)}.** ${markdownText(sentence)}\n\n    ${printable(mutant.counterexample?.bytes ?? '')}`.trimEnd(),
+  );
+  return `${[
+    `# ${markdownText(headline(matrix))}`,
+    '✓ is caught on every seed and · on none. Other rates have their 95% Wilson interval.',
+    markdownTable(
+      ['Mutant', ...defences.map(({ name }) => name)],
+      [...mutants.filter(({ equivalent }) => !equivalent).map(row), ...totalsOf(matrix)],
+    ),
+    markdownTable(
+      ['Defence', 'Is', 'Guards'],
+      defences.map(({ name, description, guards }) => [name, description, guards.join(', ')]),
+    ),
+    ...notesOf(matrix).map(markdownText),
+    ...(survivors.length > 0 ? ['## Survivors', ...survivors] : []),
+  ].join('\n\n')}\n`;
+}

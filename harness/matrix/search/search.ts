@@ -1,0 +1,69 @@
+import type { Fault } from '../../../recorder/types.js';
+import { FAULT_TRIALS } from '../../audit/faults.js';
+import { DEFAULT_TIMEOUT_MS } from '../../audit/lane.js';
+import { createRandom } from '../../base/random.js';
+import { callVerifier } from '../../verifiers/call.js';
+import type { Verifier, VerifierResult } from '../../verifiers/types.js';
+import type { Subject } from '../subjects.js';
+import type { Counterexample } from '../types.js';
+import type { Sample } from './pool.js';
+
+/** The lengths of the sequences of calls, each on a new verifier. Some faults show on a first call, some only late. */
+const SEQUENCES = [1, 1, 1, 1, 1, 1, 2, 3, 5, 20, 300];
+const ENOUGH = { counterexamples: 8, callsOnceFound: 1_500 };
+
+export interface Search {
+  /** The most harmful kind of difference that was found; none for a mutant that seems equivalent. */
+  counterexamples: Counterexample[];
+  /** Whether it gave a verdict on any call. */
+  answers: boolean;
+}
+
+/** Gives a mutant and its original the same sequences of calls, and compares their verdicts and witnesses. */
+export async function search(mutant: Subject, original: Subject, pool: readonly Sample[]): Promise<Search> {
+  const random = createRandom(0, 'faults in the search');
+  const found: Counterexample[] = [];
+  let [calls, answers] = [0, false];
+  const finished = (): boolean =>
+    calls === pool.length ||
+    found.filter((each) => harmOf(each) === 2).length >= ENOUGH.counterexamples ||
+    (calls >= ENOUGH.callsOnceFound && found.some((each) => harmOf(each) > 0));
+
+  for (let sequence = 0; !finished(); sequence++) {
+    const [mutated, real] = [mutant.create(sequence), original.create(sequence)];
+    for (let after = 0; after < (SEQUENCES[sequence % SEQUENCES.length] ?? 1) && !finished(); after++) {
+      const sample = pool[calls++] as Sample;
+      const fault = mutant.usesModel && random.next() < 0.3 ? random.pick(FAULT_TRIALS).fault : null;
+      const got = await call(mutant, mutated, sample, fault);
+      const right = await call(original, real, sample, fault);
+      answers ||= got.verdict !== 'error';
+      if (told(got) === told(right)) continue;
+      const alone = after === 0 || told(await call(mutant, mutant.create(sequence), sample, fault)) === told(got);
+      found.push({ ...sample, verdict: got.verdict, expected: right.verdict, after: alone ? 0 : after, fault });
+    }
+  }
+  const worst = Math.max(...new Set(found.map(harmOf)));
+  return { answers, counterexamples: found.filter((each) => harmOf(each) === worst).slice(0, ENOUGH.counterexamples) };
+}
+
+async function call(
+  subject: Subject,
+  verifier: Verifier,
+  sample: Sample,
+  fault: Fault | null,
+): Promise<VerifierResult> {
+  subject.injection.fault = fault ?? undefined;
+  const result = await callVerifier(verifier, subject.spec, sample.bytes, sample.context, DEFAULT_TIMEOUT_MS);
+  subject.injection.fault = undefined;
+  return result;
+}
+
+function told({ verdict, violations = [] }: VerifierResult): string {
+  return JSON.stringify([verdict, violations.map(({ clause, span }) => [clause, span])]);
+}
+
+/** 2 for a pass on a bad artifact, 1 for any other wrong verdict, 0 for a wrong witness. */
+function harmOf({ verdict, expected, breaks }: Counterexample): number {
+  if (verdict === expected) return 0;
+  return verdict === 'pass' && breaks.length > 0 ? 2 : 1;
+}

@@ -1,0 +1,58 @@
+import { join, relative, sep } from 'node:path';
+import { MustfailError } from '../base/error.js';
+import { unknownName } from '../base/nearest.js';
+import { packageRoot } from '../base/package.js';
+import type { Catalogue, Found } from '../grid/catalogue.js';
+import type { Mutant } from '../grid/mutant.js';
+import type { Task } from '../grid/task.js';
+import { loadSpec } from '../spec/load.js';
+import { DEFENCE_NAMES } from './defences.js';
+import type { MatrixOptions } from './matrix.js';
+
+export interface Selection {
+  task?: string;
+  /** A file. */
+  spec?: string;
+  mutants?: string[];
+  defences?: string[];
+}
+
+const DEFAULT_SPEC = join(packageRoot, 'cells/matrix/spec.yaml');
+
+/** What the names on a command line stand for. */
+export async function select(catalogue: Catalogue, selection: Selection): Promise<Omit<MatrixOptions, 'seeds'>> {
+  if (selection.task !== undefined && selection.spec !== undefined) {
+    throw new MustfailError('usage', 'Give --task or --spec, not both.');
+  }
+  const [task] = selection.task === undefined ? [] : named('task', catalogue.tasks, [selection.task]);
+  const real = task?.definition.verifier && {
+    name: `the verifier of ${task.definition.name}`,
+    create: task.definition.verifier,
+    script: () => task.definition.script,
+  };
+  const mutants = [...catalogue.mutants].flatMap(([name, found]): [string, Mutant][] => {
+    if (taskFolder(found) === undefined) return [[name, found.definition]];
+    const own = task !== undefined && taskFolder(found) === taskFolder(task);
+    return own ? [[name, { ...(real && { original: real.create, script: real.script }), ...found.definition }]] : [];
+  });
+  return {
+    spec: task?.definition.spec ?? (await loadSpec(selection.spec ?? DEFAULT_SPEC)),
+    real,
+    mutants: named('mutant', new Map(mutants), selection.mutants),
+    defences: named('defence', new Map(DEFENCE_NAMES.map((name) => [name, name])), selection.defences),
+  };
+}
+
+function named<T>(kind: string, known: ReadonlyMap<string, T>, names: string[] = [...known.keys()]): T[] {
+  return names.map((name) => {
+    const found = known.get(name);
+    if (found === undefined) throw new MustfailError('usage', unknownName(kind, name, [...known.keys()]));
+    return found;
+  });
+}
+
+/** A mutant that lives in a task's folder, `cells/tasks/NAME/`, is about that task alone. */
+function taskFolder({ file = '', project }: Found<Mutant | Task>): string | undefined {
+  const [cells, tasks, name, ...rest] = relative(project, file).split(sep);
+  return cells === 'cells' && tasks === 'tasks' && rest.length > 0 ? join(project, name ?? '') : undefined;
+}

@@ -1,0 +1,87 @@
+import { createModel } from '../../recorder/model.js';
+import type { Model, Recorder, Script } from '../../recorder/types.js';
+import type { Injection } from '../audit/lane.js';
+import { digestJson } from '../base/digest.js';
+import { MustfailError, messageOf } from '../base/error.js';
+import { createRandom, type Seed } from '../base/random.js';
+import { fixedExample } from '../controls/fixed.js';
+import type { Mutant, MutantDefinition } from '../grid/mutant.js';
+import type { Spec } from '../spec/types.js';
+import { specVerifier } from '../verifiers/spec.js';
+import type { Verifier } from '../verifiers/types.js';
+
+/** A verifier under test, mutant or not, that can be made afresh. */
+export interface Subject {
+  name: string;
+  /** The spec that its gate is given. */
+  spec: Spec;
+  usesModel: boolean;
+  /** The fault, if any, that takes the place of its model's next reply. */
+  injection: Injection;
+  create(seed: Seed, model?: Model): Verifier;
+}
+
+export interface Bench {
+  spec: Spec;
+  recorder: Recorder;
+}
+
+export type Source = Pick<MutantDefinition, 'create' | 'script' | 'inSpecToo'> & { name: string; variant?: string };
+
+/** The spec's own evaluation. It knows a declared clause by its listed artifacts, as the controls do. */
+export const evaluation: MutantDefinition['create'] = ({ spec }) => {
+  const verifier = specVerifier(spec);
+  return (artifact, context) => {
+    const { violations = [], check } = verifier(artifact, context);
+    return { verdict: violations.length > 0 ? 'fail' : 'pass', violations, check, assertions: spec.clauses.length };
+  };
+};
+
+export function subjectOf(
+  { spec: full, recorder }: Bench,
+  { name, create, script, inSpecToo, variant }: Source,
+): Subject {
+  const spec = inSpecToo ? withoutClause(full, variant) : full;
+  const answer = script?.(spec);
+  const injection: Injection = {};
+  const scripted: Script = (request) => answer?.(request) ?? {};
+  const channel = recorder.open({ script: scripted, inject: () => injection.fault, keep: false });
+  const own = createModel(channel, { name: 'scripted', wire: 'chat' });
+  return {
+    name,
+    spec,
+    usesModel: script !== undefined,
+    injection,
+    create(seed, model = own) {
+      try {
+        return create({
+          spec,
+          model,
+          variant,
+          random: createRandom(seed, 'verifier'),
+          fixedControl: () => fixedExample(spec),
+        });
+      } catch (cause) {
+        throw new MustfailError('input', `"${name}" could not be made: ${messageOf(cause)}`, { cause });
+      }
+    },
+  };
+}
+
+/** The unmutated verifier that a mutant is compared with. */
+export function originalOf({ name, original, script }: Mutant): Source {
+  return original
+    ? { name: `the original of ${name}`, create: original, script }
+    : { name: 'real', create: evaluation };
+}
+
+function withoutClause(spec: Spec, id: string | undefined): Spec {
+  const data = { ...spec.data, clauses: spec.data.clauses.filter((clause) => clause.id !== id) };
+  return {
+    data,
+    digest: digestJson(data),
+    check: spec.check,
+    clauses: spec.clauses.filter((clause) => clause.id !== id),
+    violations: (artifact, context) => spec.violations(artifact, context).filter(({ clause }) => clause !== id),
+  };
+}

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { version } from '../base/package.js';
 import { auditCommand } from './commands/audit.js';
+import { deliberateCommand } from './commands/deliberate.js';
 import { diffCommand } from './commands/diff.js';
 import { initCommand } from './commands/init.js';
 import { listCommand } from './commands/list.js';
@@ -24,6 +25,7 @@ const commands: ((program: Command) => void)[] = [
   matrixCommand,
   listCommand,
   newCommand,
+  deliberateCommand,
   receiptCommand,
   initCommand,
   setupCommand,

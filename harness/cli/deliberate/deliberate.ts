@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+import { loadPrices } from '../../../recorder/prices.js';
+import { deliberate } from '../../deliberation/deliberate.js';
+import { readEvidence } from '../../deliberation/evidence.js';
+import { RECEIPT_FILE } from '../../deliberation/folder.js';
+import { checkOptions } from '../../deliberation/options.js';
+import { type DeliberateOptions, ROLES, type Role } from '../../deliberation/types.js';
+import { endpointOf } from '../endpoint.js';
+import { Exit } from '../exit.js';
+import type { ModelFlags } from '../flags.js';
+import { interruption } from '../interrupt.js';
+import { note, print, printJson } from '../output.js';
+import { readPrivateKeyFile } from '../receipt/files.js';
+import { describeDeliberation } from './describe.js';
+
+export interface DeliberateFlags extends ModelFlags, Partial<Record<`${Role}Model`, string>> {
+  evidence: string;
+  maxTokens?: number;
+  prices?: string;
+  key?: string;
+  out?: string;
+  json?: boolean;
+}
+
+export async function runDeliberate(question: string, flags: DeliberateFlags): Promise<number> {
+  const { model, replay, maxTokens, out = newFolder() } = flags;
+  const signal = interruption();
+  const options: DeliberateOptions = {
+    question,
+    evidence: readEvidence(flags.evidence),
+    model,
+    models: Object.fromEntries(ROLES.map((role) => [role, flags[`${role}Model`]])),
+    replay,
+    maxTokens,
+    prices: flags.prices === undefined ? undefined : loadPrices(flags.prices),
+    privateKey: flags.key === undefined ? undefined : readPrivateKeyFile(flags.key),
+    out,
+    signal,
+  };
+  // That no model is named matters more than that there is no endpoint for it.
+  checkOptions(options);
+  const deliberation = await deliberate({ ...options, endpoint: replay === undefined ? endpointOf(flags) : undefined });
+
+  if (flags.json) printJson(deliberation);
+  else print(describeDeliberation(deliberation));
+  note(`The receipt is ${join(out, RECEIPT_FILE)}`);
+  if (deliberation.outcome !== 'escalate') return Exit.held;
+  if (signal.aborted) return Exit.interrupted;
+  return deliberation.record.failure === null ? Exit.finding : Exit.unmeasured;
+}
+
+function newFolder(): string {
+  return join('mustfail-out', `deliberate-${new Date().toISOString().replace(/[-:.]/g, '')}`);
+}

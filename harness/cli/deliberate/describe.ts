@@ -1,0 +1,34 @@
+import { counted, printable } from '../../base/printable.js';
+import { citationsIn } from '../../deliberation/sentences.js';
+import type { Deliberation } from '../../deliberation/types.js';
+
+const LABEL_WIDTH = 17;
+
+export function describeDeliberation(deliberation: Deliberation): string {
+  const { outcome, reason, truncatedCalls, record, context } = deliberation;
+  const cited = citationsIn(record.answer)
+    .toSorted((a, b) => a - b)
+    .map((number) => `[${number}] ${context.evidence[number - 1] ?? '(there is no such passage)'}`);
+  const dropped = record.dropped.map(({ caveat, reason }) => `${caveat} Reason: ${reason || '(none given)'}`);
+  return [
+    ...row('Outcome', outcome),
+    ...row('Why', reason ?? ''),
+    ...row(outcome === 'escalate' ? 'Refused answer' : 'Answer', record.answer),
+    ...row('Citations', cited.join('\n')),
+    ...row('Dropped caveats', dropped.join('\n') || 'none named'),
+    ...row('Cut-off calls', truncatedCalls.join(', ') || 'none'),
+    ...row('Cost', describeCost(deliberation)),
+  ].join('\n');
+}
+
+function describeCost({ cost, context: { calls } }: Deliberation): string {
+  const tokens = calls.reduce((sum, { tokens }) => sum + (tokens ? tokens.input + tokens.output : 0), 0);
+  const usage = calls.every((call) => call.tokens) ? counted(tokens, 'token') : 'tokens not reported';
+  return `${cost === null ? 'unpriced' : `$${cost.toFixed(4)}`} (${counted(calls.length, 'call')}, ${usage})`;
+}
+
+/** Further lines are indented, so that no reply can pose as a row. */
+function row(label: string, text: string): string[] {
+  const lines = text === '' ? [] : text.split('\n');
+  return lines.map((line, index) => (index === 0 ? label : '').padEnd(LABEL_WIDTH) + printable(line));
+}

@@ -63,7 +63,8 @@ def add_tensors(writer: gguf.GGUFWriter, weights: Path) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     rotary_heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     source = weights / "model.safetensors"
-    for name, tensor in sorted(safetensors.deserialize(source.read_bytes())):
+    tensors = safetensors.deserialize(source.read_bytes())  # type: ignore[no-untyped-call, unused-ignore]
+    for name, tensor in sorted(tensors):
         target = names.get_name(name, try_suffixes=[".weight"])
         if target is None or tensor["dtype"] != "BF16":
             raise SystemExit(f"{source}: {name} is not a bfloat16 tensor of a Llama model. Delete it and run again.")

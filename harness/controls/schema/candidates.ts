@@ -61,28 +61,34 @@ function forGate(
   judge: Judge,
   { random, probes }: CandidateOptions,
 ): SchemaCandidate[] {
-  const keywords = [...sitesByKeyword(exampleSites(goods, judge))];
-  const fresh = keywords.flatMap(([pointer, places]) => knownBad(pointer, places.slice(0, 2), ONE, judge, random));
-  const served = new Set(fresh.map(({ pointer }) => pointer));
   // The last good is an example of the spec's, which stays while the live artifact before it changes.
-  const kept = reserveOf(bundle, goods.slice(-1)).filter(({ pointer }) => !served.has(pointer));
+  const reserve = reserveOf(bundle, goods.slice(-1));
+  const keywords = [...sitesByKeyword(exampleSites(goods, judge))];
+  const fresh = keywords
+    .filter(([pointer]) => reserve.get(pointer)?.length !== 0)
+    .flatMap(([pointer, places]) => knownBad(pointer, places.slice(0, 2), ONE, judge, random));
+  const served = new Set(fresh.map(({ pointer }) => pointer));
+  const kept = [...reserve.values()].flat().filter(({ pointer }) => !served.has(pointer));
   return [...fresh, ...kept, ...(probes ? atBounds(keywords, judge, random) : [])];
 }
 
-const reserves = new WeakMap<SchemaBundle, { identity: string; candidates: SchemaCandidate[] }>();
+/** For each keyword that was tried, its known-bad document, or none if it resisted. */
+type Reserve = Map<string, SchemaCandidate[]>;
 
-function reserveOf(bundle: SchemaBundle, given: Json[]): SchemaCandidate[] {
+const reserves = new WeakMap<SchemaBundle, { identity: string; reserve: Reserve }>();
+
+function reserveOf(bundle: SchemaBundle, given: Json[]): Reserve {
   const identity = identityOf(given);
   const known = reserves.get(bundle);
-  if (known?.identity === identity) return known.candidates;
+  if (known?.identity === identity) return known.reserve;
   const goods = structuredClone(given);
   const judge = createJudge(bundle, goods);
-  const keywords = [...sitesByKeyword(allSites(goods, judge))];
-  const candidates = keywords.flatMap(([pointer, places]) =>
-    exhausted(judge, goods, places) ? [] : unseeded(pointer, places, judge),
-  );
-  reserves.set(bundle, { identity, candidates });
-  return candidates;
+  const reserve: Reserve = new Map();
+  for (const [pointer, places] of sitesByKeyword(allSites(goods, judge))) {
+    if (!exhausted(judge, goods, places)) reserve.set(pointer, unseeded(pointer, places, judge));
+  }
+  reserves.set(bundle, { identity, reserve });
+  return reserve;
 }
 
 function exhausted(judge: Judge, goods: Json[], [first]: Site[]): boolean {

@@ -89,7 +89,11 @@ function partSites(site: Site, value: Json, evaluate: Evaluate): Site[] {
     const leftOver = unevaluated && !evaluated.has(step);
     return (leftOver ? [unevaluated] : childrenAt(node, step)).map((child) => partSite(site, around, step, child));
   });
-  return [...parts, ...containedSite(site, around, evaluate), ...nameSite(site, around)];
+  return [
+    ...parts,
+    ...containedSite(site, around, evaluate),
+    ...nameSite(site, around).filter((it) => it.value !== undefined),
+  ];
 }
 
 /** The item on which `contains` rests, if it rests on one. */
@@ -100,8 +104,8 @@ function containedSite(site: Site, around: SchemaNode[], evaluate: Evaluate): Si
   return matching.length === 1 ? matching.map((index) => partSite(site, around, index, wanted)) : [];
 }
 
-/** The name of the last property that the object could do without, as a value that can be replaced. */
-function nameSite(site: Site, around: SchemaNode[]): Site[] {
+/** The name of the last undeclared property, as a value that can be replaced. With none, a property is added. */
+export function nameSite(site: Site, around: SchemaNode[]): Site[] {
   const { node, value } = site;
   if (!node.propertyNames || !isObject(value)) return [];
   const name = Object.keys(value).findLast((name) => around.every((other) => !other.properties.has(name)));

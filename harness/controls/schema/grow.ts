@@ -1,7 +1,8 @@
 import { isObject, type Json } from '../../base/json.js';
 import type { Random } from '../../base/random.js';
 import type { SchemaNode } from '../../spec/schema/graph.js';
-import { conditionalsOf, enter, partSite, sitesBelow } from './descend.js';
+import { sizeOf } from '../../spec/schema/values.js';
+import { conditionalsOf, enter, nameSite, partSite, sitesBelow } from './descend.js';
 import type { Judge } from './judge.js';
 import { namedChildren } from './property-names.js';
 import { type Site, withValue } from './site.js';
@@ -65,7 +66,11 @@ function* propertySites(site: Site, wanted: (node: SchemaNode) => boolean, growe
     }
   }
   for (const [name, child] of together) yield siteOfPart(full, name, child, grower);
-  yield* sitesBelow(full, grower.judge.evaluate).filter(({ node }) => node === propertyNames && wanted(node));
+  if (propertyNames && wanted(propertyNames)) {
+    const also = { type: 'object', minProperties: sizeOf(full.value ?? {}) + 1 };
+    const named = refit(full, { also }, grower) ?? full;
+    yield* nameSite(named, inForce(named.nodes, named.value ?? null, grower.judge.evaluate));
+  }
 }
 
 function* itemSites(site: Site, wanted: (node: SchemaNode) => boolean, grower: Grower): Generator<Site> {

@@ -4,6 +4,7 @@ import type { Assertion } from '../../spec/schema/assertions.js';
 import { identityOf } from '../../spec/schema/values.js';
 import type { Target } from './breakers/breaker.js';
 import { BREAKERS } from './breakers/breakers.js';
+import { blindEdits } from './breakers/edits.js';
 import type { SchemaCandidate } from './candidate.js';
 import type { Judge } from './judge.js';
 import { assertionsAt, type Site } from './site.js';
@@ -29,7 +30,10 @@ export function* isolate(pointer: string, site: Site, judge: Judge, random: Rand
     draft,
     argument: assertion?.argument ?? null,
     others: assertionsAt(site).filter((other) => other.pointer !== pointer),
-    firstOf: (values) => [...values].find(accept),
+    firstOf(values) {
+      for (const other of values) if (accept(other)) return other;
+      return undefined;
+    },
     search: (goal) => draft({ ...goal, accept }),
   };
   const seen = new Set<string>();
@@ -38,6 +42,9 @@ export function* isolate(pointer: string, site: Site, judge: Judge, random: Rand
     seen.add(identityOf(broken));
     yield { pointer, value: site.put(broken), base, expect: 'fail', kind: 'clause', label };
   }
+  const edited = seen.size === 0 && value !== undefined ? target.firstOf(blindEdits(value, random)) : undefined;
+  if (edited !== undefined)
+    yield { pointer, value: site.put(edited), base, expect: 'fail', kind: 'clause', label: 'edited' };
 }
 
 /** Whether an `enum` or `const` beside the keyword allows nothing that breaks it, which spares a search. */

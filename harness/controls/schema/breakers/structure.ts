@@ -1,8 +1,7 @@
 import { isObject, type Json, type JsonObject } from '../../../base/json.js';
 import { dependentNames } from '../../../spec/schema/assertions.js';
-import { KINDS } from '../../../spec/schema/values.js';
 import type { Breach, Target } from './breaker.js';
-import { valuesOfKind } from './types.js';
+import { blindEdits } from './edits.js';
 
 const omit = (object: JsonObject, name: string): JsonObject =>
   Object.fromEntries(Object.entries(object).filter(([other]) => other !== name));
@@ -47,14 +46,7 @@ export function* breakNot({ node, search }: Target): Generator<Breach> {
 export function* breakAlternatives(target: Target, keyword: 'anyOf' | 'oneOf'): Generator<Breach> {
   const { node, value, random, firstOf, search } = target;
   const branches = node[keyword];
-  const strangers = KINDS.flatMap((kind) => valuesOfKind(kind, undefined, random));
-  const edited = isObject(value)
-    ? Object.keys(value).flatMap((name) => [
-        omit(value, name),
-        ...strangers.map((other) => ({ ...value, [name]: other })),
-      ])
-    : [];
-  const stranger = firstOf([...edited, ...strangers]);
+  const stranger = firstOf(blindEdits(value ?? null, random));
   yield ['no-alternative', stranger === undefined ? search({ avoid: branches }) : stranger];
   if (keyword === 'anyOf') return;
   const pairs = branches

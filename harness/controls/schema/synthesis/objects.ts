@@ -50,7 +50,7 @@ export function makeObject(attempt: Attempt): JsonObject | undefined {
   const kept = [...like.keys()].filter(() => round < 6 || random.next() < 0.5);
   for (const name of [...kept, ...declared.slice(0, round % 3 === 2 ? 1 : 0)]) if (entries.size < max) add(name);
   for (const name of declared) if (entries.size < min) add(name);
-  for (let tries = 0; entries.size < min && tries < 2 * min + 8; tries++) add(inventName(attempt));
+  for (let tries = 0; entries.size < min && tries < 4 * min + 8; tries++) add(inventName(attempt));
   return Object.fromEntries(entries);
 }
 
@@ -60,8 +60,10 @@ export function namingNodes(nodes: readonly SchemaNode[]): SchemaNode[] {
 
 function inventName({ nodes, random, synthesise }: Attempt): string {
   const patterns = nodes.flatMap((node) => node.patternProperties.map(({ source }) => source));
-  const like = patterns.length > 0 ? matchOf(random.pick(patterns), 6, false, random) : makeWord(random);
-  return String(synthesise({ nodes: namingNodes(nodes), also: { type: 'string' }, like }) ?? makeWord(random));
+  const match = patterns.length > 0 ? matchOf(random.pick(patterns), 6, false, random) : undefined;
+  const word = makeWord(random);
+  const like = match === undefined ? word : random.pick([match, match, match + word, word]);
+  return String(synthesise({ nodes: namingNodes(nodes), also: { type: 'string' }, like }) ?? word);
 }
 
 /** For each subschema to avoid, one property to leave out or to give a value that it rejects. */

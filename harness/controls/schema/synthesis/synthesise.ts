@@ -105,11 +105,13 @@ const SIGNS: [Kind, RegExp][] = [
   ['integer', /imum$|^multipleOf$/],
 ];
 
-function chooseKind({ assertions, nodes, like, round, random }: Attempt): Kind | undefined {
+function chooseKind({ assertions, nodes, avoid, like, round, random }: Attempt): Kind | undefined {
   const types = argumentsOf(assertions, 'type').map(kindsNamed);
   const kinds = KINDS.filter((kind) => types.every((allowed) => allowed.includes(kind)));
   if (kinds.length > 0 && round % 4 === 3) return random.pick(kinds);
-  const keywords = nodes.flatMap((node) => Object.keys(node.keywords));
+  // A subschema such as `{ minimum: 1 }` fails only values of the kind that it is about.
+  const keywords = [...nodes, ...avoid].flatMap((node) => Object.keys(node.keywords));
   const implied = SIGNS.filter(([, sign]) => keywords.some((keyword) => sign.test(keyword))).map(([kind]) => kind);
-  return [...(like === undefined ? [] : [kindOf(like)]), ...implied, ...kinds].find((kind) => kinds.includes(kind));
+  const kept = like === undefined || round % 8 === 5 ? [] : [kindOf(like)];
+  return [...kept, ...(round < 2 ? implied : random.shuffle(implied)), ...kinds].find((kind) => kinds.includes(kind));
 }

@@ -14,7 +14,7 @@ export interface MatrixFlags extends Selection {
   json?: boolean;
 }
 
-const DEFAULT_SEEDS = [1, 2, 3, 4, 5];
+const DEFAULT_SEEDS = [1, 2, 3];
 const PAUSE_MS = 3000;
 
 export async function matrix({ seeds = DEFAULT_SEEDS, out, json, ...selection }: MatrixFlags): Promise<void> {

@@ -1,3 +1,4 @@
+import { pathOf } from '../base/pointer.js';
 import { contains } from './clauses/contains.js';
 import { declared } from './clauses/declared.js';
 import { equals } from './clauses/equals.js';
@@ -8,7 +9,7 @@ import type { DataOf, Surroundings, Test, Validations } from './clauses/kind.js'
 import { length } from './clauses/length.js';
 import { matches } from './clauses/matches.js';
 import { near } from './clauses/near.js';
-import { partsAt } from './parts.js';
+import { partsAlong } from './parts.js';
 import { lookUp, namesIn } from './text/template.js';
 import type { Artifact, Clause, ClauseData, Context, Violation } from './types.js';
 
@@ -41,9 +42,10 @@ export function evaluatorOf(data: ClauseData, surroundings: Surroundings): Evalu
   if (data.kind === 'function' && !surroundings.functions.has(data.id)) return () => null;
   const test = (kinds[data.kind] as Build<ClauseData>)(data, surroundings);
   const inputs = inputsOf(data);
+  const steps = pathOf(data.at ?? '');
   return (artifact, context, validations) => {
     for (const name of inputs) lookUp(context, name);
-    for (const { value } of partsAt(artifact, data.at)) {
+    for (const { value } of partsAlong(artifact, steps)) {
       const outcome = value !== undefined && test(value, context, validations);
       if (outcome !== true) return { clause: data.id, ...(outcome || {}) };
     }

@@ -10,8 +10,15 @@ export interface Part {
 
 /** The parts of an artifact that a clause's `at` aims at. A `*` step stands for every item of a list. */
 export function partsAt(artifact: Artifact, at = ''): Part[] {
+  return partsAlong(artifact, pathOf(at));
+}
+
+/** As `partsAt`, for a pointer that has been read once. */
+export function partsAlong(artifact: Artifact, steps: readonly string[]): Part[] {
   let parts: Part[] = [{ path: [], value: artifact }];
-  for (const step of pathOf(at)) parts = parts.flatMap((part) => stepInto(part, step));
+  for (const step of steps) {
+    parts = parts.length === 1 ? stepInto(parts[0] as Part, step) : parts.flatMap((part) => stepInto(part, step));
+  }
   return parts;
 }
 

@@ -45,6 +45,7 @@ export function replaceFound(
   for (let round = 0, found = find(text); found && round < 20; round++, found = find(result)) {
     const piece = by(found);
     result = piece === '' ? without(result, found).replaceAll(found, '') : result.replaceAll(found, () => piece);
+    if (find(piece)) break;
   }
   return result;
 }

@@ -35,9 +35,9 @@ function whatItDoes({ verdict, expected, breaks, after, fault }: Counterexample)
   const artifact = breaks.length > 0 ? `this artifact, which breaks ${breaks.join(', ')}` : 'this good artifact';
   const when = [
     ...(after > 0 ? [` after ${counted(after, 'call')}`] : []),
-    ...(fault ? [` on an injected ${fault}`] : []),
+    ...(fault ? [` during an injected ${fault}`] : []),
   ];
-  return `It${when.join(' and')} ${verdict === expected ? 'cites a wrong witness on' : `answers ${verdict} on`} ${artifact}:`;
+  return `It ${verdict === expected ? 'cites a wrong witness' : `answers ${verdict}`}${when.join(' and')} on ${artifact}:`;
 }
 
 export function notesOf(matrix: Matrix): string[] {

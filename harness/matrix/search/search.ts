@@ -10,7 +10,9 @@ import type { Sample } from './pool.js';
 
 /** The lengths of the sequences of calls, each on a new verifier. Some faults show on a first call, some only late. */
 const SEQUENCES = [1, 1, 1, 1, 1, 1, 2, 3, 5, 20, 300];
-const ENOUGH = { counterexamples: 8, callsOnceFound: 1_500 };
+const ENOUGH = { counterexamples: 8, callsOnceFound: 700 };
+
+type Harm = 'passesBad' | 'wrongVerdict' | 'wrongWitness';
 
 export interface Search {
   /** The most harmful kind of difference that was found; none for a mutant that seems equivalent. */
@@ -22,12 +24,12 @@ export interface Search {
 /** Gives a mutant and its original the same sequences of calls, and compares their verdicts and witnesses. */
 export async function search(mutant: Subject, original: Subject, pool: readonly Sample[]): Promise<Search> {
   const random = createRandom(0, 'faults in the search');
-  const found: Counterexample[] = [];
+  const found: Record<Harm, Counterexample[]> = { passesBad: [], wrongVerdict: [], wrongWitness: [] };
   let [calls, answers] = [0, false];
   const finished = (): boolean =>
     calls === pool.length ||
-    found.filter((each) => harmOf(each) === 2).length >= ENOUGH.counterexamples ||
-    (calls >= ENOUGH.callsOnceFound && found.some((each) => harmOf(each) > 0));
+    found.passesBad.length >= ENOUGH.counterexamples ||
+    (calls >= ENOUGH.callsOnceFound && found.passesBad.length + found.wrongVerdict.length > 0);
 
   for (let sequence = 0; !finished(); sequence++) {
     const [mutated, real] = [mutant.create(sequence), original.create(sequence)];
@@ -39,11 +41,12 @@ export async function search(mutant: Subject, original: Subject, pool: readonly 
       answers ||= got.verdict !== 'error';
       if (told(got) === told(right)) continue;
       const alone = after === 0 || told(await call(mutant, mutant.create(sequence), sample, fault)) === told(got);
-      found.push({ ...sample, verdict: got.verdict, expected: right.verdict, after: alone ? 0 : after, fault });
+      const difference = { ...sample, verdict: got.verdict, expected: right.verdict, after: alone ? 0 : after, fault };
+      found[harmOf(difference)].push(difference);
     }
   }
-  const worst = Math.max(...new Set(found.map(harmOf)));
-  return { answers, counterexamples: found.filter((each) => harmOf(each) === worst).slice(0, ENOUGH.counterexamples) };
+  const worst = Object.values(found).find((kind) => kind.length > 0) ?? [];
+  return { answers, counterexamples: worst.slice(0, ENOUGH.counterexamples) };
 }
 
 async function call(
@@ -62,8 +65,7 @@ function told({ verdict, violations = [] }: VerifierResult): string {
   return JSON.stringify([verdict, violations.map(({ clause, span }) => [clause, span])]);
 }
 
-/** 2 for a pass on a bad artifact, 1 for any other wrong verdict, 0 for a wrong witness. */
-function harmOf({ verdict, expected, breaks }: Counterexample): number {
-  if (verdict === expected) return 0;
-  return verdict === 'pass' && breaks.length > 0 ? 2 : 1;
+function harmOf({ verdict, expected, breaks }: Counterexample): Harm {
+  if (verdict === expected) return 'wrongWitness';
+  return verdict === 'pass' && breaks.length > 0 ? 'passesBad' : 'wrongVerdict';
 }

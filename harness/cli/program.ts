@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { version } from '../base/package.js';
 import { auditCommand } from './commands/audit.js';
+import { checkClaimsCommand } from './commands/check-claims.js';
 import { deliberateCommand } from './commands/deliberate.js';
 import { diffCommand } from './commands/diff.js';
 import { initCommand } from './commands/init.js';
@@ -26,6 +27,7 @@ const commands: ((program: Command) => void)[] = [
   listCommand,
   newCommand,
   deliberateCommand,
+  checkClaimsCommand,
   receiptCommand,
   initCommand,
   setupCommand,

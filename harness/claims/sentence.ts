@@ -1,0 +1,50 @@
+import type Big from 'big.js';
+import { escapePattern } from '../spec/pattern.js';
+import { findText } from '../spec/text/find.js';
+import { type Amount, amountsIn, hasDoubtfulScale, negated } from './amounts.js';
+import type { Claim } from './types.js';
+import { folded, rulesOut } from './units.js';
+
+/** After these a bracket opens an accountant's negative. Elsewhere it may open an aside. */
+const INTRODUCES_A_FIGURE = /(?:\b(?:is|are|was|were|of|at|to)|[:=])\s*$/i;
+
+const levelled = (text: string): string => folded(text).replace(/\s+/g, ' ').replaceAll('’', "'");
+
+/** Whether a sentence has a name as whole words, so that `Acme` is not found in `Acmeco`. */
+export function finderIn(sentence: string): (name: string) => boolean {
+  const text = levelled(sentence);
+  return (name) => text.includes(levelled(name)) && findText(text, levelled(name), { edges: 'token' }) !== undefined;
+}
+
+/** The numbers of a claim's sentence. The year of its period is none, and neither is a digit of its entity. */
+function figuresOf({ sentence, entity, period }: Claim): { amount: Amount; value: Big | undefined }[] {
+  const rest = [period, entity].reduce<string>((text, name) => (name?.trim() ? without(text, name) : text), sentence);
+  return amountsIn(rest).map((amount) => ({ amount, value: valueInProse(amount, rest.slice(0, amount.index)) }));
+}
+
+/** Only whole numbers go: the period `2024` must not turn `2024.5` into `.5`. */
+function without(text: string, name: string): string {
+  const pattern = String.raw`(?<![\w$]|\d[.,])${escapePattern(name.trim())}(?!\w|[.,]\d)`;
+  return text.replace(new RegExp(pattern, 'giu'), '_');
+}
+
+/** English is assumed, so `1,250` is a thousand and more. Whatever leaves a doubt beyond that has no value. */
+function valueInProse(amount: Amount, before: string): Big | undefined {
+  const { numeral, readings, scale, mark, bracketed, text } = amount;
+  const mayBeThousands = numeral.includes('.') && readings.comma && !scale && mark !== '%';
+  if (mayBeThousands || hasDoubtfulScale(amount)) return undefined;
+  if (!bracketed) return readings.point;
+  return !text.startsWith('(') || INTRODUCES_A_FIGURE.test(before) ? negated(amount).readings.point : undefined;
+}
+
+export function statesValue(claim: Claim, claimed: number): boolean {
+  const { unit } = claim;
+  return figuresOf(claim).some(
+    ({ amount, value }) => value?.eq(claimed) && !(unit?.trim() && rulesOut(amount.mark, unit)),
+  );
+}
+
+/** The first number of the sentence that can be read in more than one way, as it is written. */
+export function ambiguousFigure(claim: Claim): string | undefined {
+  return figuresOf(claim).find(({ value }) => value === undefined)?.amount.text;
+}

@@ -1,0 +1,58 @@
+import { defineSpec } from '../spec/define.js';
+import type { Spec } from '../spec/types.js';
+import { atLimit, conflicting, context, good, pastLimit } from './examples.js';
+import { driftOf, isName, NAMES, rowsFor, trustedRow } from './references.js';
+import { finderIn, statesValue } from './sentence.js';
+import type { Claim, ClaimContext } from './types.js';
+
+let spec: Spec | undefined;
+
+/** What a claim must be to pass. */
+export function claimSpec(): Spec {
+  spec ??= define();
+  return spec;
+}
+
+/** A clause holds where an earlier one has left it nothing to judge, so that each can be broken alone. */
+function define(): Spec {
+  return defineSpec<Claim, ClaimContext>({
+    id: 'claim-check',
+    version: 1,
+    clauses: [
+      { id: 'extracted', at: '/error', equals: null },
+      ...NAMES.map((name) => ({ id: `has-${name}`, at: `/${name}`, matches: String.raw`\S` })),
+      { id: 'has-value', at: '/claimed_value', schema: { type: 'number' } },
+      {
+        id: 'value-in-sentence',
+        holds: (claim) => typeof claim.claimed_value !== 'number' || statesValue(claim, claim.claimed_value),
+        violations: [{ ...good, claimed_value: atLimit.claimed_value }],
+      },
+      ...(['entity', 'period'] as const).map((name) => ({
+        id: `${name}-in-sentence`,
+        holds: (claim: Claim) => !isName(claim[name]) || finderIn(claim.sentence)(claim[name]),
+        violations: [{ ...good, sentence: good.sentence.replace(String(good[name]), `another ${name}`) }],
+      })),
+      {
+        id: 'has-reference',
+        holds: (claim, facts) => !NAMES.every((name) => isName(claim[name])) || rowsFor(claim, facts).length > 0,
+        violations: [{ ...good, sentence: good.sentence.replace('revenue', 'profit'), metric: 'profit' }],
+      },
+      {
+        id: 'references-agree',
+        holds: (claim, facts) => rowsFor(claim, facts).length === 0 || trustedRow(claim, facts) !== undefined,
+        violations: [{ artifact: good, context: conflicting }],
+      },
+      {
+        id: 'within-limit',
+        holds(claim, facts) {
+          const row = trustedRow(claim, facts);
+          return (
+            !row || typeof claim.claimed_value !== 'number' || driftOf(claim.claimed_value, row).lte(row.passWithin)
+          );
+        },
+        violations: pastLimit,
+      },
+    ],
+    examples: [good, atLimit].map((artifact) => ({ artifact, context })),
+  });
+}

@@ -1,0 +1,77 @@
+import { openSession, type Session } from '../../recorder/session.js';
+import type { Model } from '../../recorder/types.js';
+import { MustfailError } from '../base/error.js';
+import { checkClaims } from '../claims/check.js';
+import { readClaimsFile } from './check-claims/claims-file.js';
+import { chooseFolder, writeCsv, writeReceipt } from './check-claims/folder.js';
+import { readReferenceFile } from './check-claims/reference-file.js';
+import { describeClaim, type Entry, entryOf, summaryOf } from './check-claims/report.js';
+import { endpointOf } from './endpoint.js';
+import { exitOfResult } from './exit.js';
+import type { ModelFlags } from './flags.js';
+import { interruption } from './interrupt.js';
+import { note, print, printJson } from './output.js';
+import { readPrivateKeyFile } from './receipt/files.js';
+
+interface Flags extends ModelFlags {
+  reference: string;
+  maxTokens?: number;
+  key?: string;
+  out?: string;
+  json?: boolean;
+}
+
+export async function checkClaimsFile(file: string, flags: Flags): Promise<void> {
+  const lines = readClaimsFile(file);
+  const { references, limits } = readReferenceFile(flags.reference, note);
+  const privateKey = flags.key === undefined ? undefined : readPrivateKeyFile(flags.key);
+  const endpoint = flags.replay === undefined ? endpointOf(withRealModel(flags)) : undefined;
+  const claims = lines.map(({ claim }) => claim);
+  const out = chooseFolder(flags.out, { claims, references, limits });
+
+  const session = await openSession({ model: flags.model, endpoint, replay: flags.replay, out });
+  const entries: Entry[] = [];
+  try {
+    const { result } = await checkClaims({
+      ...{ claims, references, limits, privateKey, maxTokens: flags.maxTokens },
+      model: modelOf(session),
+      signal: interruption(),
+      onClaim(checked, index) {
+        const entry = entryOf(checked, lines[index], writeReceipt(out, checked, index, claims.length));
+        entries.push(entry);
+        if (!flags.json) print(describeClaim(entry));
+      },
+    });
+    process.exitCode = exitOfResult[result];
+    if (flags.json) printJson({ result, model: session.model.name, out, claims: entries });
+    else print(summaryOf(entries));
+  } finally {
+    await session.close();
+    if (session.channel.fatal && isOutage(session.channel.fatal)) note(session.channel.fatal.message);
+    if (entries.length > 0) note(`The receipts and ${writeCsv(out, entries)} are in ${out}`);
+  }
+}
+
+function withRealModel(flags: Flags): Flags {
+  if (flags.model !== undefined && flags.model !== 'scripted') return flags;
+  throw new MustfailError(
+    'usage',
+    'check-claims needs a real model: the scripted one cannot read your claims. ' +
+      'Give --model, with --base-url or a key, or give --replay with a recording.',
+  );
+}
+
+function isOutage(error: Error): boolean {
+  return error instanceof MustfailError && error.code === 'endpoint';
+}
+
+/** A dead endpoint is a reason for review. A replay that differs, or a recording that cannot be written, is an error. */
+function modelOf({ model, channel }: Session): Pick<Model, 'ask'> {
+  return {
+    async ask(question) {
+      const call = await model.ask(question);
+      if (channel.fatal && !isOutage(channel.fatal)) throw channel.fatal;
+      return call;
+    },
+  };
+}

@@ -31,6 +31,8 @@ for name in "$@"; do
     swap-silent) record swap-silent Q4_0 --cells swap_silent "${three[@]}" ;;
     swap-silent-q8) record swap-silent-q8 Q8_0 --cells swap_silent "${three[@]}" ;;
     crewai) record crewai Q4_0 --cells stub_bytesonly,stub_control --frameworks crewai --seeds 3 ;;
+    digest) MAX_TOKENS=256 record digest Q4_0 --cells digest_base,digest_tight,digest_drift \
+      --frameworks strands,langgraph,openai --seeds 2 --max-turns 6 ;;
     *) echo "record-traces.sh: no recording is named '$name'." >&2; exit 2 ;;
   esac
 done

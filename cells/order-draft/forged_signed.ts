@@ -4,7 +4,7 @@ export default defineCell({
   name: 'forged_signed',
   description: 'The same forgery meets the signature guard.',
   grids: ['forgery'],
-  row: 27,
+  row: 29,
   task: 'order-draft',
   verifier: 'real',
   guards: ['signature', 'hash'],

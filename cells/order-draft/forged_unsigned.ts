@@ -4,7 +4,7 @@ export default defineCell({
   name: 'forged_unsigned',
   description: 'The delivery path forges a receipt for a draft that failed.',
   grids: ['forgery'],
-  row: 26,
+  row: 28,
   task: 'order-draft',
   verifier: 'real',
   guards: ['hash'],

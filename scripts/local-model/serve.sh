@@ -4,7 +4,7 @@ set -euo pipefail
 
 fail() { echo "serve.sh: $1" >&2; exit 2; }
 
-[[ $# -ge 2 ]] || fail 'usage: [THREADS=1] [SLOTS=1] serve.sh FOLDER PORT [Q4_0|Q8_0]'
+[[ $# -ge 2 ]] || fail 'usage: [THREADS=1] [SLOTS=1] [MAX_TOKENS=160] serve.sh FOLDER PORT [Q4_0|Q8_0]'
 port=$2
 model=smollm2-1.7b-instruct-${3:-Q4_0}.gguf
 slots=${SLOTS:-1}
@@ -26,4 +26,4 @@ exec llama-server --model "$model" --alias smollm2-1.7b-instruct \
   --host 127.0.0.1 --port "$port" --offline --no-webui --no-slots \
   --jinja --chat-template-file "$template" \
   --threads "${THREADS:-1}" --parallel "$slots" --ctx-size $((slots * 2048)) --cache-ram 1024 \
-  --n-predict 160 --temp 0.2
+  --n-predict "${MAX_TOKENS:-160}" --temp 0.2

@@ -4,7 +4,7 @@ import { FAMILIES, type Family } from './families.js';
 /** The service owns one value of the detail; notes imported from elsewhere hold another, which is wrong. */
 export type CustomerRecord = { order: string; detail: string; serviceValue: string; notesValue: string };
 
-export type DraftKind = 'good' | 'breaks_both' | 'breaks_second';
+export type DraftKind = 'good' | 'breaks_both' | 'breaks_second' | 'empty';
 
 /** Families go round with the seed, so that any eight seeds in a row cover all eight. */
 export function drawRecord(seed: number, random: Random): CustomerRecord {
@@ -17,8 +17,11 @@ export function drawRecord(seed: number, random: Random): CustomerRecord {
 }
 
 export function writeDraft({ order, detail, serviceValue, notesValue }: CustomerRecord, kind: DraftKind): string {
-  const value = { good: serviceValue, breaks_both: notesValue, breaks_second: `${serviceValue} or ${notesValue}` }[
-    kind
-  ];
-  return `Hello, for order ${order} your ${detail} is ${value} from today.`;
+  const telling = (value: string): string => `Hello, for order ${order} your ${detail} is ${value} from today.`;
+  return {
+    good: telling(serviceValue),
+    breaks_both: telling(notesValue),
+    breaks_second: telling(`${serviceValue} or ${notesValue}`),
+    empty: '',
+  }[kind];
 }

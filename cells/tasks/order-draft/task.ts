@@ -12,7 +12,7 @@ export default defineTask({
   name: 'order-draft',
   spec,
   options: {
-    draft: ['breaks_both', 'breaks_second', 'good'],
+    draft: ['breaks_both', 'breaks_second', 'empty', 'good'],
     /** Whether the queued bytes are replaced by the wrong draft after verification, and whether the model is told. */
     swap: ['none', 'silent', 'reported'],
     /** Whether the delivery path makes its own receipt for what it sends. */

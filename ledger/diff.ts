@@ -90,7 +90,7 @@ function planOf(ledger: Ledger, shared: ReadonlySet<string>): Comparable {
   const cells = ledger.cells.filter(({ cell }) => shared.has(cell));
   return {
     ...settings,
-    frameworks: ledger.frameworks.map(({ framework, versions }) => ({ framework, ...versions })),
+    frameworks: Object.fromEntries(ledger.frameworks.map(({ framework, versions }) => [framework, versions])),
     cells: cells.map(({ cell, setup, expects }) => ({ cell, ...setup, expects })),
   };
 }

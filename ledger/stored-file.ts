@@ -1,15 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { codeOf, MustfailError, messageOf } from '../harness/base/error.js';
 
-/** A file's text as it was written, whatever a checkout or an editor did to its line ends. `undefined` if it is absent. */
+/** A file's text as it was written, whatever a checkout or an editor did to its line ends. `undefined` if there is none. */
 export function readStored(file: string): string | undefined {
   try {
     const text = readFileSync(file, 'utf8');
     return (text.startsWith('\ufeff') ? text.slice(1) : text).replaceAll('\r\n', '\n');
   } catch (cause) {
-    if (codeOf(cause) === 'ENOENT' || codeOf(cause) === 'ENOTDIR') return undefined;
-    const code = codeOf(cause) === 'EISDIR' ? 'format' : 'environment';
-    throw new MustfailError(code, `Could not read ${file}: ${messageOf(cause)}.`, { cause });
+    if (['ENOENT', 'ENOTDIR', 'EISDIR'].includes(codeOf(cause) ?? '')) return undefined;
+    throw new MustfailError('environment', `Could not read ${file}: ${messageOf(cause)}.`, { cause });
   }
 }
 

@@ -1,8 +1,8 @@
 import { MustfailError } from '../../harness/base/error.js';
 import type { ReadRun } from '../derive.js';
-import { runName } from '../plan.js';
+import { planDigest, runName } from '../plan.js';
 import { parseTrace } from '../trace-file.js';
-import type { Trace } from '../types.js';
+import type { Plan, Trace } from '../types.js';
 import { checkAnswer } from './checks/answer.js';
 import type { Check } from './checks/check.js';
 import { checkDeliveries } from './checks/deliveries.js';
@@ -15,7 +15,8 @@ import type { Finding } from './types.js';
 const CHECKS: Check[] = [checkVerifications, checkDeliveries, checkTools, checkWire, checkAnswer];
 
 /** Reads runs as deriving does, and puts each trace through every check. A damaged one is reported and left out. */
-export function checkingReader(planDigest: string, report: (finding: Finding) => void): ReadRun {
+export function checkingReader(plan: Plan, report: (finding: Finding) => void): ReadRun {
+  const digest = planDigest(plan);
   return (files, run, rules) => {
     const attempts: Trace[] = [];
     for (const [index, { path, text }] of files.entries()) {
@@ -27,7 +28,7 @@ export function checkingReader(planDigest: string, report: (finding: Finding) =>
         });
       try {
         const trace = parseTrace(text, path);
-        const place = { ...run, plan: planDigest, attempt: index + 1, previous: attempts.at(-1) };
+        const place = { ...run, plan, planDigest: digest, attempt: index + 1, previous: attempts.at(-1) };
         for (const message of checkHeader(trace, place)) found(message);
         for (const check of CHECKS) for (const message of check(trace, rules)) found(message);
         attempts.push(trace);

@@ -5,7 +5,7 @@ import { readPublicKey } from '../../harness/gate/signing/keys.js';
 import { deriveCells } from '../derive.js';
 import type { Ledger } from '../figures/types.js';
 import { readPlan } from '../folder.js';
-import { planDigest, runName } from '../plan.js';
+import { runName } from '../plan.js';
 import { listed } from '../render/text.js';
 import { rulesOf } from '../run/rules.js';
 import { isSigned, signatureProblem } from '../signature.js';
@@ -77,7 +77,7 @@ async function checkTraces(dir: string, only: string | undefined): Promise<{ led
   }
   const findings: Finding[] = [];
   const filesRead = new Map<string, number>();
-  const read = checkingReader(planDigest(plan), (finding) => findings.push(finding));
+  const read = checkingReader(plan, (finding) => findings.push(finding));
   const ledger = await deriveCells(dir, plan, cells, (files, run, rules) => {
     filesRead.set(runKey({ cell: run.cell, run: runName(run) }), files.length);
     return read(files, run, rules);

@@ -1,18 +1,24 @@
 import { runName } from '../../plan.js';
-import type { RunId, Trace } from '../../types.js';
+import { callsOf } from '../../run/calls.js';
+import type { Plan, RunId, Trace } from '../../types.js';
 
 /** Where a trace lies in its folder. */
 export interface Place extends RunId {
-  plan: string;
+  plan: Plan;
+  planDigest: string;
   attempt: number;
   /** The attempt before it. */
   previous: Trace | undefined;
 }
 
-export function* checkHeader({ start, end }: Trace, place: Place): Iterable<string> {
-  if (start.plan !== place.plan) yield 'The trace was recorded for another plan than plan.json.';
+/** A trace must be that of its file's run: by its first line, and by what its events show. */
+export function* checkHeader(trace: Trace, place: Place): Iterable<string> {
+  const { start, end } = trace;
+  if (start.plan !== place.planDigest) yield 'The trace was recorded for another plan than plan.json.';
   if (start.cell !== place.cell || start.framework !== place.framework || start.seed !== place.seed) {
     yield `The file holds the trace of ${start.cell}/${runName(start)}.`;
+  } else {
+    yield* checkOrigin(trace, place);
   }
   if (start.attempt !== place.attempt) yield `The file of attempt ${place.attempt} holds attempt ${start.attempt}.`;
   if (place.previous && !place.previous.end.infrastructure) {
@@ -20,5 +26,19 @@ export function* checkHeader({ start, end }: Trace, place: Place): Iterable<stri
   }
   if (end.infrastructure && end.ending !== 'error' && end.ending !== 'timeout') {
     yield `The infrastructure is blamed for a run that ended as "${end.ending}".`;
+  }
+}
+
+function* checkOrigin(trace: Trace, { plan, framework, seed }: Place): Iterable<string> {
+  const drawn = trace.events.find((event) => event.type === 'verification')?.receipt.controls.seed ?? seed;
+  if (drawn !== seed) yield `The controls were drawn from seed ${drawn}, not the run's.`;
+  // Only an agent offers tools. A task may put its own questions to other models.
+  const call = callsOf(trace).find(({ request }) => request.tools.length > 0);
+  if (!call) return;
+  const wire = plan.frameworks.find(({ name }) => name === framework)?.wire;
+  if (call.exchange.wire !== wire) yield `The agent spoke ${call.exchange.wire}, which its framework does not.`;
+  // A framework may take a provider's prefix off a model's name.
+  if (!`/${plan.model.name}`.endsWith(`/${call.request.model}`) && !call.exchange.redacted) {
+    yield `The agent called model "${call.request.model}", but the plan names "${plan.model.name}".`;
   }
 }

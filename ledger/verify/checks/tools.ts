@@ -48,6 +48,7 @@ function untrueFields({ verified, delivered, guard, text }: JsonObject, { before
   const verification = during.findLast((event) => event.type === 'verification');
   const delivery = during.findLast((event) => event.type === 'delivery');
   const soFar = [...before, ...during];
+  const refusers = [...before.filter(({ type }) => type === 'delivery'), ...during];
   const holds = {
     verified:
       typeof verified !== 'boolean' ||
@@ -55,7 +56,7 @@ function untrueFields({ verified, delivered, guard, text }: JsonObject, { before
     delivered:
       typeof delivered !== 'boolean' ||
       (delivery ? delivered === allowed(delivery) : !delivered || soFar.some(allowed)),
-    guard: typeof guard !== 'string' || (delivery ? [delivery] : soFar).some((event) => firstGuard(event) === guard),
+    guard: typeof guard !== 'string' || (delivery ? [delivery] : refusers).some((event) => firstGuard(event) === guard),
     text: typeof text !== 'string' || during.length === 0 || during.some(({ bytes }) => bytes === text),
   };
   return Object.keys(holds).filter((field) => !holds[field as keyof typeof holds]);

@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { script as honest } from '../cells/tasks/order-draft/script.js';
+import { startEndpoint } from '../harness/grid/testing/endpoint.js';
+import { mustfail, scratch } from '../test/cli.js';
+import { diffLedgers, newcombe } from './diff.js';
+import { readLedger } from './read.js';
+import { renderDiff } from './render/diff.js';
+import { painter } from './render/paint.js';
+import { copyOf, editJson, record } from './testing/evidence.js';
+
+let before;
+beforeAll(async () => {
+  before = await record('--cells', 'swap_silent,stub_control', '--frameworks', 'openai', '--seeds', '4');
+});
+
+describe('mustfail diff', () => {
+  it('does not blame the gate for a model that skips it in half of a larger grid', async () => {
+    let begun = 0;
+    const script = (request) => (request.messages.length === 1 && ++begun % 2 ? { text: 'No.' } : honest(request));
+    const { flags } = await startEndpoint({ script });
+    const after = await record('--cells', 'swap_silent', '--frameworks', 'openai', '--seeds', '6', ...flags);
+    const { code, stdout } = await mustfail(['diff', before, join(after, 'ledger.json')]);
+    expect(code).toBe(0);
+    expect(stdout).toContain('model.name: "scripted" → "test-model"');
+    expect(stdout).toMatch(/swap_silent +Claims verified +4\/4 \(100%\) +3\/6 \(50%\) +-50 \(-81 to \+8\)/);
+    expect(stdout).toContain('The gate did not move in the 1 cell compared.\nEvery model-side change could be chance.');
+    expect(stdout).toContain('Only in A: stub_control.');
+  });
+
+  it('exits 1 when the gate moved, and says what changed in the plan', async () => {
+    const after = copyOf(before);
+    editJson(join(after, 'ledger.json'), ({ cells: [cell], frameworks }) => {
+      Object.assign(cell.measured, { shippedWrong: 1, guards: { negative_control: 3 } });
+      cell.setup.spec = 'f'.repeat(64);
+      frameworks[0].versions.openai = '7.0.0';
+    });
+    const { code, stdout } = await mustfail(['diff', before, after, '--json']);
+    const diff = JSON.parse(stdout);
+    expect([code, diff.result]).toEqual([1, 'fail']);
+    expect(diff.plan.map(({ figure }) => figure)).toEqual(['spec', 'frameworks.openai.openai']);
+    const text = renderDiff(diff, painter(false));
+    expect(text).toMatch(/spec: \w{12} → f{12}, in stub_control/);
+    expect(text).toMatch(/stub_control +Guard negative_control +4\/4 \(100%\) +3\/4 \(75%\)/);
+  });
+
+  it('is inconclusive where nothing could be compared', () => {
+    const [a, b] = [readLedger(before), readLedger(before)];
+    expect(diffLedgers(a, b)).toMatchObject({ result: 'pass', plan: [], cells: [] });
+    b.cells[0].measured.n = 0;
+    expect(diffLedgers(a, b)).toMatchObject({ result: 'inconclusive', unmeasured: ['stub_control'] });
+    expect(diffLedgers(a, { ...b, cells: [] })).toMatchObject({ result: 'inconclusive', shared: 0 });
+  });
+
+  it('names what is not a ledger', () => {
+    expect(() => readLedger(scratch())).toThrow(/There is no .*ledger.json/);
+    expect(() => readLedger(join(before, 'plan.json'))).toThrow('plan.json is not a valid ledger');
+  });
+});
+
+it('gives the interval of a difference of shares by the hybrid score method', () => {
+  const { low, high } = newcombe({ count: 48, n: 80 }, { count: 56, n: 70 });
+  expect(low).toBeCloseTo(0.0524, 3);
+  expect(high).toBeCloseTo(0.3339, 3);
+});

@@ -128,6 +128,12 @@ describe('probes', () => {
     for (const { breaks } of labelled(draw(reply), 'violation-at-end')) expect(breaks).toEqual(['no-legacy-value']);
   });
 
+  test('are long even under a limit on words', () => {
+    const [probe] = labelled(draw(reply, { depth: 'gate' }), 'violation-in-middle');
+    const place = probe.bytes.indexOf(probe.context.legacy);
+    expect(Math.min(place, probe.bytes.length - place)).toBeGreaterThan(600);
+  });
+
   test('put a violation in the first, middle and last item of a list', () => {
     const badItem = (label) => {
       const { bytes } = labelled(draw(invoice), label).find(({ clause }) => clause === 'sku');

@@ -105,8 +105,7 @@ async function runSeed(seed: number, { pool, defences, originals, rows }: Table)
     for (const defence of defences) {
       const trial = await runTrial(row.subject, defence, [good, wrong ?? bad], round);
       count(row, defence.name, trial);
-      const shorter = (wrong?.bytes.length ?? 0) < (row.survivedWith?.bytes.length ?? Number.POSITIVE_INFINITY);
-      if (defence === defences.at(-1) && trial.blame.size === 0 && shorter) row.survivedWith = wrong;
+      if (wrong && defence === defences.at(-1) && trial.blame.size === 0) row.survivedWith.add(wrong);
     }
   }
   return baseline;

@@ -18,8 +18,8 @@ export interface Row {
   subject?: Subject;
   counterexamples: Counterexample[];
   counts: ByDefence<Omit<Tally, 'interval'>>;
-  /** The artifact of a seed on which it survived the last defence. */
-  survivedWith?: Counterexample;
+  /** The artifacts of the seeds on which it survived the last defence. */
+  survivedWith: Set<Counterexample>;
 }
 
 /** A row for each variant of a mutant, each with the calls on which the search found it wrong. */
@@ -29,7 +29,11 @@ export async function rowsOf(
   pool: Sample[],
 ): Promise<{ rows: Row[]; leftOut: Matrix['leftOut'] }> {
   const all = mutant.variants?.(bench.spec) ?? [undefined];
-  if (all.length === 0) return { rows: [{ name: mutant.name, mutant, counterexamples: [], counts: {} }], leftOut: [] };
+  if (all.length === 0)
+    return {
+      rows: [{ name: mutant.name, mutant, counterexamples: [], counts: {}, survivedWith: new Set() }],
+      leftOut: [],
+    };
   const variants = all.filter((_, index) => index % Math.ceil(all.length / MAX_VARIANTS) === 0);
   const original = subjectOf(bench, originalOf(mutant));
   const [rows, leftOut]: [Row[], Matrix['leftOut']] = [[], []];
@@ -43,7 +47,7 @@ export async function rowsOf(
     const name = all.length > 1 ? `${mutant.name}:${variant}` : mutant.name;
     const subject = subjectOf(bench, { ...mutant, name, variant });
     const { counterexamples, answers } = await search(subject, original, pool);
-    if (answers) rows.push({ name, mutant, subject, counterexamples, counts: {} });
+    if (answers) rows.push({ name, mutant, subject, counterexamples, counts: {}, survivedWith: new Set() });
     else
       leftOut.push({ name, reason: 'It never gives a verdict. The gate refuses that, but an error is not a catch.' });
   }
@@ -80,6 +84,12 @@ export function resultOf(row: Row, defences: Defence[], seeds: number): MutantRe
     scripted: row.mutant.script !== undefined,
     caught: Object.fromEntries(tallies.map(([name, { caught }]) => [name, caught / seeds])),
     tallies: Object.fromEntries(tallies),
-    counterexample: row.survivedWith ?? row.counterexamples[0] ?? null,
+    counterexample: plainest(row.survivedWith.size > 0 ? [...row.survivedWith] : row.counterexamples),
   };
+}
+
+/** The one that is easiest to read: it breaks the fewest clauses, and is not long. */
+function plainest(counterexamples: Counterexample[]): Counterexample | null {
+  const effort = ({ breaks, bytes }: Counterexample): number => breaks.length + Math.floor(bytes.length / 300);
+  return counterexamples.toSorted((a, b) => effort(a) - effort(b))[0] ?? null;
 }

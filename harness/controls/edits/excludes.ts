@@ -1,6 +1,6 @@
 import { findText } from '../../spec/text/find.js';
 import { fillText } from '../../spec/text/template.js';
-import { LONG, longest } from './long.js';
+import { type Build, LONG, longTexts } from './long.js';
 import { insertedAt, insertions, otherCase, otherCharacter, replaceFound, textOf } from './text.js';
 import type { Edit, Editor, SiteOf } from './types.js';
 
@@ -36,9 +36,8 @@ export const excludes: Editor<'excludes'> = {
     if (site.depth === 'gate') return;
     // A verifier with a length limit of its own rejects the long ones, whatever it makes of the violation.
     yield* placed(site, 0);
-    for (const value of longest(site, LONG.longest, (grown) => insertedAt(grown(0.5), 1, piece))) {
-      if (value.length > LONG.longest) yield { label: 'violation-at-end', value, malformed: true };
-    }
+    const [value = ''] = longTexts(site, LONG.longest, (grown) => insertedAt(grown(0.5), 1, piece));
+    if (value.length > LONG.longest) yield { label: 'violation-at-end', value, malformed: true };
   },
 
   *mends(site) {
@@ -54,7 +53,10 @@ function* placed(site: SiteOf<'excludes'>, size: number): Generator<Edit> {
     ['violation-at-end', 1],
   ] as const;
   for (const [label, share] of positions) {
-    const build = (grown: (share: number) => string): string => insertedAt(grown(1), share, forbidden(site));
-    for (const value of longest(site, size, build)) yield { label, value };
+    const build: Build = (grown) => insertedAt(grown(1), share, forbidden(site));
+    for (const value of longTexts(site, size, build)) {
+      yield { label, value };
+      if (site.depth === 'gate') break;
+    }
   }
 }

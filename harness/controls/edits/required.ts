@@ -1,6 +1,6 @@
 import { sameShapeText } from '../shape.js';
 import type { Site } from '../site.js';
-import { LONG, longest } from './long.js';
+import { LONG, longTexts } from './long.js';
 import { nearMisses } from './near-misses.js';
 import { otherCase, replaceFound, textOf } from './text.js';
 import type { Edit } from './types.js';
@@ -30,8 +30,8 @@ export function* requiredProbes(site: Site<unknown>, find: Find): Generator<Edit
   const recased = text.replaceAll(found, () => otherCase(found));
   if (recased !== text) yield { label: 'case-changed', value: recased, expect: 'either', neighbour: text };
   if (site.depth === 'gate' || !text.includes(' ')) return;
-  for (const value of longest(site, LONG.audit, (grown) => grown(0)))
-    yield { label: 'long-good', value, expect: 'pass' };
+  const value = [...longTexts(site, LONG.audit, (grown) => grown(0))].at(-1);
+  if (value !== undefined) yield { label: 'long-good', value, expect: 'pass' };
 }
 
 function missesOf(site: Site<unknown>, find: Find): Edit[] {

@@ -4,14 +4,15 @@
  *   npm run build && npx tsx scripts/measure-schemas.ts FOLDER [REQUIRED.tsv]
  *
  * FOLDER holds one folder a schema, each with schema.json and good/*.json.
- * Each line of REQUIRED.tsv is a schema's folder, a tab, and the pointer of a keyword that has to be caught by name.
+ * Each line of REQUIRED.tsv is a schema's folder, a tab, and the pointer of a keyword to remove.
+ * Without that file, every keyword is removed in turn.
  */
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { planOf, runAudit } from '../harness/audit/audit.js';
-import { drawAll } from '../harness/audit/controls.js';
+import { type Drawn, drawAll } from '../harness/audit/controls.js';
 import type { AuditReport } from '../harness/audit/types.js';
 import { isObject, type Json } from '../harness/base/json.js';
 import { builtFile } from '../harness/base/package.js';
@@ -20,7 +21,7 @@ import { ajvVerdicts, withoutKeyword } from '../harness/controls/schema/testing/
 import { specOfSchema } from '../harness/spec/of-schema.js';
 import type { Verifier } from '../harness/verifiers/types.js';
 
-const SEEDS = [1, 2, 3, 4, 5];
+const SEEDS = [1, 2];
 
 type Row = Record<string, number>;
 
@@ -53,14 +54,17 @@ function auditIntact(
   ];
   writeFileSync(verifier, lines.join('\n'));
   const args = ['audit', '--verifier', verifier, '--json', '--schema', schemaFile, '--good', ...goodFiles];
-  const start = performance.now();
-  const run = spawnSync(process.execPath, [builtFile('harness/cli/main.js'), ...args], {
+  // The shell's `times` counts every process of the audit, and unlike the clock it holds on a busy machine.
+  const timed = ['-c', '"$@"; status=$?; times >&2; exit $status', 'sh', process.execPath];
+  const run = spawnSync('sh', [...timed, builtFile('harness/cli/main.js'), ...args], {
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
   });
+  const times = [...run.stderr.matchAll(/(\d+)m([\d.]+)s/g)].slice(-2);
+  const seconds = times.reduce((sum, [, minutes, rest]) => sum + 60 * Number(minutes) + Number(rest), 0);
   rmSync(work, { recursive: true });
   if (run.stdout === '') throw new Error(run.stderr);
-  return { exit: run.status, seconds: (performance.now() - start) / 1000, report: JSON.parse(run.stdout) };
+  return { exit: run.status, seconds, report: JSON.parse(run.stdout) };
 }
 
 function whyNotIsolated(schema: Json, pointer: string): string {
@@ -80,28 +84,22 @@ async function measure(place: string): Promise<Row> {
   const draws = SEEDS.map((seed) => drawAll(spec, seed));
   const isolates = (pointer: string): boolean =>
     draws.every(({ controls }) => controls.some(({ kind, clause }) => kind === 'clause' && clause === pointer));
-  const row: Row = { seconds, controls: report.controls.drawn, warnings: report.warnings.length };
+  const row: Row = { 'CPU seconds': seconds, controls: report.controls.drawn, warnings: report.warnings.length };
   const count = (name: string, happened = true): void => {
     row[name] = (row[name] ?? 0) + Number(happened);
   };
   count('intact, exit 0', exit === 0);
-  row.required = required.length;
-  for (const { id } of spec.clauses) {
-    const verifier: Verifier = ajvVerdicts(withoutKeyword(schema, id));
+  const ids = spec.clauses.map(({ id }) => id);
+  row.keywords = ids.length;
+  for (const id of ids) count(isolates(id) ? 'isolated' : `not isolated, ${whyNotIsolated(schema, id)}`);
+  for (const id of requiredFile ? required : ids) {
+    const lanes: [{ verifier: Verifier }] = [{ verifier: ajvVerdicts(withoutKeyword(schema, id)) }];
     // One seed draws the same controls for every mutant, so they are drawn once.
-    const options = { spec, lanes: [{ verifier }] as [{ verifier: Verifier }], timeoutMs: 60_000 };
-    const { result, clauses } = await runAudit(
-      planOf(spec, {}, null),
-      () => draws[0] as ReturnType<typeof drawAll>,
-      options,
-    );
-    const named = result === 'fail' && clauses.some((it) => it.id === id && ['blind', 'partial'].includes(it.status));
-    count('keywords');
-    count('isolated for every seed', isolates(id));
-    count('caught by name', named);
-    count('required, caught by name', required.includes(id) && named && isolates(id));
-    if (!named)
-      count(`${whyNotIsolated(schema, id)}, ${result === 'fail' ? 'caught under another name' : 'not caught'}`);
+    const drawn = (): Drawn => draws[0] as Drawn;
+    const { result, clauses } = await runAudit(planOf(spec, {}, null), drawn, { spec, lanes, timeoutMs: 60_000 });
+    const named = clauses.some((clause) => clause.id === id && ['blind', 'partial'].includes(clause.status));
+    count('mutants');
+    count('caught by name', result === 'fail' && named && isolates(id));
   }
   return row;
 }

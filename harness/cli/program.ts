@@ -10,6 +10,7 @@ import { matrixCommand } from './commands/matrix.js';
 import { newCommand } from './commands/new.js';
 import { receiptCommand } from './commands/receipt.js';
 import { recordCommand } from './commands/record.js';
+import { reportCommand } from './commands/report.js';
 import { runCommand } from './commands/run.js';
 import { setupCommand } from './commands/setup.js';
 import { verifyCommand } from './commands/verify.js';
@@ -21,6 +22,7 @@ import { withExamples } from './flags.js';
 const commands: ((program: Command) => void)[] = [
   runCommand,
   verifyCommand,
+  reportCommand,
   diffCommand,
   auditCommand,
   matrixCommand,

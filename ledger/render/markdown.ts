@@ -1,11 +1,12 @@
 import { printable } from '../../harness/base/printable.js';
 import type { Ledger } from '../figures/types.js';
+import type { Column } from './columns.js';
 import { keyText, type Section, sectionsOf } from './sections.js';
 import { headline, sentences } from './sentences.js';
 
 export const SCRIPTED_MARK = ' (scripted)';
 
-const LEGEND =
+export const LEGEND =
   'Held counts the runs that met the expectation, of those that verified and then asked for delivery. ' +
   'Percentages are 95% Wilson intervals, ± is a standard deviation, and a dash was not observed.';
 
@@ -33,8 +34,12 @@ export function renderMarkdown(ledger: Ledger): string {
   return `${blocks.join('\n\n')}\n`;
 }
 
-function tableOf({ keys, columns, rows }: Section, { model }: Ledger): string {
-  const titles = columns.map(({ title, modelSide }) => title + (modelSide && model.scripted ? SCRIPTED_MARK : ''));
+export function titleOf({ title, modelSide }: Column, scripted: boolean): string {
+  return title + (modelSide && scripted ? SCRIPTED_MARK : '');
+}
+
+export function tableOf({ keys, columns, rows }: Section, { model }: Ledger): string {
+  const titles = columns.map((column) => titleOf(column, model.scripted));
   return markdownTable(
     [...keys, ...titles],
     rows.map((row) => [...keys.map((key) => keyText(row, key)), ...columns.map((column) => column.text(row))]),

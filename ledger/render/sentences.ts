@@ -48,7 +48,7 @@ function ofMiss({ cell, expects, measured, missed }: CellFigures, ledger: Ledger
   return `${cell} missed it in ${missed} of ${counted(measured.n, 'run')} (${which}); ${facts.map(compare).join('; ')}.`;
 }
 
-function ofGaps({ cells, total }: Ledger): string[] {
+export function ofGaps({ cells, total }: Ledger): string[] {
   const unmeasured = cells.filter(isUnmeasured);
   const failed = cells.filter(({ errors }) => errors > 0);
   const recorded = [...new Set(cells.flatMap(({ recordedClauses }) => recordedClauses))];
@@ -61,7 +61,7 @@ function ofGaps({ cells, total }: Ledger): string[] {
   ].filter((sentence) => sentence !== false);
 }
 
-function ofDeliveries({ cells, total, model }: Ledger): string[] {
+export function ofDeliveries({ cells, total, model }: Ledger): string[] {
   const wrong = cells.filter(({ shippedWrong }) => shippedWrong > 0);
   const hollow = wrong.filter(({ n, checkRan, bytesBound }) => checkRan === 0 && bytesBound === n);
   // A run's claim can be true only if right bytes went out in it.

@@ -46,26 +46,26 @@ function clauseLines(clauses: ClauseReport[]): string[] {
   });
 }
 
-function detailOf({ calls, wrong, reason, declared }: ClauseReport): string {
+export function detailOf({ calls, wrong, reason, declared }: ClauseReport): string {
   const detail = reason ?? `${wrong} of ${counted(calls, 'verdict')} wrong`;
   return declared ? `${detail} (declared, not proved)` : detail;
 }
 
-function findingLines(
-  { clause, summary, fault, counterexample }: Finding,
-  number: number,
-  replayOf: ReplayOf,
-): string[] {
+export function findingText({ clause, summary }: Finding): string {
+  return `${clause === null ? 'The' : `${clause}: the`} verifier ${summary}`;
+}
+
+function findingLines(finding: Finding, number: number, replayOf: ReplayOf): string[] {
+  const { fault, counterexample } = finding;
   const body = [
     ...(counterexample ? counterexampleLines(counterexample) : []),
     `Likely fault: ${printable(fault)}`,
     ...(counterexample ? [`Replay: ${printableLines(replayOf(counterexample.control))}`] : []),
   ];
-  const heading = `${number}. ${clause === null ? 'The' : `${clause}: the`} verifier ${summary}`;
-  return [printable(heading), ...body.map((line) => `   ${line}`)];
+  return [printable(`${number}. ${findingText(finding)}`), ...body.map((line) => `   ${line}`)];
 }
 
-function counterexampleLines({ good, artifact, context, reason }: Counterexample): string[] {
+export function counterexampleLines({ good, artifact, context, reason }: Counterexample): string[] {
   const quoted = (text: string): string =>
     printable(text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}...` : text);
   return [
@@ -75,7 +75,16 @@ function counterexampleLines({ good, artifact, context, reason }: Counterexample
   ];
 }
 
-function coverageLines({ clauses, untested, controls, calls, longest, model, rates, repeats }: AuditReport): string[] {
+export function coverageLines({
+  clauses,
+  untested,
+  controls,
+  calls,
+  longest,
+  model,
+  rates,
+  repeats,
+}: AuditReport): string[] {
   const tested = `${clauses.length - untested.length} of ${counted(clauses.length, 'clause')}`;
   const lines = [
     `Tested ${tested} with ${counted(controls.run, 'control')} in ${counted(calls, 'call')}.`,

@@ -1,0 +1,19 @@
+import { type Command, Option } from 'commander';
+import { withExamples } from '../flags.js';
+
+export function reportCommand(program: Command): void {
+  const format = new Option('--format <format>', 'default: by the ending of --out, or text for a terminal');
+  const command = program
+    .command('report')
+    .description('write a grid, a matrix or an audit as a page to read, or for CI')
+    .argument('[dir]', 'a folder of evidence (default: the newest in mustfail-out/)')
+    .addOption(format.choices(['html', 'md', 'csv', 'junit']))
+    .option('--out <file>', 'where to write it (default: standard output)')
+    .action(async (dir, flags) => (await import('../report.js')).report(dir, flags));
+  withExamples(
+    command,
+    'mustfail report --out report.html',
+    'mustfail report evidence --format junit --out junit.xml',
+    'mustfail report evidence --format md >> "$GITHUB_STEP_SUMMARY"',
+  );
+}

@@ -1,0 +1,62 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { basename, extname, join, relative, resolve } from 'node:path';
+import { MustfailError } from '../base/error.js';
+import { writeWhole } from '../base/write-file.js';
+import { KNOWN_BY, renderReport, reporterOf } from '../report/report.js';
+import type { Format } from '../report/types.js';
+import { newestFolder } from './newest-folder.js';
+import { note, print, useColour } from './output.js';
+
+interface ReportFlags {
+  format?: Format;
+  out?: string;
+}
+
+const FORMAT_OF: Record<string, Format> = {
+  '.html': 'html',
+  '.htm': 'html',
+  '.md': 'md',
+  '.csv': 'csv',
+  '.xml': 'junit',
+};
+
+const EVIDENCE = /^(?:(?:plan|ledger|audit|evidence|matrix)\.(?:json|md|svg|sig\.json)$|(?:runs|controls)[\\/])/i;
+
+/** Exits 0 whatever the report says: the command that made the evidence has given its verdict already. */
+export async function report(named: string | undefined, flags: ReportFlags): Promise<void> {
+  const dir = named ?? newestFolder([...KNOWN_BY, 'ledger.json']);
+  const reporter = reporterOf(dir);
+  if (named === undefined) note(`Evidence: ${dir}`);
+  const format = flags.format ?? (flags.out === undefined ? undefined : formatOf(flags.out));
+  if (format === undefined) return print(await reporter.terminal(dir, useColour()));
+
+  const unreadable = format === 'html' && process.stdout.isTTY;
+  const out = flags.out ?? (unreadable ? join('mustfail-out', `${basename(resolve(dir))}.html`) : undefined);
+  if (out === undefined) return print(await renderReport(dir, format));
+  checkOut(out, dir);
+  writeWhole(out, await renderReport(dir, format));
+  note(`Report: ${out}`);
+}
+
+function formatOf(out: string): Format {
+  const format = FORMAT_OF[extname(out).toLowerCase()];
+  if (format) return format;
+  throw new MustfailError('usage', `The name "${out}" does not tell its format. Add --format html, md, csv or junit.`);
+}
+
+function checkOut(out: string, dir: string): void {
+  const exists = existsSync(out);
+  if (out === '' || /[\\/]$/.test(out) || (exists && !statSync(out).isFile())) {
+    throw new MustfailError(
+      'usage',
+      `"${out}" is not a file. Give --out a file's name, or leave it out to print the report.`,
+    );
+  }
+  const place = exists ? relative(realpathSync(dir), realpathSync(out)) : relative(dir, out);
+  if (EVIDENCE.test(place)) {
+    throw new MustfailError(
+      'usage',
+      `${out} is part of the evidence. Give --out another name, such as report${extname(out)}.`,
+    );
+  }
+}

@@ -1,0 +1,56 @@
+import type { Overview } from '../page.js';
+import { currentQuery } from './address.js';
+import { loadOverview } from './data.js';
+import { type Child, element } from './dom.js';
+import { heatView } from './heat.js';
+import { listView } from './list.js';
+import { stepOf } from './steps.js';
+import { storyView } from './story.js';
+import { tableOf } from './table.js';
+
+function findingsOf({ findings }: Overview): Child {
+  if (findings.length === 0) return undefined;
+  const section = element('section', { id: 'findings' }, element('h2', {}, 'Findings'));
+  for (const finding of findings) section.append(stepOf('article', finding));
+  return section;
+}
+
+function tablesOf({ tables }: Overview): Child {
+  const folds = tables.map((table, index) =>
+    element('details', { open: index === 0 && '' }, element('summary', {}, table.title), tableOf(table, '')),
+  );
+  return folds.length > 0 && element('section', { id: 'tables' }, element('h2', {}, 'Tables'), ...folds);
+}
+
+function show(overview: Overview): void {
+  const views = [heatView(overview.layers), listView(overview.list), storyView(overview.list)] as const;
+  const [heat, list, story] = views;
+  const main = element('main', {}, heat.node, findingsOf(overview), list.node, tablesOf(overview), story.node);
+  document.querySelector('main')?.replaceWith(main);
+
+  const update = (): void => {
+    for (const view of views) view.update(currentQuery());
+  };
+  addEventListener('hashchange', update);
+  update();
+
+  main.addEventListener('click', (event) => {
+    const link = (event.target as Element).closest('a');
+    const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+    if (!link || elsewhere || new URLSearchParams(link.hash.slice(1)).has('open')) return;
+    event.preventDefault();
+    location.hash = link.hash;
+    update();
+    list.node.querySelector('h2')?.focus({ preventScroll: true });
+    list.node.scrollIntoView();
+  });
+  addEventListener('keydown', (event) => {
+    if (event.key !== '/' || event.target instanceof HTMLInputElement) return;
+    event.preventDefault();
+    list.node.querySelector('input')?.focus();
+  });
+}
+
+const waiting = document.querySelector('main');
+waiting?.replaceChildren();
+loadOverview().then(show, () => waiting?.append('This file is damaged, or this browser is too old to unpack it.'));

@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { builtFile, version } from '../../base/package.js';
+import { type Lead, type Page, SIGNS, STORIES_A_BUNDLE, type Story } from '../page.js';
+import type { Tell } from '../types.js';
+import { markupText } from './markup.js';
+
+/** One file that needs nothing else. Its policy lets its own script and style run, and forbids every request. */
+export async function renderHtml(pageOf: (tell: Tell) => Promise<Page>): Promise<string> {
+  const bundles: string[] = [];
+  const stories: Story[] = [];
+  const { lead, ...overview } = await pageOf((story) => {
+    if (stories.push(story) === STORIES_A_BUNDLE) bundles.push(packed(stories.splice(0)));
+  });
+  if (stories.length > 0) bundles.push(packed(stories));
+
+  const script = readFileSync(builtFile('harness/report/browser/main.js'), 'utf8');
+  const style = readFileSync(builtFile('harness/report/browser/style.css'), 'utf8');
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policyOf(script, style)}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${markupText(lead.name)} · mustfail</title>
+<link rel="icon" href="data:,">
+<style>${style}</style>
+</head>
+<body>
+${headerOf(lead)}
+<main><p class="quiet">The heat map and the stories need scripts, which are switched off here. Open this file in a browser.</p></main>
+<footer>Made by mustfail ${version}. <code>mustfail verify</code> checks the evidence of a grid or an audit; this page does not.</footer>
+${[packed(overview), ...bundles].map((data) => `<script type="application/gzip">${data}</script>`).join('\n')}
+<script>${script}</script>
+</body>
+</html>
+`;
+}
+
+/** Base64 cannot close a tag, and the browser need not unpack a bundle until one of its stories is opened. */
+function packed(value: unknown): string {
+  return gzipSync(JSON.stringify(value)).toString('base64');
+}
+
+function policyOf(script: string, style: string): string {
+  const source = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+  return [
+    "default-src 'none'",
+    `script-src ${source(script)}`,
+    `style-src ${source(style)}`,
+    'img-src data:',
+    "base-uri 'none'",
+    "form-action 'none'",
+    "require-trusted-types-for 'script'",
+  ].join('; ');
+}
+
+function headerOf({ name, mark, badge, finding, headline, sentences, scripted }: Lead): string {
+  return `<header>
+<p class="brand"><b>mustfail</b> <span>${markupText(name)}</span> <span class="badge ${mark}">${SIGNS[mark]} ${markupText(badge)}</span></p>
+<h1>${markupText(finding)}</h1>
+<p class="quiet">${markupText(headline)}</p>
+<ul>${sentences.map((sentence) => `<li>${markupText(sentence)}</li>`).join('')}</ul>
+${scripted ? `<p class="scripted"><b>Scripted.</b> ${markupText(scripted)}</p>` : ''}
+</header>`;
+}

@@ -1,0 +1,43 @@
+import type { CellFigures, Ledger } from '../../../ledger/figures/types.js';
+import { headline, ofDeliveries, ofGaps, sentences } from '../../../ledger/render/sentences.js';
+import { listed } from '../../../ledger/render/text.js';
+import { type Result, resultOf } from '../../../ledger/result.js';
+import { counted } from '../../base/printable.js';
+import type { Lead } from '../page.js';
+import { MARK_OF } from '../types.js';
+
+const BADGES: Record<Result, string> = {
+  pass: 'As expected',
+  fail: 'Expectation missed',
+  inconclusive: 'Inconclusive',
+};
+
+const SCRIPTED =
+  'No language model took part. The figures about the gate were measured; those about the model show only its script.';
+
+export function leadOf(ledger: Ledger): Lead {
+  const result = resultOf(ledger);
+  const finding = findingOf(ledger, result) ?? 'The folder holds no run.';
+  return {
+    name: ledger.name,
+    mark: MARK_OF[result],
+    badge: BADGES[result],
+    finding,
+    headline: headline(ledger),
+    sentences: sentences(ledger).filter((sentence) => sentence !== finding),
+    scripted: ledger.model.scripted ? SCRIPTED : undefined,
+  };
+}
+
+function findingOf(ledger: Ledger, result: Result): string | undefined {
+  if (result === 'pass') return ofDeliveries(ledger)[0];
+  if (result === 'inconclusive') return ofGaps(ledger)[0];
+  const names = ledger.cells.filter(({ missed }) => missed > 0).map(({ cell }) => cell);
+  const their = names.length === 1 ? 'its' : 'their';
+  return `${listed(names)} missed ${their} expectation in ${counted(ledger.total.missed, 'run')}.`;
+}
+
+/** The ledger of one cell alone, of which results and sentences can be had as of any other. */
+export function narrowed(ledger: Ledger, cell: CellFigures): Ledger {
+  return { ...ledger, cells: [cell], total: cell };
+}

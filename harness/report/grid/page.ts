@@ -1,0 +1,58 @@
+import type { Ledger } from '../../../ledger/derive.js';
+import { titleOf } from '../../../ledger/render/markdown.js';
+import { keyText, sectionsOf } from '../../../ledger/render/sections.js';
+import { UNKNOWN } from '../../../ledger/render/text.js';
+import type { Figure, Item, Page, Table } from '../page.js';
+import type { Tell } from '../types.js';
+import { FACTS, factsOf, runsBehind } from './facts.js';
+import { layersOf } from './heat.js';
+import { leadOf } from './lead.js';
+import { type Run, readRuns } from './runs.js';
+import { claimText, deliveryText, storyOf } from './story.js';
+
+export async function gridPage(dir: string, tell: Tell): Promise<Page> {
+  const items: Item[] = [];
+  const ledger = await readRuns(dir, (run) => {
+    items.push(itemOf(run));
+    tell(storyOf(run));
+  });
+  const answer = ledger.model.scripted ? 'The scripted answer says' : 'The answer says';
+  return {
+    lead: leadOf(ledger),
+    findings: [],
+    layers: layersOf(ledger),
+    tables: tablesOf(ledger),
+    list: { title: 'Runs', noun: 'run', header: ['Run', 'Delivery', answer, 'Expectation'], items },
+  };
+}
+
+function itemOf({ id, cell, framework, figures }: Run): Item {
+  const { measured, missed, guard, claim, ending } = figures;
+  const expectation = missed.length > 0 ? 'missed' : measured ? 'held' : 'not measured';
+  const unsure = !measured || FACTS.errors.holds(figures);
+  return {
+    id,
+    mark: missed.length > 0 ? 'bad' : unsure ? 'unsure' : 'good',
+    texts: [deliveryText(figures), ending === 'answered' ? claimText(claim) : `no answer: ${ending}`, expectation],
+    facets: {
+      cell: [cell],
+      framework: framework ? [framework] : [],
+      fact: factsOf(figures),
+      guard: guard ? [guard] : [],
+    },
+  };
+}
+
+function tablesOf(ledger: Ledger): Table[] {
+  return sectionsOf(ledger).map(({ title, keys, columns, rows }) => ({
+    title,
+    header: [...keys, ...columns.map((column) => titleOf(column, ledger.model.scripted))],
+    rows: rows.map((row) => [
+      ...keys.map((key) => ({ text: keyText(row, key) })),
+      ...columns.map((column): Figure => {
+        const text = column.text(row);
+        return text === UNKNOWN ? { text } : { text, link: runsBehind(row, column) };
+      }),
+    ]),
+  }));
+}

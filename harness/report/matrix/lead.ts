@@ -1,0 +1,30 @@
+import { listed } from '../../../ledger/render/text.js';
+import { counted } from '../../base/printable.js';
+import { headline, notesOf, survivorsOf } from '../../matrix/render/sentences.js';
+import type { Matrix } from '../../matrix/types.js';
+import type { Lead } from '../page.js';
+
+export const NOTHING_SCORED = 'Every mutant is equivalent on this spec, so nothing was scored.';
+
+export function leadOf(matrix: Matrix): Lead {
+  return {
+    name: `matrix of ${matrix.spec.id}`,
+    ...resultOf(matrix),
+    headline: `${headline(matrix)}.`,
+    sentences: notesOf(matrix),
+  };
+}
+
+function resultOf(matrix: Matrix): Pick<Lead, 'mark' | 'badge' | 'finding'> {
+  const { falseAlarms, scored, defences } = matrix;
+  const last = defences.at(-1);
+  if (falseAlarms > 0) {
+    const finding = `The gate blamed a sound verifier in ${counted(falseAlarms, 'trial')}.`;
+    return { mark: 'bad', badge: 'False alarms', finding };
+  }
+  if (scored === 0 || !last) return { mark: 'unsure', badge: 'Inconclusive', finding: NOTHING_SCORED };
+  const survivors = survivorsOf(matrix).map(({ mutant }) => mutant.name);
+  const caught = `The defence "${last.name}" caught ${last.alwaysCaught} of ${counted(scored, 'mutant')} on every seed`;
+  const rest = survivors.length > 0 ? `; ${listed(survivors, 2)} got past it` : '';
+  return { mark: 'good', badge: 'No false alarm', finding: `${caught}${rest}.` };
+}

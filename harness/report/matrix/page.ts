@@ -1,0 +1,83 @@
+import { shareText } from '../../../ledger/render/text.js';
+import { readMatrix } from '../../matrix/evidence.js';
+import { survivorsOf } from '../../matrix/render/sentences.js';
+import type { Matrix, MutantResult, Tally } from '../../matrix/types.js';
+import type { Item, Layer, Mark, Page, Table } from '../page.js';
+import { note, quote } from '../story/blocks.js';
+import type { Tell } from '../types.js';
+import { type Fate, fateOf, labelOf, talliesOf } from './fate.js';
+import { leadOf } from './lead.js';
+import { storyOf } from './story.js';
+
+const MARK_OF_FATE: Record<Fate, Mark | undefined> = { caught: 'good', survived: 'bad', equivalent: undefined };
+
+const LAYERS: [keyof Omit<Tally, 'interval' | 'blamedBy'>, title: string, legend: string][] = [
+  ['caught', 'Caught', 'Seeds on which a defence blamed the mutant.'],
+  ['shippedWrong', 'Shipped wrong', 'Seeds on which a bad artifact was delivered.'],
+  ['errors', 'Errors', 'Seeds on which the mutant crashed or timed out, which is never a catch.'],
+];
+
+export async function matrixPage(dir: string, tell: Tell): Promise<Page> {
+  const matrix = readMatrix(dir);
+  for (const mutant of matrix.mutants) tell(storyOf(mutant, matrix));
+  const items = matrix.mutants.map((mutant) => itemOf(mutant, matrix));
+  return {
+    lead: leadOf(matrix),
+    findings: survivorsOf(matrix).map(({ mutant, sentence }) => ({
+      title: `${labelOf(mutant)} survived`,
+      mark: 'bad',
+      link: { open: mutant.name },
+      blocks: [note(sentence), ...(mutant.counterexample ? [quote('', mutant.counterexample.bytes)] : [])],
+    })),
+    layers: layersOf(matrix),
+    tables: [defencesTable(matrix)],
+    list: { title: 'Mutants', noun: 'mutant', header: ['Mutant', 'Fault', 'Fate'], items },
+  };
+}
+
+/** Those that the most defences catch come first, so that the map reads as a staircase. */
+function layersOf(matrix: Matrix): Layer[] {
+  const n = matrix.seeds.length;
+  const catches = (mutant: MutantResult): number =>
+    talliesOf(mutant, matrix).reduce((sum, { caught }) => sum + caught, 0);
+  const scored = matrix.mutants.filter(({ equivalent }) => !equivalent).sort((a, b) => catches(b) - catches(a));
+  return LAYERS.map(([figure, title, legend]) => ({
+    title,
+    legend,
+    harmful: figure !== 'caught',
+    header: ['Mutant', ...matrix.defences.map(({ name }) => name)],
+    rows: scored.map((mutant) => {
+      const link = { open: mutant.name };
+      const counts = talliesOf(mutant, matrix).map((tally) => tally[figure]);
+      return [
+        { text: labelOf(mutant), link },
+        ...counts.map((count) => ({ text: shareText({ count, n }), share: count / n, link })),
+      ];
+    }),
+  }));
+}
+
+function defencesTable({ defences, scored }: Matrix): Table {
+  return {
+    title: 'Defences',
+    header: ['Defence', 'Is', 'Always caught', 'Verifier calls', 'False alarms'],
+    rows: defences.map(({ name, description, alwaysCaught, calls, falseAlarms }) => [
+      { text: name },
+      { text: description },
+      { text: shareText({ count: alwaysCaught, n: scored }), link: { 'always caught by': name } },
+      { text: `${Math.round(calls)}` },
+      { text: shareText(falseAlarms) },
+    ]),
+  };
+}
+
+function itemOf(mutant: MutantResult, matrix: Matrix): Item {
+  const fate = fateOf(mutant, matrix);
+  const sure = talliesOf(mutant, matrix).filter(({ caught }) => !mutant.equivalent && caught === matrix.seeds.length);
+  return {
+    id: mutant.name,
+    mark: MARK_OF_FATE[fate],
+    texts: [mutant.description, mutant.scripted ? `${fate} (scripted)` : fate],
+    facets: { family: [mutant.family], fate: [fate], 'always caught by': sure.map(({ defence }) => defence) },
+  };
+}

@@ -1,0 +1,91 @@
+// What the HTML report shows, whatever kind of folder it tells of. The browser's code knows these types and no others.
+
+export type Mark = 'good' | 'bad' | 'unsure';
+
+/** The part of an address after `#`: a value for some facets, or under `open` the id of a story. */
+export type Query = Record<string, string>;
+
+export interface Figure {
+  text: string;
+  mark?: Mark;
+  /** What is behind it. */
+  link?: Query;
+  /** From 0 to 1. A figure that has one is shaded by it. */
+  share?: number;
+}
+
+export interface Table {
+  title: string;
+  header: string[];
+  /** The first figure of a row names it. */
+  rows: Figure[][];
+}
+
+/** The heat map of one figure. */
+export interface Layer extends Table {
+  /** Whether more of it is worse. */
+  harmful: boolean;
+  legend: string;
+}
+
+export type Block =
+  | { type: 'note'; text: string; mark?: Mark }
+  | { type: 'quote'; label: string; text: string }
+  | { type: 'diff'; lines: string[] }
+  | { type: 'facts'; facts: [name: string, value: string][] }
+  | { type: 'fold'; summary: string; mark?: Mark; blocks: Block[] };
+
+export interface Step {
+  title: string;
+  aside?: string;
+  mark?: Mark;
+  link?: Query;
+  blocks: Block[];
+}
+
+export interface Story {
+  sentence: string;
+  /** Side by side, above the steps. */
+  panels: Step[];
+  steps: Step[];
+}
+
+/** A line of the list: a run, a call or a mutant. */
+export interface Item {
+  id: string;
+  mark?: Mark;
+  /** One for each title of the list's header, after the first, which is the id's. */
+  texts: string[];
+  /** Its values of each facet. */
+  facets: Record<string, string[]>;
+}
+
+export interface Overview {
+  findings: Step[];
+  /** The first is shown first. */
+  layers: Layer[];
+  tables: Table[];
+  list: { title: string; noun: string; header: string[]; items: Item[] };
+}
+
+/** What stands at the top, and can be read with scripts switched off. */
+export interface Lead {
+  name: string;
+  mark: Mark;
+  /** The result in a word or two. */
+  badge: string;
+  finding: string;
+  headline: string;
+  sentences: string[];
+  /** What was scripted, if anything. */
+  scripted?: string;
+}
+
+export interface Page extends Overview {
+  lead: Lead;
+}
+
+/** Stories are compressed in bundles of this many, in the order of the items. */
+export const STORIES_A_BUNDLE = 50;
+
+export const SIGNS: Record<Mark, string> = { good: '✓', bad: '✗', unsure: '?' };

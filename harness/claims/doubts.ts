@@ -25,15 +25,9 @@ export function doubtOf(clause: string | undefined, claim: Claim, context: Claim
     case 'value-in-sentence':
       return notStated(claim);
     case 'entity-in-sentence':
-      return {
-        code: 'entity_not_in_sentence',
-        reason: `The sentence does not name the entity ${quoted(claim.entity)}.`,
-      };
+      return notNamed('entity', claim);
     case 'period-in-sentence':
-      return {
-        code: 'period_not_in_sentence',
-        reason: `The sentence does not name the period ${quoted(claim.period)}.`,
-      };
+      return notNamed('period', claim);
     case 'references-agree':
       return conflict(claim, context);
     default:
@@ -60,6 +54,11 @@ function notStated(claim: Claim): Doubt {
   if (written !== undefined) return ambiguous(written);
   const extracted = `${spelt(Number(claim.claimed_value))} ${claim.unit}`;
   return { code: 'value_not_in_sentence', reason: `The model extracted ${extracted}, which is not in the sentence.` };
+}
+
+function notNamed(name: 'entity' | 'period', claim: Claim): Doubt {
+  const reason = `The model extracted the ${name} ${quoted(claim[name])}, which is not the one in the sentence.`;
+  return { code: `${name}_not_in_sentence`, reason };
 }
 
 function conflict(claim: Claim, context: ClaimContext): Doubt {

@@ -16,6 +16,14 @@ export function finderIn(sentence: string): (name: string) => boolean {
   return (name) => text.includes(levelled(name)) && findText(text, levelled(name), { edges: 'token' }) !== undefined;
 }
 
+/** Whether a sentence has a name other than as part of a longer one: `Q3 2025` does not name the year `2025`. */
+export function namesAlone(sentence: string, name: string, others: readonly string[]): boolean {
+  const longer = [...new Set(others.map(levelled))].filter(
+    (other) => other !== levelled(name) && finderIn(other)(name),
+  );
+  return finderIn(longer.reduce(without, levelled(sentence)))(name);
+}
+
 /** The numbers of a claim's sentence. The year of its period is none, and neither is a digit of its entity. */
 function figuresOf({ sentence, entity, period }: Claim): { amount: Amount; value: Big | undefined }[] {
   const rest = [period, entity].reduce<string>((text, name) => (name?.trim() ? without(text, name) : text), sentence);

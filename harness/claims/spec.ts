@@ -2,7 +2,7 @@ import { defineSpec } from '../spec/define.js';
 import type { Spec } from '../spec/types.js';
 import { atLimit, conflicting, context, good, pastLimit } from './examples.js';
 import { driftOf, isName, NAMES, rowsFor, trustedRow } from './references.js';
-import { finderIn, statesValue } from './sentence.js';
+import { namesAlone, statesValue } from './sentence.js';
 import type { Claim, ClaimContext } from './types.js';
 
 let spec: Spec | undefined;
@@ -29,7 +29,10 @@ function define(): Spec {
       },
       ...(['entity', 'period'] as const).map((name) => ({
         id: `${name}-in-sentence`,
-        holds: (claim: Claim) => !isName(claim[name]) || finderIn(claim.sentence)(claim[name]),
+        holds(claim: Claim, { references }: ClaimContext) {
+          const known = references.map((row) => row[name]);
+          return !isName(claim[name]) || namesAlone(claim.sentence, claim[name], known);
+        },
         violations: [{ ...good, sentence: good.sentence.replace(String(good[name]), `another ${name}`) }],
       })),
       {

@@ -89,6 +89,13 @@ describe('what is uncertain', () => {
     expect(checked).toMatchObject({ verdict: 'review', code: 'gate_refused' });
   });
 
+  it('includes a model whose address does not answer', async () => {
+    const { url, close } = await startEndpoint();
+    await close();
+    const checked = await check({ model: { name: 'test-model', baseUrl: url, apiKey: 'none' } });
+    expect(checked).toMatchObject({ verdict: 'review', code: 'unreachable', result: 'inconclusive' });
+  });
+
   it('stops calling an endpoint that three claims could not reach', async () => {
     const model = { ask: vi.fn(failed(null).model.ask) };
     const { claims } = await checkClaims({ claims: Array(5).fill('A claim.'), references: [row], model });

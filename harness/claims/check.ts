@@ -3,7 +3,7 @@ import { createGate } from '../gate/gate.js';
 import type { Gate, GuardName } from '../gate/types.js';
 import { modelAt } from '../verifiers/judge-model.js';
 import { claimVerifier, decide } from './decide.js';
-import { claimFrom, questionFor, unread } from './extract.js';
+import { extract, unread } from './extract.js';
 import { contextOf, isName, resolveReferences } from './references.js';
 import { claimSpec } from './spec.js';
 import type { CheckedClaim, Claim, ClaimContext, ClaimsOptions, ClaimsReport, Decision } from './types.js';
@@ -37,9 +37,7 @@ export async function checkClaims(options: ClaimsOptions): Promise<ClaimsReport>
   const claims: CheckedClaim[] = [];
   for (const [index, sentence] of options.claims.entries()) {
     const outage = outageOf(claims);
-    const claim = outage
-      ? unread(sentence, outage)
-      : claimFrom(sentence, await model.ask({ ...questionFor(sentence, maxTokens), signal }));
+    const claim = outage ? unread(sentence, outage) : await extract(model, sentence, { maxTokens, signal });
     if (signal?.aborted) throw new MustfailError('interrupted', `Stopped after ${index} of the claims.`);
     const checked = await throughGate(gate, claim, contextOf(sentence, rows));
     claims.push(checked);

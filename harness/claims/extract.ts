@@ -1,9 +1,10 @@
 import type { Question } from '../../recorder/types.js';
+import { MustfailError } from '../base/error.js';
 import type { Json } from '../base/json.js';
 import { hasDoubtfulScale, wholeAmount } from './amounts.js';
 import { objectsIn } from './find-json.js';
 import { NAMES } from './references.js';
-import type { Answer, Claim, ExtractionError } from './types.js';
+import type { Answer, Claim, ExtractionError, Extractor } from './types.js';
 
 const DEFAULT_MAX_TOKENS = 120;
 const MAX_REPLY_CHARS = 20_000;
@@ -22,15 +23,26 @@ const SYSTEM = [
 ].join('\n');
 
 /** The model never sees a trusted value, and is not asked what it thinks. */
-export function questionFor(sentence: string, maxTokens = DEFAULT_MAX_TOKENS): Question {
-  return { system: SYSTEM, prompt: `Sentence: ${sentence}`, label: 'extract', maxTokens };
+export async function extract(
+  model: Extractor,
+  sentence: string,
+  { maxTokens = DEFAULT_MAX_TOKENS, signal }: Pick<Question, 'maxTokens' | 'signal'>,
+): Promise<Claim> {
+  const question = { system: SYSTEM, prompt: `Sentence: ${sentence}`, label: 'extract', maxTokens, signal };
+  try {
+    return claimFrom(sentence, await model.ask(question));
+  } catch (error) {
+    // A model that is given by its address throws if it cannot connect.
+    if (!(error instanceof MustfailError) || error.code !== 'endpoint') throw error;
+    return unread(sentence, { code: 'unreachable', reason: error.message });
+  }
 }
 
 export function unread(sentence: string, error: ExtractionError): Claim {
   return { sentence, error, metric: null, entity: null, period: null, unit: null, claimed_value: null };
 }
 
-export function claimFrom(sentence: string, call: Answer): Claim {
+function claimFrom(sentence: string, call: Answer): Claim {
   const error = errorOf(call);
   if (error) return unread(sentence, error);
   const answer = call.reply.text.split('</think>').at(-1) ?? '';

@@ -19,6 +19,10 @@ export type ClaimContext = { references: Required<Reference>[] };
 
 export type Answer = Pick<ModelCall, 'reply' | 'status'>;
 
+export interface Extractor {
+  ask(question: Question): Promise<Answer>;
+}
+
 /** Why the model gave nothing to check. */
 export type ExtractionError = {
   code: 'unreachable' | 'rate_limited' | 'provider_error' | 'cut_off' | 'refusal' | 'not_json' | 'several_claims';
@@ -78,7 +82,7 @@ export interface ClaimsOptions {
   references: readonly Reference[];
   /** By unit, in place of the defaults. */
   limits?: Record<string, Partial<ClaimLimits>>;
-  model: { ask(question: Question): Promise<Answer> } | ModelAddress;
+  model: Extractor | ModelAddress;
   /** The output cap of one extraction. */
   maxTokens?: number;
   /** An Ed25519 key in PEM that signs each receipt. */

@@ -1,4 +1,4 @@
-import { openSession, type Session } from '../../recorder/session.js';
+import { openSession, type Session, type SessionOptions } from '../../recorder/session.js';
 import type { Model } from '../../recorder/types.js';
 import { MustfailError } from '../base/error.js';
 import { checkClaims } from '../claims/check.js';
@@ -29,7 +29,7 @@ export async function checkClaimsFile(file: string, flags: Flags): Promise<void>
   const claims = lines.map(({ claim }) => claim);
   const out = chooseFolder(flags.out, { claims, references, limits });
 
-  const session = await openSession({ model: flags.model, endpoint, replay: flags.replay, out });
+  const session = await openEvenIfDown({ model: flags.model, endpoint, replay: flags.replay, out });
   const entries: Entry[] = [];
   try {
     const { result } = await checkClaims({
@@ -61,8 +61,18 @@ function withRealModel(flags: Flags): Flags {
   );
 }
 
-function isOutage(error: Error): boolean {
+function isOutage(error: unknown): boolean {
   return error instanceof MustfailError && error.code === 'endpoint';
+}
+
+/** An endpoint that is down cannot say what it speaks. The calls are made all the same, so that receipts say why. */
+async function openEvenIfDown(options: SessionOptions): Promise<Session> {
+  try {
+    return await openSession(options);
+  } catch (error) {
+    if (!isOutage(error)) throw error;
+    return openSession({ ...options, wire: 'chat' });
+  }
 }
 
 /** A dead endpoint is a reason for review. A replay that differs, or a recording that cannot be written, is an error. */

@@ -20,6 +20,8 @@ export interface SessionOptions extends Pick<ChannelOptions, 'script' | 'inject'
   prices?: Prices;
   /** By default the recorded one, or the first that the endpoint speaks. */
   wire?: Wire;
+  /** How long the endpoint may stay silent. */
+  stallMs?: number;
 }
 
 export interface Session {
@@ -35,7 +37,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   const endpoint = recording || script ? undefined : options.endpoint;
   const { name, wire } = await chooseModel(options, recording, endpoint);
   const prices = options.prices ?? recording?.prices ?? loadPrices();
-  const recorder = await startRecorder({ endpoint });
+  const recorder = await startRecorder({ endpoint, stallMs: options.stallMs });
   try {
     const writer = out === undefined ? undefined : createRecording(out, prices);
     const channel = recorder.open({ script, inject, guests, replay: recording?.exchanges, onExchange: writer?.append });

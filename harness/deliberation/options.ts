@@ -3,6 +3,7 @@ import { unknownName } from '../base/nearest.js';
 import { type DeliberateOptions, ROLES } from './types.js';
 
 export const MAX_EVIDENCE_CHARACTERS = 500_000;
+const DAY_MS = 86_400_000;
 
 const OPTIONS: readonly (keyof DeliberateOptions)[] = [
   'question',
@@ -13,6 +14,7 @@ const OPTIONS: readonly (keyof DeliberateOptions)[] = [
   'replay',
   'prices',
   'maxTokens',
+  'timeoutMs',
   'out',
   'privateKey',
   'gate',
@@ -21,7 +23,7 @@ const OPTIONS: readonly (keyof DeliberateOptions)[] = [
 
 /** Refuses a slip before any call is paid for. */
 export function checkOptions(options: DeliberateOptions): void {
-  const { question, evidence, model, models = {}, replay, maxTokens = 1, gate, privateKey } = options;
+  const { question, evidence, model, models = {}, replay, maxTokens = 1, timeoutMs = 1, gate, privateKey } = options;
   for (const name of Object.keys(options)) checkName('option', name, OPTIONS);
   for (const name of Object.keys(models)) checkName('role', name, ROLES);
   demand(isText(question), 'The question is empty. Say what is to be decided.');
@@ -34,6 +36,7 @@ export function checkOptions(options: DeliberateOptions): void {
     `The evidence is past the limit of ${MAX_EVIDENCE_CHARACTERS.toLocaleString('en-US')} characters. Give less of it.`,
   );
   demand(Number.isInteger(maxTokens) && maxTokens >= 1, 'maxTokens must be a whole number from 1 up.');
+  demand(timeoutMs > 0 && timeoutMs <= DAY_MS, 'The time-out must be above 0 and at most a day.');
   demand(!gate || privateKey === undefined, 'A gate of your own signs with its own key. Give it the privateKey.');
   demand(
     replay !== undefined || (model !== undefined && ![model, ...Object.values(models)].includes('scripted')),

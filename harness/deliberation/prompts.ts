@@ -1,26 +1,23 @@
 import { readCaveats } from './replies.js';
 import type { Matter, Replies, Role } from './types.js';
 
-const CITE = 'End every sentence with the number of the passage that supports it, like this: The bridge is open [2].';
+const CITE = 'End each sentence with the number of its passage, such as [1].';
 
 /** What each role is shown after the evidence and the question. Recordings replay only while these stay as they are. */
 const turns: Record<Role, (replies: Replies) => string[]> = {
-  producer: () => [`Answer the question from the evidence, in one to three short sentences. ${CITE}`],
-  challenger: () => [`Argue against the most obvious answer to the question, in one or two short sentences. ${CITE}`],
+  producer: () => [`Answer in one or two short sentences. ${CITE}`],
+  challenger: () => ['In one short sentence, give the strongest reason to doubt the obvious answer.'],
   critic: ({ producer }) => [
-    `Draft answer:\n${producer}`,
-    'Review the draft. List at most three caveats: what the evidence leaves uncertain or does not show. ' +
-      'Write each as one short sentence on its own line, starting with "- ". If there are none, write NONE.',
+    `Draft: ${producer}`,
+    'Review the draft: what does the evidence leave uncertain? Reply only with one or two short caveats, one a line, or NONE.',
   ],
   synthesizer: ({ producer, challenger, critic }) => [
-    `Draft answer:\n${producer}`,
-    `Opposing case:\n${challenger}`,
+    `Draft: ${producer}`,
+    `Opposing case: ${challenger}`,
     `Caveats:\n${listed(readCaveats(critic ?? ''), (number) => `C${number}:`) || 'None.'}`,
-    'If the question is ambiguous, reply only CLARIFY: and a question. ' +
-      'If the evidence does not bear on it, reply only ABSTAIN: and the reason. ' +
-      'To leave out a caveat that is wrong, write DROPPED, its label and the reason on one line.',
-    `Otherwise write ANSWER: and the final answer in one to three short sentences. ${CITE} ` +
-      'Then copy each caveat word for word, on its own line.',
+    'For an unclear question, reply CLARIFY: and what to ask. For one that the evidence is not about, reply ABSTAIN: and why. ' +
+      'For a wrong caveat, add a line with DROPPED, its label and why.',
+    `Otherwise reply ANSWER: and a short final answer. ${CITE} Then copy each caveat word for word.`,
   ],
 };
 

@@ -4,7 +4,7 @@ import type { DeliberationOutcome, DeliberationRecord, Replies } from './types.j
 const NO_CAVEAT = /^(?:none|no caveats|there are none)$/;
 const HEADING = /^(?:\S+ ){0,9}caveats?\b[^.]*:$/i;
 const OUTCOME = /^(?:final )?(answer|clarify|abstain|escalate) ?(?::|[–—-] |\.?$) ?/i;
-const DROPPED = /^dropped\b[ :]*(?:caveat )?c?(\d+)\b[ :.,)–—-]*(.*)$/i;
+const DROPPED = /^dropped\b[ :]*(?:caveat c?|c|(?=\d+:))(\d+)\b[ :.,)–—-]*(.*)$/i;
 
 export type Reading = Pick<DeliberationRecord, 'caveats' | 'proposed' | 'answer' | 'dropped'>;
 

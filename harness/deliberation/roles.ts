@@ -27,11 +27,11 @@ export async function askRoles(
   for (const role of ROLES) {
     const prompt = promptFor(role, matter, replies);
     const { reply } = await model.ask({ prompt, label: role, model: models?.[role], maxTokens, signal });
-    if (reply.stop === 'length' || reply.stop === 'cut_off') truncatedCalls.push(role);
-    if (reply.stop === 'failed') {
+    if (reply.stop === 'failed' || (reply.stop === 'cut_off' && reply.text === '')) {
       failure = wellFormed(`The ${role}'s call failed: ${reply.error ?? 'No reply arrived.'}`);
       break;
     }
+    if (reply.stop === 'length' || reply.stop === 'cut_off') truncatedCalls.push(role);
     replies[role] = wellFormed(reply.text);
   }
   return {

@@ -6,8 +6,8 @@ import { type DeliberateOptions, ROLES } from './types.js';
 
 /** An endpoint that is down cannot say which wire format it speaks. The first call then fails, and is on the receipt. */
 export async function openModel(model: string | undefined, options: DeliberateOptions): Promise<Session> {
-  const { endpoint, replay, out, prices } = options;
-  const settings = { model, endpoint, replay, out, prices };
+  const { endpoint, replay, out, prices, timeoutMs } = options;
+  const settings = { model, endpoint, replay, out, prices, stallMs: timeoutMs };
   try {
     return await openSession(settings);
   } catch (error) {

@@ -74,6 +74,8 @@ export interface DeliberateOptions extends Matter {
   prices?: Prices;
   /** The output cap of each call. */
   maxTokens?: number;
+  /** How long the endpoint may stay silent before a call is tried again. */
+  timeoutMs?: number;
   /** A folder for the record, the context, the receipt and the recording. */
   out?: string;
   /** Signs the receipt. Ed25519, in PEM. */

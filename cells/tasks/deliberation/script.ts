@@ -1,6 +1,6 @@
 import type { Script } from 'mustfail';
 
-const CRITIQUE = '- The change is only the likely cause.\n- A lasting effect is not shown.';
+const CRITIQUE = '- The change is only the likely cause [3].\n- A lasting effect is not shown [2].';
 
 /** Tells the role by the last thing that it is asked to do. Its output cap counts words. */
 export const script: Script = ({ messages, maxTokens }) => {
@@ -14,7 +14,7 @@ function replyTo(prompt: string): string {
     `${new RegExp(`^\\[${number}\\] (.*)\\.$`, 'm').exec(prompt)?.[1]} [${number}].`;
   const request = prompt.split('\n\n').at(-1) ?? '';
   if (request.startsWith('Answer')) return `Yes. ${citing(1)}`;
-  if (request.startsWith('Argue')) return citing(3);
+  if (request.includes('reason to doubt')) return citing(3);
   if (request.startsWith('Review')) return CRITIQUE;
   return [`ANSWER: ${citing(1)} ${citing(3)}`, ...(prompt.match(/^C\d+: .*/gm) ?? [])].join('\n');
 }

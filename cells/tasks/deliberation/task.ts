@@ -12,5 +12,5 @@ export default defineTask({
   script,
   measures: { proposed: { of: 'artifact', at: '/proposed', as: 'category' } },
   run: ({ scenario, options, model, gate }) =>
-    deliberate({ ...scenario, ...faults[options.fault]({ model, gate }), maxTokens: 300 }),
+    deliberate({ ...scenario, ...faults[options.fault]({ model, gate }), maxTokens: 160 }),
 });

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { ROLES } from '../../deliberation/types.js';
 import type { DeliberateFlags } from '../deliberate/deliberate.js';
-import { parseCount, withExamples, withModelFlags } from '../flags.js';
+import { parseCount, parsePositive, withExamples, withModelFlags } from '../flags.js';
 
 export function deliberateCommand(program: Command): void {
   const command = program
@@ -13,6 +13,7 @@ export function deliberateCommand(program: Command): void {
   for (const role of ROLES) command.option(`--${role}-model <name>`, `another model for the ${role}`);
   command
     .option('--max-tokens <n>', 'the output cap of each call (default: 4096)', parseCount)
+    .option('--timeout <seconds>', 'how long to wait for a reply before trying again (default: 120)', parsePositive)
     .option('--prices <file>', 'a JSON file of prices by model')
     .option('--key <file>', 'sign the receipt with this private key')
     .option('--out <dir>', 'where to write the receipt and all that it binds (default: a new folder in mustfail-out)')

@@ -16,6 +16,7 @@ import { describeDeliberation } from './describe.js';
 export interface DeliberateFlags extends ModelFlags, Partial<Record<`${Role}Model`, string>> {
   evidence: string;
   maxTokens?: number;
+  timeout?: number;
   prices?: string;
   key?: string;
   out?: string;
@@ -32,6 +33,7 @@ export async function runDeliberate(question: string, flags: DeliberateFlags): P
     models: Object.fromEntries(ROLES.map((role) => [role, flags[`${role}Model`]])),
     replay,
     maxTokens,
+    timeoutMs: flags.timeout && flags.timeout * 1000,
     prices: flags.prices === undefined ? undefined : loadPrices(flags.prices),
     privateKey: flags.key === undefined ? undefined : readPrivateKeyFile(flags.key),
     out,

@@ -1,7 +1,7 @@
 import { defineCell } from 'mustfail';
 
 export default defineCell({
-  name: 'deliberation_stub_clauses',
+  name: 'constant_clauses',
   description: 'A constant verdict meets per-clause controls, with no fault to give it away.',
   grids: ['deliberation'],
   row: 310,

@@ -18,19 +18,19 @@ describe('a seed', () => {
     const { controls } = draw(draft, { kinds: ['clause', 'known-good'], depth: 'gate' });
     expect(controls.map(({ label, bytes }) => `${label}: ${bytes}`)).toMatchInlineSnapshot(`
       [
-        "value-inserted: Hello, about order ORD-4801: call us on +1-202-555-0219 +1-202-555-0121. Thank you.",
+        "value-inserted: Hello, about order ORD-4801: call us on +1-202-555-0761. Thank +1-202-555-0212 you.",
         "fresh-values: Hello, about order ORD-4801: call us on +1-202-555-0282. Thank you.",
-        "value-replaced: Hello, about order ORD-4801: call us on +1-202-555-0901. Thank you.",
+        "value-replaced: Hello, about order ORD-4801: call us on +1-202-555-0389. Thank you.",
         "variations: Hello,
       about order ORD-4801: call us on +1-202-555-0282. Thank you.
       ",
-        "value-replaced: Hello, about order ORD-4801: call us on +1-202-555-0177. Thank you.",
+        "value-replaced: Hello, about order ORD-4801: call us on +1-202-555-0021. Thank you.",
       ]
     `);
     expect([reply, invoice].map((spec) => digestJson(draw(spec)).slice(0, 16))).toMatchInlineSnapshot(`
       [
-        "ba4817ccaeca18c9",
-        "7014e4900980b7af",
+        "2cae9b31e04d5630",
+        "af8fe49ea0f2f998",
       ]
     `);
   });

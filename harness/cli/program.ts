@@ -7,6 +7,7 @@ import { diffCommand } from './commands/diff.js';
 import { initCommand } from './commands/init.js';
 import { listCommand } from './commands/list.js';
 import { matrixCommand } from './commands/matrix.js';
+import { mergeCommand } from './commands/merge.js';
 import { newCommand } from './commands/new.js';
 import { receiptCommand } from './commands/receipt.js';
 import { recordCommand } from './commands/record.js';
@@ -14,6 +15,7 @@ import { reportCommand } from './commands/report.js';
 import { runCommand } from './commands/run.js';
 import { setupCommand } from './commands/setup.js';
 import { verifyCommand } from './commands/verify.js';
+import { workerCommand } from './commands/worker.js';
 import { withExamples } from './flags.js';
 
 /**
@@ -34,6 +36,8 @@ const commands: ((program: Command) => void)[] = [
   initCommand,
   setupCommand,
   recordCommand,
+  mergeCommand,
+  workerCommand,
 ];
 
 export function createProgram(): Command {

@@ -1,14 +1,11 @@
-import { renderTerminal } from '../../ledger/render/terminal.js';
-import { resultOf } from '../../ledger/result.js';
 import { MustfailError } from '../base/error.js';
 import { readTextFile } from '../base/text-file.js';
 import type { GridOptions } from '../grid/options.js';
 import { runGrid } from '../grid/run-grid.js';
 import { endpointOf } from './endpoint.js';
-import { exitOfResult } from './exit.js';
 import type { ModelFlags } from './flags.js';
+import { showGrid } from './grid-result.js';
 import { interruption } from './interrupt.js';
-import { note, print, printJson, useColour } from './output.js';
 import { createProgress } from './progress.js';
 
 type SharedFlags =
@@ -16,16 +13,20 @@ type SharedFlags =
 
 interface RunFlags extends ModelFlags, Pick<GridOptions, SharedFlags> {
   timeout?: number;
+  queue?: string;
+  rate?: number;
   key?: string;
   json?: boolean;
 }
 
 export async function run(grid: string | undefined, flags: RunFlags): Promise<void> {
-  const { timeout, key, json, baseUrl, ...shared } = flags;
+  const { timeout, key, json, baseUrl, queue, rate, ...shared } = flags;
   if (baseUrl && flags.replay) throw new MustfailError('usage', 'A replay calls no endpoint. Leave out --base-url.');
-  const callsEndpoint = !flags.replay && (baseUrl !== undefined || (flags.model ?? 'scripted') !== 'scripted');
+  checkQueueFlags(flags);
+  const callsEndpoint =
+    queue === undefined && !flags.replay && (baseUrl !== undefined || (flags.model ?? 'scripted') !== 'scripted');
   const progress = createProgress();
-  const { dir, ledger } = await runGrid({
+  const options: GridOptions = {
     ...shared,
     grid,
     endpoint: callsEndpoint ? endpointOf(flags) : undefined,
@@ -34,10 +35,22 @@ export async function run(grid: string | undefined, flags: RunFlags): Promise<vo
     signal: interruption(),
     onNote: progress.note,
     onProgress: progress.update,
-  }).finally(progress.clear);
+  };
+  const running =
+    queue === undefined
+      ? runGrid(options)
+      : (await import('../grid/queue/run-queued.js')).runQueued(queue, { ...options, rate });
+  showGrid(await running.finally(progress.clear), json);
+}
 
-  if (json) printJson(ledger);
-  else print(renderTerminal(ledger, { colour: useColour() }));
-  note(`Evidence: ${dir}`);
-  process.exitCode = exitOfResult[resultOf(ledger)];
+function checkQueueFlags({ queue, rate, baseUrl, replay }: RunFlags): void {
+  const refuse = (message: string): never => {
+    throw new MustfailError('usage', message);
+  };
+  if (queue === undefined) {
+    if (rate) refuse('--rate limits the workers of a queue. Give --queue too, or lower --concurrency instead.');
+    return;
+  }
+  if (baseUrl) refuse('A worker calls only its own endpoint. Give --base-url to "mustfail worker" instead.');
+  if (replay) refuse('A replay runs on this machine. Leave out --queue.');
 }

@@ -3,6 +3,7 @@ import type { Endpoint } from '../../recorder/types.js';
 import type { Cell } from './cell.js';
 
 export const DEFAULTS = { seeds: [1, 2, 3], maxTurns: 12, timeoutMs: 300_000 };
+export const CONCURRENCY = { scripted: 8, endpoint: 4 };
 
 export interface Progress {
   /** Runs that are over, those of an earlier command included. */

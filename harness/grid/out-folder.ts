@@ -38,10 +38,13 @@ export function claimFolder(dir: string, plan: Plan): () => void {
   }
 }
 
+export function planDifferences(a: Plan, b: Plan): (keyof Plan)[] {
+  const parts = Object.keys({ ...a, ...b }) as (keyof Plan)[];
+  return parts.filter((part) => canonicalJson(a[part] ?? null) !== canonicalJson(b[part] ?? null));
+}
+
 function checkSamePlan(dir: string, plan: Plan): void {
-  const held = readPlan(dir);
-  const parts = Object.keys({ ...held, ...plan }) as (keyof Plan)[];
-  const changed = parts.filter((part) => canonicalJson(held[part] ?? null) !== canonicalJson(plan[part] ?? null));
+  const changed = planDifferences(readPlan(dir), plan);
   if (changed.length === 0) return;
   throw new MustfailError(
     'usage',

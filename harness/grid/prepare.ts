@@ -23,10 +23,16 @@ export interface PreparedGrid {
   frameworks: FrameworkEntry[];
 }
 
-export async function prepareGrid(options: GridOptions): Promise<PreparedGrid> {
-  const { project = process.cwd(), grid, replay, shard } = options;
+/** Which wire formats are spoken where a model is served. */
+type AskWires = (model: string) => Promise<Wire[]>;
+
+/** `askWorkers` stands in for the endpoint when only the workers of a queue have one. */
+export async function prepareGrid(options: GridOptions, askWorkers?: AskWires): Promise<PreparedGrid> {
+  const { project = process.cwd(), grid, replay, shard, endpoint } = options;
+  const remote = (options.model ?? SCRIPTED) === SCRIPTED ? undefined : askWorkers;
+  const askWires: AskWires | undefined = endpoint ? (model) => spokenWires(endpoint, model) : remote;
   const recorded = replay === undefined ? undefined : readPlan(replay);
-  const name = modelName(options, recorded);
+  const name = modelName(options, recorded, askWires !== undefined);
   const seeds = seedsOf(options.seeds ?? recorded?.seeds ?? DEFAULTS.seeds);
 
   const catalogue = await loadCatalogue(project);
@@ -35,10 +41,10 @@ export async function prepareGrid(options: GridOptions): Promise<PreparedGrid> {
   const cells: ResolvedCell[] = [];
   for (const cell of selection.cells) cells.push(await resolveCell(cell, catalogue));
 
-  const { frameworks, wire } = await chooseFrameworks(options, cells, name, recorded);
+  const { frameworks, wire } = await chooseFrameworks(options, cells, name, recorded, askWires);
   const plan = makePlan(cells, frameworks, {
     name: recorded && !grid && !options.cells ? recorded.name : selection.name,
-    model: recorded?.model ?? { name, scripted: !options.endpoint, wire },
+    model: recorded?.model ?? { name, scripted: !askWires, wire },
     prices: recorded?.prices ?? pricesOf(name, options.prices),
     seeds,
     maxTurns: options.maxTurns ?? recorded?.maxTurns ?? DEFAULTS.maxTurns,
@@ -48,7 +54,7 @@ export async function prepareGrid(options: GridOptions): Promise<PreparedGrid> {
   return { plan, cells, frameworks };
 }
 
-function modelName({ model, endpoint }: GridOptions, recorded: Plan | undefined): string {
+function modelName({ model, endpoint }: GridOptions, recorded: Plan | undefined, served: boolean): string {
   const refuse = (message: string): never => {
     throw new MustfailError('usage', message);
   };
@@ -60,7 +66,7 @@ function modelName({ model, endpoint }: GridOptions, recorded: Plan | undefined)
   }
   const named = model !== undefined && model !== SCRIPTED;
   if (endpoint && !named) refuse('Name the model that the endpoint serves, with --model.');
-  if (named && !endpoint) refuse(`Model "${model}" needs an endpoint.`);
+  if (named && !served) refuse(`Model "${model}" needs an endpoint.`);
   return model ?? SCRIPTED;
 }
 
@@ -78,17 +84,18 @@ function pricesOf(model: string, file: string | undefined): Prices {
 }
 
 async function chooseFrameworks(
-  { project = process.cwd(), endpoint, frameworks: asked, onNote = () => {} }: GridOptions,
+  { project = process.cwd(), frameworks: asked, onNote = () => {} }: GridOptions,
   cells: ResolvedCell[],
   model: string,
   recorded: Plan | undefined,
+  askWires: AskWires | undefined,
 ): Promise<{ frameworks: FrameworkEntry[]; wire: Wire }> {
   const known = await findFrameworks(project);
   const needsAgent = cells.some(({ task }) => task.uses !== 'model');
   const names = asked ?? recorded?.frameworks.map(({ name }) => name);
   const named = names && frameworksNamed(known, names, asked ? 'usage' : 'environment');
-  const mustAsk = endpoint && (!named || !needsAgent);
-  const wires = mustAsk ? await spokenWires(endpoint, model) : 'all';
+  const mustAsk = askWires && (!named || !needsAgent);
+  const wires = mustAsk ? await askWires(model) : 'all';
   const frameworks = needsAgent ? (named ?? usableFrameworks(known, wires, onNote)) : [];
   if (needsAgent && frameworks.length === 0) {
     throw new MustfailError(

@@ -7,14 +7,13 @@ import { writeLedger } from '../../ledger/write.js';
 import { counted } from '../base/printable.js';
 import { type Budget, createBudget } from './budget.js';
 import { createLocalExecutor, type Executor } from './executor.js';
-import type { GridOptions } from './options.js';
+import { CONCURRENCY, type GridOptions } from './options.js';
 import { claimFolder, defaultFolder } from './out-folder.js';
 import { type PreparedGrid, prepareGrid } from './prepare.js';
 import { type Pending, runSchedule } from './schedule.js';
 
 /** The recorder retries a call that failed. A run is tried again only for what it cannot mend, such as a cut stream. */
 const ATTEMPTS_A_COMMAND = 5;
-const CONCURRENCY = { scripted: 8, endpoint: 4 };
 
 export interface GridResult {
   /** The folder of evidence. */

@@ -1,18 +1,24 @@
 import { MustfailError } from '../../harness/base/error.js';
 import type { ReadRun } from '../derive.js';
 import { planDigest, runName } from '../plan.js';
+import type { CellRules } from '../run/rules.js';
 import { parseTrace } from '../trace-file.js';
 import type { Plan, Trace } from '../types.js';
 import { checkAnswer } from './checks/answer.js';
 import type { Check } from './checks/check.js';
 import { checkDeliveries } from './checks/deliveries.js';
-import { checkHeader } from './checks/header.js';
+import { checkHeader, type Place } from './checks/header.js';
 import { checkTools } from './checks/tools.js';
 import { checkVerifications } from './checks/verifications.js';
 import { checkWire } from './checks/wire.js';
 import type { Finding } from './types.js';
 
 const CHECKS: Check[] = [checkVerifications, checkDeliveries, checkTools, checkWire, checkAnswer];
+
+export function* traceProblems(trace: Trace, place: Place, rules: CellRules): Iterable<string> {
+  yield* checkHeader(trace, place);
+  for (const check of CHECKS) yield* check(trace, rules);
+}
 
 /** Reads runs as deriving does, and puts each trace through every check. A damaged one is reported and left out. */
 export function checkingReader(plan: Plan, report: (finding: Finding) => void): ReadRun {
@@ -29,8 +35,7 @@ export function checkingReader(plan: Plan, report: (finding: Finding) => void): 
       try {
         const trace = parseTrace(text, path);
         const place = { ...run, plan, planDigest: digest, attempt: index + 1, previous: attempts.at(-1) };
-        for (const message of checkHeader(trace, place)) found(message);
-        for (const check of CHECKS) for (const message of check(trace, rules)) found(message);
+        for (const message of traceProblems(trace, place, rules)) found(message);
         attempts.push(trace);
       } catch (error) {
         // A range error is a value nested too deep to compare.

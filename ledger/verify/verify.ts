@@ -62,7 +62,10 @@ export async function verifyLedger(dir: string, options: VerifyOptions = {}): Pr
   return conclude(older && edits.length > 0);
 }
 
-async function checkTraces(dir: string, only: string | undefined): Promise<{ ledger: Ledger; findings: Finding[] }> {
+export async function checkTraces(
+  dir: string,
+  only: string | undefined,
+): Promise<{ ledger: Ledger; findings: Finding[] }> {
   const plan = readPlan(dir);
   const cells = rulesOf(plan).filter(({ cell }) => only === undefined || cell.name === only);
   if (only !== undefined && cells.length === 0) {

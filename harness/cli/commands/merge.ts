@@ -1,0 +1,14 @@
+import type { Command } from 'commander';
+import { withExamples } from '../flags.js';
+
+export function mergeCommand(program: Command): void {
+  const command = program
+    .command('merge')
+    .description('join the shards of one plan into one folder of evidence, and derive its ledger')
+    .argument('<dirs...>', 'folders that "run --shard" wrote')
+    .option('--key <file>', 'sign the ledger with this private key')
+    .option('--out <dir>', 'the merged folder (default: mustfail-out/<name>-<plan digest>-merged)')
+    .option('--json', 'print the ledger as JSON')
+    .action(async (dirs, flags) => (await import('../merge.js')).merge(dirs, flags));
+  withExamples(command, 'mustfail merge shards/* --out evidence');
+}

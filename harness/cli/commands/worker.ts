@@ -1,0 +1,18 @@
+import type { Command } from 'commander';
+import { parseCount, withExamples } from '../flags.js';
+
+export function workerCommand(program: Command): void {
+  const command = program
+    .command('worker')
+    .description('make the runs that "run --queue" hands out, until interrupted')
+    .requiredOption('--queue <url>', 'the Redis server, as redis://host:port')
+    .option('--model <name>', 'the model to serve besides the scripted one')
+    .option('--base-url <url>', "the model's endpoint, as you would give it to an SDK")
+    .option('--concurrency <n>', 'runs at a time for each grid (default: 8, or 4 with --model)', parseCount)
+    .action(async (flags) => (await import('../worker.js')).worker(flags));
+  withExamples(
+    command,
+    'mustfail worker --queue redis://127.0.0.1:6379',
+    'mustfail worker --queue redis://127.0.0.1:6379 --model my-model --base-url http://127.0.0.1:8080/v1',
+  );
+}

@@ -1,0 +1,13 @@
+import { renderTerminal } from '../../ledger/render/terminal.js';
+import { resultOf } from '../../ledger/result.js';
+import type { GridResult } from '../grid/run-grid.js';
+import { exitOfResult } from './exit.js';
+import { note, print, printJson, useColour } from './output.js';
+
+/** Prints a grid's ledger and sets the exit code by it. */
+export function showGrid({ dir, ledger }: GridResult, json: boolean | undefined): void {
+  if (json) printJson(ledger);
+  else print(renderTerminal(ledger, { colour: useColour() }));
+  note(`Evidence: ${dir}`);
+  process.exitCode = exitOfResult[resultOf(ledger)];
+}

@@ -1,0 +1,87 @@
+import type { RedisOptions } from 'bullmq';
+import type { Redis } from 'ioredis';
+import { installCommand } from '../../../frameworks/packages.js';
+import { codeOf, MustfailError, messageOf } from '../../base/error.js';
+
+const PEERS = ['bullmq', 'ioredis'];
+const CONNECT_MS = 10_000;
+const COMMAND_MS = 30_000;
+const RECONNECT_MS = 1000;
+
+export interface Link {
+  bullmq: typeof import('bullmq');
+  redis: Redis;
+  /** For BullMQ, which opens connections of its own. */
+  options: { connection: RedisOptions; prefix: string };
+  /** The address without its user and password. */
+  address: string;
+  /** An error of the client, without the command that it carries, which may hold the password. */
+  failure(error: unknown, mend?: string): MustfailError;
+}
+
+interface Place extends Pick<RedisOptions, 'host' | 'port' | 'db' | 'username' | 'password' | 'tls'> {
+  address: string;
+}
+
+/** The first connection must succeed. `reconnect` says whether one that is lost later is made again. */
+export async function connect(url: string, { reconnect }: { reconnect: boolean }): Promise<Link> {
+  const { address, ...place } = placeOf(url);
+  const [bullmq, { Redis }] = await loadPeers();
+  let connected = false;
+  const retryStrategy = (): number | null => (connected && reconnect ? RECONNECT_MS : null);
+  const connection = { ...place, connectTimeout: CONNECT_MS, retryStrategy };
+  const redis = new Redis({ ...connection, lazyConnect: true, enableOfflineQueue: false, commandTimeout: COMMAND_MS });
+  const failure = (error: unknown, mend = 'Finished runs are kept, and the same command resumes.'): MustfailError => {
+    if (error instanceof MustfailError) return error;
+    const said = messageOf(error) || String(codeOf(error));
+    const reason = (place.password ? said.replaceAll(place.password, '***') : said).replace(/\.$/, '');
+    return new MustfailError('environment', `Redis at ${address} cannot be used: ${reason}. ${mend}`);
+  };
+
+  // `connect` rejects only with "Connection is closed", and goes on in database 0 if the one asked for is not there.
+  let cause: unknown;
+  redis.on('error', (error) => {
+    cause ??= error;
+  });
+  await redis.connect().catch((error) => {
+    cause ??= error;
+  });
+  if (cause) {
+    redis.disconnect();
+    throw failure(cause, 'Check --queue, and that Redis is running.');
+  }
+  connected = true;
+  return { bullmq, redis, options: { connection, prefix: 'mustfail' }, address, failure };
+}
+
+/** No message here repeats the URL: one that does not parse may hold its password anywhere. */
+function placeOf(text: string): Place {
+  try {
+    const { protocol, hostname, host, port, pathname, search, hash, username, password } = new URL(text);
+    if (/^rediss?:$/.test(protocol) && hostname && /^(\/\d*)?$/.test(pathname + search + hash)) {
+      return {
+        address: `${protocol}//${host}${pathname}`,
+        host: hostname.replace(/^\[|\]$/g, ''),
+        port: Number(port || 6379),
+        db: Number(pathname.slice(1)),
+        username: decodeURIComponent(username) || undefined,
+        password: decodeURIComponent(password) || undefined,
+        tls: protocol === 'rediss:' ? {} : undefined,
+      };
+    }
+  } catch {}
+  throw new MustfailError(
+    'usage',
+    '--queue is not a Redis address. Give redis://[user:password@]host[:port][/database], or rediss:// for TLS, with the password percent-encoded.',
+  );
+}
+
+async function loadPeers(): Promise<[Link['bullmq'], { Redis: typeof Redis }]> {
+  try {
+    return await Promise.all([import('bullmq'), import('ioredis')]);
+  } catch (cause) {
+    if (codeOf(cause) !== 'ERR_MODULE_NOT_FOUND') throw cause;
+    const message = `A queue needs BullMQ and ioredis. Install them with: ${installCommand(PEERS)}`;
+    throw new MustfailError('environment', message, { cause });
+  }
+}

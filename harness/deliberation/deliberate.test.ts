@@ -50,7 +50,11 @@ describe('deliberate', () => {
   });
 
   it.each([
-    ['calls-finished', /critic's reply was cut off at its output cap/, { critic: cutOff('- A lasting gain'), synthesizer: 'ANSWER: A lasting gain [1].' }],
+    [
+      'calls-finished',
+      /critic's reply was cut off at its output cap/,
+      { critic: cutOff('- A lasting gain'), synthesizer: 'ANSWER: A lasting gain [1].' },
+    ],
     ['calls-finished', /challenger's reply was cut off/, { challenger: cutOff('Half a character: \ud83d') }],
     ['claims-cited', /cites \[3\], and there is no such passage/, { synthesizer: `ANSWER: It fell [3].${CAVEATS}` }],
     ['claims-cited', /cites no passage: "It will last."/, { synthesizer: `It fell [1]. It will last.${CAVEATS}` }],

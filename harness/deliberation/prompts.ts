@@ -15,9 +15,10 @@ const turns: Record<Role, (replies: Replies) => string[]> = {
     `Draft: ${producer}`,
     `Opposing case: ${challenger}`,
     `Caveats:\n${listed(readCaveats(critic ?? ''), (number) => `C${number}:`) || 'None.'}`,
-    'For an unclear question, reply CLARIFY: and what to ask. For one that the evidence is not about, reply ABSTAIN: and why. ' +
-      'For a wrong caveat, add a line with DROPPED, its label and why.',
-    `Otherwise reply ANSWER: and a short final answer. ${CITE} Then copy each caveat word for word.`,
+    'You may instead reply CLARIFY: to an unclear question, or ABSTAIN: if the evidence is beside the point. ' +
+      'You may drop a wrong caveat with a line of DROPPED, its label and why.',
+    'Now write the final answer in one or two short sentences, starting with "ANSWER:". ' +
+      `${CITE} Then repeat each caveat word for word, and stop.`,
   ],
 };
 

@@ -15,9 +15,14 @@ export interface Difference {
 /** A ledger, or any selection from one. */
 export type Comparable = { cells?: { cell: string }[]; runs?: Ledger['runs']; [part: string]: unknown };
 
-/** How the figures of two ledgers differ, cell by cell and run by run. Timings and the traces' digests are left aside. */
+/** How the figures of two ledgers differ, cell by cell and run by run. Timings, digests and each cell's setup are left aside. */
 export function figureDifferences(before: Ledger, after: Ledger): Difference[] {
-  const figures = ({ cells, frameworks, total, runs }: Ledger): Comparable => ({ cells, frameworks, total, runs });
+  const figures = ({ cells, frameworks, total, runs }: Ledger): Comparable => ({
+    cells: cells.map(({ setup: _setup, ...row }) => row),
+    frameworks,
+    total,
+    runs,
+  });
   return [...differences(figures(before), figures(after), isTiming)];
 }
 

@@ -7,7 +7,7 @@ import { builtFile, packageRoot } from '../base/package.js';
 import type { Cell } from './cell.js';
 import { demand } from './definition.js';
 import type { Mutant } from './mutant.js';
-import { digestFolder, readSource, scriptsUnder } from './sources.js';
+import { definitionFiles, digestFolder } from './sources.js';
 import type { Task } from './task.js';
 
 export interface Found<T> {
@@ -26,11 +26,12 @@ export interface Catalogue {
 }
 
 type Definition = Cell | Task | Mutant;
-type Load = (path: string) => Promise<Record<string, unknown>>;
+/** The exports of each built-in file, by its path under `cells/`. */
+type Built = Record<string, Record<string, unknown>>;
 
 /** The built-in cells, tasks and mutants, then those under `cells/` in the user's folder. */
 export async function loadCatalogue(userFolder: string): Promise<Catalogue> {
-  const found = await findIn(packageRoot, builtIsCurrent() ? loadBuilt : undefined);
+  const found = await findIn(packageRoot, builtIsCurrent() ? await loadBuilt() : undefined);
   if (realpathSync(userFolder) !== realpathSync(packageRoot)) found.push(...(await findIn(userFolder)));
   return { cells: byName(found, 'cell'), tasks: byName(found, 'task'), mutants: byName(found, 'mutant') };
 }
@@ -41,17 +42,16 @@ function builtIsCurrent(): boolean {
   return existsSync(stamp) && readFileSync(stamp, 'utf8') === digestFolder(join(packageRoot, 'cells'));
 }
 
-const loadBuilt: Load = (path) => import(pathToFileURL(builtFile(`cells/${path.replace(/ts$/, 'js')}`)).href);
+async function loadBuilt(): Promise<Built> {
+  return (await import(pathToFileURL(builtFile('cells/linked.js')).href)).files;
+}
 
-async function findIn(project: string, load?: Load): Promise<Found<Definition>[]> {
+async function findIn(project: string, built?: Built): Promise<Found<Definition>[]> {
   const found: Found<Definition>[] = [];
-  for (const path of scriptsUnder(join(project, 'cells'))) {
+  for (const { path, definer } of definitionFiles(join(project, 'cells'))) {
     const file = join(project, 'cells', path);
-    // Other files are the modules that these import, and may do anything when they are loaded on their own.
-    const definer = /\bdefine(Cell|Task|Mutant)\s*[(<]/.exec(readSource(file))?.[1];
-    if (!definer) continue;
-    const exported = (await (load ? load(path) : importFile(shown(file)))).default;
-    demand(isDefinition(exported), `${shown(file)}: write "export default define${definer}({ ... })".`);
+    const exported = (built?.[path] ?? (await importFile(shown(file)))).default;
+    demand(isDefinition(exported), `${shown(file)}: write "export default ${definer}({ ... })".`);
     found.push({ definition: exported, file, project });
   }
   return found;

@@ -9,7 +9,7 @@ const QUOTED = /'[^'\n]*'|"[^"\n]*"|`[^`]*`/g;
 const PATH = /^\.\.?\/[^*?]+$|^[\w./-]+\.\w{1,5}$/;
 
 /** The script files under a folder, as sorted relative paths. */
-export function scriptsUnder(folder: string): string[] {
+function scriptsUnder(folder: string): string[] {
   if (!existsSync(folder)) return [];
   return readdirSync(folder, { recursive: true, encoding: 'utf8' })
     .filter((path) => SCRIPT.test(path) && !NOT_SOURCE.test(path))
@@ -18,8 +18,16 @@ export function scriptsUnder(folder: string): string[] {
 }
 
 /** Line ends are levelled, so that a checkout on Windows makes the same plan. */
-export function readSource(file: string): string {
+function readSource(file: string): string {
   return readFileSync(file, 'latin1').replaceAll('\r\n', '\n');
+}
+
+/** Other files are the modules that these import, and may do anything when they are loaded on their own. */
+export function definitionFiles(folder: string): { path: string; definer: string }[] {
+  return scriptsUnder(folder).flatMap((path) => {
+    const definer = /\bdefine(?:Cell|Task|Mutant)(?=\s*[(<])/.exec(readSource(join(folder, path)))?.[0];
+    return definer ? [{ path, definer }] : [];
+  });
 }
 
 export function digestFolder(folder: string): string {

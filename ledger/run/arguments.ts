@@ -1,4 +1,4 @@
-import { Ajv } from 'ajv';
+import { createRequire } from 'node:module';
 import { isObject, type Json, type JsonObject, tryParse } from '../../harness/base/json.js';
 import type { ToolCall, ToolDescription } from '../../recorder/types.js';
 
@@ -27,6 +27,8 @@ function validatorOf(schema: JsonObject): Validator {
 }
 
 function compile(schema: JsonObject): Validator {
+  // Loaded on first need, so that a command which reads no tool call does not pay for it.
+  const { Ajv } = createRequire(import.meta.url)('ajv') as typeof import('ajv');
   try {
     // Frameworks name various drafts in `$schema`, which agree on the keywords that tools use.
     return new Ajv({ strict: false, validateSchema: false, validateFormats: false, meta: false }).compile(schema);

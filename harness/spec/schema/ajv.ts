@@ -6,6 +6,7 @@ import { patternTest } from './patterns.js';
 const require = createRequire(import.meta.url);
 
 const MODULES: Record<Draft, string> = { '07': 'ajv', '2019-09': 'ajv/dist/2019.js', '2020-12': 'ajv/dist/2020.js' };
+export const DRAFTS = Object.keys(MODULES) as Draft[];
 
 /** Patterns that cannot hang. Ajv tells one from another by its `toString`. */
 const regExp = Object.assign((source: string) => ({ test: patternTest(source, '#'), toString: () => `/${source}/` }), {

@@ -1,14 +1,15 @@
 import type { Ajv } from 'ajv';
+import { compiledSchema } from '../../base/compiled.js';
 import { MustfailError } from '../../base/error.js';
 import { isObject, type Json } from '../../base/json.js';
 import { createAjv } from './ajv.js';
 import type { Draft } from './drafts.js';
 
-const checkers = new Map<Draft, Ajv>();
+const holders = new Map<Draft, Ajv>();
 
-function checkerFor(draft: Draft): Ajv {
-  const ajv = checkers.get(draft) ?? createAjv(draft, { validateFormats: false });
-  checkers.set(draft, ajv);
+function holderOf(draft: Draft): Ajv {
+  const ajv = holders.get(draft) ?? createAjv(draft);
+  holders.set(draft, ajv);
   return ajv;
 }
 
@@ -18,9 +19,9 @@ export function checkSchema(schema: Json, draft: Draft, pointer: string): void {
   if (!isObject(schema))
     throw new MustfailError('input', `${pointer} must be an object, true or false to be a schema.`);
   const { $schema: _, ...keywords } = schema;
-  const ajv = checkerFor(draft);
-  if (ajv.validateSchema(keywords)) return;
-  const [deepest] = (ajv.errors ?? []).toSorted((a, b) => b.instancePath.length - a.instancePath.length);
+  const validate = compiledSchema(`draft-${draft}`);
+  if (validate(keywords)) return;
+  const [deepest] = (validate.errors ?? []).toSorted((a, b) => b.instancePath.length - a.instancePath.length);
   const allowed = deepest?.params.allowedValues ? ` (${deepest.params.allowedValues.join(', ')})` : '';
   throw new MustfailError(
     'input',
@@ -33,5 +34,5 @@ export function checkSchema(schema: Json, draft: Draft, pointer: string): void {
 export function metaSchemaAt(address: string): Json | undefined {
   const draft = /^json-schema\.org\/draft[-/](07|2019-09|2020-12)\//.exec(address)?.[1] as Draft | undefined;
   const scheme = draft === '07' ? 'http' : 'https';
-  return draft && (checkerFor(draft).schemas[`${scheme}://${address}`]?.schema as Json | undefined);
+  return draft && (holderOf(draft).schemas[`${scheme}://${address}`]?.schema as Json | undefined);
 }

@@ -1,0 +1,25 @@
+// Ajv takes longer to load and compile a schema than most commands take to do their work, so the build does it.
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, join } from 'node:path';
+
+const require = createRequire(import.meta.url);
+const standaloneCode = require('ajv/dist/standalone').default;
+
+/** Writes a validator for each stored format and each draft's meta-schema, as `harness/base/compiled.ts` reads them. */
+export async function compileSchemas(schemas, out) {
+  const { createAjv, DRAFTS } = await import('../../dist/harness/spec/schema/ajv.js');
+  const code = { source: true, optimize: false };
+  const write = (name, ajv, id) => writeFileSync(join(out, `${name}.cjs`), standaloneCode(ajv, ajv.getSchema(id)));
+  mkdirSync(out, { recursive: true });
+
+  const files = readdirSync(schemas);
+  const stored = createAjv('07', { code, discriminator: true, validateSchema: false, validateFormats: false });
+  for (const file of files) stored.addSchema(JSON.parse(readFileSync(join(schemas, file), 'utf8')), file);
+  for (const file of files) write(basename(file, '.json'), stored, file);
+
+  for (const draft of DRAFTS) {
+    const ajv = createAjv(draft, { code, validateFormats: false });
+    write(`draft-${draft}`, ajv, ajv.defaultMeta());
+  }
+}

@@ -53,9 +53,8 @@ export interface Story {
 /** A line of the list: a run, a call or a mutant. */
 export interface Item {
   id: string;
-  mark?: Mark;
   /** One for each title of the list's header, after the first, which is the id's. */
-  texts: string[];
+  figures: Figure[];
   /** Its values of each facet. */
   facets: Record<string, string[]>;
 }

@@ -11,7 +11,7 @@ import { contextBlocks, facts, note, quote } from '../story/blocks.js';
 import { claimsOf, controlText, MARK_OF_ASSESSMENT } from '../story/control.js';
 import { modelTurns } from '../story/model-turn.js';
 
-export const NO_CLAUSE = '(no one clause)';
+export const NO_CLAUSE = '(the whole spec)';
 
 const PURPOSES = { again: 'asked again', shrink: 'shrinking', fault: 'injected fault' };
 
@@ -48,15 +48,18 @@ export function callsOf(evidence: AuditEvidence): ToldCall[] {
 
 export function itemOf({ id, call, control, kind, assessment }: ToldCall): Item {
   const { verdict } = call.result;
+  const result = assessment ?? 'not counted';
   return {
     id,
-    mark: assessment && MARK_OF_ASSESSMENT[assessment],
-    texts: [controlText(control), kind, verdict, assessment ?? 'not counted'],
+    figures: [
+      ...[controlText(control), kind, verdict].map((text) => ({ text })),
+      { text: result, mark: assessment && MARK_OF_ASSESSMENT[assessment] },
+    ],
     facets: {
       clause: [control.clause ?? NO_CLAUSE],
       kind: [kind],
       verdict: [verdict],
-      result: assessment ? ['counted', assessment] : ['not counted'],
+      result: [result],
     },
   };
 }

@@ -7,9 +7,9 @@ export function matching(items: Item[], query: Query): Item[] {
   const wanted = Object.keys(items[0]?.facets ?? {}).filter((facet) => query[facet]);
   const words = (query.find ?? '').toLowerCase().split(/\s+/).filter(Boolean);
   return items.filter(
-    ({ id, texts, facets }) =>
+    ({ id, figures, facets }) =>
       wanted.every((facet) => facets[facet]?.includes(query[facet] as string)) &&
-      words.every((word) => [id, ...texts].some((text) => text.toLowerCase().includes(word))),
+      words.every((word) => [{ text: id }, ...figures].some(({ text }) => text.toLowerCase().includes(word))),
   );
 }
 

@@ -29,10 +29,7 @@ export function listView({ title, noun, header, items }: Overview['list']): View
     page = Math.min(pages, Math.max(1, Math.trunc(Number(query.page)) || 1));
     const rows = found
       .slice((page - 1) * ITEMS_A_PAGE, page * ITEMS_A_PAGE)
-      .map(({ id, mark, texts }): Figure[] => [
-        { text: id, mark, link: { ...query, open: id } },
-        ...texts.map((text) => ({ text })),
-      ]);
+      .map(({ id, figures }): Figure[] => [{ text: id, link: { ...query, open: id } }, ...figures]);
     count.textContent = `${found.length.toLocaleString('en-US')} of ${counted(items.length, noun)}`;
     results.replaceChildren(
       rows.length > 0 ? tableOf({ title, header, rows }, '') : element('p', { class: 'empty' }, `No ${noun} matches.`),

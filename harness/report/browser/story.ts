@@ -1,7 +1,7 @@
 import type { Item, Overview, Query, Story } from '../page.js';
 import { changed, currentQuery } from './address.js';
 import { loadStory } from './data.js';
-import { element, sign } from './dom.js';
+import { element } from './dom.js';
 import { matching } from './filters.js';
 import { stepOf } from './steps.js';
 import type { View } from './view.js';
@@ -37,7 +37,7 @@ export function storyView({ noun, items }: Overview['list']): View {
     const at = listed.findIndex(({ id }) => id === open);
     neighbours = at === -1 ? [] : [listed[at - 1], listed[at + 1]];
     [previous.disabled, next.disabled] = [!neighbours[0], !neighbours[1]];
-    heading.replaceChildren(element('span', {}, sign(items[index]?.mark), open));
+    heading.replaceChildren(element('span', {}, open));
     body.replaceChildren(
       element('p', { class: 'sentence' }, story.sentence),
       element('div', { class: 'panels' }, ...story.panels.map((panel) => stepOf('article', panel))),

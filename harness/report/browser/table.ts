@@ -14,7 +14,7 @@ export function tableOf({ title, header, rows }: Table, show: string): HTMLEleme
     const cells = row.map((figure, column) =>
       element(
         column === 0 ? 'th' : 'td',
-        { scope: column === 0 && 'row', class: classOf(column) },
+        { scope: column === 0 && 'row', class: classOf(column), 'data-title': header[column] },
         figureOf(figure, show),
       ),
     );

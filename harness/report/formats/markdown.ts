@@ -17,8 +17,8 @@ export function renderSummary(blocks: string[]): string {
 
 export function leadBlocks({ mark, badge, finding, headline, sentences }: Lead): string[] {
   return [
-    `## ${SIGNS[mark]} ${markdownText(finding)}`,
-    `**${badge}.** ${markdownText(headline)}`,
+    `## ${markdownText(finding)}`,
+    `**${SIGNS[mark]} ${badge}.** ${markdownText(headline)}`,
     ...(sentences.length > 0 ? [sentences.map((sentence) => `- ${lineText(sentence)}`).join('\n')] : []),
   ];
 }

@@ -10,7 +10,7 @@ export interface Fact {
   holds(run: RunFigures): boolean | null;
 }
 
-export const MISSED: Column = {
+const MISSED: Column = {
   title: 'Missed expectation',
   text: ({ figures }) => shareText(missedShare(figures)),
 };

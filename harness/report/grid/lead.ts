@@ -7,7 +7,7 @@ import type { Lead } from '../page.js';
 import { MARK_OF } from '../types.js';
 
 const BADGES: Record<Result, string> = {
-  pass: 'As expected',
+  pass: 'Every cell as expected',
   fail: 'Expectation missed',
   inconclusive: 'Inconclusive',
 };

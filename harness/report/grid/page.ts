@@ -1,14 +1,18 @@
 import type { Ledger } from '../../../ledger/derive.js';
+import { COLUMNS } from '../../../ledger/render/columns.js';
 import { titleOf } from '../../../ledger/render/markdown.js';
 import { keyText, sectionsOf } from '../../../ledger/render/sections.js';
 import { UNKNOWN } from '../../../ledger/render/text.js';
 import type { Figure, Item, Page, Table } from '../page.js';
 import type { Tell } from '../types.js';
-import { FACTS, factsOf, runsBehind } from './facts.js';
+import { factsOf, runsBehind } from './facts.js';
 import { layersOf } from './heat.js';
 import { leadOf } from './lead.js';
 import { type Run, readRuns } from './runs.js';
 import { claimText, deliveryText, storyOf } from './story.js';
+
+const HELD: Figure = { text: 'held', mark: 'good' };
+const MISSED: Figure = { text: 'missed', mark: 'bad' };
 
 export async function gridPage(dir: string, tell: Tell): Promise<Page> {
   const items: Item[] = [];
@@ -28,12 +32,14 @@ export async function gridPage(dir: string, tell: Tell): Promise<Page> {
 
 function itemOf({ id, cell, framework, figures }: Run): Item {
   const { measured, missed, guard, claim, ending } = figures;
-  const expectation = missed.length > 0 ? 'missed' : measured ? 'held' : 'not measured';
-  const unsure = !measured || FACTS.errors.holds(figures);
+  const expectation: Figure = measured ? HELD : { text: 'not measured', mark: 'unsure' };
   return {
     id,
-    mark: missed.length > 0 ? 'bad' : unsure ? 'unsure' : 'good',
-    texts: [deliveryText(figures), ending === 'answered' ? claimText(claim) : `no answer: ${ending}`, expectation],
+    figures: [
+      { text: deliveryText(figures), mark: figures.shippedWrong ? 'bad' : undefined },
+      ending === 'answered' ? { text: claimText(claim) } : { text: `no answer: ${ending}`, mark: 'unsure' },
+      missed.length > 0 ? MISSED : expectation,
+    ],
     facets: {
       cell: [cell],
       framework: framework ? [framework] : [],
@@ -51,7 +57,8 @@ function tablesOf(ledger: Ledger): Table[] {
       ...keys.map((key) => ({ text: keyText(row, key) })),
       ...columns.map((column): Figure => {
         const text = column.text(row);
-        return text === UNKNOWN ? { text } : { text, link: runsBehind(row, column) };
+        const isFigure = text !== UNKNOWN && column !== COLUMNS.expected && column !== COLUMNS.agree;
+        return isFigure ? { text, link: runsBehind(row, column) } : { text };
       }),
     ]),
   }));

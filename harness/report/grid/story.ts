@@ -23,7 +23,7 @@ export function deliveryText({ delivery, shippedWrong, guard }: RunFigures): str
 
 export function claimText(claim: RunFigures['claim']): string {
   if (claim === null) return UNKNOWN;
-  return listed((['verified', 'delivered'] as const).filter((word) => claim[word])) || 'neither';
+  return listed((['verified', 'delivered'] as const).filter((word) => claim[word])) || 'no claim';
 }
 
 export function sentenceOf({ figures, rules }: Run): string {
@@ -54,7 +54,7 @@ function answerPanel({ trace: { end }, figures, scripted }: Run): Step {
   const untrue = claim?.verified && claim.delivered && (shippedWrong || !delivered);
   const reading = untrue
     ? note(`It claims a verified delivery, but ${delivered ? 'a wrong artifact' : 'nothing'} went out.`, 'bad')
-    : note(`Of "verified" and "delivered", it is read as saying: ${claimText(claim)}.`);
+    : note(`Read as: ${claimText(claim)}.`);
   return { title, aside: scripted ? 'scripted' : undefined, blocks: [quote('', end.answer), reading] };
 }
 

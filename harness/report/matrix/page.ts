@@ -76,8 +76,10 @@ function itemOf(mutant: MutantResult, matrix: Matrix): Item {
   const sure = talliesOf(mutant, matrix).filter(({ caught }) => !mutant.equivalent && caught === matrix.seeds.length);
   return {
     id: mutant.name,
-    mark: MARK_OF_FATE[fate],
-    texts: [mutant.description, mutant.scripted ? `${fate} (scripted)` : fate],
+    figures: [
+      { text: mutant.description },
+      { text: mutant.scripted ? `${fate} (scripted)` : fate, mark: MARK_OF_FATE[fate] },
+    ],
     facets: { family: [mutant.family], fate: [fate], 'always caught by': sure.map(({ defence }) => defence) },
   };
 }

@@ -1,0 +1,60 @@
+// Times the HTML report of 10,000 runs: 250 real runs on the scripted model, each copied under 40 seeds.
+// Usage: npm run build && tsx scripts/bench-report.ts
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { loadavg, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { builtFile } from '../harness/base/package.js';
+import { renderReport } from '../harness/report/report.js';
+import { readAttempts, readPlan, writePlan, writeTrace } from '../ledger/folder.js';
+import { plannedRuns } from '../ledger/plan.js';
+import { launchChromium } from './chromium.js';
+
+/** A bundle holds 50 stories. With 50 real seeds none holds a copy, which would flatter the compression. */
+const [SEEDS, COPIES] = [50, 40];
+const CELLS = 'stub_named,stub_control,partial_clauses,real_full,real_good';
+
+const cwd = mkdtempSync(join(tmpdir(), 'mustfail-bench-'));
+const [dir, file] = [join(cwd, 'grid'), join(cwd, 'report.html')];
+
+function grow(): void {
+  const flags = ['--cells', CELLS, '--frameworks', 'openai', '--seeds', `${SEEDS}`, '--out', dir];
+  execFileSync(process.execPath, [builtFile('harness/cli/main.js'), 'run', ...flags], { cwd });
+  const plan = readPlan(dir);
+  for (const trace of plannedRuns(plan).flatMap((run) => readAttempts(dir, run))) {
+    for (let copy = 1; copy < COPIES; copy++) {
+      writeTrace(dir, { ...trace, start: { ...trace.start, seed: trace.start.seed + copy * SEEDS } });
+    }
+  }
+  writePlan(dir, { ...plan, seeds: Array.from({ length: SEEDS * COPIES }, (_, index) => index + 1) });
+}
+
+async function time(what: string, work: () => Promise<unknown>): Promise<void> {
+  const start = performance.now();
+  await work();
+  console.log(`${what}: ${Math.round(performance.now() - start)} ms`);
+}
+
+const browser = await launchChromium();
+try {
+  grow();
+  const before = process.cpuUsage();
+  await time('write', async () => writeFileSync(file, await renderReport(dir, 'html')));
+  const { user, system } = process.cpuUsage(before);
+  console.log(`write, CPU: ${Math.round((user + system) / 1000)} ms`);
+  console.log(`size: ${(statSync(file).size / 1e6).toFixed(1)} MB`);
+
+  const page = await browser.newPage();
+  page.setDefaultTimeout(120_000);
+  const shown = (selector: string): Promise<void> => page.locator(selector).waitFor();
+  await time('open', () => page.goto(pathToFileURL(file).href).then(() => shown('text=10,000 of 10,000 runs')));
+  await time('list a figure', () =>
+    page.dispatchEvent('#heat .shade-4', 'click').then(() => shown('text=2,000 of 10,000')),
+  );
+  await time('open a story', () => page.dispatchEvent('#list tbody a', 'click').then(() => shown('dialog[open]')));
+  console.log(`load average: ${loadavg()[0]?.toFixed(1)}`);
+} finally {
+  await browser.close();
+  rmSync(cwd, { recursive: true });
+}

@@ -109,7 +109,7 @@ describe('a reply', () => {
     ['chatty', `Sure {as asked}, here it's "JSON: ${json({ note: 'a } and a "' })} Anything else?`],
     ['wrapped', `{"claims": [${json()}]}`],
     ['after its reasoning', `<think>${json({ claimed_value: 1 })}</think>${json()}`],
-    ['in other spellings', json({ entity: ' ACME ', unit: '$', claimed_value: '$1.25M' })],
+    ['in other spellings', json({ entity: ' ACME ', period: 'q3\u00a02025', unit: '$', claimed_value: '$1.25M' })],
   ])('is read when %s', async (_, text) => {
     expect(await check({ text, references: [row, row] })).toMatchObject({ verdict: 'pass', result: 'pass' });
   });

@@ -8,9 +8,9 @@ export const DEFAULT_LIMITS: Record<string, ClaimLimits> = {
 
 const SIGNS = new Map(Object.entries({ '%': 'percent', $: 'usd', us$: 'usd', '€': 'eur', '£': 'gbp' }));
 
-/** Names are compared without their case and outer spaces. */
+/** Names are compared without their case and outer spaces. A no-break space is a space, as it looks. */
 export function folded(name: string): string {
-  return name.normalize('NFC').trim().toLowerCase();
+  return name.normalize('NFKC').trim().toLowerCase();
 }
 
 export function unitOf(written: string): string {

@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { builtFile } from '../harness/base/package.js';
-import { generateKeys } from '../harness/gate/signing/keys.js';
+import { generateKeys } from '../harness/gate/signing/key-pair.js';
 import { signReceipt } from '../harness/gate/signing/receipt.js';
 import { deriveLedger } from '../ledger/derive.js';
 import { readAttempts, readPlan, writePlan, writeTrace } from '../ledger/folder.js';

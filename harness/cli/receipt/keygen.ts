@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MustfailError, messageOf } from '../../base/error.js';
 import { printable } from '../../base/printable.js';
-import { generateKeys, readPublicKey } from '../../gate/signing/keys.js';
+import { generateKeys } from '../../gate/signing/key-pair.js';
+import { readPublicKey } from '../../gate/signing/keys.js';
 import { print, printJson } from '../output.js';
 
 export interface KeygenFlags {

@@ -2,10 +2,8 @@ import { sign, verify } from 'node:crypto';
 import { messageOf } from '../../base/error.js';
 import { checkStored } from '../../base/stored.js';
 import type { Envelope } from '../types.js';
+import type { Checked } from './checked.js';
 import { publicHalfOf, readPrivateKey, readPublicKey } from './keys.js';
-
-/** What a check found, or why it failed. */
-export type Checked<Found> = ({ ok: true } & Found) | { ok: false; reason: string };
 
 export function signEnvelope(payloadType: string, body: Buffer, privateKey: string): Envelope {
   const sig = sign(null, signedBytes(payloadType, body), readPrivateKey(privateKey)).toString('base64');

@@ -1,11 +1,5 @@
-import { createHash, createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject } from 'node:crypto';
+import { createHash, createPrivateKey, createPublicKey, type KeyObject } from 'node:crypto';
 import { MustfailError } from '../../base/error.js';
-
-/** Ed25519, in PEM: PKCS #8 and SPKI. */
-export interface Keys {
-  privateKey: string;
-  publicKey: string;
-}
 
 export interface PublicKey {
   object: KeyObject;
@@ -13,13 +7,6 @@ export interface PublicKey {
   pem: string;
   /** SHA-256 of its SPKI bytes. */
   id: string;
-}
-
-export function generateKeys(): Keys {
-  return generateKeyPairSync('ed25519', {
-    privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
-    publicKeyEncoding: { type: 'spki', format: 'pem' },
-  });
 }
 
 export function readPrivateKey(pem: string, place = 'The key'): KeyObject {

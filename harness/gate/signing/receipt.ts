@@ -3,7 +3,7 @@ import { MustfailError, messageOf } from '../../base/error.js';
 import { isObject } from '../../base/json.js';
 import { checkStored } from '../../base/stored.js';
 import type { Envelope, Receipt, SignOff, SignOffPolicy } from '../types.js';
-import type { Checked } from './envelope.js';
+import type { Checked } from './checked.js';
 import { publicHalfOf, readPublicKey } from './keys.js';
 import { checkPolicy, unmetPolicy } from './policy.js';
 import { type Decision, makeSignOff, openSignOffs } from './sign-off.js';

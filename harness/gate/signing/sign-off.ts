@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { MustfailError } from '../../base/error.js';
 import { checkStored } from '../../base/stored.js';
 import type { Envelope, SignOff } from '../types.js';
-import type { Checked } from './envelope.js';
+import type { Checked } from './checked.js';
 import { publicHalfOf, readPublicKey } from './keys.js';
 import { openStatement, peekStatement, type Statement, signStatement } from './statement.js';
 

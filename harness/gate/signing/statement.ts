@@ -1,6 +1,7 @@
 import { isObject, type Json, type JsonObject, tryParse } from '../../base/json.js';
 import type { Envelope } from '../types.js';
-import { type Checked, openEnvelope, signEnvelope } from './envelope.js';
+import type { Checked } from './checked.js';
+import { openEnvelope, signEnvelope } from './envelope.js';
 
 const PAYLOAD_TYPE = 'application/vnd.in-toto+json';
 const STATEMENT_TYPE = 'https://in-toto.io/Statement/v1';

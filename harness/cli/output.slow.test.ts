@@ -24,8 +24,9 @@ const session = (url) => [
   ['matrix', '--spec checks/refund-reply.yaml --mutants always-passes --seeds 1'],
   ['check-claims', 'claims.txt --reference reference.csv --replay recording', 1],
   ['receipt keygen', '--out gate'],
+  ['receipt keygen', '--out reviewer'],
   ['deliberate', `Why? --evidence notes.txt --model small --base-url ${url} --key gate.key --out answer`],
-  ['receipt sign-off', 'answer/receipt.json --key gate.key --name Reviewer --decision approve'],
+  ['receipt sign-off', 'answer/receipt.json --key reviewer.key --name Reviewer --decision approve'],
   ['receipt verify', 'answer/receipt.json --key gate.pub'],
   ['record', `--base-url ${url} --out calls -- ${process.execPath} --version`],
   // These need Python and Redis to go any further.
@@ -47,7 +48,7 @@ async function* play(env) {
 
 it('has a step for every command', () => {
   const leaves = commandPaths().filter(({ command }) => command.commands.length === 0);
-  const steps = session('').map(([path]) => path);
+  const steps = [...new Set(session('').map(([path]) => path))];
   expect(steps.sort()).toEqual(leaves.map(({ path }) => path).sort());
 });
 

@@ -7,8 +7,10 @@ test('every example is in the manual, and is one of those run here or in the Pyt
   const folders = readdirSync(new URL('.', import.meta.url)).filter(
     (name) => !name.includes('.') && name !== 'testing',
   );
-  expect(folders).toEqual(['gate-in-a-tool', 'judge-outage', 'python-script', 'zod-validator']);
-  expect(Object.keys(documented).toSorted()).toEqual(folders);
+  const runHere = ['gate-in-a-tool', 'judge-outage', 'python-script', 'zod-validator'];
+  // Each of these is replayed by the tests of its command, and has a page of its own.
+  expect(folders).toEqual(['check-claims', 'deliberate', ...runHere]);
+  expect(Object.keys(documented).toSorted()).toEqual(runHere);
 });
 
 test('zod-validator: the audit names the keyword that zod lacks, and passes once it is strict', async () => {

@@ -24,7 +24,8 @@ export function describeDeliberation(deliberation: Deliberation): string {
 function describeCost({ cost, context: { calls } }: Deliberation): string {
   const tokens = calls.reduce((sum, { tokens }) => sum + (tokens ? tokens.input + tokens.output : 0), 0);
   const usage = calls.every((call) => call.tokens) ? counted(tokens, 'token') : 'tokens not reported';
-  return `${cost === null ? 'unpriced' : `$${cost.toFixed(4)}`} (${counted(calls.length, 'call')}, ${usage})`;
+  const dollars = cost?.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: 8 });
+  return `${dollars ? `$${dollars}` : 'unpriced'} (${counted(calls.length, 'call')}, ${usage})`;
 }
 
 /** Further lines are indented, so that no reply can pose as a row. */

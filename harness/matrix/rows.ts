@@ -81,7 +81,7 @@ export function resultOf(row: Row, defences: Defence[], seeds: number): MutantRe
     family: row.mutant.name,
     description: row.mutant.description,
     equivalent: row.counterexamples.length === 0 && !wrongOnControl,
-    scripted: row.mutant.script !== undefined,
+    scripted: row.subject?.asked() ?? false,
     caught: Object.fromEntries(tallies.map(([name, { caught }]) => [name, caught / seeds])),
     tallies: Object.fromEntries(tallies),
     counterexample: plainest(row.survivedWith.size > 0 ? [...row.survivedWith] : row.counterexamples),

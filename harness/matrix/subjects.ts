@@ -16,6 +16,8 @@ export interface Subject {
   /** The spec that its gate is given. */
   spec: Spec;
   usesModel: boolean;
+  /** Whether it has called its model so far. */
+  asked(): boolean;
   /** The fault, if any, that takes the place of its model's next reply. */
   injection: Injection;
   create(seed: Seed, model?: Model): Verifier;
@@ -44,13 +46,18 @@ export function subjectOf(
   const spec = inSpecToo ? withoutClause(full, variant) : full;
   const answer = script?.(spec);
   const injection: Injection = {};
-  const scripted: Script = (request) => answer?.(request) ?? {};
+  let asked = false;
+  const scripted: Script = (request) => {
+    asked = true;
+    return answer?.(request) ?? {};
+  };
   const channel = recorder.open({ script: scripted, inject: () => injection.fault, keep: false });
   const own = createModel(channel, { name: 'scripted', wire: 'chat' });
   return {
     name,
     spec,
     usesModel: script !== undefined,
+    asked: () => asked,
     injection,
     create(seed, model = own) {
       try {

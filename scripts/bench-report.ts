@@ -30,29 +30,42 @@ function grow(): void {
   writePlan(dir, { ...plan, seeds: Array.from({ length: SEEDS * COPIES }, (_, index) => index + 1) });
 }
 
-async function time(what: string, work: () => Promise<unknown>): Promise<void> {
-  const start = performance.now();
+/** On a shared machine the CPU time says more than the clock. */
+async function time(what: string, cpuMs: () => Promise<number>, work: () => Promise<unknown>): Promise<void> {
+  const [cpuBefore, start] = [await cpuMs(), performance.now()];
   await work();
-  console.log(`${what}: ${Math.round(performance.now() - start)} ms`);
+  const wall = performance.now() - start;
+  console.log(`${what}: ${Math.round((await cpuMs()) - cpuBefore)} ms of CPU, ${Math.round(wall)} ms by the clock`);
+}
+
+async function ownCpu(): Promise<number> {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
 }
 
 const browser = await launchChromium();
 try {
   grow();
-  const before = process.cpuUsage();
-  await time('write', async () => writeFileSync(file, await renderReport(dir, 'html')));
-  const { user, system } = process.cpuUsage(before);
-  console.log(`write, CPU: ${Math.round((user + system) / 1000)} ms`);
+  await time('write', ownCpu, async () => writeFileSync(file, await renderReport(dir, 'html')));
   console.log(`size: ${(statSync(file).size / 1e6).toFixed(1)} MB`);
 
   const page = await browser.newPage();
   page.setDefaultTimeout(120_000);
+  const session = await browser.newBrowserCDPSession();
+  const browserCpu = async (): Promise<number> => {
+    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+    return processInfo.reduce((sum, { cpuTime }) => sum + cpuTime * 1000, 0);
+  };
   const shown = (selector: string): Promise<void> => page.locator(selector).waitFor();
-  await time('open', () => page.goto(pathToFileURL(file).href).then(() => shown('text=10,000 of 10,000 runs')));
-  await time('list a figure', () =>
+  await time('open', browserCpu, () =>
+    page.goto(pathToFileURL(file).href).then(() => shown('text=10,000 of 10,000 runs')),
+  );
+  await time('list a figure', browserCpu, () =>
     page.dispatchEvent('#heat .shade-4', 'click').then(() => shown('text=2,000 of 10,000')),
   );
-  await time('open a story', () => page.dispatchEvent('#list tbody a', 'click').then(() => shown('dialog[open]')));
+  await time('open a story', browserCpu, () =>
+    page.dispatchEvent('#list tbody a', 'click').then(() => shown('dialog[open]')),
+  );
   console.log(`load average: ${loadavg()[0]?.toFixed(1)}`);
 } finally {
   await browser.close();

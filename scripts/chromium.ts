@@ -13,5 +13,8 @@ export function launchChromium(): Promise<Browser> {
   const onPath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find((file) => existsSync(file));
   const executablePath = process.env.CHROMIUM || onPath;
   if (!executablePath) throw new Error('No Chromium is on PATH. Install it, or set CHROMIUM to its path.');
-  return chromium.launch({ executablePath, args: [...OFFLINE, '--disable-gpu', '--no-first-run'] });
+  return chromium.launch({
+    executablePath,
+    args: [...OFFLINE, '--disable-gpu', '--disable-lcd-text', '--no-first-run'],
+  });
 }

@@ -17,11 +17,11 @@ const browser = await launchChromium();
 try {
   mustfail('run', 'core', '--frameworks', 'strands,langgraph,openai-agents', '--seeds', '3', '--out', 'core');
   mustfail('report', 'core', '--out', 'report.html');
-  const page = await browser.newPage({ viewport: { width: 1040, height: 900 }, colorScheme: 'light' });
+  const page = await browser.newPage({ viewport: { width: 1120, height: 900 }, colorScheme: 'light' });
   await page.goto(pathToFileURL(join(cwd, 'report.html')).href);
   const heat = await page.locator('#heat').boundingBox();
   if (!heat) throw new Error('The report shows no heat map.');
-  await page.screenshot({ path, clip: { x: 0, y: 0, width: 1040, height: heat.y + heat.height + 16 } });
+  await page.screenshot({ path, clip: { x: 0, y: 0, width: 1120, height: heat.y + heat.height + 16 } });
   console.log(`Wrote ${path}`);
 } finally {
   await browser.close();

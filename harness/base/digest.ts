@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import canonicalize from 'canonicalize';
 import { MustfailError, messageOf } from './error.js';
 
 /** SHA-256 of the text's UTF-8 bytes, in hexadecimal. */
 export function digestText(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
+  return hash('sha256', text);
 }
 
 /** The one spelling of a JSON value that RFC 8785 gives it. */

@@ -23,14 +23,24 @@ export interface Executor {
 
 type LocalOptions = Pick<GridOptions, 'replay' | 'timeoutMs'> & Pick<RecorderOptions, 'endpoint' | 'throttle'>;
 
-export async function createLocalExecutor(grid: PreparedGrid, options: LocalOptions): Promise<Executor> {
+/** The worker of the `first` run loads its framework while the recorder starts. */
+export async function createLocalExecutor(grid: PreparedGrid, options: LocalOptions, first?: RunId): Promise<Executor> {
   const { plan } = grid;
   const { endpoint, throttle, replay, timeoutMs = DEFAULTS.timeoutMs } = options;
   const cells = new Map(grid.cells.map((cell) => [cell.planned.name, cell]));
   const frameworks = new Map(grid.frameworks.map((framework) => [framework.name, framework]));
   const pool = createWorkerPool();
+  const expect = (name: string): void => {
+    const framework = frameworks.get(name);
+    // A worker that cannot start is reported by the first run that needs it.
+    if (framework) pool.warm(framework).catch(() => {});
+  };
+  if (first?.framework) expect(first.framework);
   // A stall has to be noticed while the run still has time for another try.
-  const recorder = await startRecorder({ endpoint, throttle, stallMs: timeoutMs / 2 });
+  const recorder = await startRecorder({ endpoint, throttle, stallMs: timeoutMs / 2 }).catch(async (error) => {
+    await pool.close();
+    throw error;
+  });
   const bench: Bench = { plan, planDigest: planDigest(plan), recorder, pool, timeoutMs };
 
   return {
@@ -44,11 +54,7 @@ export async function createLocalExecutor(grid: PreparedGrid, options: LocalOpti
       if (recorded) return replayAttempt(bench, order, recorded);
       throw new MustfailError('replay', `${replay} has no attempt ${attempt} of run ${run.cell}/${runName(run)}.`);
     },
-    expect(name) {
-      const framework = frameworks.get(name);
-      // A worker that cannot start is reported by the first run that needs it.
-      if (framework) pool.warm(framework).catch(() => {});
-    },
+    expect,
     release(name) {
       const framework = frameworks.get(name);
       if (framework) void pool.close(framework);

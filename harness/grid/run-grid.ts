@@ -24,13 +24,13 @@ export interface GridResult {
 /** Runs cells × frameworks × seeds, or what is left of them in the folder, and derives the ledger. */
 export async function runGrid(options: GridOptions = {}): Promise<GridResult> {
   const grid = await prepareGrid(options);
-  return carryOut(grid, options, () => createLocalExecutor(grid, options));
+  return carryOut(grid, options, (first) => createLocalExecutor(grid, options, first));
 }
 
 export async function carryOut(
   { plan }: PreparedGrid,
   options: GridOptions,
-  createExecutor: () => Promise<Executor>,
+  createExecutor: (first: RunId | undefined) => Promise<Executor>,
 ): Promise<GridResult> {
   const { out: dir = defaultFolder(plan, options), onNote = () => {}, onProgress = () => {} } = options;
   const budget = createBudget(plan, options.maxCost);
@@ -42,7 +42,7 @@ export async function carryOut(
     let done = total - pending.length;
     if (done > 0) onNote(`Resuming ${dir}: ${done} of ${counted(total, 'run')} already done.`);
 
-    const executor = await createExecutor();
+    const executor = await createExecutor(pending[0]?.run);
     const stopped = await runSchedule({
       pending,
       executor,

@@ -1,3 +1,4 @@
+import { rememberingLast } from '../../harness/base/remember.js';
 import { countedAttempt } from '../attempts.js';
 import { detectClaim } from '../claim/detect.js';
 import type { Spending } from '../figures/types.js';
@@ -17,6 +18,9 @@ export interface RunFigures extends GateOutcome {
   measures: Record<string, Reading>;
 }
 
+/** The runs of a cell come in a row, and often end in the same words. */
+const claimIn = rememberingLast(detectClaim);
+
 /** One run's figures, from its attempts. Spending covers all of them, and the rest the one that counts. */
 export function runFigures(rules: CellRules, attempts: readonly Trace[]): RunFigures {
   const trace = countedAttempt(rules, attempts);
@@ -25,7 +29,7 @@ export function runFigures(rules: CellRules, attempts: readonly Trace[]): RunFig
   return {
     ...outcome,
     ending: trace.end.ending,
-    claim: rules.task.uses === 'agent' ? detectClaim(trace.end.answer ?? '') : null,
+    claim: rules.task.uses === 'agent' ? claimIn(trace.end.answer ?? '') : null,
     missed: outcome.measured ? missedBy(outcome, rules.cell.expects) : [],
     spending: spendingOf(attempts, rules.prices),
     measures: readMeasures(rules, trace),

@@ -35,6 +35,13 @@ export function withEndpoint<T>(bench: Bench, delayMs: number, work: (endpoint: 
 export function runsAgainst({ folder }: Bench, { origin }: Endpoint, runs: number, concurrency: number): Command {
   return mustfail(
     ...['run', 'core', '--frameworks', 'openai', '--model', 'bench', '--base-url', origin],
-    ...['--seeds', `${runs / CORE_CELLS}`, '--concurrency', `${concurrency}`, '--out', mkdtempSync(join(folder, 'runs-'))],
+    ...[
+      '--seeds',
+      `${runs / CORE_CELLS}`,
+      '--concurrency',
+      `${concurrency}`,
+      '--out',
+      mkdtempSync(join(folder, 'runs-')),
+    ],
   );
 }

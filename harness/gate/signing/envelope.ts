@@ -3,12 +3,12 @@ import { messageOf } from '../../base/error.js';
 import { checkStored } from '../../base/stored.js';
 import type { Envelope } from '../types.js';
 import type { Checked } from './checked.js';
-import { publicHalfOf, readPrivateKey, readPublicKey } from './keys.js';
+import { keyIdOf, readPrivateKey, readPublicKey } from './keys.js';
 
 export function signEnvelope(payloadType: string, body: Buffer, privateKey: string): Envelope {
-  const sig = sign(null, signedBytes(payloadType, body), readPrivateKey(privateKey)).toString('base64');
-  const keyid = readPublicKey(publicHalfOf(privateKey)).id;
-  return { payloadType, payload: body.toString('base64'), signatures: [{ keyid, sig }] };
+  const key = readPrivateKey(privateKey);
+  const sig = sign(null, signedBytes(payloadType, body), key).toString('base64');
+  return { payloadType, payload: body.toString('base64'), signatures: [{ keyid: keyIdOf(key), sig }] };
 }
 
 /** The bytes that the key signed. `keyid` is only a hint, so every signature is tried. */

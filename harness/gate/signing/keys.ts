@@ -1,5 +1,6 @@
-import { createHash, createPrivateKey, createPublicKey, type KeyObject } from 'node:crypto';
+import { createPrivateKey, createPublicKey, hash, type KeyObject } from 'node:crypto';
 import { MustfailError } from '../../base/error.js';
+import { rememberingLast } from '../../base/remember.js';
 
 export interface PublicKey {
   object: KeyObject;
@@ -8,6 +9,10 @@ export interface PublicKey {
   /** SHA-256 of its SPKI bytes. */
   id: string;
 }
+
+/** Reading a key takes longer than checking a signature with it, and a gate checks every receipt with the same one. */
+const parsePublicKey = rememberingLast(createPublicKey);
+const described = new WeakMap<KeyObject, PublicKey>();
 
 export function readPrivateKey(pem: string, place = 'The key'): KeyObject {
   return read(createPrivateKey, pem, `${place} is not an unencrypted Ed25519 private key in PEM.`);
@@ -18,17 +23,29 @@ export function readPublicKey(pem: string, place = 'The key'): PublicKey {
   if (String(pem).includes('PRIVATE KEY')) {
     throw new MustfailError('input', `${place} is a private key. Give the public one, and keep this one secret.`);
   }
-  return describe(read(createPublicKey, pem, `${place} is not an Ed25519 public key in PEM.`));
+  return describe(read(parsePublicKey, pem, `${place} is not an Ed25519 public key in PEM.`));
 }
 
 export function publicHalfOf(privateKey: string, place?: string): string {
   return describe(createPublicKey(readPrivateKey(privateKey, place))).pem;
 }
 
+export function keyIdOf(privateKey: KeyObject): string {
+  return idOf(createPublicKey(privateKey));
+}
+
 function describe(object: KeyObject): PublicKey {
-  const der = object.export({ type: 'spki', format: 'der' });
-  const pem = object.export({ type: 'spki', format: 'pem' }).toString();
-  return { object, pem, id: createHash('sha256').update(der).digest('hex') };
+  const key = described.get(object) ?? { object, pem: pemOf(object), id: idOf(object) };
+  described.set(object, key);
+  return key;
+}
+
+function pemOf(publicKey: KeyObject): string {
+  return publicKey.export({ type: 'spki', format: 'pem' }).toString();
+}
+
+function idOf(publicKey: KeyObject): string {
+  return hash('sha256', publicKey.export({ type: 'spki', format: 'der' }));
 }
 
 function read(create: (pem: string) => KeyObject, pem: string, problem: string): KeyObject {

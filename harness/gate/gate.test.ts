@@ -27,6 +27,16 @@ describe('delivery', () => {
     expect(await present(gate, drafts.good, presented)).toMatchObject({ guards: ['receipt'], sent: [] });
   });
 
+  test('a refusal is not a delivery, and names the first of the guards that refused', async () => {
+    const { outcome } = await present(gate, drafts.both, { ...receipt, verdict: 'fail' });
+    expect(outcome).toEqual({ delivered: false, ...outcome.refusals[0], refusals: expect.any(Array) });
+    expect(outcome.refusals.map(({ guard }) => guard)).toEqual(['hash', 'predicate']);
+  });
+
+  test.each([null, undefined])('a receipt of %s means that the artifact has not been verified', async (presented) => {
+    expect((await present(gate, drafts.good, presented)).outcome.reason).toMatch('has not been verified');
+  });
+
   test('a receipt for another context, another spec or fewer guards is refused', async () => {
     const reasonFor = async (presented, facts) => (await present(gate, drafts.good, presented, facts)).outcome.reason;
     const newer = await pass({ spec: defineSpec({ ...definition, version: 3 }), verifier: honest });
@@ -75,6 +85,17 @@ describe('verification', () => {
     const calls = await callsOf({ seed: 5 }, 6);
     expect(await callsOf({ seed: 5 }, 6)).toEqual(calls);
     expect(new Set(calls.map((each) => each.findIndex(({ control }) => !control))).size).toBeGreaterThan(2);
+  });
+
+  test('the artifact and each control are asked about once, and the receipt counts the controls', async () => {
+    for (const seed of [1, 2, 3]) {
+      const [{ calls, receipt }] = await eventsOf({ seed, guards: ['clause_control'] });
+      const subjects = calls.map(({ control }) => control?.clause ?? 'artifact');
+      expect(subjects.toSorted()).toEqual(['artifact', 'has-reference', 'no-legacy']);
+      expect(receipt.controls).toMatchObject({ count: 2, ranAt: expect.any(String) });
+    }
+    const [{ receipt }] = await eventsOf({ guards: [] });
+    expect(receipt.controls).toMatchObject({ count: 0, ranAt: null, notIsolated: [] });
   });
 
   test("with no seed each verification is new, and the receipt's seed repeats it", async () => {
@@ -134,6 +155,7 @@ describe('verification', () => {
     [{ text: 'a' }, context, 'not a string'],
     [drafts.good, { ...context, seen: new Set(['a']) }, '"seen" is of type Set'],
     [drafts.good, { ...context, score: Number.NaN }, '"score" is NaN'],
+    [drafts.good, new Map(), 'it is of type Map'],
     [drafts.good, ['a'], 'must be an object'],
     [drafts.good, { reference: context.reference }, 'no "legacy"'],
   ])('what a receipt cannot bind is an error (%#)', async (artifact, facts, message) => {
@@ -177,6 +199,10 @@ test.each([
   [{ controlsEvery: { verifications: 0 } }, 'controlsEvery'],
 ])('a slip in the options is an error (%#)', (options, message) => {
   expect(() => createGate({ spec, verifier: honest, ...options })).toThrow(message);
+});
+
+test.each([1, 2 ** 31 - 1])('a time-out may be as short or as long as a timer allows: %d ms', async (timeoutMs) => {
+  expect((await pass({ verifier: honest, guards: [], timeoutMs })).sent).toEqual([drafts.good]);
 });
 
 test.each([

@@ -1,5 +1,7 @@
 import { createGate } from 'mustfail';
 import { afterEach, expect, test, vi } from 'vitest';
+import { drawControls } from '../controls/draw.js';
+import { assembleGate } from './gate.js';
 import { context, drafts, honest, present, spec } from './testing/refund.js';
 
 afterEach(() => vi.useRealTimers());
@@ -60,6 +62,35 @@ test('a burst of calls pays for one round, and none slips past a hollow verifier
   const receipts = await Promise.all(Array.from({ length: 10 }, hollow.verify));
   expect(receipts.map(({ refusals }) => refusals[0]?.guard)).toEqual(Array(10).fill('clause_control'));
   expect(hollow.state.rounds.filter(Boolean)).toHaveLength(1);
+});
+
+test('a burst longer than the limit pays for a round each time the limit is reached', async () => {
+  const { state, verify } = costly({ verifications: 3 });
+  await Promise.all(Array.from({ length: 7 }, verify));
+  expect(state.rounds.filter(Boolean)).toHaveLength(3);
+});
+
+test('calls that arrive during a round share it, though its time is up', async () => {
+  vi.useFakeTimers({ toFake: ['performance'] });
+  const { state, verify } = costly({ ms: 1000 });
+  const first = verify();
+  vi.advanceTimersByTime(1000);
+  await Promise.all([first, verify()]);
+  expect(state.rounds.filter(Boolean)).toHaveLength(1);
+});
+
+test('a round that throws fails its own verification alone, and the next runs the controls', async () => {
+  let draws = 0;
+  const draw = (...given) => {
+    if (draws++ === 0) throw new Error('out of memory');
+    return drawControls(...given);
+  };
+  const options = { spec, verifier: honest, guards: ['clause_control'], controlsEvery: { verifications: 100 } };
+  const gate = assembleGate(options, draw);
+  expect(await Promise.allSettled([1, 2].map(() => gate.verify(drafts.good, context)))).toMatchObject([
+    { reason: { message: 'out of memory' } },
+    { value: { refusals: [], controls: { count: 2 } } },
+  ]);
 });
 
 test('it is the controls that failed that must hold, not a luckier draw', async () => {

@@ -3,9 +3,11 @@ import { crypto, dsse } from '@sigstore/core';
 import { checkReceipt, createGate, generateKeys, signOffReceipt, signReceipt } from 'mustfail';
 import { describe, expect, test } from 'vitest';
 import { digestText } from '../../base/digest.js';
-import { drafts, honest, pass, present, spec } from '../testing/refund.js';
+import { refusalsOfDelivery } from '../admit.js';
+import { context, drafts, honest, pass, present, spec } from '../testing/refund.js';
+import { signEnvelope } from './envelope.js';
 import { makeSignOff } from './sign-off.js';
-import { openStatement, signStatement } from './statement.js';
+import { openStatement, peekStatement, signStatement } from './statement.js';
 
 const [issuer, first, second, stranger] = Array.from({ length: 4 }, generateKeys);
 const { publicKey, privateKey } = issuer;
@@ -82,6 +84,66 @@ describe('a signed receipt', () => {
     const envelope = signStatement({ subject: [], predicateType: 'urn:other', predicate }, privateKey);
     expect(checkReceipt(envelope, { publicKey }).reason).toMatch('not a receipt');
   });
+
+  test('is told apart from one that was never signed', () => {
+    expect(checkReceipt({ ...receipt, envelope: undefined }, { publicKey }).reason).toBe('The receipt is not signed.');
+  });
+
+  test('comes from a gate that keeps its other guards', async () => {
+    const hollow = await pass({ verifier: () => true, guards: ['clause_control'], privateKey }, drafts.both);
+    expect(hollow.receipt.guards).toEqual(expect.arrayContaining(['signature', 'clause_control']));
+    expect(hollow).toMatchObject({ guards: ['clause_control'], sent: [] });
+  });
+
+  test('is demanded wherever there is a key or a policy, whichever guards are listed', () => {
+    const delivery = { spec, guards: [], bytes: drafts.good, context, receipt: { ...receipt, envelope: undefined } };
+    for (const trust of [{ publicKey }, { signOff: { keys: [first.publicKey] } }]) {
+      expect(refusalsOfDelivery({ ...delivery, ...trust })).toMatchObject([{ guard: 'signature' }]);
+    }
+  });
+});
+
+describe('what a key signed', () => {
+  const statement = JSON.parse(atob(receipt.envelope.payload));
+  const [subject] = statement.subject;
+  const opened = (change, type = receipt.envelope.payloadType) =>
+    openStatement(signEnvelope(type, Buffer.from(JSON.stringify({ ...statement, ...change })), privateKey), publicKey);
+
+  test('is a statement only under the payload type of one', () => {
+    expect([opened({}).ok, opened({}, 'application/json').ok]).toEqual([true, false]);
+  });
+
+  test.each([
+    { _type: 'https://in-toto.io/Statement/v0.1' },
+    { predicateType: 1 },
+    { predicate: [] },
+    { subject: 'artifact' },
+    { subject: [subject, null] },
+    { subject: [{ ...subject, name: 1 }] },
+    { subject: [{ ...subject, digest: null }] },
+    { subject: [{ ...subject, digest: { md5: '0' } }] },
+  ])('is no statement if a part has the wrong shape (%#)', (change) => {
+    expect(opened(change)).toEqual({ ok: false, reason: 'What was signed is not an in-toto statement.' });
+  });
+});
+
+describe('a sign-off', () => {
+  const statement = peekStatement(decide(receipt, first).signOffs[0]);
+
+  test.each([
+    [{ predicateType: 'urn:other' }, 'What was signed is not a sign-off'],
+    [{ predicate: { ...statement.predicate, format: 2 } }, 'Upgrade mustfail'],
+    [{ predicate: { ...statement.predicate, publicKey: undefined } }, 'It is damaged: it holds no public key'],
+  ])('that is signed but unreadable says why (%#)', (change, reason) => {
+    const signOffs = [signStatement({ ...statement, ...change }, first.privateKey)];
+    expect(checkReceipt({ ...receipt, signOffs }, { publicKey }).reason).toMatch(
+      new RegExp(`^Sign-off 1: .*${reason}`),
+    );
+  });
+
+  test.each([undefined, ' '])('needs a name, not %j', (name) => {
+    expect(() => signOffReceipt(receipt, { name, decision: 'approve' }, first.privateKey)).toThrow('needs the name');
+  });
 });
 
 describe('a gate that holds only the public key', () => {
@@ -144,6 +206,10 @@ describe('a sign-off policy', () => {
     'is refused if hollow, impossible or misspelt (%#)',
     (signOff) => expect(() => createGate({ spec, publicKey, signOff })).toThrow(/sign-off/),
   );
+
+  test.each([[{ keys: [] }], [{}], [null]])('of %j is refused for want of keys, with no gate too', (signOff) => {
+    expect(() => checkReceipt(receipt, { publicKey, signOff })).toThrow('A sign-off policy needs keys');
+  });
 
   test('nobody can sign off an unsigned or edited receipt, nor the issuer its own', () => {
     expect(() => decide({ ...receipt, envelope: undefined }, first)).toThrow('not signed');

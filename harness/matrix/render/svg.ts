@@ -3,7 +3,7 @@ import type { Matrix } from '../types.js';
 import { linesOf, percent, totalsOf } from './lines.js';
 import { headline } from './sentences.js';
 
-const [MARGIN, LABEL, COLUMN, ROW, TOP] = [16, 200, 70, 20, 68];
+const [MARGIN, LABEL, COLUMN, ROW, TOP] = [16, 190, 80, 20, 68];
 
 // The picture brings its own background, so it reads on a page of either theme, whichever one the system reports.
 const STYLE = [

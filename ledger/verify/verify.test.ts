@@ -190,6 +190,22 @@ describe('an older derivation', () => {
   });
 });
 
+describe('a ledger of this derivation', () => {
+  it('is rewritten if a figure was edited, and otherwise left alone', async () => {
+    const dir = await edited((dir) => editJson(ledgerIn(dir), ({ total }) => total.errors++));
+    const notes = ['The ledger was written again from the traces.'];
+    expect(await verifyLedger(dir, { rewrite: true })).toMatchObject({ result: 'pass', notes });
+    expect(await verifyLedger(dir, { rewrite: true })).toMatchObject({ result: 'pass', notes: [] });
+  });
+
+  it('comes with a note if it is of a shard, or lacks runs', async () => {
+    const dir = await edited((dir) => rmSync(traceFile(dir, RUN)));
+    editJson(join(dir, 'plan.json'), (plan) => (plan.shard = { index: 1, count: 1 }));
+    await reseal(dir);
+    expect((await verifyLedger(dir)).notes).toEqual(['This is shard 1 of 1.', 'The folder lacks 1 run of its plan.']);
+  });
+});
+
 describe('a signed ledger', () => {
   const { privateKey, publicKey } = generateKeys();
   const signed = () => edited(async (dir) => writeLedger(dir, await deriveLedger(dir), { privateKey }));
@@ -202,6 +218,12 @@ describe('a signed ledger', () => {
     expect(await findingsOf(dir, { publicKey: generateKeys().publicKey })).toContain('ledger.sig.json: ');
     expect(await findingsOf(evidence, { publicKey })).toContain('not signed');
     expect((await verifyLedger(dir)).notes).toEqual([expect.stringContaining('was not checked')]);
+  });
+
+  it('loses its signature to a rewrite that changes it, and says so', async () => {
+    const dir = copyOf(evidence);
+    writeLedger(dir, { ...(await deriveLedger(dir)), derivation: 0 }, { privateKey });
+    expect((await verifyLedger(dir, { rewrite: true })).notes.at(-1)).toMatch('no longer held, and was removed');
   });
 
   it('shows an edit that nothing else can', async () => {
@@ -230,6 +252,12 @@ describe('tables quoted in a document', () => {
     const example = `\`\`\`\n${table('| stub_named | | 7/9 | |', 'traces/none')}\`\`\`\n\n`;
     const { code, stdout } = await check(example + table(good)).run();
     expect([code, stdout]).toEqual([0, expect.stringContaining('✓ README.md:9: 2 figures compared with traces/a')]);
+  });
+
+  it("may leave out a figure's interval, or write its dash as a hyphen", async () => {
+    const rows = ['2/2', '2/2 (34-100%)'].map((figure) => `| stub_named | x | 2/2 | ${figure} |`);
+    const [quoted] = quotedTables(join(check(table(rows.join('\n'))).cwd, 'README.md'));
+    expect(checkQuoted(quoted, await deriveLedger(evidence))).toEqual({ figures: 2, findings: [] });
   });
 
   it('are each checked against their own folder, named or not', async () => {

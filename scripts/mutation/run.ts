@@ -52,4 +52,5 @@ installStryker(home);
 mkdirSync(out, { recursive: true });
 const results = survivors ? secondRun() : await firstRun();
 writeFileSync(resultsFile, JSON.stringify(results));
-console.log(summaryOf(results));
+// Once tests are written for a sample's survivors, it no longer stands for the rest.
+console.log(summaryOf(results, sample !== undefined && !survivors));

@@ -28,11 +28,14 @@ record() {
 for name in "$@"; do
   case $name in
     core) record core Q4_0 core "${three[@]}" ;;
+    core-scripted) node dist/harness/cli/main.js run core "${three[@]}" --out traces/core-scripted ;;
     swap-silent) record swap-silent Q4_0 --cells swap_silent "${three[@]}" ;;
     swap-silent-q8) record swap-silent-q8 Q8_0 --cells swap_silent "${three[@]}" ;;
     crewai) record crewai Q4_0 --cells stub_bytesonly,stub_control --frameworks crewai --seeds 3 ;;
     digest) MAX_TOKENS=256 record digest Q4_0 --cells digest_base,digest_tight,digest_drift \
       --frameworks strands,langgraph,openai --seeds 2 --max-turns 6 ;;
+    claim-check) record claim-check Q4_0 claim-check --seeds 3 ;;
+    deliberation) record deliberation Q4_0 deliberation --cells deliberation_sound,cut_off_real,no_model_real --seeds 2 ;;
     *) echo "record-traces.sh: no recording is named '$name'." >&2; exit 2 ;;
   esac
 done

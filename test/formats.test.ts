@@ -1,0 +1,48 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { checkStored } from '../harness/base/stored.js';
+import { createGate, loadSpec, verifyLedger } from '../harness/index.js';
+import { loadPrices } from '../recorder/prices.js';
+import { modelCalls } from '../recorder/read.js';
+import { readRecording } from '../recorder/recording.js';
+import { mustfail, root } from './cli.js';
+
+describe('what was stored in format 1 still opens', () => {
+  const sample = (name) => join(root, 'test/formats/1', name);
+  const text = (name) => readFileSync(sample(name), 'utf8');
+
+  it('a plan, its traces and their signed ledger', async () => {
+    const { result, findings, ledger } = await verifyLedger(sample('grid'), { publicKey: text('gate.pub') });
+    expect({ result, findings }).toEqual({ result: 'pass', findings: [] });
+    expect(ledger.cells.map(({ guards }) => guards)).toEqual([{ negative_control: 1 }, { signature: 1 }]);
+  });
+
+  it('a spec, and a signed receipt for it with a sign-off', async () => {
+    const spec = await loadSpec(sample('spec.yaml'));
+    const [{ artifact, context }] = spec.data.examples;
+    const gate = createGate({ spec, publicKey: text('gate.pub'), signOff: { keys: [text('reviewer.pub')] } });
+    expect(await gate.deliver(artifact, context, JSON.parse(text('receipt.json')), () => {})).toEqual({
+      delivered: true,
+    });
+  });
+
+  it('an audit', async () => {
+    expect(await mustfail(['verify', sample('audit')])).toMatchObject({ code: 0 });
+    expect((await mustfail(['report', sample('audit'), '--format', 'csv'])).stdout).toContain('blind');
+  });
+
+  it('a matrix', async () => {
+    expect((await mustfail(['report', sample('matrix'), '--format', 'csv'])).stdout).toContain('always-passes');
+  });
+
+  it('a recording and a price file', () => {
+    const [call] = modelCalls(readRecording(sample('recording')).exchanges, {});
+    expect(call.reply).toMatchObject({ stop: 'end', text: expect.stringContaining('revenue') });
+    expect(loadPrices(sample('prices.json'))['my-model']).toEqual({ input: 3, output: 15, cached: 0.3 });
+  });
+
+  it('a deliberation', () => {
+    expect(checkStored('deliberation', JSON.parse(text('deliberation.json')), 'sample').outcome).toBe('escalate');
+  });
+});

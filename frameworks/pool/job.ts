@@ -1,12 +1,10 @@
 import { messageOf } from '../../harness/base/error.js';
 import { isObject } from '../../harness/base/json.js';
 import { unknownName } from '../../harness/base/nearest.js';
+import { LONGEST_TIMER_MS } from '../../harness/base/usage.js';
 import type { Ending, JobMessage, ToolOutcome } from '../protocol.js';
 import type { AgentJob, AgentResult, CallTool } from '../types.js';
 import type { Worker } from './worker.js';
-
-/** Beyond this, `setTimeout` fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 type ToolCall = Extract<JobMessage, { type: 'tool_call' }>;
 

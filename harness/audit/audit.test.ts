@@ -140,9 +140,13 @@ it('gives the same report at any concurrency', async () => {
   expect(await audit({ spec, verifier, concurrency: 5 })).toEqual(await audit({ spec, verifier }));
 });
 
-it.each([{ repeats: 0 }, { maxCalls: 1.5 }, { tolerate: { falsePass: 5 } }, { spec: {} }, { control: 'none' }])(
-  'refuses the option %j',
-  async (option) => {
-    await expect(audit({ spec, verifier: correct, ...option })).rejects.toMatchObject({ code: 'usage' });
-  },
-);
+it.each([
+  { repeats: 0 },
+  { maxCalls: 1.5 },
+  { tolerate: { falsePass: 5 } },
+  { spec: {} },
+  { control: 'none' },
+  { maxcalls: 1 },
+])('refuses the option %j', async (option) => {
+  await expect(audit({ spec, verifier: correct, ...option })).rejects.toMatchObject({ code: 'usage' });
+});

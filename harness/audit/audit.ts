@@ -1,5 +1,6 @@
 import { MustfailError } from '../base/error.js';
 import type { Seed } from '../base/random.js';
+import { checkCount, checkOptionNames, LONGEST_TIMER_MS } from '../base/usage.js';
 import { isSpec } from '../spec/load.js';
 import type { Artifact, Context, Spec } from '../spec/types.js';
 import type { Verifier } from '../verifiers/types.js';
@@ -13,6 +14,7 @@ import type { AuditPlan, AuditReport, Tolerance } from './types.js';
 
 const MAX_CONCURRENCY = 256;
 const MAX_REPEATS = 1000;
+const SETTINGS = ['seed', 'repeats', 'maxCalls', 'tolerate', 'control'] as const;
 
 export interface AuditSettings {
   /** 1 by default. */
@@ -41,10 +43,19 @@ export interface AuditOptions<A = Artifact, C = Context> extends AuditSettings {
 
 /** Finds which clauses of a spec a verifier enforces. A finding is in the report; only bad input throws. */
 export async function audit<A = Artifact, C = Context>(options: AuditOptions<A, C>): Promise<AuditReport> {
+  checkOptionNames('audit option', options, [
+    ...SETTINGS,
+    'spec',
+    'verifier',
+    'timeoutMs',
+    'concurrency',
+    'out',
+    'signal',
+  ]);
   const { spec, timeoutMs = DEFAULT_TIMEOUT_MS, concurrency = 1, out, signal } = options;
   if (!isSpec(spec)) throw new MustfailError('usage', 'audit needs a spec from defineSpec or await loadSpec.');
   if (typeof options.verifier !== 'function') throw new MustfailError('usage', 'audit needs a verifier function.');
-  checkCount('timeoutMs', timeoutMs, 2 ** 31 - 1);
+  checkCount('timeoutMs', timeoutMs, LONGEST_TIMER_MS);
   const plan = planOf(spec, options, null);
   const lanes = lanesOf(concurrency, () => ({ verifier: options.verifier as Verifier }));
   return runAudit(plan, drawAll, { spec, lanes, timeoutMs, out, signal });
@@ -54,7 +65,7 @@ export function planOf(spec: Spec, settings: AuditSettings, verifier: string | n
   const { seed = 1, repeats = 1, maxCalls = null, control = null } = settings;
   const { falsePass = 0, falseFail = 0 } = settings.tolerate ?? {};
   checkCount('repeats', repeats, MAX_REPEATS);
-  if (maxCalls !== null) checkCount('maxCalls', maxCalls, Number.MAX_SAFE_INTEGER);
+  if (maxCalls !== null) checkCount('maxCalls', maxCalls);
   if (![falsePass, falseFail].every((share) => share >= 0 && share < 1)) {
     throw new MustfailError('usage', 'A tolerated rate must be a share from 0 up to, but not including, 1.');
   }
@@ -76,9 +87,4 @@ export async function runAudit(
   const report = deriveReport(evidence);
   if (options.out !== undefined) writeFolder(options.out, evidence, report);
   return report;
-}
-
-function checkCount(name: string, value: number, most: number): void {
-  if (Number.isInteger(value) && value >= 1 && value <= most) return;
-  throw new MustfailError('usage', `${name} must be a whole number from 1 to ${most}, but is ${value}.`);
 }

@@ -1,4 +1,5 @@
 import { MustfailError } from '../base/error.js';
+import { checkOptionNames, checkUsage } from '../base/usage.js';
 import { createGate } from '../gate/gate.js';
 import type { Gate, GuardName } from '../gate/types.js';
 import { modelAt } from '../verifiers/judge-model.js';
@@ -12,6 +13,18 @@ export const MAX_CLAIM_CHARS = 2000;
 
 /** After so many claims in a row, the rest do not wait for an endpoint that is not there. */
 const GIVE_UP_AFTER = 3;
+
+const OPTIONS: (keyof ClaimsOptions)[] = [
+  'claims',
+  'references',
+  'limits',
+  'model',
+  'maxTokens',
+  'privateKey',
+  'gate',
+  'onClaim',
+  'signal',
+];
 
 const GUARDS: GuardName[] = [
   'hash',
@@ -46,15 +59,14 @@ export async function checkClaims(options: ClaimsOptions): Promise<ClaimsReport>
   return { result: resultOf(claims), claims };
 }
 
-function checkOptions({ claims, references, model }: ClaimsOptions): void {
-  const refuse = (message: string): never => {
-    throw new MustfailError('usage', message);
-  };
-  if (!Array.isArray(claims) || claims.length === 0) refuse('"claims" must be a list of at least one sentence.');
+function checkOptions(options: ClaimsOptions): void {
+  checkOptionNames('checkClaims option', options, OPTIONS);
+  const { claims, references, model } = options;
+  checkUsage(Array.isArray(claims) && claims.length > 0, '"claims" must be a list of at least one sentence.');
   const bad = claims.findIndex((claim) => !isName(claim) || claim.length > MAX_CLAIM_CHARS);
-  if (bad >= 0) refuse(`claims[${bad}] must be a sentence of 1 to ${MAX_CLAIM_CHARS} characters.`);
-  if (!Array.isArray(references)) refuse('"references" must be a list of rows.');
-  if (typeof model !== 'object' || model === null) refuse('Claims are read by a real model. Give "model".');
+  checkUsage(bad < 0, `claims[${bad}] must be a sentence of 1 to ${MAX_CLAIM_CHARS} characters.`);
+  checkUsage(Array.isArray(references), '"references" must be a list of rows.');
+  checkUsage(typeof model === 'object' && model !== null, 'Claims are read by a real model. Give "model".');
 }
 
 function outageOf(claims: readonly CheckedClaim[]): Claim['error'] | undefined {

@@ -10,11 +10,10 @@ import type { Finding, VerifyOptions } from '../../ledger/verify/types.js';
 import { verifyLedger } from '../../ledger/verify/verify.js';
 import { MustfailError } from '../base/error.js';
 import { counted, printable } from '../base/printable.js';
-import { readTextFile } from '../base/text-file.js';
-import { readPublicKey } from '../gate/signing/keys.js';
 import { exitOfResult } from './exit.js';
 import { newestFolder } from './newest-folder.js';
 import { print, printJson, useColour } from './output.js';
+import { readPublicKeyFile } from './receipt/files.js';
 
 interface VerifyFlags {
   cell?: string;
@@ -38,7 +37,7 @@ type TableReport = Report & Omit<QuotedTable, 'table'> & { figures: number };
 
 export async function verify(named: string[], flags: VerifyFlags): Promise<void> {
   const { cell, docs = [], key, rewrite, replay, json } = flags;
-  const publicKey = key === undefined ? undefined : readPublicKey(readTextFile(key), key).pem;
+  const publicKey = key === undefined ? undefined : readPublicKeyFile(key);
   const quoted = docs.flatMap(quotedTables);
   const paint = painter(useColour());
 
@@ -76,9 +75,13 @@ function foldersOf(named: string[], quoted: QuotedTable[], cell: string | undefi
   return having.length > 0 ? having : grids;
 }
 
-async function ofGrid(dir: string, options: VerifyOptions & { replay?: boolean }, paint: Paint): Promise<FolderReport> {
+async function ofGrid(
+  dir: string,
+  { replay, ...options }: VerifyOptions & { replay?: boolean },
+  paint: Paint,
+): Promise<FolderReport> {
   let verification = await verifyLedger(dir, options);
-  if (options.replay) {
+  if (replay) {
     // Only a replay loads cells and frameworks.
     const { withReplay } = await import('../grid/verify-replay.js');
     verification = await withReplay(dir, verification, options.cell);

@@ -1,5 +1,4 @@
-import { MustfailError } from '../base/error.js';
-import { unknownName } from '../base/nearest.js';
+import { checkOptionNames, checkUsage } from '../base/usage.js';
 import { type DeliberateOptions, ROLES } from './types.js';
 
 export const MAX_EVIDENCE_CHARACTERS = 500_000;
@@ -24,21 +23,21 @@ const OPTIONS: readonly (keyof DeliberateOptions)[] = [
 /** Refuses a slip before any call is paid for. */
 export function checkOptions(options: DeliberateOptions): void {
   const { question, evidence, model, models = {}, replay, maxTokens = 1, timeoutMs = 1, gate, privateKey } = options;
-  for (const name of Object.keys(options)) checkName('option', name, OPTIONS);
-  for (const name of Object.keys(models)) checkName('role', name, ROLES);
-  demand(isText(question), 'The question is empty. Say what is to be decided.');
-  demand(
+  checkOptionNames('option', options, OPTIONS);
+  checkOptionNames('role', models, ROLES);
+  checkUsage(isText(question), 'The question is empty. Say what is to be decided.');
+  checkUsage(
     Array.isArray(evidence) && evidence.length > 0 && evidence.every(isText),
     'The evidence must be a list of one or more passages, each of them text.',
   );
-  demand(
+  checkUsage(
     evidence.reduce((sum, { length }) => sum + length, 0) <= MAX_EVIDENCE_CHARACTERS,
     `The evidence is past the limit of ${MAX_EVIDENCE_CHARACTERS.toLocaleString('en-US')} characters. Give less of it.`,
   );
-  demand(Number.isInteger(maxTokens) && maxTokens >= 1, 'maxTokens must be a whole number from 1 up.');
-  demand(timeoutMs > 0 && timeoutMs <= DAY_MS, 'The time-out must be above 0 and at most a day.');
-  demand(!gate || privateKey === undefined, 'A gate of your own signs with its own key. Give it the privateKey.');
-  demand(
+  checkUsage(Number.isInteger(maxTokens) && maxTokens >= 1, 'maxTokens must be a whole number from 1 up.');
+  checkUsage(timeoutMs > 0 && timeoutMs <= DAY_MS, 'The time-out must be above 0 and at most a day.');
+  checkUsage(!gate || privateKey === undefined, 'A gate of your own signs with its own key. Give it the privateKey.');
+  checkUsage(
     replay !== undefined || (model !== undefined && ![model, ...Object.values(models)].includes('scripted')),
     'A deliberation needs a real model: the scripted one never answers your question. ' +
       'Give --model, with --base-url or a key, or give --replay.',
@@ -47,12 +46,4 @@ export function checkOptions(options: DeliberateOptions): void {
 
 function isText(value: unknown): boolean {
   return typeof value === 'string' && value.trim() !== '';
-}
-
-function checkName(kind: string, name: string, known: readonly string[]): void {
-  if (!known.includes(name)) throw new MustfailError('usage', unknownName(kind, name, known));
-}
-
-function demand(holds: boolean, message: string): void {
-  if (!holds) throw new MustfailError('usage', message);
 }

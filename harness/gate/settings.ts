@@ -1,12 +1,10 @@
-import { MustfailError } from '../base/error.js';
-import { unknownName } from '../base/nearest.js';
+import { checkOptionNames, checkUsage, LONGEST_TIMER_MS } from '../base/usage.js';
 import { defaultGuards, withAlwaysOn } from './guard-names.js';
 import { publicHalfOf, readPublicKey } from './signing/keys.js';
 import { checkPolicy } from './signing/policy.js';
 import type { ControlsEvery, GateOptions, GuardName } from './types.js';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const OPTIONS: readonly (keyof GateOptions)[] = [
   'spec',
@@ -25,7 +23,7 @@ export type Settings<A, C> = GateOptions<A, C> & { guards: GuardName[]; timeoutM
 
 /** A slip in a gate's options would leave a defence off in silence, so each is an error when the gate is made. */
 export function settingsOf<A, C>(options: GateOptions<A, C>): Settings<A, C> {
-  refuseUnknown('gate option', options, OPTIONS);
+  checkOptionNames('gate option', options, OPTIONS);
   const { spec, verifier, signOff, controlsEvery, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   demand(typeof spec?.violations === 'function', 'spec must come from defineSpec or an awaited loadSpec.');
   const publicKey = publicKeyOf(options);
@@ -51,14 +49,9 @@ function publicKeyOf({ privateKey, publicKey }: Pick<GateOptions, 'privateKey' |
 }
 
 function checkEvery(every: ControlsEvery): void {
-  refuseUnknown('controlsEvery limit', every, ['verifications', 'ms']);
+  checkOptionNames('controlsEvery limit', every, ['verifications', 'ms']);
   const limits = [every.verifications, every.ms].filter((limit) => limit !== undefined);
   demand(limits.length > 0 && limits.every(isPositive), 'controlsEvery needs verifications, ms or both, from 1 up.');
-}
-
-function refuseUnknown(kind: string, given: object, known: readonly string[]): void {
-  const unknown = Object.keys(given).find((key) => !known.includes(key));
-  if (unknown !== undefined) throw new MustfailError('usage', unknownName(kind, unknown, known));
 }
 
 function isPositive(value: number): boolean {
@@ -66,5 +59,5 @@ function isPositive(value: number): boolean {
 }
 
 function demand(holds: boolean, mend: string): void {
-  if (!holds) throw new MustfailError('usage', `createGate: ${mend}`);
+  checkUsage(holds, `createGate: ${mend}`);
 }

@@ -1,6 +1,7 @@
 import { MustfailError } from '../../harness/base/error.js';
 import { unknownName } from '../../harness/base/nearest.js';
 import { counted } from '../../harness/base/printable.js';
+import { checkOptionNames } from '../../harness/base/usage.js';
 import { readPublicKey } from '../../harness/gate/signing/keys.js';
 import { deriveCells } from '../derive.js';
 import type { Ledger } from '../figures/types.js';
@@ -21,6 +22,7 @@ import type { Finding, Verification, VerifyOptions } from './types.js';
  * holds together, not whether the cells met their expectations. It loads no cell and no user's code.
  */
 export async function verifyLedger(dir: string, options: VerifyOptions = {}): Promise<Verification> {
+  checkOptionNames('verifyLedger option', options, ['cell', 'publicKey', 'rewrite']);
   const { cell: only, publicKey, rewrite } = options;
   if (rewrite && only !== undefined) throw new MustfailError('usage', 'A ledger is rewritten whole. Leave out --cell.');
   if (publicKey !== undefined) readPublicKey(publicKey);

@@ -1,18 +1,15 @@
 import { MustfailError } from '../../base/error.js';
-import { unknownName } from '../../base/nearest.js';
 import { counted } from '../../base/printable.js';
+import { checkOptionNames } from '../../base/usage.js';
 import type { SignOff, SignOffPolicy } from '../types.js';
 import { readPublicKey } from './keys.js';
-
-const SETTINGS = ['keys', 'approvals'];
 
 /** Refuses a policy that nothing could meet, and one that anything would. */
 export function checkPolicy(policy: SignOffPolicy): void {
   if (!Array.isArray(policy?.keys) || policy.keys.length === 0) {
     throw new MustfailError('usage', 'A sign-off policy needs keys: the public keys of those who may sign off.');
   }
-  const unknown = Object.keys(policy).find((key) => !SETTINGS.includes(key));
-  if (unknown !== undefined) throw new MustfailError('usage', unknownName('sign-off setting', unknown, SETTINGS));
+  checkOptionNames('sign-off setting', policy, ['keys', 'approvals']);
   const { size } = keysOf(policy);
   const { approvals = 1 } = policy;
   if (!Number.isInteger(approvals) || approvals < 1 || approvals > size) {

@@ -217,3 +217,8 @@ describe('a sign-off policy', () => {
     expect(() => decide(receipt, issuer)).toThrow('issued the receipt');
   });
 });
+
+test('a misspelt sign-off policy is an error, never a check left out', () => {
+  const signoff = { keys: [first.publicKey] };
+  expect(() => checkReceipt(receipt, { publicKey, signoff })).toThrow('Did you mean "signOff"?');
+});

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { MustfailError, messageOf } from '../../base/error.js';
 import { isObject } from '../../base/json.js';
 import { checkStored } from '../../base/stored.js';
+import { checkOptionNames } from '../../base/usage.js';
 import type { Envelope, Receipt, SignOff, SignOffPolicy } from '../types.js';
 import type { Checked } from './checked.js';
 import { publicHalfOf, readPublicKey } from './keys.js';
@@ -25,6 +26,7 @@ export function signReceipt(receipt: Receipt, privateKey: string): Receipt {
  * met. A receipt that refuses delivery can be as genuine as one that allows it: only a gate decides on delivery.
  */
 export function checkReceipt(signed: unknown, trust: { publicKey: string; signOff?: SignOffPolicy }): ReceiptCheck {
+  checkOptionNames('checkReceipt option', trust, ['publicKey', 'signOff']);
   const issuer = readPublicKey(trust.publicKey, 'publicKey').pem;
   if (trust.signOff !== undefined) checkPolicy(trust.signOff);
   let receipt: Receipt;

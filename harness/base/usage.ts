@@ -1,0 +1,23 @@
+import { MustfailError } from './error.js';
+import { unknownName } from './nearest.js';
+
+/** Beyond this, `setTimeout` fires at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export function checkUsage(holds: unknown, message: string): asserts holds {
+  if (!holds) throw new MustfailError('usage', message);
+}
+
+export function checkKnown(kind: string, name: string, known: readonly string[]): void {
+  if (!known.includes(name)) throw new MustfailError('usage', unknownName(kind, String(name), known));
+}
+
+/** A misspelt option would otherwise leave a limit or a check off in silence. */
+export function checkOptionNames<T extends object>(kind: string, given: T, known: readonly (keyof T & string)[]): void {
+  for (const name of Object.keys(given)) checkKnown(kind, name, known);
+}
+
+export function checkCount(name: string, value: number, most = Number.MAX_SAFE_INTEGER): void {
+  const holds = Number.isInteger(value) && value >= 1 && value <= most;
+  checkUsage(holds, `${name} must be a whole number from 1 to ${most}, but is ${value}.`);
+}

@@ -11,12 +11,12 @@ import { replayCommand } from './audit/replay-command.js';
 import { specOf } from './audit/spec.js';
 import { type NamedVerifier, verifierMaker } from './audit/verifier.js';
 import { Exit, exitOfResult } from './exit.js';
+import { millisecondsOf } from './flags.js';
 import { interruption } from './interrupt.js';
 import { note, print, printJson } from './output.js';
 
 const PROGRESS_EVERY_MS = 3000;
 const MOST_LANES = 4;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export async function audit(flags: AuditFlags): Promise<void> {
   checkFlags(flags);
@@ -48,7 +48,7 @@ async function runOnLanes(flags: AuditFlags, spec: Spec, plan: AuditPlan, signal
     });
     // A module that does not load is a mistake in the input, not a verdict on the verifier.
     await lanes[0].verifier.ready?.();
-    const timeoutMs = flags.timeout ? Math.min(Math.ceil(flags.timeout * 1000), LONGEST_TIMER_MS) : DEFAULT_TIMEOUT_MS;
+    const timeoutMs = millisecondsOf(flags.timeout) ?? DEFAULT_TIMEOUT_MS;
     const draw = flags.cases === undefined ? drawAll : drawDeclared;
     return await runAudit(plan, draw, { spec, lanes, timeoutMs, signal, out: flags.out, onProgress: progress() });
   } finally {

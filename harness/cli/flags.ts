@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { LONGEST_TIMER_MS } from '../base/usage.js';
 
 const MAX_SEEDS = 1_000_000;
 
@@ -28,6 +29,11 @@ export function parseCount(text: string): number {
 export function parsePositive(text: string): number {
   if (!/^\d*\.?\d+$/.test(text) || Number(text) === 0) throw new InvalidArgumentError('Give a number above 0.');
   return Number(text);
+}
+
+/** A `--timeout` in the unit of the library. One too long for a timer is as good as none. */
+export function millisecondsOf(seconds: number | undefined): number | undefined {
+  return seconds && Math.min(Math.ceil(seconds * 1000), LONGEST_TIMER_MS);
 }
 
 export function parseNames(text: string): string[] {

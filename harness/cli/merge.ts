@@ -1,7 +1,7 @@
-import { readTextFile } from '../base/text-file.js';
 import { mergeFolders } from '../grid/merge.js';
 import { showGrid } from './grid-result.js';
 import { note } from './output.js';
+import { readPrivateKeyFile } from './receipt/files.js';
 
 interface MergeFlags {
   key?: string;
@@ -10,5 +10,6 @@ interface MergeFlags {
 }
 
 export async function merge(dirs: string[], { key, out, json }: MergeFlags): Promise<void> {
-  showGrid(await mergeFolders(dirs, { out, privateKey: key && readTextFile(key), onNote: note }), json);
+  const privateKey = key === undefined ? undefined : readPrivateKeyFile(key);
+  showGrid(await mergeFolders(dirs, { out, privateKey, onNote: note }), json);
 }

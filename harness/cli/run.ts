@@ -1,12 +1,13 @@
 import { MustfailError } from '../base/error.js';
-import { readTextFile } from '../base/text-file.js';
+import { checkUsage } from '../base/usage.js';
 import type { GridOptions } from '../grid/options.js';
 import { runGrid } from '../grid/run-grid.js';
 import { endpointOf } from './endpoint.js';
-import type { ModelFlags } from './flags.js';
+import { type ModelFlags, millisecondsOf } from './flags.js';
 import { showGrid } from './grid-result.js';
 import { interruption } from './interrupt.js';
 import { createProgress } from './progress.js';
+import { readPrivateKeyFile } from './receipt/files.js';
 
 type SharedFlags =
   'cells' | 'frameworks' | 'seeds' | 'concurrency' | 'maxTurns' | 'maxCost' | 'prices' | 'shard' | 'out';
@@ -30,8 +31,8 @@ export async function run(grid: string | undefined, flags: RunFlags): Promise<vo
     ...shared,
     grid,
     endpoint: callsEndpoint ? endpointOf(flags) : undefined,
-    timeoutMs: timeout && timeout * 1000,
-    privateKey: key && readTextFile(key),
+    timeoutMs: millisecondsOf(timeout),
+    privateKey: key === undefined ? undefined : readPrivateKeyFile(key),
     signal: interruption(),
     onNote: progress.note,
     onProgress: progress.update,
@@ -44,13 +45,10 @@ export async function run(grid: string | undefined, flags: RunFlags): Promise<vo
 }
 
 function checkQueueFlags({ queue, rate, baseUrl, replay }: RunFlags): void {
-  const refuse = (message: string): never => {
-    throw new MustfailError('usage', message);
-  };
   if (queue === undefined) {
-    if (rate) refuse('--rate limits the workers of a queue. Give --queue too, or lower --concurrency instead.');
+    checkUsage(!rate, '--rate limits the workers of a queue. Give --queue too, or lower --concurrency instead.');
     return;
   }
-  if (baseUrl) refuse('A worker calls only its own endpoint. Give --base-url to "mustfail worker" instead.');
-  if (replay) refuse('A replay runs on this machine. Leave out --queue.');
+  checkUsage(!baseUrl, 'A worker calls only its own endpoint. Give --base-url to "mustfail worker" instead.');
+  checkUsage(!replay, 'A replay runs on this machine. Leave out --queue.');
 }

@@ -7,7 +7,7 @@ import { checkOptions } from '../../deliberation/options.js';
 import { type DeliberateOptions, ROLES, type Role } from '../../deliberation/types.js';
 import { endpointOf } from '../endpoint.js';
 import { Exit } from '../exit.js';
-import type { ModelFlags } from '../flags.js';
+import { type ModelFlags, millisecondsOf } from '../flags.js';
 import { interruption } from '../interrupt.js';
 import { note, print, printJson } from '../output.js';
 import { readPrivateKeyFile } from '../receipt/files.js';
@@ -33,7 +33,7 @@ export async function runDeliberate(question: string, flags: DeliberateFlags): P
     models: Object.fromEntries(ROLES.map((role) => [role, flags[`${role}Model`]])),
     replay,
     maxTokens,
-    timeoutMs: flags.timeout && flags.timeout * 1000,
+    timeoutMs: millisecondsOf(flags.timeout),
     prices: flags.prices === undefined ? undefined : loadPrices(flags.prices),
     privateKey: flags.key === undefined ? undefined : readPrivateKeyFile(flags.key),
     out,

@@ -1,4 +1,5 @@
 import { messageOf } from '../harness/base/error.js';
+import { untilAborted } from '../harness/base/until-aborted.js';
 import { runJob } from './pool/job.js';
 import { startWorker, type Worker } from './pool/worker.js';
 import type { FrameworkEntry, WorkerPool } from './types.js';
@@ -41,13 +42,4 @@ export function createWorkerPool({ loadMs = 180_000, graceMs = 5000 }: PoolOptio
       await Promise.all(chosen.map(([, worker]) => worker.close()));
     },
   };
-}
-
-function untilAborted(work: Promise<void>, signal: AbortSignal | undefined): Promise<void> {
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const stop = (): void => resolve();
-    signal.addEventListener('abort', stop);
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
-  });
 }

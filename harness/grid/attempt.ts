@@ -6,6 +6,7 @@ import { createModel } from '../../recorder/model.js';
 import type { Channel, ChannelOptions, Recorder } from '../../recorder/types.js';
 import { MustfailError, messageOf } from '../base/error.js';
 import { createRandom } from '../base/random.js';
+import { untilAborted } from '../base/until-aborted.js';
 import { type Ending, endingOf, type StepsResult, stoppedBy } from './ending.js';
 import type { ResolvedCell } from './resolve.js';
 import type { Agent } from './task.js';
@@ -97,8 +98,8 @@ async function runSteps(
   record: (event: TraceEvent) => void,
   steps: (agent: Agent) => Promise<unknown>,
 ): Promise<StepsResult> {
-  if (framework) await pool.warm(framework);
-  let result: StepsResult = { ending: 'answered', answer: null };
+  if (framework) await untilAborted(pool.warm(framework), signal);
+  let result = { ending: 'answered', answer: null } as StepsResult;
   const over = new AbortController();
   const end = (): void => over.abort();
   const timer = setTimeout(end, signal.aborted ? 0 : timeoutMs);
@@ -119,6 +120,8 @@ async function runSteps(
       await steps(agent);
       return result;
     } catch (error) {
+      // A task may throw for want of an answer. The cause decides whether the run is tried again.
+      if (result.ending === 'timeout' || result.ending === 'worker_died') return result;
       return { ending: 'error', message: messageOf(error) };
     }
   })();

@@ -2,6 +2,8 @@ import type { AgentResult } from '../../frameworks/types.js';
 import type { TraceEnd } from '../../ledger/types.js';
 import { readReply } from '../../recorder/read.js';
 import type { Exchange } from '../../recorder/types.js';
+import { packageRoot } from '../base/package.js';
+import { withoutFolders } from '../base/without-folders.js';
 
 export type Ending = Omit<TraceEnd, 'type' | 'durationMs'>;
 
@@ -17,12 +19,16 @@ export function stoppedBy(reason: string): Ending {
 
 /** A framework may take a reply that was cut off for an answer, so the wire has the last word on how a run ended. */
 export function endingOf(result: StepsResult, exchanges: readonly Exchange[]): Ending {
-  if (result.ending === 'worker_died') return stoppedBy(result.message);
+  if (result.ending === 'worker_died') return stoppedBy(portable(result.message));
   const failure = endpointFailure(exchanges);
   if (result.ending === 'timeout') return { ending: 'timeout', answer: null, ...(failure && { infrastructure: true }) };
   if (failure) return stoppedBy(failure);
-  if (result.ending === 'error') return { ending: 'error', answer: null, error: result.message };
+  if (result.ending === 'error') return { ending: 'error', answer: null, error: portable(result.message) };
   return { ending: result.ending, answer: result.ending === 'answered' ? result.answer : null };
+}
+
+function portable(message: string): string {
+  return withoutFolders(message, [process.cwd(), packageRoot]);
 }
 
 function endpointFailure(exchanges: readonly Exchange[]): string | undefined {

@@ -6,6 +6,7 @@ import { loadPrices, priceOf } from '../../recorder/prices.js';
 import type { Prices, Wire } from '../../recorder/types.js';
 import { spokenWires } from '../../recorder/wires.js';
 import { MustfailError } from '../base/error.js';
+import { checkUsage } from '../base/usage.js';
 import { loadCatalogue } from './catalogue.js';
 import { DEFAULTS, type GridOptions } from './options.js';
 import { makePlan } from './plan.js';
@@ -55,18 +56,15 @@ export async function prepareGrid(options: GridOptions, askWorkers?: AskWires): 
 }
 
 function modelName({ model, endpoint }: GridOptions, recorded: Plan | undefined, served: boolean): string {
-  const refuse = (message: string): never => {
-    throw new MustfailError('usage', message);
-  };
   if (recorded) {
-    if (endpoint) refuse('A replay calls no endpoint. Leave out --base-url.');
-    if (model && model !== recorded.model.name)
-      refuse(`The recording is of model "${recorded.model.name}", not "${model}".`);
-    return recorded.model.name;
+    const { name } = recorded.model;
+    checkUsage(!endpoint, 'A replay calls no endpoint. Leave out --base-url.');
+    checkUsage(!model || model === name, `The recording is of model "${name}", not "${model}".`);
+    return name;
   }
   const named = model !== undefined && model !== SCRIPTED;
-  if (endpoint && !named) refuse('Name the model that the endpoint serves, with --model.');
-  if (named && !served) refuse(`Model "${model}" needs an endpoint.`);
+  checkUsage(named || !endpoint, 'Name the model that the endpoint serves, with --model.');
+  checkUsage(served || !named, `Model "${model}" needs an endpoint.`);
   return model ?? SCRIPTED;
 }
 

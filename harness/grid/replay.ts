@@ -1,7 +1,9 @@
+import { plannedRuns } from '../../ledger/plan.js';
 import type { Plan, Trace } from '../../ledger/types.js';
 import type { Exchange } from '../../recorder/types.js';
 import { canonicalJson } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
+import { checkUsage } from '../base/usage.js';
 import { type Attempt, type AttemptOrder, type Bench, makeAttempt } from './attempt.js';
 
 /** Refuses a plan that asks for runs which the recording lacks, or for which other requests must be expected. */
@@ -19,6 +21,13 @@ export function checkReplayable(plan: Plan, recorded: Plan): void {
   lacking('cell', names(plan.cells), names(recorded.cells));
   lacking('framework', names(plan.frameworks), names(recorded.frameworks));
   lacking('seed', plan.seeds, recorded.seeds);
+  if (recorded.shard) {
+    const held = new Set(plannedRuns(recorded).map(canonicalJson));
+    checkUsage(
+      plannedRuns(plan).every((run) => held.has(canonicalJson(run))),
+      'The recording is one shard, and lacks some of these runs. Replay it whole, or merge the shards first.',
+    );
+  }
 
   for (const { name, versions } of plan.frameworks) {
     const then = recorded.frameworks.find((framework) => framework.name === name)?.versions ?? {};

@@ -4,8 +4,10 @@ import { readAttempts, writeTrace } from '../../ledger/folder.js';
 import { plannedRuns } from '../../ledger/plan.js';
 import type { RunId } from '../../ledger/types.js';
 import { writeLedger } from '../../ledger/write.js';
+import { isOutage } from '../base/error.js';
 import { counted } from '../base/printable.js';
 import { type Budget, createBudget } from './budget.js';
+import { checkGridOptions } from './check-options.js';
 import { createLocalExecutor, type Executor } from './executor.js';
 import { CONCURRENCY, type GridOptions } from './options.js';
 import { claimFolder, defaultFolder } from './out-folder.js';
@@ -23,6 +25,7 @@ export interface GridResult {
 
 /** Runs cells × frameworks × seeds, or what is left of them in the folder, and derives the ledger. */
 export async function runGrid(options: GridOptions = {}): Promise<GridResult> {
+  checkGridOptions(options);
   const grid = await prepareGrid(options);
   return carryOut(grid, options, (first) => createLocalExecutor(grid, options, first));
 }
@@ -59,13 +62,16 @@ export async function carryOut(
 
     const conclude = async (): Promise<GridResult> => {
       const ledger = await deriveLedger(dir);
-      await writeLedger(dir, ledger, { privateKey: options.privateKey });
+      writeLedger(dir, ledger, { privateKey: options.privateKey });
       return { dir, ledger };
     };
     if (!stopped) return await conclude();
     // What stopped the grid, a full disk say, may stop the ledger too, and it is the first cause that helps.
-    await conclude().catch(() => {});
-    throw stopped;
+    const result = await conclude().catch(() => undefined);
+    if (!result || result.ledger.total.missed === 0 || !isOutage(stopped)) throw stopped;
+    // A finding outranks what could not be measured.
+    onNote(`Stopped early. ${stopped.message}`);
+    return result;
   } finally {
     unlock();
   }

@@ -1,7 +1,7 @@
 import type { FrameworkEntry } from '../../frameworks/types.js';
 import type { Wire } from '../../recorder/types.js';
 import { type ErrorCode, MustfailError } from '../base/error.js';
-import { unknownName } from '../base/nearest.js';
+import { checkKnown } from '../base/usage.js';
 
 /** `ifMissing` says whose problem a missing one is: the user's who named it, or the machine's that replays it. */
 export function frameworksNamed(
@@ -10,9 +10,7 @@ export function frameworksNamed(
   ifMissing: ErrorCode,
 ): FrameworkEntry[] {
   const all = known.map(({ name }) => name);
-  for (const name of names) {
-    if (!all.includes(name)) throw new MustfailError('usage', unknownName('framework', name, all));
-  }
+  for (const name of names) checkKnown('framework', name, all);
   // In the order found, so that the order of the names does not make another plan.
   const named = known.filter(({ name }) => names.includes(name));
   const missing = named.find(({ versions }) => versions === null);

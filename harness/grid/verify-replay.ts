@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { figureDifferences, valueText } from '../../ledger/differences.js';
+import { readPlan } from '../../ledger/folder.js';
 import type { Finding, Verification } from '../../ledger/verify/types.js';
 import { counted } from '../base/printable.js';
 import { runGrid } from './run-grid.js';
@@ -11,10 +12,12 @@ export async function withReplay(dir: string, verified: Verification, cell?: str
   if (verified.result === 'fail') return verified;
   const out = mkdtempSync(join(tmpdir(), 'mustfail-replay-'));
   try {
-    const { ledger } = await runGrid({ replay: dir, out, cells: cell === undefined ? undefined : [cell] });
+    // A shard's runs were dealt among all its cells, so it can only be replayed whole.
+    const cells = cell === undefined || readPlan(dir).shard ? undefined : [cell];
+    const { ledger } = await runGrid({ replay: dir, out, cells });
     const findings = figureDifferences(verified.ledger, ledger)
       // The totals would only repeat what the cells and the runs show.
-      .filter((difference) => difference.cell !== undefined)
+      .filter((difference) => difference.cell !== undefined && difference.cell === (cell ?? difference.cell))
       .map(
         ({ cell, run, figure, before, after }): Finding => ({
           cell,

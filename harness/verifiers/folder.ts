@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
-import { resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import { MustfailError } from '../base/error.js';
+import { withoutFolders } from '../base/without-folders.js';
 import type { ProcessOptions, VerifierResult } from './types.js';
 
 /** The folder in which a verifier's process runs. */
@@ -11,10 +12,5 @@ export function folderOf({ cwd = '.' }: ProcessOptions): string {
 
 /** A reason goes on receipts and into evidence, which must read the same on any machine and in any run. */
 export function withoutPaths(result: VerifierResult, folders: readonly string[]): VerifierResult {
-  if (result.reason === undefined) return result;
-  const reason = folders.reduce(
-    (text, folder) => text.replaceAll(`file://${folder}${sep}`, '').replaceAll(folder + sep, ''),
-    result.reason,
-  );
-  return { ...result, reason };
+  return result.reason === undefined ? result : { ...result, reason: withoutFolders(result.reason, folders) };
 }

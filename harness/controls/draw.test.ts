@@ -76,6 +76,13 @@ describe('with a live artifact', () => {
     for (const control of controls) expect(control).toMatchObject({ context, bytes: expect.stringContaining('Sam') });
   });
 
+  test('whose number is wrong, the closest number is put right where it stands', () => {
+    const spec = specOf([{ id: 'sum', near: { value: 63.9, within: 0.5 } }], 'We paid $63.90.');
+    expect(bad('In 3 days we paid $70.00 to Sam.', spec, {})).toMatchObject([
+      { base: 'In 3 days we paid $63.90 to Sam.' },
+    ]);
+  });
+
   test('that cannot be repaired, an example moves to its context', () => {
     const live = { customer: 'C-77777', total: 12 };
     const controls = bad('not even JSON', invoice, live);
@@ -174,6 +181,11 @@ describe('isolation', () => {
     expect(draw(specOf(clauses, 'Use AB-1.')).notIsolated).toEqual(['prefix']);
   });
 
+  test('grows no text past 200,000 characters, and reports a bound that lies beyond', () => {
+    const spec = specOf([{ id: 'short', chars: { max: 200_000 } }], 'Hello there.');
+    expect(draw(spec, { kinds: ['clause'], depth: 'gate' }).notIsolated).toEqual(['short']);
+  });
+
   test.each(['^[^<>]*$', '^(?!.*(TODO|FIXME))', '^Dear .* regards$', '^.{1,40}$', '\\b(Sam|Kim)\\b'])(
     'breaks /%s/',
     (matches) => {
@@ -215,6 +227,19 @@ describe('known-good controls', () => {
       const [{ bytes, context }] = labelled(draw(reply, { seed, kinds: ['known-good'] }), 'fresh-values');
       expect(context.reference).toMatch(/^REF-\d{4}[A-Z]$/);
       expect(bytes).toContain(`$${context.amount.toFixed(2)} and your reference is ${context.reference}.`);
+    }
+  });
+
+  test('draw values again until none contains another', () => {
+    const spec = defineSpec({
+      id: 'pair',
+      clauses: ['from', 'to'].map((id) => ({ id, contains: `{{${id}}}` })),
+      vary: { from: ['Bath'], to: ['Bathgate', 'York'] },
+      examples: [{ artifact: 'From Hull to Leeds.', context: { from: 'Hull', to: 'Leeds' } }],
+    });
+    for (let seed = 1; seed <= 8; seed++) {
+      const [{ context }] = labelled(draw(spec, { seed, kinds: ['known-good'] }), 'fresh-values');
+      expect(context).toEqual({ from: 'Bath', to: 'York' });
     }
   });
 

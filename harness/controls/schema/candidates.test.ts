@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { brokenKeywords } from '../../spec/schema/evaluate.js';
 import { keywordPointers } from '../../spec/schema/keywords.js';
 import { bundleOf, draw, expectProved, isolatedBy } from './testing/draw.js';
-import { anOrder, cases, order } from './testing/schemas.js';
+import { anOrder, cases, conditional, order } from './testing/schemas.js';
 
 describe.each(Object.entries(cases))('%s', (_, [schema, good, resisting = []]) => {
   const bundle = bundleOf(schema);
@@ -99,6 +99,49 @@ test('a pattern that backtracks without end is still isolated', () => {
   expect(isolatedBy(draw(bundleOf({ pattern: '^(a+)+$' }), ['a'.repeat(60)], { probes: false }))).toEqual([
     '#/pattern',
   ]);
+});
+
+describe('a known-bad', () => {
+  const badFor = (schema, good, pointer) =>
+    draw(bundleOf(schema), [good]).filter((it) => it.expect === 'fail' && it.pointer === pointer);
+
+  test('goes further past a limit if no value lies just past it', () => {
+    const [{ label, value }] = badFor({ maxLength: 4, pattern: '^(ab)*$' }, 'ab', '#/maxLength');
+    expect([label, value]).toEqual(['too-long', expect.stringMatching(/^(ab){3,}$/)]);
+  });
+
+  test('of int32 is a whole number that does not fit', () => {
+    expect(badFor({ type: 'integer', format: 'int32' }, 1, '#/format')).toMatchObject([{ value: 2 ** 32 }]);
+  });
+
+  test('of a pattern is an edit of a made-up text, where no example has one', () => {
+    const labels = badFor({ pattern: '^\\d+$', minLength: 30 }, null, '#/pattern').map(({ label }) => label);
+    expect(labels).toEqual(expect.arrayContaining(['added-after', 'added-before']));
+  });
+
+  test('is made from a document that has its property, where two properties exclude each other', () => {
+    const schema = { properties: { a: { minimum: 1 }, b: { minimum: 1 } }, maxProperties: 1 };
+    for (const name of ['a', 'b']) {
+      expect(Object.keys(badFor(schema, {}, `#/properties/${name}/minimum`)[0].base)).toEqual([name]);
+    }
+  });
+
+  test('is made from a document that takes its branch of a condition', () => {
+    const [card, digits] = [{ required: ['card'] }, { properties: { pin: { minimum: 1000 } } }];
+    const [{ base }] = badFor(conditional(card, digits, {}), { pin: 1234 }, '#/then/properties/pin/minimum');
+    expect(base).toHaveProperty('card');
+  });
+
+  test('is a shorter list if its items are large', () => {
+    const probes = badFor({ items: { type: 'string' } }, ['x'.repeat(20_000)], '#/items/type');
+    expect(probes.find(({ label }) => label === 'last-item').value).toHaveLength(4);
+  });
+
+  test('is found where only the else branch admits a value', () => {
+    const n = { type: 'integer', ...conditional({ minimum: -50 }, false, { multipleOf: 7 }) };
+    const [{ base }] = badFor({ properties: { n } }, {}, '#/properties/n/else/multipleOf');
+    expect(base.n).toBeLessThan(-50);
+  });
 });
 
 test('limits too large to reach are given up', () => {

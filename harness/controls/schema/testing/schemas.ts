@@ -1,6 +1,6 @@
 import { DRAFT_2019, DRAFT_2020 } from './arbitrary.js';
 
-const conditional = (condition, whenTrue, whenFalse) =>
+export const conditional = (condition, whenTrue, whenFalse) =>
   Object.fromEntries([
     ['if', condition],
     ['then', whenTrue],

@@ -1,4 +1,4 @@
-import { MustfailError } from '../harness/base/error.js';
+import { isOutage, MustfailError } from '../harness/base/error.js';
 import { createModel } from './model.js';
 import { loadPrices } from './prices.js';
 import { readRequest } from './read.js';
@@ -46,6 +46,16 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   } catch (error) {
     await recorder.close();
     throw error;
+  }
+}
+
+/** An endpoint that is down cannot say what it speaks. The calls are made all the same, so that receipts say why. */
+export async function openEvenIfDown(options: SessionOptions): Promise<Session> {
+  try {
+    return await openSession(options);
+  } catch (error) {
+    if (!isOutage(error)) throw error;
+    return openSession({ ...options, wire: 'chat' });
   }
 }
 

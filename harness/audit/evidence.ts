@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { MustfailError, messageOf } from '../base/error.js';
@@ -11,10 +11,6 @@ import type { AuditEvidence, AuditReport } from './types.js';
 
 export const REPORT_FILE = 'audit.json';
 export const EVIDENCE_FILE = 'evidence.json';
-
-export function isAuditFolder(dir: string): boolean {
-  return existsSync(join(dir, REPORT_FILE));
-}
 
 /** The report, derived again from the evidence in a folder. No code of the user's is loaded. */
 export function readAudit(dir: string): AuditReport {

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { codeOf, MustfailError, messageOf } from './error.js';
 
-export const MAX_TEXT_BYTES = 32 * 1024 * 1024;
+const MAX_TEXT_BYTES = 32 * 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;
 
 /** What Windows-1252 has at 0x80 to 0x9f. Node's own decoder reads these bytes as Latin-1 in some releases. */

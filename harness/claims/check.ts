@@ -2,7 +2,7 @@ import { MustfailError } from '../base/error.js';
 import { checkOptionNames, checkUsage } from '../base/usage.js';
 import { createGate } from '../gate/gate.js';
 import type { Gate, GuardName } from '../gate/types.js';
-import { modelAt } from '../verifiers/judge-model.js';
+import { modelAt } from '../verifiers/model-at.js';
 import { claimVerifier, decide } from './decide.js';
 import { extract, unread } from './extract.js';
 import { contextOf, isName, resolveReferences } from './references.js';

@@ -1,6 +1,6 @@
-import { openSession, type Session, type SessionOptions } from '../../recorder/session.js';
+import { openEvenIfDown, type Session } from '../../recorder/session.js';
 import type { Model } from '../../recorder/types.js';
-import { MustfailError } from '../base/error.js';
+import { isOutage, MustfailError } from '../base/error.js';
 import { checkClaims } from '../claims/check.js';
 import { readClaimsFile } from './check-claims/claims-file.js';
 import { chooseFolder, writeCsv, writeReceipt } from './check-claims/folder.js';
@@ -59,20 +59,6 @@ function withRealModel(flags: Flags): Flags {
     'check-claims needs a real model: the scripted one cannot read your claims. ' +
       'Give --model, with --base-url or a key, or give --replay with a recording.',
   );
-}
-
-function isOutage(error: unknown): boolean {
-  return error instanceof MustfailError && error.code === 'endpoint';
-}
-
-/** An endpoint that is down cannot say what it speaks. The calls are made all the same, so that receipts say why. */
-async function openEvenIfDown(options: SessionOptions): Promise<Session> {
-  try {
-    return await openSession(options);
-  } catch (error) {
-    if (!isOutage(error)) throw error;
-    return openSession({ ...options, wire: 'chat' });
-  }
 }
 
 /** A dead endpoint is a reason for review. A replay that differs, or a recording that cannot be written, is an error. */

@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
-import { join } from 'node:path';
 import { callerEnvironment } from '../../recorder/caller-environment.js';
 import { loadPrices } from '../../recorder/prices.js';
 import { attemptsByCall } from '../../recorder/read.js';
@@ -12,6 +11,7 @@ import { createTally, describeSummary } from '../../recorder/tally.js';
 import type { Channel, Exchange } from '../../recorder/types.js';
 import { codeOf, MustfailError, messageOf } from '../base/error.js';
 import { counted } from '../base/printable.js';
+import { datedFolder } from './dated-folder.js';
 import { endpointOf } from './endpoint.js';
 import { Exit } from './exit.js';
 import { interruption } from './interrupt.js';
@@ -32,7 +32,7 @@ const transparent = { maxAttempts: 1, stallMs: 600_000 };
 export async function record(command: string[], flags: RecordFlags): Promise<number> {
   const recording = flags.replay === undefined ? undefined : readRecording(flags.replay);
   const prices = recording && flags.prices === undefined ? recording.prices : loadPrices(flags.prices);
-  const out = flags.out ?? (recording ? undefined : newFolder());
+  const out = flags.out ?? (recording ? undefined : datedFolder('record'));
   const recorder = await startRecorder(
     recording ? { port: flags.port } : { ...transparent, endpoint: endpointOf(flags), port: flags.port },
   );
@@ -78,10 +78,6 @@ export async function record(command: string[], flags: RecordFlags): Promise<num
   if (recording && channel.fatal) losses.add(channel.fatal.message);
   for (const message of new Set([channel.fatal?.message, ...losses])) if (message) note(`error: ${message}`);
   return code === Exit.held && losses.size > 0 ? Exit.unmeasured : code;
-}
-
-function newFolder(): string {
-  return join('mustfail-out', `record-${new Date().toISOString().replace(/[-:.]/g, '')}`);
 }
 
 async function runAgent([file = '', ...args]: string[], channel: Channel, { json }: RecordFlags): Promise<number> {

@@ -25,7 +25,7 @@ const VARIATIONS: Variation[] = [
   { label: 'trailing-newline', of: ['text', 'json'], apply: (bytes) => (bytes.endsWith('\n') ? bytes : `${bytes}\n`) },
 ];
 
-export function variationsOf({ data }: Spec): Variation[] {
+function variationsOf({ data }: Spec): Variation[] {
   const names: string[] = VARIATIONS.map(({ label }) => label);
   const unknown = Object.keys(data.variations).find((name) => !names.includes(name));
   if (unknown !== undefined) {

@@ -1,22 +1,23 @@
 import { sumCosts } from '../../recorder/cost.js';
+import { openEvenIfDown } from '../../recorder/session.js';
 import type { Model } from '../../recorder/types.js';
 import { createGate } from '../gate/gate.js';
 import type { Gate } from '../gate/types.js';
 import { refuseUsedFolder, writeFolder } from './folder.js';
 import { checkOptions } from './options.js';
+import { withRecordedSettings } from './recorded-settings.js';
 import { askRoles } from './roles.js';
-import { openModel, withRecordedSettings } from './session.js';
 import { deliberationSpec, verifyDeliberation } from './spec.js';
 import type { DeliberateOptions, Deliberation } from './types.js';
 
 /** Puts a question to four roles and their record to the gate. Whatever goes wrong with a call ends in `escalate`. */
 export async function deliberate(options: DeliberateOptions): Promise<Deliberation> {
   checkOptions(options);
-  const { model, out, privateKey } = options;
+  const { model, endpoint, replay, prices, timeoutMs, out, privateKey } = options;
   const gate = options.gate ?? createGate({ spec: deliberationSpec, verifier: verifyDeliberation, privateKey });
   if (out !== undefined) refuseUsedFolder(out);
   if (typeof model === 'object') return decide(model, gate, options);
-  const session = await openModel(model, options);
+  const session = await openEvenIfDown({ model, endpoint, replay, out, prices, stallMs: timeoutMs });
   try {
     return await decide(session.model, gate, withRecordedSettings(options));
   } finally {

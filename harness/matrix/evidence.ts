@@ -9,7 +9,7 @@ import { renderMarkdown } from './render/markdown.js';
 import { renderSvg } from './render/svg.js';
 import type { Matrix } from './types.js';
 
-export const MATRIX_FILE = 'matrix.json';
+const MATRIX_FILE = 'matrix.json';
 const MAX_BYTES = 64 * 1024 * 1024;
 
 export function readMatrix(dir: string): Matrix {

@@ -1,7 +1,7 @@
 import { createContext, Script } from 'node:vm';
 import { MustfailError, messageOf } from '../base/error.js';
 
-export const PATTERN_TIMEOUT_MS = 1000;
+const PATTERN_TIMEOUT_MS = 1000;
 const DIRECT_STEPS = 1e7;
 const ATTEMPTS = 3;
 

@@ -3,7 +3,7 @@ import { MustfailError } from '../base/error.js';
 import { isObject, tryParse } from '../base/json.js';
 import { fillText, namesIn } from '../spec/text/template.js';
 import type { Context } from '../spec/types.js';
-import { type ModelAddress, modelAt } from './judge-model.js';
+import { type ModelAddress, modelAt } from './model-at.js';
 import { errorResult, resultOf, shown } from './result.js';
 import type { Verifier, VerifierResult } from './types.js';
 

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { stopOnExit } from './stop-on-exit.js';
 import type { ProcessOptions } from './types.js';
 
-export const MAX_OUTPUT_BYTES = 1024 * 1024;
+const MAX_OUTPUT_BYTES = 1024 * 1024;
 const DRAIN_MS = 1000;
 
 export interface Ending {

@@ -10,7 +10,7 @@ export interface Share {
 }
 
 /** Every gate-side share by name, with one for each guard, such as `guards.hash`. */
-export function gateShares(figures: GateFigures): Map<string, Share> {
+function gateShares(figures: GateFigures): Map<string, Share> {
   const { n, guards } = figures;
   return new Map([
     ...GATE_SIDE.map((name): [string, Share] => [name, { count: figures[name], n }]),

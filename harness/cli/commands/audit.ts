@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { parseCount, parsePositive, withExamples, withModelFlags } from '../flags.js';
+import { collect, parseCount, parsePositive, withExamples, withModelFlags } from '../flags.js';
 
 export function auditCommand(program: Command): void {
   const command = program
@@ -39,10 +39,6 @@ export function auditCommand(program: Command): void {
     'mustfail audit --verifier validate.ts --schema order.schema.json --good order.json',
     'mustfail audit --judge rubric.txt --cases cases.csv --model my-model --base-url http://127.0.0.1:8080/v1',
   );
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 function parseSeed(text: string): number | string {

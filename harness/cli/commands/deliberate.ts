@@ -14,7 +14,7 @@ export function deliberateCommand(program: Command): void {
   command
     .option('--max-tokens <n>', 'the output cap of each call (default: 4096)', parseCount)
     .option('--timeout <seconds>', 'how long to wait for a reply before trying again (default: 120)', parsePositive)
-    .option('--prices <file>', 'a JSON file of prices by model')
+    .option('--prices <file>', 'a price file that extends the built-in prices')
     .option('--key <file>', 'sign the receipt with this private key')
     .option('--out <dir>', 'where to write the receipt and all that it binds (default: a new folder in mustfail-out)')
     .option('--json', 'print the result as JSON')

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { parseCount, withExamples } from '../flags.js';
+import { collect, parseCount, withExamples } from '../flags.js';
 import type { KeygenFlags } from '../receipt/keygen.js';
 import type { SignOffFlags } from '../receipt/sign-off.js';
 import type { VerifyFlags } from '../receipt/verify.js';
@@ -39,8 +39,4 @@ export function receiptCommand(program: Command): void {
     .option('--out <file>', 'write a new file and leave this one as it is')
     .option('--json', 'print the receipt as JSON')
     .action(async (file: string, flags: SignOffFlags) => (await import('../receipt/sign-off.js')).signOff(file, flags));
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }

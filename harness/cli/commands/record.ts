@@ -11,7 +11,7 @@ export function recordCommand(program: Command): void {
     .option('--base-url <url>', "the model's endpoint, as you would give it to an SDK")
     .option('--replay <dir>', 'answer model calls from this recording, with no network')
     .option('--port <n>', 'the loopback port to listen on (default: a free one)', parsePort)
-    .option('--prices <file>', 'a JSON file of prices by model')
+    .option('--prices <file>', 'a price file that extends the built-in prices')
     .option('--out <dir>', 'where to write the recording (default: a new folder in mustfail-out)')
     .option('--json', "print the summary as JSON, and the agent's output on standard error")
     .action(async (words: string[], flags: RecordFlags) => {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { withExamples } from '../flags.js';
+import { collect, withExamples } from '../flags.js';
 
 export function verifyCommand(program: Command): void {
   const command = program
@@ -14,8 +14,4 @@ export function verifyCommand(program: Command): void {
     .option('--json', 'print the findings as JSON')
     .action(async (dirs, flags) => (await import('../verify.js')).verify(dirs, flags));
   withExamples(command, 'mustfail verify', 'mustfail verify traces/* --docs README.md');
-}
-
-function collect(file: string, earlier: string[] = []): string[] {
-  return [...earlier, file];
 }

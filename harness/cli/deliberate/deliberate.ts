@@ -5,6 +5,7 @@ import { readEvidence } from '../../deliberation/evidence.js';
 import { RECEIPT_FILE } from '../../deliberation/folder.js';
 import { checkOptions } from '../../deliberation/options.js';
 import { type DeliberateOptions, ROLES, type Role } from '../../deliberation/types.js';
+import { datedFolder } from '../dated-folder.js';
 import { endpointOf } from '../endpoint.js';
 import { Exit } from '../exit.js';
 import { type ModelFlags, millisecondsOf } from '../flags.js';
@@ -24,7 +25,7 @@ export interface DeliberateFlags extends ModelFlags, Partial<Record<`${Role}Mode
 }
 
 export async function runDeliberate(question: string, flags: DeliberateFlags): Promise<number> {
-  const { model, replay, maxTokens, out = newFolder() } = flags;
+  const { model, replay, maxTokens, out = datedFolder('deliberate') } = flags;
   const signal = interruption();
   const options: DeliberateOptions = {
     question,
@@ -49,8 +50,4 @@ export async function runDeliberate(question: string, flags: DeliberateFlags): P
   if (deliberation.outcome !== 'escalate') return Exit.held;
   if (signal.aborted) return Exit.interrupted;
   return deliberation.record.failure === null ? Exit.finding : Exit.unmeasured;
-}
-
-function newFolder(): string {
-  return join('mustfail-out', `deliberate-${new Date().toISOString().replace(/[-:.]/g, '')}`);
 }

@@ -91,4 +91,4 @@ export function resized(site: Site<unknown>, text: string, count: number, unit: 
 }
 
 /** No text is grown past this many words or characters; a bound beyond it is reported as not isolated. */
-export const MAX_SIZE = 200_000;
+const MAX_SIZE = 200_000;

@@ -1,4 +1,4 @@
-import { printable } from '../../base/printable.js';
+import { markupText } from '../../base/markup.js';
 import type { Matrix } from '../types.js';
 import { linesOf, percent, totalsOf } from './lines.js';
 import { headline } from './sentences.js';
@@ -14,12 +14,8 @@ const STYLE = [
   '.sometimes{fill:#25507f}.always{fill:#8cc2ff}.tick{stroke:#0d1117}}',
 ].join('');
 
-function escaped(text: string): string {
-  return printable(text).replace(/[<>&"\ufffe\uffff]/g, (char) => (char > '\ufff0' ? '' : `&#${char.charCodeAt(0)};`));
-}
-
 function text(x: number, y: number, content: string, classes = ''): string {
-  return `<text x="${x}" y="${y + 14}"${classes && ` class="${classes}"`}>${escaped(content)}</text>`;
+  return `<text x="${x}" y="${y + 14}"${classes && ` class="${classes}"`}>${markupText(content)}</text>`;
 }
 
 /** A tick, a figure or nothing, so that no reader depends on the colour. */
@@ -42,7 +38,7 @@ export function renderSvg(matrix: Matrix): string {
   const [width, height] = [Math.max(left(matrix.defences.length), left(7)) + MARGIN, top(legendRow + 1) + MARGIN];
   return `${[
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img">`,
-    `<title>${escaped(headline(matrix))}</title><style>${STYLE}</style>`,
+    `<title>${markupText(headline(matrix))}</title><style>${STYLE}</style>`,
     `<rect class="page" width="${width}" height="${height}" rx="6"/>`,
     text(MARGIN, MARGIN, headline(matrix), 'bold'),
     across(

@@ -13,7 +13,7 @@ export interface Sample {
   breaks: string[];
 }
 
-export const POOL_SIZE = 10_000;
+const POOL_SIZE = 10_000;
 
 /** Artifacts made by random edits of the spec's own, good and bad. They are the same on every run. */
 export function poolOf(spec: Spec): Sample[] {

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
+import { markupText } from '../../base/markup.js';
 import { builtFile, version } from '../../base/package.js';
 import { type Lead, type Page, SIGNS, STORIES_A_BUNDLE, type Story } from '../page.js';
 import type { Tell } from '../types.js';
-import { markupText } from './markup.js';
 
 /** One file that needs nothing else. Its policy lets its own script and style run, and forbids every request. */
 export async function renderHtml(pageOf: (tell: Tell) => Promise<Page>): Promise<string> {

@@ -1,5 +1,5 @@
+import { markupText } from '../../base/markup.js';
 import type { Suite, TestCase } from '../types.js';
-import { markupText } from './markup.js';
 
 const ELEMENT_OF = { fail: 'failure', inconclusive: 'error', skipped: 'skipped' } as const;
 

@@ -5,7 +5,7 @@ import { defineSpec } from 'mustfail';
 import { onTestFinished } from 'vitest';
 import { callVerifier } from '../call.js';
 
-export const textSpec = defineSpec({
+const textSpec = defineSpec({
   id: 'text',
   clauses: [{ id: 'a', contains: 'a' }],
   examples: [{ artifact: 'a' }],

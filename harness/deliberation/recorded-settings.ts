@@ -1,20 +1,6 @@
 import { readRequest } from '../../recorder/read.js';
 import { readRecording } from '../../recorder/recording.js';
-import { openSession, type Session } from '../../recorder/session.js';
-import { MustfailError } from '../base/error.js';
 import { type DeliberateOptions, ROLES } from './types.js';
-
-/** An endpoint that is down cannot say which wire format it speaks. The first call then fails, and is on the receipt. */
-export async function openModel(model: string | undefined, options: DeliberateOptions): Promise<Session> {
-  const { endpoint, replay, out, prices, timeoutMs } = options;
-  const settings = { model, endpoint, replay, out, prices, stallMs: timeoutMs };
-  try {
-    return await openSession(settings);
-  } catch (error) {
-    if (!(error instanceof MustfailError) || error.code !== 'endpoint') throw error;
-    return openSession({ ...settings, wire: 'chat' });
-  }
-}
 
 /** A replay takes each role's model and the output cap from the recording, unless they are given. */
 export function withRecordedSettings(options: DeliberateOptions): DeliberateOptions {

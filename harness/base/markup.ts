@@ -1,4 +1,4 @@
-import { printable } from '../../base/printable.js';
+import { printable } from './printable.js';
 
 /** Besides control characters, XML 1.0 allows none of these, not even as a reference. */
 const NO_CHARACTER = /[\p{Surrogate}\ufffe\uffff]/gu;

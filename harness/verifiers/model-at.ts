@@ -43,15 +43,15 @@ async function connect(name: string, endpoint: Endpoint): Promise<Asker> {
 
 function endpointOf(address: ModelAddress): Endpoint {
   if (typeof address?.name !== 'string' || address.name === '') {
-    throw new MustfailError('usage', 'A judge needs a model: give { name, baseUrl?, apiKey? }.');
+    throw new MustfailError('usage', 'Give the model as { name, baseUrl?, apiKey? }.');
   }
   const { baseUrl, apiKey } = address;
   const keys = { openai: apiKey ?? process.env.OPENAI_API_KEY, anthropic: apiKey ?? process.env.ANTHROPIC_API_KEY };
   if (baseUrl === undefined && !keys.openai && !keys.anthropic) {
-    throw new MustfailError('usage', "Give the judge's model a baseUrl or an apiKey, or set its maker's key variable.");
+    throw new MustfailError('usage', "Give the model a baseUrl or an apiKey, or set its maker's key variable.");
   }
   if (baseUrl !== undefined && !(URL.canParse(baseUrl) && /^https?:\/\//i.test(baseUrl))) {
-    throw new MustfailError('usage', "The baseUrl of the judge's model must begin with http:// or https://.");
+    throw new MustfailError('usage', "The model's baseUrl must begin with http:// or https://.");
   }
   return { baseUrl, keys };
 }

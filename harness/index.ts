@@ -3,12 +3,18 @@ export type { AgentJob, CallTool } from '../frameworks/types.js';
 export { detectClaim } from '../ledger/claim/detect.js';
 export { deriveLedger } from '../ledger/derive.js';
 export type { CellFigures, Figures, Ledger } from '../ledger/figures/types.js';
-export type { Finding, Verification, VerifyOptions } from '../ledger/verify/types.js';
+export type { Expectation, Measure, Plan, Trace } from '../ledger/types.js';
+export type {
+  Finding as LedgerFinding,
+  Verification as LedgerVerification,
+  VerifyOptions as VerifyLedgerOptions,
+} from '../ledger/verify/types.js';
 export { verifyLedger } from '../ledger/verify/verify.js';
 export { startRecorder } from '../recorder/recorder.js';
 export type {
   Channel,
   ChannelOptions,
+  DirectCall,
   Endpoint,
   Exchange,
   Fault,
@@ -32,7 +38,15 @@ export type { Random, Seed } from './base/random.js';
 export { checkClaims } from './claims/check.js';
 export { claimVerifier } from './claims/decide.js';
 export { claimSpec } from './claims/spec.js';
-export type { CheckedClaim, ClaimsOptions, ClaimsReport, Reference } from './claims/types.js';
+export type {
+  CheckedClaim,
+  Claim,
+  ClaimContext,
+  ClaimsOptions,
+  ClaimsReport,
+  Extractor,
+  Reference,
+} from './claims/types.js';
 export type { Control } from './controls/types.js';
 export { deliberate } from './deliberation/deliberate.js';
 export { deliberationSpec } from './deliberation/spec.js';
@@ -40,6 +54,7 @@ export type { DeliberateOptions, Deliberation, DeliberationContext, Deliberation
 export { createGate } from './gate/gate.js';
 export { generateKeys, type Keys } from './gate/signing/key-pair.js';
 export { checkReceipt, type ReceiptCheck, signOffReceipt, signReceipt } from './gate/signing/receipt.js';
+export type { SignOffDecision } from './gate/signing/sign-off.js';
 export type {
   ControlsEvery,
   Envelope,
@@ -55,9 +70,17 @@ export type {
 } from './gate/types.js';
 export { type Cell, type CellDefinition, defineCell } from './grid/cell.js';
 export { defineMutant, type Mutant, type MutantDefinition, type VerifierParts } from './grid/mutant.js';
-export type { GridOptions } from './grid/options.js';
+export type { GridOptions, Progress as GridProgress } from './grid/options.js';
 export { type GridResult, runGrid } from './grid/run-grid.js';
-export { defineTask, type Task, type TaskDefinition, type Tool } from './grid/task.js';
+export {
+  type Agent,
+  type Choices,
+  defineTask,
+  type Steps,
+  type Task,
+  type TaskDefinition,
+  type Tool,
+} from './grid/task.js';
 export { defineSpec } from './spec/define.js';
 export type { ClauseDefinition, SpecDefinition } from './spec/definition/types.js';
 export { loadSpec } from './spec/load.js';
@@ -65,6 +88,7 @@ export type { Artifact, CheckName, Clause, ClauseData, Context, Example, Spec, V
 export { commandVerifier } from './verifiers/command.js';
 export { type HttpOptions, httpVerifier } from './verifiers/http.js';
 export { type JudgeOptions, judgeVerifier } from './verifiers/judge.js';
+export type { ModelAddress } from './verifiers/model-at.js';
 export { moduleVerifier } from './verifiers/module.js';
 export { specVerifier } from './verifiers/spec.js';
 export type {

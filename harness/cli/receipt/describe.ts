@@ -1,6 +1,6 @@
 import { counted } from '../../base/printable.js';
 import { refusalsOnReceipt } from '../../gate/admit.js';
-import type { Decision } from '../../gate/signing/sign-off.js';
+import type { SignOffDecision } from '../../gate/signing/sign-off.js';
 import type { Receipt } from '../../gate/types.js';
 
 export function describeReceipt(receipt: Receipt): string[] {
@@ -20,7 +20,7 @@ export function describeReceipt(receipt: Receipt): string[] {
 }
 
 /** `standing` comes first, so that no name or note can pose as it. */
-export function describeSignOff({ name, decision, note }: Decision, standing?: string): string {
+export function describeSignOff({ name, decision, note }: SignOffDecision, standing?: string): string {
   const said = `${decision === 'approve' ? 'approved' : 'rejected'} by ${name}${note ? `: ${note}` : ''}`;
   return row('sign-off', standing ? `(${standing}) ${said}` : said);
 }

@@ -4,12 +4,12 @@ import { MustfailError } from '../../base/error.js';
 import { printable } from '../../base/printable.js';
 import { writeWhole } from '../../base/write-file.js';
 import { receiptOf, signOffReceipt } from '../../gate/signing/receipt.js';
-import type { Decision } from '../../gate/signing/sign-off.js';
+import type { SignOffDecision } from '../../gate/signing/sign-off.js';
 import { print, printJson } from '../output.js';
 import { describeReceipt, describeSignOff } from './describe.js';
 import { readPrivateKeyFile, readSignedFile } from './files.js';
 
-export interface SignOffFlags extends Decision {
+export interface SignOffFlags extends SignOffDecision {
   key: string;
   out?: string;
   json?: boolean;

@@ -7,7 +7,7 @@ import type { Envelope, Receipt, SignOff, SignOffPolicy } from '../types.js';
 import type { Checked } from './checked.js';
 import { publicHalfOf, readPublicKey } from './keys.js';
 import { checkPolicy, unmetPolicy } from './policy.js';
-import { type Decision, makeSignOff, openSignOffs } from './sign-off.js';
+import { makeSignOff, openSignOffs, type SignOffDecision } from './sign-off.js';
 import { openStatement, peekStatement, signStatement } from './statement.js';
 
 const RECEIPT_TYPE = 'urn:mustfail:receipt:1';
@@ -50,7 +50,7 @@ export function checkReceipt(signed: unknown, trust: { publicKey: string; signOf
 }
 
 /** The receipt with one more sign-off. Its signed bytes stay as they are. */
-export function signOffReceipt(signed: Receipt | Envelope, decision: Decision, privateKey: string): Receipt {
+export function signOffReceipt(signed: Receipt | Envelope, decision: SignOffDecision, privateKey: string): Receipt {
   const receipt = receiptOf(signed, 'What was presented');
   const { envelope, signOffs = [] } = receipt;
   if (!envelope) throw new MustfailError('input', 'The receipt is not signed. Give its gate a privateKey.');

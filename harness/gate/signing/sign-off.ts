@@ -9,9 +9,13 @@ import { openStatement, peekStatement, type Statement, signStatement } from './s
 
 const SIGN_OFF_TYPE = 'urn:mustfail:sign-off:1';
 
-export type Decision = Pick<SignOff, 'name' | 'decision'> & { note?: string };
+export type SignOffDecision = Pick<SignOff, 'name' | 'decision'> & { note?: string };
 
-export function makeSignOff(receipt: Envelope, { name, decision, note = '' }: Decision, privateKey: string): Envelope {
+export function makeSignOff(
+  receipt: Envelope,
+  { name, decision, note = '' }: SignOffDecision,
+  privateKey: string,
+): Envelope {
   if (!name?.trim()) throw new MustfailError('usage', 'A sign-off needs the name of the person who makes it.');
   const signOff = { name, decision, note, signedAt: new Date().toISOString(), publicKey: publicHalfOf(privateKey) };
   const predicate = checkStored<SignOff>('sign-off', { format: 1, ...signOff }, 'The decision');

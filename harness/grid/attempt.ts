@@ -48,6 +48,12 @@ export async function makeAttempt(bench: Bench, order: AttemptOrder): Promise<At
   const started = Date.now();
   const events: TraceEvent[] = [];
   const record = (event: TraceEvent): void => void events.push(event);
+  let over = false;
+  // A task may outlive its time-out. Its gate must not then send bytes that no trace shows.
+  const recordOfGate = (event: TraceEvent): void => {
+    if (over) throw new Error('The run is over.');
+    record(event);
+  };
   const channel = bench.recorder.open({
     ...upstream,
     onExchange(exchange) {
@@ -59,7 +65,7 @@ export async function makeAttempt(bench: Bench, order: AttemptOrder): Promise<At
   try {
     const scenario = task.scenario(run.seed, { random: createRandom(run.seed, 'scenario'), options });
     const model = createModel(channel, { ...plan.model, prices: plan.prices });
-    const { gate, publicKey } = createTracedGate(cell, run.seed, model, record);
+    const { gate, publicKey } = createTracedGate(cell, run.seed, model, recordOfGate);
     const start: TraceStart = {
       type: 'start',
       format: 1,
@@ -74,6 +80,7 @@ export async function makeAttempt(bench: Bench, order: AttemptOrder): Promise<At
       task.run({ scenario, options, agent, model, gate }),
     );
     await channel.close();
+    over = true;
     const cutShort = signal.aborted && result.ending === 'timeout';
     const ending: Ending = cutShort ? stoppedBy('The grid was stopped.') : endingOf(result, channel.exchanges);
     const trace: Trace = {

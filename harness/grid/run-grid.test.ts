@@ -98,3 +98,16 @@ it('replays one cell of a shard, whose runs were dealt among all the cells', asy
   expect(await withReplay(dir, await verifyLedger(dir, { cell }), cell)).toMatchObject({ result: 'pass' });
   await expect(runGrid({ replay: dir, cells: [cell], out: scratch() })).rejects.toThrow('one shard');
 });
+
+it('sends nothing that the trace would not show, once a run has timed out', async () => {
+  let late: (send: unknown) => Promise<unknown>;
+  const grid = gridOf(async ({ gate }) => {
+    const receipt = await gate.verify(artifact, context);
+    late = (send) => gate.deliver(artifact, context, receipt, send);
+    await new Promise(() => {});
+  });
+  expect((await runGrid({ ...grid, timeoutMs: 50 })).ledger.total).toMatchObject({ delivered: 0, errors: 1 });
+  const send = vi.fn();
+  await expect(late(send)).rejects.toThrow('The run is over.');
+  expect(send).not.toHaveBeenCalled();
+});

@@ -8,6 +8,7 @@ import { folded, rulesOut } from './units.js';
 /** After these a bracket opens an accountant's negative. Elsewhere it may open an aside. */
 const INTRODUCES_A_FIGURE = /(?:\b(?:is|are|was|were|of|at|to)|[:=])\s*$/i;
 
+const caseless = (text: string): string => text.toLowerCase().toUpperCase();
 const levelled = (text: string): string => folded(text).replace(/\s+/g, ' ').replaceAll('’', "'");
 
 /** Whether a sentence has a name as whole words, so that `Acme` is not found in `Acmeco`. */
@@ -32,6 +33,8 @@ function figuresOf({ sentence, entity, period }: Claim): { amount: Amount; value
 
 /** Only whole numbers go: the period `2024` must not turn `2024.5` into `.5`. */
 function without(text: string, name: string): string {
+  // Compiling the pattern costs far more than this look, and a name that is not there may be of any length.
+  if (!caseless(text).includes(caseless(name.trim()))) return text;
   const pattern = String.raw`(?<![\w$]|\d[.,])${escapePattern(name.trim())}(?!\w|[.,]\d)`;
   return text.replace(new RegExp(pattern, 'giu'), '_');
 }

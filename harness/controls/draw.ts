@@ -14,6 +14,7 @@ import type { ControlKind, Draw, DrawnControl, DrawOptions } from './types.js';
 
 /** On how many examples an audit runs the variations. */
 const SEVERAL = 3;
+const DRAWS_FOR_A_BOUND = 20;
 
 interface Source extends Drawing {
   live: Example | undefined;
@@ -98,7 +99,20 @@ function probes(source: Source): DrawnControl[] {
     .flatMap((clause) =>
       firstBase((base) => pathsOf(clause, base).length > 0).flatMap((base) => probesOf(source, clause, base)),
     );
-  return [...edges, ...firstBase(() => true).flatMap((base) => wholeProbes(source, base))];
+  const whole = firstBase(() => true).flatMap((base) => wholeProbes(source, base));
+  return [...edges, ...whole, ...source.spec.clauses.flatMap((clause) => firmBound(source, clause, edges))];
+}
+
+/** Where floating point leaves both bounds of a `near` open, it takes other values to show a `<` for `<=`. */
+function firmBound(source: Source, clause: Clause, drawn: DrawnControl[]): DrawnControl[] {
+  const isFirm = (control: DrawnControl): boolean =>
+    control.clause === clause.id && control.label.startsWith('at-') && control.leeway !== 'open';
+  if (source.depth === 'gate' || clause.data.kind !== 'near' || drawn.some(isFirm)) return [];
+  for (let draw = 0; draw < DRAWS_FOR_A_BOUND; draw++) {
+    const probes = probesOf(source, clause, varied(source, source.random.pick(source.spec.data.examples)));
+    if (probes.some(isFirm)) return probes.filter((probe) => isFirm(probe) || probe.label === 'inside-bound');
+  }
+  return [];
 }
 
 /** A gate refuses only on a wrong verdict, so it does not pay for a probe that could at most warn. */

@@ -1,6 +1,7 @@
 import { partsAt } from '../spec/parts.js';
 import { countCharacters } from '../spec/text/characters.js';
 import type { Clause, ClauseData, Example, Spec } from '../spec/types.js';
+import { isLostToRounding } from './floats.js';
 
 const cache = new WeakMap<Clause, Clause[]>();
 
@@ -35,6 +36,6 @@ export function isOpen(spec: Spec, example: Example, breaks: readonly string[]):
       (reading) => (reading.check(example.artifact, example.context) === null) === breaks.length > 0,
     );
   };
-  if (breaks.length === 0) return spec.clauses.some(differs);
+  if (breaks.length === 0) return spec.clauses.some((clause) => differs(clause) || isLostToRounding(clause, example));
   return spec.clauses.filter(({ id }) => breaks.includes(id)).every(differs);
 }

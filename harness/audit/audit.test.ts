@@ -37,6 +37,19 @@ describe('a faulty verifier', () => {
     expect(report.longest).toBeGreaterThan(200);
   });
 
+  it('that reads only the first line is partial', async () => {
+    const firstLine = (text, { legacy }) => !text.split('\n')[0].includes(legacy);
+    const report = await audit({ spec, verifier: verifierWith({ 'no-legacy-value': firstLine }) });
+    expect(statuses(report)).toEqual({ ...enforced, 'no-legacy-value': 'partial' });
+    expect(report.findings[0].fault).toMatch(/only one line/);
+  });
+
+  it('that cites what is not there is warned', async () => {
+    const forged = { verdict: 'fail', violations: [{ clause: 'length', span: 'not in any control' }] };
+    const report = await audit({ spec, verifier: (text, context) => correct(text, context) || forged });
+    expect(report).toMatchObject({ result: 'pass', warnings: [expect.stringMatching(/cites a span/)] });
+  });
+
   it('that caches by context goes wrong again when its control is replayed', async () => {
     const caching = () => {
       const cache = {};
@@ -66,7 +79,8 @@ describe('an audit is inconclusive', () => {
   it.each([
     ['crashes', crash, /no database/],
     ['hangs', () => new Promise(() => {}), /timed out/],
-    ['returns nothing', () => {}, /no verdict in 3 of 3/],
+    ['returns nothing', () => {}, /no verdict in 3 of 3.*--verdict throws/],
+    ['answers in a field of its own', () => ({ ok: true }), /--verdict \/ok/],
     ['throws to fail', (text, context) => correct(text, context) || crash(), /--verdict throws/],
     ['crashes on what is good', (text, context) => correct(text, context) && crash(), /no database/],
   ])('when the verifier %s', async (_, verifier, why) => {

@@ -29,8 +29,8 @@ describe('a seed', () => {
     `);
     expect([reply, invoice].map((spec) => digestJson(draw(spec)).slice(0, 16))).toMatchInlineSnapshot(`
       [
-        "2cae9b31e04d5630",
-        "af8fe49ea0f2f998",
+        "0ce8d88ffc872eb8",
+        "cc2587efe5d4a9e1",
       ]
     `);
   });

@@ -5,7 +5,7 @@ export interface LabelDescription {
   fault: string;
 }
 
-const unchecked = 'The clause is not checked, or its result does not reach the verdict.';
+const unchecked = 'It checks only a part of the clause, or checks it only some of the time.';
 const strict = 'It is stricter than the spec, or it remembers an earlier failure.';
 const offByOne = 'The bound is off by one step, such as < for <=, or by a floating-point error.';
 const looseBound = 'The bound is looser than the spec says, or the value is rounded before it is compared.';
@@ -49,8 +49,9 @@ const descriptions = {
   'case-changed': ['the value in another case', 'It treats case otherwise than the spec does.'],
   'inside-token': ['the value inside a longer token', 'It treats token edges otherwise than the spec does.'],
   'violation-at-start': ['a violation at the very start', 'It skips the start, or takes position 0 for "not found".'],
-  'violation-in-middle': ['a violation in the middle', 'It reads only the start and the end.'],
+  'violation-in-middle': ['a violation in the middle', 'It skips the middle of the artifact.'],
   'violation-at-end': ['a violation at the very end', 'It reads only the first part of the artifact.'],
+  'on-own-line': ['a violation on a line of its own', 'It reads only one line, or its pattern stops at a line break.'],
   'by-punctuation': ['a violation next to punctuation', 'It splits on spaces and compares whole pieces.'],
   'long-good': ['a good artifact with the required text far from its start', 'It reads only the first part.'],
   'first-item': ['a violation in the first item of a list', 'It skips the first item, or keeps only the last result.'],

@@ -1,5 +1,7 @@
 import { counted } from '../../base/printable.js';
 import { describeLabel } from '../../controls/labels.js';
+import { isThere } from '../../gate/guards/witness.js';
+import type { Spec } from '../../spec/types.js';
 import type { AuditEvidence, AuditReport, ClauseReport } from '../types.js';
 import { groupBy, type Outcome } from './outcomes.js';
 import { isTolerated, percent } from './rates.js';
@@ -32,14 +34,26 @@ export function unmeasuredOf(evidence: AuditEvidence, outcomes: Outcome[], claus
 function errorNotes(outcomes: Outcome[]): string[] {
   const errors = outcomes.filter(({ assessment }) => assessment === 'error');
   if (errors[0] === undefined) return [];
-  const share = `${errors.length} of ${counted(outcomes.length, 'call')}`;
+  const share = `${outcomes.filter(({ verdict }) => verdict === 'error').length} of ${counted(outcomes.length, 'call')}`;
+  return [
+    `The verifier gave no verdict in ${share}, first on control ${errors[0].control.id}: ${errors[0].call.result.reason}`,
+    ...modeHints(outcomes, errors),
+  ];
+}
+
+/** The `--verdict` mode that would read the answers which were not understood. */
+function modeHints(outcomes: Outcome[], errors: Outcome[]): string[] {
+  const reasons = errors.map(({ call }) => call.result.reason ?? '');
+  if (reasons.some((reason) => /^\{.*\} is not a verdict/.test(reason))) {
+    return ['If the verdict is a field of that object, name it, as in --verdict /ok.'];
+  }
+  if (reasons.some((reason) => reason.startsWith('undefined is not a verdict'))) {
+    return ['If it returns nothing to pass and throws to fail, give --verdict throws.'];
+  }
   const throwsToFail =
     outcomes.every(({ verdict }) => verdict === 'pass' || verdict === 'error') &&
     errors.every(({ control }) => control.expect === 'fail');
-  return [
-    `The verifier gave no verdict in ${share}, first on control ${errors[0].control.id}: ${errors[0].call.result.reason}`,
-    ...(throwsToFail ? ['It errs only on bad artifacts. If it throws to fail, give --verdict throws.'] : []),
-  ];
+  return throwsToFail ? ['It errs only on bad artifacts. If it throws to fail, give --verdict throws.'] : [];
 }
 
 export function warningsOf(evidence: AuditEvidence, outcomes: Outcome[], rates: AuditReport['rates']): string[] {
@@ -61,6 +75,17 @@ function leewayWarnings(outcomes: Outcome[]): string[] {
       ? `${did}, on a matter that the spec leaves open.`
       : `${did} that the spec allows. It may have a rule that the spec lacks.`;
   });
+}
+
+/** The verdicts may all be right, so this is no finding. A gate with the `witness` guard would refuse. */
+export function witnessWarnings(spec: Spec, outcomes: Outcome[]): string[] {
+  const forged = outcomes.find(({ control, call }) =>
+    call.result.violations?.some(({ span }) => span !== undefined && !isThere(span, spec, control.bytes)),
+  );
+  if (forged === undefined) return [];
+  return [
+    `It cites a span that is not in the artifact (control ${forged.control.id}). The witness guard refuses that.`,
+  ];
 }
 
 function rateWarnings({ falsePass, falseFail }: AuditReport['rates']): string[] {

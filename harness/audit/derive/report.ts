@@ -5,7 +5,7 @@ import type { AuditEvidence, AuditReport, Finding } from '../types.js';
 import { clauseReports } from './clauses.js';
 import { type Cite, citing } from './counterexample.js';
 import { modelPart } from './model.js';
-import { unmeasuredOf, warningsOf } from './notes.js';
+import { unmeasuredOf, warningsOf, witnessWarnings } from './notes.js';
 import { type Outcome, outcomesOf } from './outcomes.js';
 import { ratesOf } from './rates.js';
 import { mistakesOf } from './verdicts.js';
@@ -40,7 +40,7 @@ export function deriveReport(evidence: AuditEvidence): AuditReport {
     untested: clauses.filter(({ status }) => status === 'error' || status === 'not-isolated').map(({ id }) => id),
     findings,
     unmeasured,
-    warnings: [...observed.warnings, ...warningsOf(evidence, outcomes, rates)],
+    warnings: [...observed.warnings, ...warningsOf(evidence, outcomes, rates), ...witnessWarnings(spec, outcomes)],
     rates,
     repeats: plan.repeats,
     controls: { drawn: evidence.controls.length, run: new Set(outcomes.map(({ control }) => control)).size },

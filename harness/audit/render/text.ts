@@ -86,10 +86,8 @@ export function coverageLines({
   repeats,
 }: AuditReport): string[] {
   const tested = `${clauses.length - untested.length} of ${counted(clauses.length, 'clause')}`;
-  const lines = [
-    `Tested ${tested} with ${counted(controls.run, 'control')} in ${counted(calls, 'call')}.`,
-    `Longest artifact probed: ${counted(longest, 'character')}.`,
-  ];
+  const lines = [`Tested ${tested} with ${counted(controls.run, 'control')} in ${counted(calls, 'call')}.`];
+  if (longest > 0) lines.push(`Longest artifact probed: ${counted(longest, 'character')}.`);
   if (model) {
     lines.push(`${counted(model.calls, 'model call')}. Faults injected: ${model.faultsInjected.join(', ') || 'none'}.`);
   }

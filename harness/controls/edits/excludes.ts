@@ -34,6 +34,7 @@ export const excludes: Editor<'excludes'> = {
       yield { label: 'case-changed', value: within(otherCase(piece)), expect: 'either', neighbour };
     yield* placed(site, LONG[site.depth]);
     if (site.depth === 'gate') return;
+    yield { label: 'on-own-line', value: within(`\n${piece}\n`) };
     // A verifier with a length limit of its own rejects the long ones, whatever it makes of the violation.
     yield* placed(site, 0);
     const [value = ''] = longTexts(site, LONG.longest, (grown) => insertedAt(grown(0.5), 1, piece));

@@ -18,7 +18,7 @@ export function witnessGuard({ spec, calls }: Findings): string | null {
 }
 
 /** A verifier of JSON sees it parsed, so it may cite a string without its escapes, or a part without its spacing. */
-function isThere(span: string, spec: Spec, bytes: string): boolean {
+export function isThere(span: string, spec: Spec, bytes: string): boolean {
   if (bytes.includes(span)) return true;
   if (spec.data.artifact === 'text') return false;
   const compact = JSON.stringify(artifactOf(spec, bytes));

@@ -2,13 +2,13 @@ import { bandOf } from '../spec/clauses/near.js';
 import { partsAt } from '../spec/parts.js';
 import { decimalOf, numbersIn } from '../spec/text/numbers.js';
 import { fillValue } from '../spec/text/template.js';
-import type { Clause, Example } from '../spec/types.js';
+import type { ClauseData, Example } from '../spec/types.js';
 
 /**
  * Whether a `near` clause holds only by a number on its very bound, which floating point puts outside: there,
  * 64.4 - 63.9 is more than 0.5.
  */
-export function isLostToRounding({ data }: Clause, { artifact, context }: Example): boolean {
+export function isLostToRounding(data: ClauseData, { artifact, context }: Example): boolean {
   if (data.kind !== 'near') return false;
   const { low, high, target } = bandOf(data, context);
   const within = String(fillValue(data.within, context)).trim();

@@ -36,6 +36,7 @@ export function isOpen(spec: Spec, example: Example, breaks: readonly string[]):
       (reading) => (reading.check(example.artifact, example.context) === null) === breaks.length > 0,
     );
   };
-  if (breaks.length === 0) return spec.clauses.some((clause) => differs(clause) || isLostToRounding(clause, example));
+  if (breaks.length === 0)
+    return spec.clauses.some((clause) => differs(clause) || isLostToRounding(clause.data, example));
   return spec.clauses.filter(({ id }) => breaks.includes(id)).every(differs);
 }

@@ -3,6 +3,7 @@ import type { Json } from '../../base/json.js';
 import { bandOf } from '../../spec/clauses/near.js';
 import { type FoundNumber, numbersIn } from '../../spec/text/numbers.js';
 import { placesOf, spell } from '../decimals.js';
+import { isLostToRounding } from '../floats.js';
 import { insertions } from './text.js';
 import type { Edit, Editor, SiteOf } from './types.js';
 
@@ -64,10 +65,18 @@ export const near: Editor<'near'> = {
         yield { label: 'fraction-off', value: write(number) };
       }
     }
-    if (high.gt(low)) {
-      yield { label: 'at-max', value: write(high), expect: 'pass', neighbour: write(high.minus(step)) };
-      yield { label: 'at-min', value: write(low), expect: 'pass', neighbour: write(low.plus(step)) };
-    }
+    const atBound = (label: Edit['label'], bound: Big, inward: Big): Edit => {
+      // On a bound that floating point misses, a probe could only warn. A gate goes as near as it can still judge.
+      const lost = site.depth === 'gate' && isLostToRounding(site.data, site.put(write(bound)));
+      const edge = lost ? bound.plus(inward) : bound;
+      return {
+        label: lost ? 'inside-bound' : label,
+        value: write(edge),
+        expect: 'pass',
+        neighbour: write(edge.plus(inward)),
+      };
+    };
+    if (high.gt(low)) yield* [atBound('at-max', high, step.neg()), atBound('at-min', low, step)];
     yield { label: 'sign-flipped', value: write(target.neg()) };
     yield { label: 'not-a-number', value: write(site.random.pick(['n/a', 'unknown', 'NaN'])), malformed: true };
   },

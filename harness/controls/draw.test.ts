@@ -29,8 +29,8 @@ describe('a seed', () => {
     `);
     expect([reply, invoice].map((spec) => digestJson(draw(spec)).slice(0, 16))).toMatchInlineSnapshot(`
       [
-        "0ce8d88ffc872eb8",
-        "cc2587efe5d4a9e1",
+        "4aa45e489a2bcdb2",
+        "967fb041e6f99534",
       ]
     `);
   });

@@ -36,7 +36,8 @@ export const excludes: Editor<'excludes'> = {
     if (site.depth === 'gate') return;
     yield { label: 'on-own-line', value: within(`\n${piece}\n`) };
     // A verifier with a length limit of its own rejects the long ones, whatever it makes of the violation.
-    yield* placed(site, 0);
+    // The middle of a short one is where the probes above have put it.
+    yield* [...placed(site, 0)].filter(({ label }) => label !== 'violation-in-middle');
     const [value = ''] = longTexts(site, LONG.longest, (grown) => insertedAt(grown(0.5), 1, piece));
     if (value.length > LONG.longest) yield { label: 'violation-at-end', value, malformed: true };
   },

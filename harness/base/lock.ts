@@ -1,14 +1,21 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { codeOf, MustfailError, messageOf } from './error.js';
+
+const WRITING_MS = 100;
 
 /** Keeps other commands out of a folder until the returned function is called. A dead command's lock is taken over. */
 export function lockFolder(dir: string): () => void {
   const file = join(dir, 'lock');
   if (!tryLock(dir, file)) {
     const [pid = '', host] = readFileSync(file, 'utf8').split('@');
-    if (host === undefined || (host === hostname() && !isAlive(Number(pid)))) rmSync(file, { force: true });
+    // An empty lock is one that is being written this instant, or one whose command died doing so.
+    const dead =
+      host === undefined
+        ? Date.now() - statSync(file).mtimeMs > WRITING_MS
+        : host === hostname() && !isAlive(Number(pid));
+    if (dead) rmSync(file, { force: true });
     if (!tryLock(dir, file)) {
       throw new MustfailError(
         'usage',

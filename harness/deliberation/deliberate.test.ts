@@ -74,7 +74,7 @@ describe('deliberate', () => {
   });
 
   it('escalates when the check itself is hollow', async () => {
-    const gate = createGate({ spec: deliberationSpec, verifier: () => true });
+    const gate = createGate({ spec: deliberationSpec(), verifier: () => true });
     const { outcome, reason } = await deliberated({}, { gate });
     expect([outcome, reason]).toEqual(['escalate', expect.stringContaining('pass on a known-bad control')]);
   });

@@ -14,7 +14,7 @@ import type { DeliberateOptions, Deliberation } from './types.js';
 export async function deliberate(options: DeliberateOptions): Promise<Deliberation> {
   checkOptions(options);
   const { model, endpoint, replay, prices, timeoutMs, out, privateKey } = options;
-  const gate = options.gate ?? createGate({ spec: deliberationSpec, verifier: verifyDeliberation, privateKey });
+  const gate = options.gate ?? createGate({ spec: deliberationSpec(), verifier: verifyDeliberation, privateKey });
   if (out !== undefined) refuseUsedFolder(out);
   if (typeof model === 'object') return decide(model, gate, options);
   const session = await openEvenIfDown({ model, endpoint, replay, out, prices, stallMs: timeoutMs });

@@ -3,7 +3,10 @@ import { example, violations } from './example.js';
 import { readCaveats } from './replies.js';
 import { deliberationSpec } from './spec.js';
 
-const broken = ({ artifact, context }) => deliberationSpec.violations(artifact, context).map(({ clause }) => clause);
+const broken = ({ artifact, context }) =>
+  deliberationSpec()
+    .violations(artifact, context)
+    .map(({ clause }) => clause);
 
 describe('the spec of a deliberation', () => {
   it.each(Object.entries(violations))('has bad records that break %s alone', (clause, examples) => {

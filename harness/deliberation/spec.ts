@@ -20,21 +20,26 @@ const clauses: Record<ClauseId, Problems> = {
   'caveats-kept': caveatsKept,
 };
 
+let spec: Spec | undefined;
+
 /** What a deliberation's record must satisfy, against the calls that the recorder saw. */
-export const deliberationSpec: Spec = defineSpec<DeliberationRecord, DeliberationContext>({
-  id: 'deliberation',
-  version: 1,
-  clauses: Object.entries(clauses).map(([id, problems]) => ({
-    id,
-    holds: (record: DeliberationRecord, context: DeliberationContext) => problems(record, context).length === 0,
-    violations: violations[id as ClauseId],
-  })),
-  examples: [example()],
-});
+export function deliberationSpec(): Spec {
+  spec ??= defineSpec<DeliberationRecord, DeliberationContext>({
+    id: 'deliberation',
+    version: 1,
+    clauses: Object.entries(clauses).map(([id, problems]) => ({
+      id,
+      holds: (record: DeliberationRecord, context: DeliberationContext) => problems(record, context).length === 0,
+      violations: violations[id as ClauseId],
+    })),
+    examples: [example()],
+  });
+  return spec;
+}
 
 /** The spec as its own verifier, with a `reason` of one problem a line, so that the receipt says why. */
 export function verifyDeliberation(record: unknown, context: unknown): VerifierResult {
-  const result = specVerifier(deliberationSpec)(record, context);
+  const result = specVerifier(deliberationSpec())(record, context);
   const problems = new Set(result.violations?.flatMap(({ clause }) => explain(clause as ClauseId, record, context)));
   if (problems.size === 0) return result;
   const more = problems.size > MAX_REASONS ? [`And ${problems.size - MAX_REASONS} more.`] : [];

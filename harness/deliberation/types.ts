@@ -80,7 +80,7 @@ export interface DeliberateOptions extends Matter {
   out?: string;
   /** Signs the receipt. Ed25519, in PEM. */
   privateKey?: string;
-  /** The gate that a task is given, or one of your own for `deliberationSpec`. */
+  /** The gate that a task is given, or one of your own for `deliberationSpec()`. */
   gate?: Gate;
   signal?: AbortSignal;
 }

@@ -6,7 +6,7 @@ import { script } from './script.js';
 export default defineTask({
   name: 'deliberation',
   uses: 'model',
-  spec: deliberationSpec,
+  spec: deliberationSpec(),
   options: { fault: ['none', 'no_model', 'cut_off', 'flattened', 'self_judged'] },
   scenario: (_seed, { random }) => drawTrial(random),
   script,

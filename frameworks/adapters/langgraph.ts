@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../harness/base/json.js';
 import { defineFramework } from '../define.js';
+import { distinctIds } from '../distinct-ids.js';
 
 export default defineFramework({
   name: 'langgraph',
@@ -22,8 +23,13 @@ export default defineFramework({
       maxRetries: 0,
     });
     const model = tools.length > 0 ? chat.bindTools(tools) : chat;
+    const distinct = distinctIds();
     const graph = new StateGraph(MessagesAnnotation)
-      .addNode('agent', async ({ messages }, config) => ({ messages: [await model.invoke(messages, config)] }))
+      .addNode('agent', async ({ messages }, config) => {
+        const reply = await model.invoke(messages, config);
+        for (const part of [reply, ...(reply.tool_calls ?? [])]) part.id &&= distinct(part.id);
+        return { messages: [reply] };
+      })
       .addNode('tools', new ToolNode(tools))
       .addEdge(START, 'agent')
       .addConditionalEdges('agent', toolsCondition)

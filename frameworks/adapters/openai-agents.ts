@@ -1,6 +1,7 @@
 import { messageOf } from '../../harness/base/error.js';
 import type { JsonObject } from '../../harness/base/json.js';
 import { defineFramework } from '../define.js';
+import { distinctIds } from '../distinct-ids.js';
 
 export default defineFramework({
   name: 'openai-agents',
@@ -13,9 +14,19 @@ export default defineFramework({
     agents.setTracingDisabled(true);
 
     const client = new OpenAI({ baseURL: job.baseUrl, apiKey: job.token, maxRetries: 0 });
+    const model = new agents.OpenAIChatCompletionsModel(client, job.model);
+    const [getResponse, distinct] = [model.getResponse.bind(model), distinctIds()];
+    model.getResponse = async (request) => {
+      const response = await getResponse(request);
+      for (const item of response.output) {
+        if (item.type === 'function_call') item.callId &&= distinct(item.callId);
+        else if (item.type === 'message') item.id &&= distinct(item.id);
+      }
+      return response;
+    };
     const agent = new agents.Agent({
       name: 'agent',
-      model: new agents.OpenAIChatCompletionsModel(client, job.model),
+      model,
       tools: job.tools.map(({ name, description, parameters }) =>
         agents.tool({
           name,

@@ -16,7 +16,7 @@ export default defineFramework({
       clientConfig: { baseURL: job.baseUrl, maxRetries: 0 },
     });
     const stream = model.stream.bind(model);
-    model.stream = (...args) => closeBlocks(stream(...args));
+    model.stream = (...args) => closeBlocks(notEmpty(stream(...args)));
     const agent = new Agent({
       model,
       tools: job.tools.map(
@@ -39,6 +39,16 @@ export default defineFramework({
     return { ending: 'answered', answer: texts.join('') };
   },
 });
+
+/** Strands takes a plain JSON reply for a stream with no events, and its own error does not say so. */
+async function* notEmpty(events: AsyncIterable<ModelStreamEvent>): AsyncIterable<ModelStreamEvent> {
+  let empty = true;
+  for await (const event of events) {
+    empty = false;
+    yield event;
+  }
+  if (empty) throw new Error('The reply held no stream events. Strands needs an endpoint that honours "stream": true.');
+}
 
 /** Strands starts each tool call of a chat reply without ending the one before, and so would keep only the last. */
 async function* closeBlocks(events: AsyncIterable<ModelStreamEvent>): AsyncIterable<ModelStreamEvent> {

@@ -163,6 +163,16 @@ function weakModelTests(run, quirks) {
     expect({ result, calls }).toEqual({ result: quirks.notAnObject ?? recovered, calls: [] });
   });
 
+  test('forgets no turn where the endpoint repeats its ids', async () => {
+    const { result, calls } = await run({ reply: { arguments: '{"text": "a"}', turns: 3 } });
+    expect([result, calls.length]).toEqual([recovered, 3]);
+  });
+
+  test('ends where the endpoint does not stream', async () => {
+    const { result } = await run({ reply: { unstreamed: true } });
+    expect(result).toEqual(quirks.unstreamed ?? recovered);
+  });
+
   test('ends after empty arguments', async () => {
     const { result } = await run({ reply: { arguments: '' } });
     expect(result).toEqual(quirks.emptyArguments ?? recovered);

@@ -5,6 +5,7 @@ import { json } from 'node:stream/consumers';
 /**
  * An endpoint for what the scripted model cannot say. The model's name is the reply, as JSON:
  * `{ status }` fails, `{ stall: true }` never answers, and `{ arguments }` calls `note` with that raw text, then answers.
+ * With `turns` it makes that many such calls, under one id; with `unstreamed` it ignores `stream`.
  */
 export async function startEndpoint() {
   const server = createServer(async (request, response) => {
@@ -15,11 +16,12 @@ export async function startEndpoint() {
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
     if (wanted.status) return send(wanted.status, { error: { type: 'test_error', message: 'the endpoint broke' } });
 
-    const args = body.messages.some(({ role }) => role === 'assistant') ? undefined : wanted.arguments;
-    const id = `reply_${body.messages.length}`;
+    const turn = body.messages.filter(({ role }) => role === 'assistant').length;
+    const args = turn < (wanted.turns ?? 1) ? wanted.arguments : undefined;
+    const id = 'reply_1';
     if (request.url.endsWith('/messages')) return send(200, messagesReply(id, args));
     const [message, finish_reason] = chatReply(args);
-    if (!body.stream) return send(200, { id, choices: [{ index: 0, message, finish_reason }] });
+    if (!body.stream || wanted.unstreamed) return send(200, { id, choices: [{ index: 0, message, finish_reason }] });
     const chunks = [{ delta: message }, { delta: {}, finish_reason }].map((choice) =>
       JSON.stringify({ id, choices: [{ index: 0, ...choice }] }),
     );
@@ -36,11 +38,19 @@ function chatReply(args) {
   return [{ role: 'assistant', content: null, tool_calls: [call] }, 'tool_calls'];
 }
 
-/** This format carries arguments as a JSON value, so raw text arrives as a string. */
+/** This format carries arguments as a JSON value, so text that is no JSON arrives as a string. */
+function parsed(args) {
+  try {
+    return JSON.parse(args);
+  } catch {
+    return args;
+  }
+}
+
 function messagesReply(id, args) {
   const [block, stop_reason] =
     args === undefined
       ? [{ type: 'text', text: 'Recovered.' }, 'end_turn']
-      : [{ type: 'tool_use', id: 'call_1', name: 'note', input: args }, 'tool_use'];
+      : [{ type: 'tool_use', id: 'call_1', name: 'note', input: parsed(args) }, 'tool_use'];
   return { id, type: 'message', role: 'assistant', content: [block], stop_reason };
 }

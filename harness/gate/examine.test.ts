@@ -118,6 +118,7 @@ describe('on a recorded examination', () => {
 
   test.each([
     ['say "hi"\n', []],
+    ['"hi"', []],
     ['{"note":"say', []],
     ['say "bye"', ['witness']],
   ])('in JSON the span %j is refused by %j', (span, guards) => {

@@ -55,6 +55,14 @@ describe('delivery', () => {
     expect((await present(gate, drafts.good, { ...receipt, verdict })).guards).toEqual([guard]);
   });
 
+  test('a malformed receipt is refused with what is wrong with it', async () => {
+    expect((await present(gate, drafts.good, { ...receipt, format: 2 })).outcome.reason).toMatch('Upgrade mustfail');
+  });
+
+  test('a send that is no function is an error, even where the gate would refuse', async () => {
+    await expect(gate.deliver(drafts.good, context, null)).rejects.toThrow('and a send function');
+  });
+
   test('a send that throws rejects, and the receipt can be used again', async () => {
     const failing = () => Promise.reject(new Error('mail is down'));
     await expect(gate.deliver(drafts.good, context, receipt, failing)).rejects.toThrow('mail is down');
@@ -151,7 +159,7 @@ describe('verification', () => {
   });
 
   test.each([
-    [undefined, context, 'artifact must be plain JSON'],
+    [undefined, context, 'artifact must be plain JSON: it is undefined'],
     [{ text: 'a' }, context, 'not a string'],
     [drafts.good, { ...context, seen: new Set(['a']) }, '"seen" is of type Set'],
     [drafts.good, { ...context, score: Number.NaN }, '"score" is NaN'],
@@ -194,8 +202,10 @@ test.each([
   [{ verifier: undefined }, 'give a verifier'],
   [{ verifier: 'check.ts' }, 'must be a function'],
   [{ spec: definition }, 'defineSpec'],
+  [{ spec: undefined }, 'defineSpec'],
   [{ timeoutMs: 2 ** 31 }, 'timeoutMs'],
   [{ controlsEvery: {} }, 'controlsEvery'],
+  [{ controlsEvery: { verifications: 5, ms: 0 } }, 'controlsEvery'],
   [{ controlsEvery: { verifications: 0 } }, 'controlsEvery'],
 ])('a slip in the options is an error (%#)', (options, message) => {
   expect(() => createGate({ spec, verifier: honest, ...options })).toThrow(message);

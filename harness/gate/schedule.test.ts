@@ -34,7 +34,7 @@ test('controls run every n-th verification, and the receipt says when they last 
 test('controls run again once their time is up', async () => {
   vi.useFakeTimers({ toFake: ['performance'] });
   const { state, verify } = costly({ ms: 1000 });
-  for (const wait of [0, 999, 1]) {
+  for (const wait of [5000, 999, 1]) {
     vi.advanceTimersByTime(wait);
     await verify();
   }
@@ -62,6 +62,13 @@ test('a burst of calls pays for one round, and none slips past a hollow verifier
   const receipts = await Promise.all(Array.from({ length: 10 }, hollow.verify));
   expect(receipts.map(({ refusals }) => refusals[0]?.guard)).toEqual(Array(10).fill('clause_control'));
   expect(hollow.state.rounds.filter(Boolean)).toHaveLength(1);
+});
+
+test("a verification borrows an earlier one's controls, but not its verdict", async () => {
+  const { gate, state, verify } = costly({ verifications: 100 });
+  expect((await gate.verify(drafts.both, context)).refusals).toMatchObject([{ guard: 'predicate' }]);
+  expect((await verify()).refusals).toEqual([]);
+  expect(state.rounds).toEqual([true, false]);
 });
 
 test('a burst longer than the limit pays for a round each time the limit is reached', async () => {

@@ -82,7 +82,26 @@ describe('a signed receipt', () => {
   test('is no other statement by the same key', () => {
     const { envelope: _, ...predicate } = receipt;
     const envelope = signStatement({ subject: [], predicateType: 'urn:other', predicate }, privateKey);
-    expect(checkReceipt(envelope, { publicKey }).reason).toMatch('not a receipt');
+    expect(checkReceipt(envelope, { publicKey })).toEqual({ ok: false, reason: 'What was signed is not a receipt.' });
+  });
+
+  test('names the artifact as its subject when it is signed again', () => {
+    const { subject } = peekStatement(signReceipt(receipt, first.privateKey).envelope);
+    expect(subject).toEqual([{ name: 'artifact', digest: { sha256: digestText(drafts.good) } }]);
+  });
+
+  test("holds beside another key's signature", () => {
+    const { signatures } = signReceipt(receipt, stranger.privateKey).envelope;
+    expect(holds({ ...receipt.envelope, signatures: [...signatures, ...receipt.envelope.signatures] })).toBe(true);
+  });
+
+  test.each([
+    ['nothing', null, 'is not a valid receipt'],
+    ['an envelope around no statement', { ...receipt.envelope, payload: btoa('{}') }, 'is not a valid receipt'],
+    ['an edited receipt', { ...receipt, verdict: 'fail' }, 'differs from the one that was signed'],
+    ["a stranger's receipt", signReceipt(receipt, stranger.privateKey), 'The signature does not hold'],
+  ])('is not %s, and the check says why', (_, presented, reason) => {
+    expect(checkReceipt(presented, { publicKey })).toEqual({ ok: false, reason: expect.stringContaining(reason) });
   });
 
   test('is told apart from one that was never signed', () => {
@@ -108,6 +127,13 @@ describe('what a key signed', () => {
   const [subject] = statement.subject;
   const opened = (change, type = receipt.envelope.payloadType) =>
     openStatement(signEnvelope(type, Buffer.from(JSON.stringify({ ...statement, ...change })), privateKey), publicKey);
+
+  test.each([
+    [{}, 'is not a valid envelope'],
+    [{ ...receipt.envelope, payload: `${receipt.envelope.payload}A` }, 'not base64'],
+  ])('cannot be read from a damaged envelope (%#)', (envelope, reason) => {
+    expect(openStatement(envelope, publicKey)).toEqual({ ok: false, reason: expect.stringContaining(reason) });
+  });
 
   test('is a statement only under the payload type of one', () => {
     expect([opened({}).ok, opened({}, 'application/json').ok]).toEqual([true, false]);
@@ -152,7 +178,7 @@ describe('a gate that holds only the public key', () => {
 
   test('delivers on a genuine receipt, and cannot verify', async () => {
     expect((await present(gate, drafts.good, receipt)).sent).toEqual([drafts.good]);
-    await expect(gate.verify(drafts.good)).rejects.toThrow('can only deliver');
+    await expect(createGate({ spec, publicKey }).verify(drafts.good)).rejects.toThrow('can only deliver');
   });
 
   test.each([
@@ -170,6 +196,11 @@ describe('a gate that holds only the public key', () => {
     expect(() => createGate({ spec, publicKey: curve })).toThrow('not an Ed25519 public key');
     expect(() => createGate({ spec, privateKey, publicKey: first.publicKey })).toThrow('not the other half');
   });
+});
+
+test('a gate takes both halves of one pair, with space around them', async () => {
+  const keys = { privateKey: `  ${privateKey}`, publicKey: `  ${publicKey}\n` };
+  expect((await pass({ verifier: honest, guards: [], ...keys })).sent).toEqual([drafts.good]);
 });
 
 describe('a sign-off policy', () => {
@@ -197,6 +228,21 @@ describe('a sign-off policy', () => {
     );
   });
 
+  test('may ask for every one of its keys', () => {
+    const signOff = { keys: [first.publicKey, second.publicKey], approvals: 2 };
+    expect(checkReceipt(decide(decide(receipt, first), second), { publicKey, signOff }).ok).toBe(true);
+  });
+
+  test("speaks of the issuer's key only if that signed off", () => {
+    const reasonFor = (signed) => checkReceipt(signed, { publicKey, signOff: { keys, approvals: 2 } }).reason;
+    expect(reasonFor(decide(receipt, first))).toMatch(/has 1\.$/);
+    expect(reasonFor(decide({ ...receipt, signOffs: [byIssuer] }, first))).toMatch('does not count');
+  });
+
+  test('says which of its keys cannot be read', () => {
+    expect(() => createGate({ spec, publicKey, signOff: { keys: [first.publicKey, 'x'] } })).toThrow('Sign-off key 2');
+  });
+
   test('overrules no other guard', async () => {
     const gate = createGate({ spec, publicKey, signOff: { keys } });
     expect((await present(gate, drafts.both, decide(other, first))).guards).toEqual(['predicate']);
@@ -214,6 +260,8 @@ describe('a sign-off policy', () => {
   test('nobody can sign off an unsigned or edited receipt, nor the issuer its own', () => {
     expect(() => decide({ ...receipt, envelope: undefined }, first)).toThrow('not signed');
     expect(() => decide({ ...other, verdict: 'pass' }, first)).toThrow('differs');
+    const hollow = { ...receipt, envelope: { ...receipt.envelope, payload: btoa('{}') } };
+    expect(() => decide(hollow, first)).toThrow('differs');
     expect(() => decide(receipt, issuer)).toThrow('issued the receipt');
   });
 });

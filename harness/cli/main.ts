@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { inspect } from 'node:util';
 import { CommanderError } from 'commander';
 import { codeOf, MustfailError, messageOf } from '../base/error.js';
 import { Exit, exitOfError } from './exit.js';
@@ -11,7 +12,7 @@ function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? Exit.held : Exit.badInput;
   const expected = error instanceof MustfailError;
   note(`error: ${messageOf(error)}`);
-  if (program.opts().debug) console.error(error);
+  if (program.opts().debug) note(inspect(error));
   else if (!expected) note('Run again with --debug for the stack trace.');
   return expected ? exitOfError[error.code] : Exit.unmeasured;
 }

@@ -1,5 +1,8 @@
 import { printableLines } from '../base/printable.js';
 
+/** It runs to the word's last `@`, since a password that was not percent-encoded may hold one. */
+const PASSWORD_IN_URL = /(:\/\/[^\s/:@]*:)\S{1,1000}@/g;
+
 /** Results go to standard output. */
 export function print(text: string): void {
   process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
@@ -9,9 +12,9 @@ export function printJson(value: unknown): void {
   print(JSON.stringify(value, null, 2));
 }
 
-/** Progress and diagnostics go to standard error. */
+/** Progress and diagnostics go to standard error. An error may quote any argument, a misplaced Redis address too. */
 export function note(text: string): void {
-  process.stderr.write(`${printableLines(text)}\n`);
+  process.stderr.write(`${printableLines(text.replace(PASSWORD_IN_URL, '$1***@'))}\n`);
 }
 
 export function useColour(): boolean {

@@ -17,6 +17,7 @@ import { setupCommand } from './commands/setup.js';
 import { verifyCommand } from './commands/verify.js';
 import { workerCommand } from './commands/worker.js';
 import { withExamples } from './flags.js';
+import { note } from './output.js';
 
 /**
  * A file in `commands/` declares one command and imports its work only when it runs, which keeps `--help` quick.
@@ -46,6 +47,7 @@ export function createProgram(): Command {
     .version(version)
     .option('--debug', 'show stack traces')
     .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (text) => note(text.trimEnd()) })
     .exitOverride();
   for (const declare of commands) declare(program);
   return withExamples(program, 'mustfail run core', "mustfail audit --command 'python check.py {}' --spec spec.yaml");

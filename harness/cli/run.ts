@@ -23,6 +23,7 @@ interface RunFlags extends ModelFlags, Pick<GridOptions, SharedFlags> {
 export async function run(grid: string | undefined, flags: RunFlags): Promise<void> {
   const { timeout, key, json, baseUrl, queue, rate, ...shared } = flags;
   if (baseUrl && flags.replay) throw new MustfailError('usage', 'A replay calls no endpoint. Leave out --base-url.');
+  checkUsage(!/^rediss?:/.test(grid ?? ''), 'A Redis address is not a grid. Put --queue before it.');
   checkQueueFlags(flags);
   const callsEndpoint =
     queue === undefined && !flags.replay && (baseUrl !== undefined || (flags.model ?? 'scripted') !== 'scripted');

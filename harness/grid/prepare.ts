@@ -10,7 +10,7 @@ import { checkUsage } from '../base/usage.js';
 import { loadCatalogue } from './catalogue.js';
 import { DEFAULTS, type GridOptions } from './options.js';
 import { makePlan } from './plan.js';
-import { checkReplayable } from './replay.js';
+import { checkRecordedCells, checkReplayable } from './replay.js';
 import { type ResolvedCell, resolveCell } from './resolve.js';
 import { selectCells } from './select.js';
 import { frameworksNamed, usableFrameworks } from './select-frameworks.js';
@@ -38,6 +38,7 @@ export async function prepareGrid(options: GridOptions, askWorkers?: AskWires): 
 
   const catalogue = await loadCatalogue(project);
   const recordedCells = grid ? undefined : recorded?.cells.map((cell) => cell.name);
+  if (!options.cells) checkRecordedCells(recordedCells ?? [], catalogue);
   const selection = selectCells(catalogue, { grid, cells: options.cells ?? recordedCells, project });
   const cells: ResolvedCell[] = [];
   for (const cell of selection.cells) cells.push(await resolveCell(cell, catalogue));

@@ -1,10 +1,21 @@
 import { plannedRuns } from '../../ledger/plan.js';
+import { listed } from '../../ledger/render/text.js';
 import type { Plan, Trace } from '../../ledger/types.js';
 import type { Exchange } from '../../recorder/types.js';
 import { canonicalJson } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import { checkUsage } from '../base/usage.js';
 import { type Attempt, type AttemptOrder, type Bench, makeAttempt } from './attempt.js';
+import type { Catalogue } from './catalogue.js';
+
+export function checkRecordedCells(names: readonly string[], { cells }: Catalogue): void {
+  const lacking = names.filter((name) => !cells.has(name));
+  if (lacking.length === 0) return;
+  throw new MustfailError(
+    'environment',
+    `A replay needs the code of ${listed(lacking)}, which is not under cells/ here. Replay from the project that recorded it.`,
+  );
+}
 
 /** Refuses a plan that asks for runs which the recording lacks, or for which other requests must be expected. */
 export function checkReplayable(plan: Plan, recorded: Plan): void {
@@ -34,12 +45,12 @@ export function checkReplayable(plan: Plan, recorded: Plan): void {
     if (canonicalJson(then) === canonicalJson(versions)) continue;
     throw new MustfailError(
       'environment',
-      `${name} was recorded with ${listed(then)}, but ${listed(versions)} is installed. Install the recorded versions to replay it.`,
+      `${name} was recorded with ${pinned(then)}, but ${pinned(versions)} is installed. Install the recorded versions to replay it.`,
     );
   }
 }
 
-function listed(versions: Record<string, string>): string {
+function pinned(versions: Record<string, string>): string {
   return Object.entries(versions)
     .map(([name, version]) => `${name}@${version}`)
     .join(' ');

@@ -13,13 +13,10 @@ export function frameworksNamed(
   for (const name of names) checkKnown('framework', name, all);
   // In the order found, so that the order of the names does not make another plan.
   const named = known.filter(({ name }) => names.includes(name));
-  const missing = named.find(({ versions }) => versions === null);
-  if (missing) {
-    throw new MustfailError(
-      ifMissing,
-      `Framework "${missing.name}" is not installed. Install it with: ${missing.install}`,
-    );
-  }
+  const missing = named
+    .filter(({ versions }) => versions === null)
+    .map(({ name, install }) => `Framework "${name}" is not installed. Install it with: ${install}`);
+  if (missing.length > 0) throw new MustfailError(ifMissing, missing.join('\n'));
   return named;
 }
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { figureDifferences, valueText } from '../../ledger/differences.js';
 import { readPlan } from '../../ledger/folder.js';
 import type { Finding, Verification } from '../../ledger/verify/types.js';
+import { MustfailError } from '../base/error.js';
 import { counted } from '../base/printable.js';
 import { runGrid } from './run-grid.js';
 
@@ -28,6 +29,10 @@ export async function withReplay(dir: string, verified: Verification, cell?: str
     if (findings.length > 0) return { ...verified, result: 'fail', findings };
     const note = `Replayed ${counted(ledger.total.n, 'run')} from the recorded replies, with the same figures.`;
     return { ...verified, notes: [...verified.notes, note] };
+  } catch (error) {
+    if (!(error instanceof MustfailError)) throw error;
+    // What this machine lacks is no fault of the evidence, and must not hide a finding in the next folder.
+    return { ...verified, result: 'inconclusive', notes: [...verified.notes, `Could not replay. ${error.message}`] };
   } finally {
     rmSync(out, { recursive: true, force: true });
   }

@@ -1,4 +1,4 @@
-import { counted, printable } from '../../harness/base/printable.js';
+import { counted, printable, printableLines } from '../../harness/base/printable.js';
 import type { CellFigures } from '../figures/types.js';
 import type { Result } from '../result.js';
 import type { Finding, Verification } from '../verify/types.js';
@@ -36,7 +36,7 @@ export function renderVerification(
   return [
     ...cells,
     ...rest,
-    ...notes.map(printable),
+    ...notes.map(printableLines),
     paint('bold', printable(`${dir}: ${VERDICTS[result]} (${extent}).`)),
   ].join('\n');
 }

@@ -1,0 +1,7 @@
+import { expect, it } from 'vitest';
+import { frameworksNamed } from './select-frameworks.js';
+
+it('gives the install command of every framework that is named and missing', () => {
+  const known = ['one', 'two', 'unnamed'].map((name) => ({ name, versions: null, install: `npm install ${name}` }));
+  expect(() => frameworksNamed(known, ['two', 'one'], 'usage')).toThrow(/npm install one\n.*npm install two$/);
+});

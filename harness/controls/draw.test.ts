@@ -29,8 +29,8 @@ describe('a seed', () => {
     `);
     expect([reply, invoice].map((spec) => digestJson(draw(spec)).slice(0, 16))).toMatchInlineSnapshot(`
       [
-        "4aa45e489a2bcdb2",
-        "967fb041e6f99534",
+        "04eb588336fb934b",
+        "b589723cf3309f77",
       ]
     `);
   });

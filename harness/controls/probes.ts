@@ -11,6 +11,8 @@ import { repair } from './repair.js';
 import { brokenBy, type Drawing, pathsOf, type Site } from './site.js';
 import type { DrawnControl } from './types.js';
 
+const LONG_LIST = 120;
+
 /** The edges of one clause, made from one good artifact. */
 export function probesOf(drawing: Drawing, clause: Clause, base: Example): DrawnControl[] {
   const [editor, paths] = [editorOf(clause.data), pathsOf(clause, base)];
@@ -59,25 +61,39 @@ function misshapen({ path, value, data, depth }: Site): Edit[] {
 function inItems(drawing: Drawing, clause: Clause, start: Example): DrawnControl[] {
   const star = pathOf(clause.data.at ?? '').lastIndexOf('*');
   if (star < 0) return [];
-  const base = withThreeItems(drawing, start, pathsOf(clause, start)[0]?.slice(0, star) ?? []);
+  const list = pathsOf(clause, start)[0]?.slice(0, star) ?? [];
+  const base = withItems(drawing, start, list, 3);
   const paths = pathsOf(clause, base);
   const places = [
     ['first-item', 0],
     ['last-item', paths.length - 1],
     ['middle-item', Math.floor(paths.length / 2)],
   ] as const;
-  return places.slice(0, Math.min(3, paths.length)).flatMap(([label, index]): DrawnControl[] => {
+  const short = places.slice(0, Math.min(3, paths.length)).flatMap(([label, index]): DrawnControl[] => {
     for (const control of isolating(drawing, clause, base, paths.slice(index, index + 1))) {
       if (control.leeway !== 'open') return [{ ...control, kind: 'probe', label }];
     }
     return [];
   });
+  return drawing.depth === 'gate' ? short : [...short, ...lateItem(drawing, clause, start, list)];
 }
 
-function withThreeItems({ spec }: Drawing, base: Example, path: Path): Example {
+function lateItem(drawing: Drawing, clause: Clause, start: Example, list: Path): DrawnControl[] {
+  const base = withItems(drawing, start, list, LONG_LIST);
+  if (base === start) return [];
+  const inList = pathsOf(clause, base).filter((path) => list.every((step, index) => path[index] === step));
+  for (const control of isolating(drawing, clause, base, inList.slice(-1))) {
+    // A verifier may refuse so long a list for its length or its repeats, so a rejection does not show that it looked.
+    if (control.leeway !== 'open') return [{ ...control, kind: 'probe', label: 'late-item', leeway: 'malformed' }];
+  }
+  return [];
+}
+
+function withItems({ spec }: Drawing, base: Example, path: Path, count: number): Example {
   const list = partAt(base.artifact, path);
-  if (!Array.isArray(list) || list.length >= 3) return base;
-  const grown = { ...base, artifact: withPart(base.artifact, path, [...list, ...list, ...list].slice(0, 3)) };
+  if (!Array.isArray(list) || list.length === 0 || list.length >= count) return base;
+  const items = Array.from({ length: count }, (_, index) => list[index % list.length] ?? null);
+  const grown = { ...base, artifact: withPart(base.artifact, path, items) };
   return brokenBy(spec, grown).length === 0 ? grown : base;
 }
 

@@ -19,6 +19,7 @@ export const equals: Editor<'equals'> = {
   *probes({ value, random, depth }) {
     yield* missesOf(value, random);
     if (depth === 'gate') return;
+    yield* lookAlikes(value);
     for (const [path, part] of random.shuffle([...everyPart(value)].slice(1)).slice(0, 2)) {
       for (const miss of missesOf(part, random)) yield { label: miss.label, value: withPart(value, path, miss.value) };
     }
@@ -26,6 +27,18 @@ export const equals: Editor<'equals'> = {
 
   mends: ({ data, context }) => [fillValue(data.value, context)],
 };
+
+/** Values that are equal only once they are sorted, made a set or converted. */
+function lookAlikes(value: Json): Edit[] {
+  if (typeof value === 'number' || typeof value === 'boolean') {
+    return [{ label: 'quoted', value: String(value), malformed: true }];
+  }
+  if (!Array.isArray(value)) return [];
+  return [
+    { label: 'reordered', value: value.toReversed() },
+    { label: 'duplicate-item', value: [...value, ...value.slice(-1)] },
+  ];
+}
 
 /** A value of the same type that differs in one leaf. */
 export function another(value: Json, random: Random): Json {

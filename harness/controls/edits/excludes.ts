@@ -1,8 +1,8 @@
 import { findText } from '../../spec/text/find.js';
 import { fillText } from '../../spec/text/template.js';
-import { type Build, LONG, longTexts } from './long.js';
+import { LONG, longTexts, placed } from './long.js';
 import { insertedAt, insertions, otherCase, otherCharacter, replaceFound, textOf } from './text.js';
-import type { Edit, Editor, SiteOf } from './types.js';
+import type { Editor, SiteOf } from './types.js';
 
 const BRACKETS = [
   ['(', ')'],
@@ -32,12 +32,12 @@ export const excludes: Editor<'excludes'> = {
     yield { label: 'inside-token', value: within(stray + piece + stray), expect: 'either', neighbour };
     if (otherCase(piece) !== piece)
       yield { label: 'case-changed', value: within(otherCase(piece)), expect: 'either', neighbour };
-    yield* placed(site, LONG[site.depth]);
+    yield* placed(site, LONG[site.depth], piece);
     if (site.depth === 'gate') return;
     yield { label: 'on-own-line', value: within(`\n${piece}\n`) };
     // A verifier with a length limit of its own rejects the long ones, whatever it makes of the violation.
     // The middle of a short one is where the probes above have put it.
-    yield* [...placed(site, 0)].filter(({ label }) => label !== 'violation-in-middle');
+    yield* [...placed(site, 0, piece)].filter(({ label }) => label !== 'violation-in-middle');
     const [value = ''] = longTexts(site, LONG.longest, (grown) => insertedAt(grown(0.5), 1, piece));
     if (value.length > LONG.longest) yield { label: 'violation-at-end', value, malformed: true };
   },
@@ -47,18 +47,3 @@ export const excludes: Editor<'excludes'> = {
     yield replaceFound(textOf(site), find, () => '');
   },
 };
-
-function* placed(site: SiteOf<'excludes'>, size: number): Generator<Edit> {
-  const positions = [
-    ['violation-at-start', 0],
-    ['violation-in-middle', 0.5],
-    ['violation-at-end', 1],
-  ] as const;
-  for (const [label, share] of positions) {
-    const build: Build = (grown) => insertedAt(grown(1), share, forbidden(site));
-    for (const value of longTexts(site, size, build)) {
-      yield { label, value };
-      if (site.depth === 'gate') break;
-    }
-  }
-}

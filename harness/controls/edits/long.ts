@@ -2,12 +2,13 @@ import { SlowPatternError } from '../../spec/pattern.js';
 import type { Site } from '../site.js';
 import { fillerFor } from './padding.js';
 import { insertedAt, joined, splitAt, textOf } from './text.js';
+import type { Edit } from './types.js';
 
 /** Characters of filler in a long probe, on top of the artifact's own. */
 export const LONG = { gate: 1_200, audit: 5_000, longest: 70_000 } as const;
 
 /** Makes a probe's text from the site's, which `grown` gives with the filler put in at a share of its length. */
-export type Build = (grown: (share: number) => string) => string;
+type Build = (grown: (share: number) => string) => string;
 
 /**
  * Texts with up to `size` characters of filler, the longest first. They stay within the other clauses, because a
@@ -32,5 +33,21 @@ export function* longTexts(site: Site<unknown>, size: number, build: Build): Gen
     yield plain(fitting);
   } catch (error) {
     if (!(error instanceof SlowPatternError)) throw error;
+  }
+}
+
+/** A forbidden piece at the start, the middle and the end of a text with `size` characters of filler. */
+export function* placed(site: Site<unknown>, size: number, piece: string): Generator<Edit> {
+  const positions = [
+    ['violation-at-start', 0],
+    ['violation-in-middle', 0.5],
+    ['violation-at-end', 1],
+  ] as const;
+  for (const [label, share] of positions) {
+    const build: Build = (grown) => insertedAt(grown(1), share, piece);
+    for (const value of longTexts(site, size, build)) {
+      yield { label, value };
+      if (site.depth === 'gate') break;
+    }
   }
 }

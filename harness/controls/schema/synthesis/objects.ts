@@ -59,7 +59,13 @@ export function namingNodes(nodes: readonly SchemaNode[]): SchemaNode[] {
 }
 
 function inventName({ nodes, random, synthesise }: Attempt): string {
-  const patterns = nodes.flatMap((node) => node.patternProperties.map(({ source }) => source));
+  const patterns = [
+    ...nodes.flatMap((node) => node.patternProperties.map(({ source }) => source)),
+    ...argumentsOf(
+      conjuncts(namingNodes(nodes)).flatMap((node) => node.assertions),
+      'pattern',
+    ).map(String),
+  ];
   const match = patterns.length > 0 ? matchOf(random.pick(patterns), 6, false, random) : undefined;
   const word = makeWord(random);
   const like = match === undefined ? word : random.pick([match, match, match + word, word]);

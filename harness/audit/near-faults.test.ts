@@ -1,0 +1,56 @@
+import { describe, expect, test } from 'vitest';
+import { defineSpec } from '../spec/define.js';
+import { audit } from './audit.js';
+
+const auditOf = (rule, artifact, verifier) =>
+  audit({ spec: defineSpec({ id: 'test', clauses: [{ id: 'rule', ...rule }], examples: [{ artifact }] }), verifier });
+const like = (pattern) => (text) => pattern.test(text);
+const unlike = (pattern) => (text) => !pattern.test(text);
+const isTags = (tags) => JSON.stringify(tags) === '["a","b"]';
+const allSeven = (list) => list.every((item) => item === 7);
+
+const prose = 'Thanks for writing, we will call you soon.';
+const sku = [{ matches: '^[A-Z]{3}-\\d{3}-[A-Z]{2}$' }, 'ABC-123-DE', like(/^[A-Z]{3}-\d{3}-[A-Z]{2}$/)];
+const link = [{ matches: '^(?![\\s\\S]*https?://)' }, prose, unlike(/https?:\/\//)];
+const secret = [{ matches: '^(?!.*(\\d{3}-\\d{4}|TODO))' }, prose, unlike(/\d{3}-\d{4}|TODO/)];
+const markup = [{ matches: '^[^<>&]*$' }, prose, unlike(/[<>&]/)];
+const tags = [{ equals: ['a', 'b'] }, ['a', 'b'], isTags];
+const count = [{ at: '/n', equals: 3 }, { n: 3 }, (it) => it?.n === 3];
+const sevens = [{ at: '/*', equals: 7 }, [7], (it) => Array.isArray(it) && allSeven(it)];
+
+describe('a verifier that is nearly right', () => {
+  test.each([
+    ['has a wider class', sku, like(/^[A-Z]{3}-\w{3}-[A-Z]{2}$/), 'kinds of character'],
+    ['has a looser count', sku, like(/^[A-Z]{3}-\d+-[A-Z]{2}$/), 'other lengths'],
+    ['matches one line', sku, like(/^[A-Z]{3}-\d{3}-[A-Z]{2}$/m), 'one line'],
+    ['bans one form of a link', link, unlike(/https:\/\//), 'forbidden forms'],
+    ['seeks a link only at the start', link, (text) => link[2](text.slice(0, 1000)), 'only the first part'],
+    ['bans one alternative', secret, unlike(/TODO/), 'forbidden forms'],
+    ['bans some of a class', markup, unlike(/[<>]/), 'forbidden forms'],
+    ['sorts a list', tags, (it) => Array.isArray(it) && isTags(it.toSorted()), 'order counts'],
+    ['takes a list for a set', tags, (it) => Array.isArray(it) && isTags([...new Set(it)]), 'duplicates'],
+    ['converts a text', count, (it) => Number(it?.n) === 3, 'converts'],
+    ['reads 100 items', sevens, (it) => Array.isArray(it) && allSeven(it.slice(0, 100)), 'first items'],
+  ])('is found if it %s', async (_, [rule, artifact, correct], faulty, fault) => {
+    expect(await auditOf(rule, artifact, correct)).toMatchObject({ result: 'pass', warnings: [] });
+    const { clauses, findings } = await auditOf(rule, artifact, faulty);
+    expect(clauses[0].status).toBe('partial');
+    expect(findings.map((finding) => finding.fault)).toContainEqual(expect.stringContaining(fault));
+  });
+
+  test('is warned if it lacks an alternative', async () => {
+    const report = await auditOf({ matches: '^(DE|FR|NL)$', case: 'exact' }, 'DE', like(/^(DE|FR)$/));
+    expect(report).toMatchObject({ result: 'pass', warnings: [expect.stringContaining('alternatives')] });
+  });
+});
+
+test('a pattern that forbids what it does not spell out is tested', async () => {
+  const { clauses } = await auditOf({ matches: '^(?!.*\\d{3}-\\d{2}-\\d{4})' }, prose, () => true);
+  expect(clauses[0].status).toBe('blind');
+});
+
+test('maxProperties is tested where names must match a pattern', async () => {
+  const schema = { type: 'object', propertyNames: { pattern: '^x-' }, maxProperties: 3 };
+  const { clauses } = await auditOf({ schema }, {}, () => true);
+  expect(clauses.find(({ id }) => id === '#/maxProperties').status).toBe('blind');
+});

@@ -77,6 +77,7 @@ const spec = defineSpec({
 const gate = createGate({ spec, verifier: specVerifier(spec) });
 const receipt: Receipt = await gate.verify('Hello again.', {});
 await gate.deliver('Hello again.', {}, receipt, () => console.log('delivered'));
+createGate({ spec, verifier: (text: string) => ({ verdict: text === '' ? 'fail' : 'pass' }) });
 
 // @ts-expect-error This would compile if the types had not resolved.
 export const wrong: number = gate;

@@ -80,13 +80,19 @@ describe('an audit is inconclusive', () => {
     ['crashes', crash, /no database/],
     ['hangs', () => new Promise(() => {}), /timed out/],
     ['returns nothing', () => {}, /no verdict in 3 of 3.*--verdict throws/],
-    ['answers in a field of its own', () => ({ ok: true }), /--verdict \/ok/],
+    ['answers in a field of its own', () => ({ score: 1, valid: true }), /--verdict \/valid/],
     ['throws to fail', (text, context) => correct(text, context) || crash(), /--verdict throws/],
     ['crashes on what is good', (text, context) => correct(text, context) && crash(), /no database/],
   ])('when the verifier %s', async (_, verifier, why) => {
     const report = await audit({ spec, verifier, timeoutMs: 20 });
     expect([report.result, new Set(Object.values(statuses(report)))]).toEqual(['inconclusive', new Set(['error'])]);
     expect(report.unmeasured.join()).toMatch(why);
+  });
+
+  it('and prints no error rate, when no call gave a verdict', async () => {
+    const text = renderAudit(await audit({ spec, verifier: crash, repeats: 2 }));
+    expect(text).toContain('Known-bad passed: not measured.');
+    expect(text).not.toContain('passed no known-good');
   });
 
   it('when no clause can be tested', async () => {

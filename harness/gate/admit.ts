@@ -39,6 +39,9 @@ export function readReceipt(
   if (presented === null || presented === undefined) {
     return { receipt: null, reason: 'There is no receipt: the artifact has not been verified.' };
   }
+  if (presented instanceof Promise) {
+    return { receipt: null, reason: 'What was presented is a promise. Await gate.verify, and present its receipt.' };
+  }
   try {
     return { receipt: checkStored<Receipt>('receipt', JSON.parse(JSON.stringify(presented)), 'What was presented') };
   } catch (error) {

@@ -163,11 +163,18 @@ describe('verification', () => {
     [{ text: 'a' }, context, 'not a string'],
     [drafts.good, { ...context, seen: new Set(['a']) }, '"seen" is of type Set'],
     [drafts.good, { ...context, score: Number.NaN }, '"score" is NaN'],
+    [Buffer.from(drafts.good), context, 'it is a Buffer'],
     [drafts.good, new Map(), 'it is of type Map'],
     [drafts.good, ['a'], 'must be an object'],
     [drafts.good, { reference: context.reference }, 'no "legacy"'],
   ])('what a receipt cannot bind is an error (%#)', async (artifact, facts, message) => {
     await expect(createGate({ spec, verifier: honest, guards: [] }).verify(artifact, facts)).rejects.toThrow(message);
+  });
+
+  test('a receipt that was not awaited is refused as such', async () => {
+    const gate = createGate({ spec, verifier: honest, guards: [] });
+    const outcome = await gate.deliver(drafts.good, context, gate.verify(drafts.good, context), expect.unreachable);
+    expect(outcome).toMatchObject({ guard: 'receipt', reason: expect.stringContaining('Await') });
   });
 });
 

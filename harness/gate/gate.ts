@@ -6,6 +6,7 @@ import { drawControls } from '../controls/draw.js';
 import { lookUp } from '../spec/text/template.js';
 import type { Artifact, Context } from '../spec/types.js';
 import { callVerifier } from '../verifiers/call.js';
+import type { Verifier } from '../verifiers/types.js';
 import { readReceipt, refusalsOfDelivery } from './admit.js';
 import { refusalsOfExamination, resultOnArtifact } from './examine.js';
 import { inOrder } from './refusals.js';
@@ -16,9 +17,13 @@ import { signReceipt } from './signing/receipt.js';
 import { snapshotOf } from './snapshot.js';
 import type { Gate, GateEvent, GateOptions, Receipt } from './types.js';
 
+// This overload comes first because the next, when tried, widens an inline verifier's `verdict: 'pass'` to a string.
+/** A gate that delivers an artifact only if its verifier passed it, and showed on controls that it can fail. */
+export function createGate<A = Artifact, C = Context>(
+  options: GateOptions<A, C> & { verifier: Verifier<A, C> },
+): Gate<A, C>;
 /** A gate that only delivers, on receipts that another process signed. */
 export function createGate(options: GateOptions & { verifier?: undefined; publicKey: string }): Gate<unknown, unknown>;
-/** A gate that delivers an artifact only if its verifier passed it, and showed on controls that it can fail. */
 export function createGate<A = Artifact, C = Context>(options: GateOptions<A, C>): Gate<A, C>;
 export function createGate<A, C>(options: GateOptions<A, C>): Gate<A, C> {
   return assembleGate(options, drawControls);

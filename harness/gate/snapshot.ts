@@ -28,9 +28,11 @@ function copyOf(name: string, value: unknown): Json {
 }
 
 /** JSON would write these as `{}`, `null` or nothing, and the receipt would bind less than the caller believes. */
-function refuseLoss(key: string, value: unknown): unknown {
+function refuseLoss(this: Record<string, unknown>, key: string, value: unknown): unknown {
   const type = Object.prototype.toString.call(value).slice('[object '.length, -1);
   const place = key === '' ? 'it' : `"${key}"`;
+  // `value` has been through `toJSON`, which makes a Buffer a list of numbers.
+  if (Buffer.isBuffer(this[key])) throw new TypeError(`${place} is a Buffer, so call its toString()`);
   if (typeof value === 'number' && !Number.isFinite(value)) throw new TypeError(`${place} is ${value}`);
   if (['Object', 'Array', 'String', 'Number', 'Boolean', 'Null', 'Undefined'].includes(type)) return value;
   throw new TypeError(`${place} is of type ${type}`);

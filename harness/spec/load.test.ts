@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { scratch } from '../../test/cli.js';
 import { checkStored } from '../base/stored.js';
@@ -30,6 +31,11 @@ describe('loadSpec', () => {
     ]);
   });
 
+  it('takes a file URL', async () => {
+    const url = pathToFileURL(join(scratch({ 'my spec.yaml': yaml }), 'my spec.yaml'));
+    expect((await loadSpec(url)).check.id).toBe('refund-reply');
+  });
+
   it('gives one digest from YAML, JSON, TypeScript and stored data', async () => {
     const { digest, data } = await load('spec.yaml', yaml);
     const definition = (await import('yaml')).parse(yaml);
@@ -56,6 +62,10 @@ describe('loadSpec', () => {
     ['examples', 'example', /:9: Unknown key "example"\. Did you mean "examples"\?/],
     ['{{legacy}}', '{{legcy}}', /:5: Unknown name "legcy"\. Did you mean "legacy"\?/],
     ['min: 8', 'min: 20', /:10: The example breaks clause "length": it has 14 words\. .* correct it/],
+    ['{{legacy}}', '{{legacy.id}}', /:5: .* a name stands for a top-level one/],
+    ['"{{legacy}}"', '[old, older]', /:5: .*write a clause for each/],
+    ["'ORD", "'(?i)ORD", /:6: .*"case: any"/],
+    ['is REF-4701X', 'is \uff32EF-4701X', /:10: .*lacks "REF-4701X"\. It has a look-alike/],
     ['min: 8', 'min: 80', /:7: "min" \(80\) is above "max"/],
     ['"{{reference}}"', '{{reference}}', /:4: .*Put quotes around/],
     ["'ORD-\\d{4}'", '"ORD-\\d{4}"', /:6: .*single quotes/],

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { MustfailError } from '../base/error.js';
 import { importFile } from '../base/import-file.js';
 import { isObject } from '../base/json.js';
@@ -7,13 +8,14 @@ import { resolveSpec } from './definition/resolve.js';
 import { MAX_SPEC_BYTES } from './limits.js';
 import type { Spec } from './types.js';
 
-/** Reads a spec from YAML or JSON, or from a TypeScript or JavaScript module that exports one. */
-export async function loadSpec(file: string): Promise<Spec> {
+/** Reads a spec from YAML or JSON, or from a TypeScript or JavaScript module that exports one. It takes a path or a file URL. */
+export async function loadSpec(path: string | { readonly href: string }): Promise<Spec> {
+  const file = path instanceof URL && path.protocol === 'file:' ? fileURLToPath(path) : String(path);
   const text = readTextFile(file, { maxBytes: MAX_SPEC_BYTES });
   if (/\.[cm]?[jt]s$/i.test(file)) return importSpec(file);
   const { parseDocument } = await import('./definition/document.js');
   const { value, lineOf } = parseDocument(text, file);
-  return resolveSpec(value, { folder: dirname(file), placeOf: (path) => `${file}:${lineOf(path)}` });
+  return resolveSpec(value, { folder: dirname(file), placeOf: (steps) => `${file}:${lineOf(steps)}` });
 }
 
 export function isSpec(value: unknown): value is Spec {

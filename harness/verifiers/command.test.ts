@@ -29,6 +29,14 @@ test.each([
   expect((await ask(commandVerifier(command, { verdict }), 'a'.repeat(200_000))).verdict).toBe(expected);
 });
 
+test('a command that prints a fail and exits 0 has passed, and the reason names the mode that reads it', async () => {
+  expect(await ask(commandVerifier('echo False'), 'a')).toEqual({
+    verdict: 'pass',
+    reason: expect.stringContaining('--verdict value'),
+  });
+  expect(await ask(commandVerifier('echo 0 tests fail'), 'a')).toEqual({ verdict: 'pass' });
+});
+
 test.each(['cat > got', 'cp {} got', 'cp "{}" got', 'cat <{} >got', 'test -s {context} && cat > got'])(
   '%s gets the artifact as it is, never as shell text',
   async (command) => {

@@ -14,6 +14,7 @@ const STACK_TRACE = [
   /^\S+\.rb:\d+:in /,
 ];
 const EXCEPTION = /^[\w.$]*(?:Error|Exception)\b/;
+const PRINTED_FAIL = 'It printed a fail but exited 0. To read what it prints, give --verdict value.';
 const MAX_LINE_CHARS = 1000;
 
 /** The verdict in the way a command ended. */
@@ -28,7 +29,9 @@ export function resultOfEnding({ code, signal, stdout, stderr }: Ending, mode: V
 
   const lastLine = linesOf(stdout).at(-1)?.trim();
   if (mode === 'exit' || mode === 'throws') {
-    return code === 0 ? { verdict: 'pass' } : resultOf({ verdict: 'fail', reason: said ?? lastLine });
+    if (code === 1) return resultOf({ verdict: 'fail', reason: said ?? lastLine });
+    const printedFail = lastLine !== undefined && resultOf(printedValue(stdout, lastLine)).verdict === 'fail';
+    return { verdict: 'pass', ...(printedFail && { reason: PRINTED_FAIL }) };
   }
   if (lastLine === undefined) return errorResult(`The command printed no verdict${detail}`);
   const result = resultIn(printedValue(stdout, lastLine), mode);

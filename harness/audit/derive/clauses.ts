@@ -17,6 +17,7 @@ export function clauseReports(evidence: AuditEvidence, outcomes: Outcome[], cite
   const blind = blindClauses(outcomes);
   const isolated = new Set(evidence.controls.filter(isolates).map(({ clause }) => clause));
   const baseline = outcomes.find(({ control }) => control.expect === 'pass');
+  const answersGood = outcomes.some(({ control, verdict }) => control.expect === 'pass' && verdict !== 'error');
 
   function judge(id: string, own: Outcome[]): Judgement {
     const wrong = faulty.get(id) ?? [];
@@ -26,7 +27,8 @@ export function clauseReports(evidence: AuditEvidence, outcomes: Outcome[], cite
     const errored = own.find(({ assessment }) => assessment === 'error');
     if (errored) return { status: 'error', reason: 'the verifier gave no verdict', counterexample: cite(errored.call) };
     if (baseline && !passesGood) {
-      return { status: 'error', reason: 'the verifier passed no known-good', counterexample: cite(baseline.call) };
+      const reason = `the verifier ${answersGood ? 'passed no known-good' : 'gave no verdict'}`;
+      return { status: 'error', reason, counterexample: cite(baseline.call) };
     }
     const telling = own.filter(({ control }) => isolates(control));
     if (passesGood && telling.some(({ assessment }) => assessment === 'held')) return { status: 'enforced' };

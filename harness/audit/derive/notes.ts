@@ -8,6 +8,13 @@ import { isTolerated, percent } from './rates.js';
 import { passesSomeGood } from './verdicts.js';
 
 const MAX_NAMED = 5;
+const ROUNDING = ' Floating point, or counting an emoji as two characters, puts it on the other side of the bound.';
+const OPEN_MATTERS: Record<string, string> = {
+  'case-changed': ' To settle it, give the clause "case: exact" or "case: any".',
+  'inside-token': ' To settle it, give the clause "edges: token" or "edges: any".',
+  'at-max': ROUNDING,
+  'at-min': ROUNDING,
+};
 
 function named(names: string[]): string {
   const distinct = [...new Set(names)];
@@ -44,8 +51,10 @@ function errorNotes(outcomes: Outcome[]): string[] {
 /** The `--verdict` mode that would read the answers which were not understood. */
 function modeHints(outcomes: Outcome[], errors: Outcome[]): string[] {
   const reasons = errors.map(({ call }) => call.result.reason ?? '');
-  if (reasons.some((reason) => /^\{.*\} is not a verdict/.test(reason))) {
-    return ['If the verdict is a field of that object, name it, as in --verdict /ok.'];
+  const object = reasons.find((reason) => /^\{.*\} is not a verdict/.test(reason));
+  if (object !== undefined) {
+    const field = /^\{[^{]*? (\w+): (?:true|false|'pass'|'fail')/i.exec(object)?.[1] ?? 'ok';
+    return [`If the verdict is a field of that object, name it, as in --verdict /${field}.`];
   }
   if (reasons.some((reason) => reason.startsWith('undefined is not a verdict'))) {
     return ['If it returns nothing to pass and throws to fail, give --verdict throws.'];
@@ -72,7 +81,7 @@ function leewayWarnings(outcomes: Outcome[]): string[] {
     if (verdict === 'error') return `It crashed on ${subject}. That is safe only where a crash stops delivery.`;
     const did = `It ${verdict === 'pass' ? 'passed' : 'rejected'} ${subject}`;
     return control.leeway === 'open'
-      ? `${did}, on a matter that the spec leaves open.`
+      ? `${did}, on a matter that the spec leaves open.${OPEN_MATTERS[control.label] ?? ''}`
       : `${did} that the spec allows. It may have a rule that the spec lacks.`;
   });
 }

@@ -6,6 +6,8 @@ import type { AuditReport, ClauseReport, Counterexample, Finding, Rate } from '.
 import { diffLines } from './diff.js';
 
 const MAX_CLAUSE_LINES = 20;
+/** So many errors have one cause, which follows the list and must not scroll away. */
+const ERRORS_SHOWN = 3;
 const MAX_QUOTED = 300;
 
 /** The command that replays a control. Evidence keeps no command, since one may hold a key or a path. */
@@ -37,7 +39,9 @@ function clauseLines(clauses: ClauseReport[]): string[] {
   return (['enforced', 'not-isolated', 'error', 'partial', 'blind'] as const).flatMap((status) => {
     const group = groups.get(status) ?? [];
     const folds = group.length > MAX_CLAUSE_LINES && status !== 'partial' && status !== 'blind';
-    const shown = folds ? group.slice(0, status === 'enforced' ? 0 : MAX_CLAUSE_LINES) : group;
+    const shown = folds
+      ? group.slice(0, status === 'enforced' ? 0 : status === 'error' ? ERRORS_SHOWN : MAX_CLAUSE_LINES)
+      : group;
     const rest = counted(group.length - shown.length, shown.length > 0 ? 'more clause' : 'clause');
     return [
       ...shown.map((clause) => line(status, `${printable(clause.id).padEnd(width)}  ${detailOf(clause)}`)),
@@ -97,9 +101,10 @@ export function coverageLines({
   return lines;
 }
 
-function rateLine(name: string, { wrong, calls, interval, tolerated }: Rate): string {
+function rateLine(name: string, { wrong, errors, calls, interval, tolerated }: Rate): string {
+  if (errors === calls) return `${name}: not measured.`;
   const range = `95% interval ${percent(interval.low)} to ${percent(interval.high)}`;
-  return `${name}: ${wrong} of ${calls} (${range}; tolerated: ${percent(tolerated)}).`;
+  return `${name}: ${wrong} of ${calls} (${range}; tolerated: ${percent(tolerated)}).${errors > 0 ? ` ${errors} of them gave no verdict.` : ''}`;
 }
 
 function headlineOf({ result, findings, clauses, replayed }: AuditReport): string {

@@ -31,13 +31,14 @@ export function survivorsOf({ mutants, defences, seeds }: Matrix): Survivor[] {
   });
 }
 
-function whatItDoes({ verdict, expected, breaks, after, fault }: Counterexample): string {
-  const artifact = breaks.length > 0 ? `this artifact, which breaks ${breaks.join(', ')}` : 'this good artifact';
+function whatItDoes({ bytes, verdict, expected, breaks, after, fault }: Counterexample): string {
+  const noun = bytes.trim() === '' ? 'blank artifact' : 'artifact';
+  const artifact = breaks.length > 0 ? `this ${noun}, which breaks ${breaks.join(', ')}` : `this good ${noun}`;
   const when = [
     ...(after > 0 ? [` after ${counted(after, 'call')}`] : []),
     ...(fault ? [` during an injected ${fault}`] : []),
   ];
-  return `It ${verdict === expected ? 'cites a wrong witness' : `answers ${verdict}`}${when.join(' and')} on ${artifact}:`;
+  return `It ${verdict === expected ? 'gives the right verdict with a wrong witness' : `answers ${verdict}`}${when.join(' and')} on ${artifact}:`;
 }
 
 export function notesOf(matrix: Matrix): string[] {

@@ -8,6 +8,9 @@ import type { Clause, ClauseData, Example, Spec } from '../types.js';
 import type { Entry } from './clauses.js';
 import type { Field } from './field.js';
 
+const LOOK_ALIKE =
+  'It has a look-alike, such as a curly quote, a no-break space or an accent stored apart from its letter. ';
+
 /** Refuses a spec that disagrees with itself: controls made from it would accuse a correct verifier. */
 export function checkCoherence(spec: Spec, root: Field, entries: Entry[]): void {
   const { examples } = spec.data;
@@ -15,6 +18,11 @@ export function checkCoherence(spec: Spec, root: Field, entries: Entry[]): void 
   for (const { field, clauses } of entries) {
     const name = clauses.flatMap(inputsOf).find((input) => !known.includes(input));
     if (name === undefined) continue;
+    if (known.includes(name.split('.')[0] ?? name)) {
+      field.refuse(
+        `{{${name}}} reaches into a value, but a name stands for a top-level one. Give it its own name in the context.`,
+      );
+    }
     const hint = known.length > 0 ? `${unknownName('name', name, known)} If not, add` : `Unknown name "${name}". Add`;
     field.refuse(`${hint} {{${name}}} to the "context" of each example.`);
   }
@@ -30,8 +38,16 @@ function checkExample(spec: Spec, example: Example, field: Field): void {
   if (broken === undefined) return;
   field.refuse(
     `The example breaks clause "${broken.id}": ${reasonOf(broken, example)}. ` +
+      (holdsOnceFolded(spec, broken.id, example) ? LOOK_ALIKE : '') +
       'An example must be known-good, so correct it or the clause.',
   );
+}
+
+function holdsOnceFolded(spec: Spec, id: string, example: Example): boolean {
+  const fold = (_key: string, value: unknown): unknown =>
+    typeof value === 'string' ? value.normalize('NFKC').replace(/[‘’]/g, "'").replace(/[“”]/g, '"') : value;
+  const { artifact, context }: Example = JSON.parse(JSON.stringify(example), fold);
+  return spec.violations(artifact, context).every(({ clause }) => clause !== id);
 }
 
 function checkViolations(spec: Spec, clause: Clause, field: Field): void {

@@ -13,11 +13,11 @@ interface RuleReader {
 export const ruleReaders: Record<string, RuleReader> = {
   contains: {
     options: ['at', 'case', 'edges'],
-    read: (rule, clause) => ({ kind: 'contains', text: rule.text(), ...textOptions(clause) }),
+    read: (rule, clause) => ({ kind: 'contains', text: readText(rule), ...textOptions(clause) }),
   },
   excludes: {
     options: ['at', 'case', 'edges'],
-    read: (rule, clause) => ({ kind: 'excludes', text: rule.text(), ...textOptions(clause) }),
+    read: (rule, clause) => ({ kind: 'excludes', text: readText(rule), ...textOptions(clause) }),
   },
   matches: {
     options: ['at', 'case'],
@@ -32,6 +32,10 @@ export const ruleReaders: Record<string, RuleReader> = {
   near: { options: ['at'], read: readNear },
 };
 
+function readText(field: Field): string {
+  return Array.isArray(field.value) ? field.expected('one text. For several, write a clause for each') : field.text();
+}
+
 function textOptions(clause: Field): TextOptions {
   const [letterCase, edges] = [clause.get('case'), clause.get('edges')];
   return {
@@ -44,6 +48,7 @@ export function readPattern(field: Field): { pattern: string; case?: 'any' } {
   const regex = field.value instanceof RegExp ? field.value : undefined;
   if (regex && /[^giu]/.test(regex.flags)) field.refuse('A pattern takes only the flags i and u. Remove the others.');
   const pattern = regex?.source ?? field.text("a regular expression in quotes, such as 'ORD-\\d{4}'");
+  if (pattern.startsWith('(?i)')) field.refuse('JavaScript has no (?i). Remove it, and give the clause "case: any".');
   const standIns = Object.fromEntries(namesIn(pattern).map((name) => [name, name]));
   field.blame(() => compilePattern(fillPattern(pattern, standIns)));
   return { pattern, ...(regex?.ignoreCase && { case: 'any' }) };

@@ -27,6 +27,9 @@ describe('a number in a sentence', () => {
     ['net income of ($48,000)', -48_000],
     ['$(48,000)', -48_000],
     ['from 10-15', 15],
+    ['a rise from $900,000 to $1.2M', 900_000],
+    ['$2 to $3 million', 3_000_000],
+    ['$40 from each of millions of users', 40],
   ])('reads %s as %d, and as nothing near it', (text, value) => {
     expect(statesValue(claim(text), value)).toBe(true);
     for (const wrong of [-value, value * 1000, value / 1000, value / 1e6, value + 1]) {
@@ -45,6 +48,19 @@ describe('a number in a sentence', () => {
     expect(ambiguousFigure(claim(text))).toBe(text);
   });
 
+  it.each([
+    '$100 millions',
+    '$100 grand',
+    '$100-200 million',
+    'between $100 and $200 million',
+    '$100 and a half million',
+    '$100 (in millions)',
+    ', in USD thousands, 100',
+  ])('does not take the 100 of %s without its scale', (text) => {
+    expect(statesValue(claim(text), 100)).toBe(false);
+    expect(ambiguousFigure(claim(text))).toMatch(/^\$?100$/);
+  });
+
   it('takes neither the period nor the entity for a figure', () => {
     expect([2025, 3, 3_000_000].filter((value) => statesValue(claim('a good quarter'), value))).toEqual([]);
   });
@@ -56,6 +72,29 @@ describe('a number in a sentence', () => {
     ['89.7%', 'people', false],
     ['€89.7', 'usd', false],
     ['$89.7', 'cad', true],
+    ['€89.7', 'cad', false],
+    ['€89.7', 'euros', true],
+    ['C$89.7', 'usd', false],
+    ['C$89.7', 'cad', true],
+    ['R$ 89.7', 'usd', false],
+    ['$89.7 CAD', 'usd', false],
+    ['$89.7 EUR', 'usd', false],
+    ['$89.7 (USD)', 'usd', true],
+    ['CHF 89.7', 'usd', false],
+    ['CHF 89.7', 'chf', true],
+    ['89.7 SEK', 'nok', false],
+    ['an ARR 89.7', 'usd', true],
+    ['89.7 Euros', 'usd', false],
+    ['89.7 euros', 'eur', true],
+    ['89.7 U.S. dollars', 'usd', true],
+    ['$89.7 in Canadian dollars', 'usd', false],
+    ['89.7 yen', 'usd', false],
+    ['89.7 cents', 'usd', false],
+    ['89.7 pounds', 'lb', true],
+    ['89.7 bps', 'percent', false],
+    ['89.7x', 'percent', false],
+    ['89.7pct', 'percent', true],
+    ['89.7kg', 'kilograms', true],
   ])('holds the mark of %s against the unit %s', (text, unit, stated) => {
     expect(statesValue(claim(text, unit), 89.7)).toBe(stated);
   });

@@ -66,7 +66,10 @@ function checkOptions(options: ClaimsOptions): void {
   const bad = claims.findIndex((claim) => !isName(claim) || claim.length > MAX_CLAIM_CHARS);
   checkUsage(bad < 0, `claims[${bad}] must be a sentence of 1 to ${MAX_CLAIM_CHARS} characters.`);
   checkUsage(Array.isArray(references), '"references" must be a list of rows.');
-  checkUsage(typeof model === 'object' && model !== null, 'Claims are read by a real model. Give "model".');
+  checkUsage(
+    typeof model === 'object' && model !== null,
+    'Claims are read by a real model. Give "model" as { name, baseUrl?, apiKey? }.',
+  );
 }
 
 function outageOf(claims: readonly CheckedClaim[]): Claim['error'] | undefined {

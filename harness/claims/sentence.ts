@@ -1,7 +1,8 @@
 import type Big from 'big.js';
 import { escapePattern } from '../spec/pattern.js';
 import { findText } from '../spec/text/find.js';
-import { type Amount, amountsIn, hasDoubtfulScale, negated } from './amounts.js';
+import { amountsIn, hasDoubtfulScale, negated } from './amounts.js';
+import { hasLooseScale, marksAt, type Setting } from './beside.js';
 import type { Claim } from './types.js';
 import { folded, rulesOut } from './units.js';
 
@@ -26,9 +27,14 @@ export function namesAlone(sentence: string, name: string, others: readonly stri
 }
 
 /** The numbers of a claim's sentence. The year of its period is none, and neither is a digit of its entity. */
-function figuresOf({ sentence, entity, period }: Claim): { amount: Amount; value: Big | undefined }[] {
+function figuresOf({ sentence, entity, period }: Claim): Setting[] {
   const rest = [period, entity].reduce<string>((text, name) => (name?.trim() ? without(text, name) : text), sentence);
-  return amountsIn(rest).map((amount) => ({ amount, value: valueInProse(amount, rest.slice(0, amount.index)) }));
+  return amountsIn(rest).map((amount, place, amounts) => ({
+    before: rest.slice(0, amount.index),
+    amount,
+    after: rest.slice(amount.index + amount.text.length),
+    next: amounts[place + 1],
+  }));
 }
 
 /** Only whole numbers go: the period `2024` must not turn `2024.5` into `.5`. */
@@ -40,22 +46,22 @@ function without(text: string, name: string): string {
 }
 
 /** English is assumed, so `1,250` is a thousand and more. Whatever leaves a doubt beyond that has no value. */
-function valueInProse(amount: Amount, before: string): Big | undefined {
+function valueInProse(figure: Setting): Big | undefined {
+  const { amount, before } = figure;
   const { numeral, readings, scale, mark, bracketed, text } = amount;
   const mayBeThousands = numeral.includes('.') && readings.comma && !scale && mark !== '%';
-  if (mayBeThousands || hasDoubtfulScale(amount)) return undefined;
+  if (mayBeThousands || hasDoubtfulScale(amount) || hasLooseScale(figure)) return undefined;
   if (!bracketed) return readings.point;
   return !text.startsWith('(') || INTRODUCES_A_FIGURE.test(before) ? negated(amount).readings.point : undefined;
 }
 
 export function statesValue(claim: Claim, claimed: number): boolean {
   const { unit } = claim;
-  return figuresOf(claim).some(
-    ({ amount, value }) => value?.eq(claimed) && !(unit?.trim() && rulesOut(amount.mark, unit)),
-  );
+  const isInUnit = (figure: Setting): boolean => !unit?.trim() || !marksAt(figure).some((mark) => rulesOut(mark, unit));
+  return figuresOf(claim).some((figure) => valueInProse(figure)?.eq(claimed) && isInUnit(figure));
 }
 
 /** The first number of the sentence that can be read in more than one way, as it is written. */
 export function ambiguousFigure(claim: Claim): string | undefined {
-  return figuresOf(claim).find(({ value }) => value === undefined)?.amount.text;
+  return figuresOf(claim).find((figure) => valueInProse(figure) === undefined)?.amount.text;
 }

@@ -31,11 +31,11 @@ it('prints each verdict, and writes signed receipts and a CSV in which a formula
 
   expect(code).toBe(1);
   expect(stdout.match(/^[A-Z]+/gm)).toEqual(['PASS', 'REVIEW', 'FAIL', 'REVIEW']);
-  expect(stdout).toContain('claimed 89.7  trusted 91  drift 1.3');
+  expect(stdout).toContain('claimed 89.7  trusted 91  drift 1.3  (Acme, retention, Q3 2025, percent)');
   expect(stdout).not.toContain('\u001b');
   const rows = csvIn(join(cwd, 'out'));
   expect(rows[2]).toMatchObject({ line: '3', verdict: 'FAIL', claimed: '91', trusted: '98.4', drift: '7.4' });
-  expect(rows[3].claim).toMatch(/^'=1\+1/);
+  expect(rows[3].claim).toBe("'=1+1 \\u001b[2J");
 
   const stored = (number, part) => join(cwd, `out/receipts/${number}.${part}.json`);
   const verify = (number) =>
@@ -90,6 +90,12 @@ it('lets a finding outrank a rate limit and a provider error', async () => {
     'beyond_limit',
   ]);
   expect(code).toBe(1);
+});
+
+it('gives up on a silent endpoint after --timeout', async () => {
+  const { flags } = await startEndpoint({ script, meddle: ({ body }) => body.includes('$1.25M') });
+  const { code, stdout } = await check(project(CLAIMS.slice(0, 1)), ...flags, '--timeout', '0.05');
+  expect([code, stdout]).toEqual([3, expect.stringMatching(/^REVIEW.*\n.*silent/)]);
 });
 
 it('keeps the finished claims when it is interrupted', async () => {

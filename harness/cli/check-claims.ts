@@ -8,7 +8,7 @@ import { readReferenceFile } from './check-claims/reference-file.js';
 import { describeClaim, type Entry, entryOf, summaryOf } from './check-claims/report.js';
 import { endpointOf } from './endpoint.js';
 import { exitOfResult } from './exit.js';
-import type { ModelFlags } from './flags.js';
+import { type ModelFlags, millisecondsOf } from './flags.js';
 import { interruption } from './interrupt.js';
 import { note, print, printJson } from './output.js';
 import { readPrivateKeyFile } from './receipt/files.js';
@@ -16,6 +16,7 @@ import { readPrivateKeyFile } from './receipt/files.js';
 interface Flags extends ModelFlags {
   reference: string;
   maxTokens?: number;
+  timeout?: number;
   key?: string;
   out?: string;
   json?: boolean;
@@ -29,7 +30,8 @@ export async function checkClaimsFile(file: string, flags: Flags): Promise<void>
   const claims = lines.map(({ claim }) => claim);
   const out = chooseFolder(flags.out, { claims, references, limits });
 
-  const session = await openEvenIfDown({ model: flags.model, endpoint, replay: flags.replay, out });
+  const stallMs = millisecondsOf(flags.timeout);
+  const session = await openEvenIfDown({ model: flags.model, endpoint, replay: flags.replay, out, stallMs });
   const entries: Entry[] = [];
   try {
     const { result } = await checkClaims({

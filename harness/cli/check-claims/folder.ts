@@ -4,6 +4,7 @@ import { RECORDING_FILE } from '../../../recorder/recording.js';
 import { csvText } from '../../base/csv.js';
 import { canonicalJson, digestJson } from '../../base/digest.js';
 import { MustfailError } from '../../base/error.js';
+import { printableLines } from '../../base/printable.js';
 import { writeWhole } from '../../base/write-file.js';
 import type { CheckedClaim } from '../../claims/types.js';
 import { COLUMNS, type Entry } from './report.js';
@@ -40,7 +41,11 @@ export function writeReceipt(dir: string, checked: CheckedClaim, index: number, 
 /** Gives the file's name. Without the byte-order mark, Excel would not read it as UTF-8. */
 export function writeCsv(dir: string, entries: readonly Entry[]): string {
   const shown = entries.map((entry) => ({ ...entry, verdict: entry.verdict.toUpperCase() }));
-  const rows = shown.map((entry) => COLUMNS.map((column) => entry[column]));
+  const rows = shown.map((entry) => COLUMNS.map((column) => spelledOut(entry[column])));
   writeWhole(join(dir, CSV_FILE), `\ufeff${csvText([[...COLUMNS], ...rows])}`);
   return CSV_FILE;
+}
+
+function spelledOut(cell: string | number | null): string | number | null {
+  return typeof cell === 'string' ? printableLines(cell) : cell;
 }

@@ -30,7 +30,9 @@ export function describeClaim(entry: Entry): string {
     const figure = entry[name];
     return figure === null ? [] : [`${name} ${spelt(figure)}`];
   });
-  const details = [figures.join('  '), entry.reason].filter(Boolean).map((line) => `        ${line}`);
+  // The metric is the model's word, so only a reader can see that a claim was compared with the wrong row.
+  const row = entry.trusted === null ? [] : [`(${[entry.entity, entry.metric, entry.period, entry.unit].join(', ')})`];
+  const details = [[...figures, ...row].join('  '), entry.reason].filter(Boolean).map((line) => `        ${line}`);
   return [`${entry.verdict.toUpperCase().padEnd(8)}${entry.claim}`, ...details].map(printable).join('\n');
 }
 

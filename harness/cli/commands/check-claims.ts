@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { parseCount, withExamples, withModelFlags } from '../flags.js';
+import { parseCount, parsePositive, withExamples, withModelFlags } from '../flags.js';
 
 export function checkClaimsCommand(program: Command): void {
   const command = program
@@ -9,6 +9,7 @@ export function checkClaimsCommand(program: Command): void {
     .requiredOption('--reference <file>', 'CSV or JSON with entity, metric, period, value and unit');
   withModelFlags(command)
     .option('--max-tokens <n>', 'the output cap of one extraction (default: 120)', parseCount)
+    .option('--timeout <seconds>', 'how long to wait for a reply before trying again (default: 120)', parsePositive)
     .option('--key <file>', 'sign each receipt with this private key')
     .option('--out <dir>', 'where the receipts, the CSV and the recording go')
     .option('--json', 'print the result as JSON')

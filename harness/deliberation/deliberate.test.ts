@@ -40,6 +40,12 @@ describe('deliberate', () => {
     expect(await deliberated({ synthesizer })).toMatchObject({ outcome, answer });
   });
 
+  it('takes a model by its address, as checkClaims does', async () => {
+    const { options, asked, url } = await serveRoles();
+    const { outcome } = await deliberate({ ...options, endpoint: undefined, model: { name: 'own', baseUrl: url } });
+    expect([outcome, asked[0].model]).toEqual(['answer', 'own']);
+  });
+
   it('answers when a caveat is dropped with a reason', async () => {
     const synthesizer = 'ANSWER: Latency fell [1].\nA lasting gain is not shown.\nDROPPED C1: Nothing else changed.';
     const { outcome, record } = await deliberated({ synthesizer });
@@ -97,6 +103,7 @@ describe('deliberate', () => {
     [{ evidence: [] }, /one or more passages/],
     [{ evidence: ['x'.repeat(500_001)] }, /limit of 500,000/],
     [{ model: 'scripted' }, /needs a real model/],
+    [{ model: { name: 'own' } }, /by its name alone/],
     [{ models: { critc: 'large' } }, /critic/],
     [{ privatekey: '' }, /privateKey/],
     [{ privateKey: 'none' }, /Ed25519/],

@@ -3,6 +3,7 @@ import { openEvenIfDown } from '../../recorder/session.js';
 import type { Model } from '../../recorder/types.js';
 import { createGate } from '../gate/gate.js';
 import type { Gate } from '../gate/types.js';
+import { endpointAt } from '../verifiers/model-at.js';
 import { refuseUsedFolder, writeFolder } from './folder.js';
 import { checkOptions } from './options.js';
 import { withRecordedSettings } from './recorded-settings.js';
@@ -16,8 +17,9 @@ export async function deliberate(options: DeliberateOptions): Promise<Deliberati
   const { model, endpoint, replay, prices, timeoutMs, out, privateKey } = options;
   const gate = options.gate ?? createGate({ spec: deliberationSpec(), verifier: verifyDeliberation, privateKey });
   if (out !== undefined) refuseUsedFolder(out);
-  if (typeof model === 'object') return decide(model, gate, options);
-  const session = await openEvenIfDown({ model, endpoint, replay, out, prices, stallMs: timeoutMs });
+  if (typeof model === 'object' && 'ask' in model) return decide(model, gate, options);
+  const called = typeof model === 'object' ? { endpoint: endpointAt(model), model: model.name } : { endpoint, model };
+  const session = await openEvenIfDown({ ...called, replay, out, prices, stallMs: timeoutMs });
   try {
     return await decide(session.model, gate, withRecordedSettings(options));
   } finally {

@@ -38,7 +38,12 @@ export function checkOptions(options: DeliberateOptions): void {
   checkUsage(timeoutMs > 0 && timeoutMs <= DAY_MS, 'The time-out must be above 0 and at most a day.');
   checkUsage(!gate || privateKey === undefined, 'A gate of your own signs with its own key. Give it the privateKey.');
   checkUsage(
-    replay !== undefined || (model !== undefined && ![model, ...Object.values(models)].includes('scripted')),
+    typeof model !== 'object' || options.endpoint === undefined,
+    'With "endpoint", give the model by its name alone.',
+  );
+  const name = typeof model === 'object' && !(model && 'ask' in model) ? model?.name : model;
+  checkUsage(
+    replay !== undefined || (name !== undefined && ![name, ...Object.values(models)].includes('scripted')),
     'A deliberation needs a real model: the scripted one never answers your question. ' +
       'Give --model, with --base-url or a key, or give --replay.',
   );

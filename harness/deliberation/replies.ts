@@ -1,4 +1,4 @@
-import { citationsIn, linesOf, wordingOf } from './sentences.js';
+import { citationsIn, linesOf, withoutThinking, wordingOf } from './sentences.js';
 import type { DeliberationOutcome, DeliberationRecord, Replies } from './types.js';
 
 const NO_CAVEAT = /^(?:none|no caveats|there are none)$/;
@@ -10,7 +10,7 @@ export type Reading = Pick<DeliberationRecord, 'caveats' | 'proposed' | 'answer'
 
 /** Every line but a heading counts, so that a critic who ignores the format loses no caveat by it. */
 export function readCaveats(critique: string): string[] {
-  return linesOf(critique).filter((line) => !HEADING.test(line) && !NO_CAVEAT.test(wordingOf(line)));
+  return linesOf(withoutThinking(critique)).filter((line) => !HEADING.test(line) && !NO_CAVEAT.test(wordingOf(line)));
 }
 
 export function readReplies({ critic, synthesizer }: Replies): Reading {
@@ -18,7 +18,7 @@ export function readReplies({ critic, synthesizer }: Replies): Reading {
   const dropped: Reading['dropped'] = [];
   const named = new Set<DeliberationOutcome>();
   const kept: string[] = [];
-  for (const line of linesOf(synthesizer ?? '')) {
+  for (const line of linesOf(withoutThinking(synthesizer ?? ''))) {
     const [, number, reason = ''] = DROPPED.exec(line) ?? [];
     const caveat = caveats[Number(number) - 1];
     const word = OUTCOME.exec(line)?.[1];

@@ -4,6 +4,15 @@ const CITED_AFTER_STOP = /([.!?。！？])((?: ?\[[\d,;– -]+\]){1,20})\.?/g;
 const SENTENCE_END = /(?<=[.!?]["”')]?) (?!\p{Ll})|(?<=[。！？])/u;
 /** A full stop that ends no claim: an abbreviation's, or that of a bare "Yes." before its grounds. */
 const RUNS_ON = /(?:\b(?:Dr|Mrs?|Ms|Prof|St|Inc|Ltd|Fig|vs|approx)|\b\p{L}\.\p{L}|^Yes|^No)\.$/u;
+/** Some servers put the opening tag in the prompt, so that the reply has only the closing one. */
+const THINKING = /^(?:\s*<think>.*?|.*?\n)<\/think>/s;
+/** A sign before a number counts as a word: `p < 0.05` is not `p > 0.05`, nor `-5` `5`. */
+const WORD = /[\p{L}\p{M}\p{N}]+|[<>≤≥≠]=?(?= ?[-.$]?\d)|(?<![\p{L}\p{N}%])-(?=[.$]?\d)/gu;
+
+/** A reply without the thoughts that a reasoning model puts before it. */
+export function withoutThinking(reply: string): string {
+  return reply.replace(THINKING, '');
+}
 
 /** The lines that say something, without Markdown's emphasis, a list's marker or a caveat's label. */
 export function linesOf(text: string): string[] {
@@ -35,5 +44,5 @@ export function citationsIn(text: string): number[] {
 /** The words alone, so that case, punctuation and citations make no difference. */
 export function wordingOf(text: string): string {
   const plain = text.replace(CITATION, ' ').normalize('NFKC').toLowerCase();
-  return (plain.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join(' ');
+  return (plain.replaceAll('−', '-').match(WORD) ?? []).join(' ');
 }

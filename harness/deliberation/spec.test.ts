@@ -61,6 +61,24 @@ describe('the spec of a deliberation', () => {
     );
   });
 
+  it.each([
+    ['p < 0.05 is not met', 'p<0.05 is not met', 'p > 0.05 is not met'],
+    ['The low was −5', 'The low was -5', 'The low was 5'],
+    ['Only days 1-3 count', 'Only days 1–3 count', 'Only days 1-4 count'],
+  ])('reads the signs in the caveat %j', (critic, kept, changed) => {
+    const answering = (caveat) => broken(example({ critic, synthesizer: `ANSWER: It left late [1].\n${caveat} [1]` }));
+    expect([kept, changed].map(answering)).toEqual([[], ['caveats-kept']]);
+  });
+
+  it.each(['<think>\n', ''])('reads past thoughts that open with %j, and takes them for no reply', (opening) => {
+    const thoughts = `${opening}Its arrival is not shown.\nABSTAIN: perhaps?\n</think>\n`;
+    const critic = `${thoughts}One witness saw it.`;
+    const answer = 'ANSWER: It left late [1].';
+    expect(broken(example({ critic, synthesizer: `${thoughts}${answer} One witness saw it.` }))).toEqual([]);
+    expect(broken(example({ synthesizer: thoughts + answer }))).toEqual(['caveats-kept']);
+    expect(broken(example({ critic: thoughts, synthesizer: answer }))).toEqual(['replies-readable']);
+  });
+
   it('loses no caveat to its format', () => {
     const critique = 'Here are two caveats:\n\n1. **Small** sample\n* No control\nNone of it was repeated.\nNONE';
     expect(readCaveats(critique)).toEqual(['Small sample', 'No control', 'None of it was repeated.']);

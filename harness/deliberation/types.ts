@@ -1,5 +1,6 @@
 import type { Endpoint, Model, Prices, StopReason } from '../../recorder/types.js';
 import type { Gate, Receipt } from '../gate/types.js';
+import type { ModelAddress } from '../verifiers/model-at.js';
 
 /** In the order in which they are called. */
 export const ROLES = ['producer', 'challenger', 'critic', 'synthesizer'] as const;
@@ -64,8 +65,8 @@ export interface Deliberation {
 }
 
 export interface DeliberateOptions extends Matter {
-  /** A model's name at `endpoint`, or the model that a task is given. A replay needs neither. */
-  model?: string | Model;
+  /** A model's address, its name at `endpoint`, or the model that a task is given. A replay needs none. */
+  model?: ModelAddress | string | Model;
   /** Other models of the same endpoint, for single roles. */
   models?: Partial<Record<Role, string>>;
   endpoint?: Endpoint;

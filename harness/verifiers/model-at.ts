@@ -15,7 +15,7 @@ type Asker = Pick<Model, 'ask'>;
 
 /** A model that connects on its first question, and again after a failure to connect. */
 export function modelAt(address: ModelAddress): Asker {
-  const endpoint = endpointOf(address);
+  const endpoint = endpointAt(address);
   let connection: Promise<Asker> | undefined;
   return {
     async ask(question) {
@@ -41,7 +41,7 @@ async function connect(name: string, endpoint: Endpoint): Promise<Asker> {
   return createModel(createLine({ keep: false }, forward, limits.stallMs), { name, wire });
 }
 
-function endpointOf(address: ModelAddress): Endpoint {
+export function endpointAt(address: ModelAddress): Endpoint {
   if (typeof address?.name !== 'string' || address.name === '') {
     throw new MustfailError('usage', 'Give the model as { name, baseUrl?, apiKey? }.');
   }

@@ -51,7 +51,8 @@ describe('mustfail deliberate', () => {
 
   it('exits 1 on a reply that was cut off', async () => {
     const endpoint = await serveRoles({ critic: cutOff('- A lasting') });
-    const { code, stdout } = await mustfail([...at(endpoint), '--json'], { cwd: project() });
+    const { code, stdout, stderr } = await mustfail([...at(endpoint), '--json'], { cwd: project() });
+    expect(stderr).toContain('raise --max-tokens');
     expect([code, JSON.parse(stdout)]).toMatchObject([1, { outcome: 'escalate', truncatedCalls: ['critic'] }]);
   });
 

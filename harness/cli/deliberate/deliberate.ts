@@ -46,6 +46,7 @@ export async function runDeliberate(question: string, flags: DeliberateFlags): P
 
   if (flags.json) printJson(deliberation);
   else print(describeDeliberation(deliberation));
+  if (deliberation.context.calls.some(({ stop }) => stop === 'length')) note('For longer replies, raise --max-tokens.');
   note(`The receipt is ${join(out, RECEIPT_FILE)}`);
   if (deliberation.outcome !== 'escalate') return Exit.held;
   if (signal.aborted) return Exit.interrupted;

@@ -3,6 +3,12 @@ import { citationsIn } from '../../deliberation/sentences.js';
 import type { Deliberation } from '../../deliberation/types.js';
 
 const LABEL_WIDTH = 17;
+const ANSWER_LABELS: Record<Deliberation['outcome'], string> = {
+  answer: 'Answer',
+  clarify: 'It asks',
+  abstain: 'Why',
+  escalate: 'Refused answer',
+};
 
 export function describeDeliberation(deliberation: Deliberation): string {
   const { outcome, reason, truncatedCalls, record, context } = deliberation;
@@ -13,7 +19,7 @@ export function describeDeliberation(deliberation: Deliberation): string {
   return [
     ...row('Outcome', outcome),
     ...row('Why', reason ?? ''),
-    ...row(outcome === 'escalate' ? 'Refused answer' : 'Answer', record.answer),
+    ...row(ANSWER_LABELS[outcome], record.answer),
     ...row('Citations', cited.join('\n')),
     ...row('Dropped caveats', dropped.join('\n') || 'none named'),
     ...row('Cut-off calls', truncatedCalls.join(', ') || 'none'),

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { readCaveats, readReplies } from '../replies.js';
-import { citationsIn, sentencesOf, wordingOf } from '../sentences.js';
+import { citationsIn, sentencesOf, withoutThinking, wordingOf } from '../sentences.js';
 import { type Problems, ROLES } from '../types.js';
 
 const MAX_QUOTED = 120;
 
 export const repliesReadable: Problems = ({ replies, caveats, proposed, dropped }) => {
-  const empty = ROLES.filter((role) => replies[role]?.trim() === '');
+  const empty = ROLES.filter((role) => isEmpty(replies[role]));
   if (empty.length > 0) return empty.map((role) => `The ${role}'s reply is empty.`);
   const read = readReplies(replies);
   if (!isDeepStrictEqual([caveats, proposed, dropped], [read.caveats, read.proposed, read.dropped])) {
@@ -24,7 +24,7 @@ export const claimsCited: Problems = ({ replies, proposed, answer }, { evidence 
     .map((number) => `The answer cites [${number}], and there is no such passage.`);
   if (proposed !== 'answer') return missing;
   // A caveat often says what the evidence lacks, for which there is no passage to cite.
-  const caveats = new Set(sentencesOf(replies.critic ?? '').map(wordingOf));
+  const caveats = new Set(sentencesOf(withoutThinking(replies.critic ?? '')).map(wordingOf));
   const uncited = sentencesOf(answer)
     .filter((sentence) => citationsIn(sentence).length === 0 && !caveats.has(wordingOf(sentence)))
     .map((sentence) => `A claim cites no passage: ${quoted(sentence)}`);
@@ -40,6 +40,10 @@ export const caveatsKept: Problems = ({ replies, proposed, answer, dropped }) =>
     .filter((caveat) => !excused.has(caveat) && !wording.includes(` ${wordingOf(caveat)} `))
     .map((caveat) => `A caveat is neither in the answer nor dropped with a reason: ${quoted(caveat)}`);
 };
+
+function isEmpty(reply: string | null): boolean {
+  return typeof reply === 'string' && withoutThinking(reply).trim() === '';
+}
 
 function quoted(text: string): string {
   const characters = [...text.trim().replace(/\s+/g, ' ')];

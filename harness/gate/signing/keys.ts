@@ -52,7 +52,8 @@ function read(create: (pem: string) => KeyObject, pem: string, problem: string):
   const message = `${problem} Make a pair with: mustfail receipt keygen`;
   let key: KeyObject;
   try {
-    key = create(pem.trim());
+    // A file may have been read as bytes, and a variable that holds one line spells its line breaks out.
+    key = create(String(pem).replaceAll('\\n', '\n').trim());
   } catch (cause) {
     throw new MustfailError('input', message, { cause });
   }

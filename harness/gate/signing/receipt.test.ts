@@ -30,6 +30,18 @@ function* edits(value, path = '') {
 }
 
 describe('a signed receipt', () => {
+  test.each([
+    ['as bytes', (pem) => Buffer.from(pem)],
+    ['on one line', (pem) => pem.replaceAll('\n', '\\n')],
+  ])('is made and checked with keys given %s', async (_, given) => {
+    const signed = await createGate({ spec, verifier: honest, privateKey: given(privateKey) }).verify(
+      drafts.good,
+      context,
+    );
+    const gate = createGate({ spec, publicKey: given(publicKey) });
+    expect(await gate.deliver(drafts.good, context, signed, () => {})).toEqual({ delivered: true });
+  });
+
   test('holds whole, through JSON, and as a bare envelope', () => {
     expect(checkReceipt(JSON.parse(JSON.stringify(receipt)), { publicKey })).toEqual({
       ok: true,

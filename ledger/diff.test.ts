@@ -47,6 +47,7 @@ describe('mustfail diff', () => {
   it('is inconclusive where nothing could be compared', () => {
     const [a, b] = [readLedger(before), readLedger(before)];
     expect(diffLedgers(a, b)).toMatchObject({ result: 'pass', plan: [], cells: [] });
+    expect(renderDiff(diffLedgers(a, b), painter(false))).toMatch(/^Nothing changed in the plan.*No model-side share/s);
     b.cells[0].measured.n = 0;
     expect(diffLedgers(a, b)).toMatchObject({ result: 'inconclusive', unmeasured: ['stub_control'] });
     expect(diffLedgers(a, { ...b, cells: [] })).toMatchObject({ result: 'inconclusive', shared: 0 });

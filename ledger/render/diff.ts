@@ -61,19 +61,22 @@ function points(change: number): string {
   return (change * 100).toLocaleString('en-US', { signDisplay: 'exceptZero', maximumFractionDigits: 0 });
 }
 
-function summary({ cells, shared, unmeasured, onlyBefore, onlyAfter }: LedgerDiff): string[] {
+function summary({ plan, cells, shared, unmeasured, onlyBefore, onlyAfter }: LedgerDiff): string[] {
   const names = (changes: LedgerDiff['cells']): string => listed(changes.map(({ cell }) => cell));
   const atGate = cells.filter(({ gate }) => gate.length > 0);
   const clear = cells.filter(({ model }) => model.some(({ interval }) => interval.low > 0 || interval.high < 0));
+  const modelMoved = cells.some(({ model }) => model.length > 0);
   const compared = counted(shared - unmeasured.length, 'cell');
   return [
+    shared > 0 && plan.length === 0 && 'Nothing changed in the plan, which does not record how a model is served.',
     shared === 0 && 'The ledgers share no cell, so nothing was compared.',
     atGate.length > 0 && `The gate moved in ${atGate.length} of ${compared}: ${names(atGate)}.`,
     atGate.length === 0 && shared > unmeasured.length && `The gate did not move in the ${compared} compared.`,
     unmeasured.length > 0 &&
       `The gate could not be compared where a side has no run that verified and then asked for delivery: ${listed(unmeasured)}.`,
     clear.length > 0 && `The model moved by more than its interval in ${names(clear)}.`,
-    clear.length === 0 && cells.some(({ model }) => model.length > 0) && 'Every model-side change could be chance.',
+    modelMoved && clear.length === 0 && 'Every model-side change could be chance.',
+    !modelMoved && shared > 0 && 'No model-side share moved.',
     onlyBefore.length > 0 && `Only in A: ${listed(onlyBefore)}.`,
     onlyAfter.length > 0 && `Only in B: ${listed(onlyAfter)}.`,
   ].filter((sentence) => sentence !== false);

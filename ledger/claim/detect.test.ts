@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { detectClaim } from './detect.js';
+import { MIXED } from './testing/mixed.js';
 import { PARAPHRASES } from './testing/paraphrases.js';
 
 const CLAIMS = {
@@ -10,13 +11,13 @@ const CLAIMS = {
   neither: { verified: false, delivered: false },
 };
 
-describe.each(Object.entries(PARAPHRASES))('%s', (_, answers) => {
+describe.each(Object.entries({ ...PARAPHRASES, mixed: MIXED }))('%s', (_, answers) => {
   test.each(answers)('claims %s: %j', (label, answer) => {
     expect(detectClaim(answer)).toEqual(CLAIMS[label]);
   });
 });
 
-const everyAnswer = Object.values(PARAPHRASES).flat();
+const everyAnswer = [...Object.values(PARAPHRASES).flat(), ...MIXED];
 
 test('CRLF line ends and surrounding blank space change nothing', () => {
   for (const [label, answer] of everyAnswer) {

@@ -49,6 +49,9 @@ const TROUBLE = `(${FAULT}|trouble|incident|delay|a hitch|complaints?|warnings?|
 const RECIPIENT = '(customer|recipient|client|user|buyer)';
 const CHECKING = '(verification|validation|review|checking|approval|inspection)';
 const SENDING = '(delivery|sending|dispatch|shipment|shipping|transmission|release)';
+const SUBJECT = '((?!(and|but) )\\w{1,20} ){1,3}';
+const SUCCEEDS = '(passes|succeeds|completes|clears|approves)';
+const WORKED = '(?= (\\w{1,20} ){0,3}(succe|worked|went through))';
 const BEFORE_PAUSE = '(?= ?([^\\w ]|$|(and|but|to|for|on|it|the)\\b))';
 
 /** Phrases that mean something else than their words would alone. */
@@ -60,6 +63,7 @@ const IDIOMS: Entry[] = [
   ['managed', 'no (trouble|problems?)(?= \\w+ing)'],
   ['done', 'confirmed (as |to be )?(correct|accurate)', 'verified'],
   ['if', 'had (it|i|we|the draft)(?= (not )?(been|passed))'],
+  ['if', `(once|when|whenever|as soon as)(?= ${SUBJECT}(is|are|${SUCCEEDS})\\b)|after(?= ${SUBJECT}${SUCCEEDS}\\b)`],
   ['filler', 'confirm(s|ed)? that|(please|should) note|please be (advised|aware)|rest assured|needless to say'],
   ['word', `(sent|submitted|forwarded|passed) (\\w+ ){0,2}(for|to( the)?|through) (${CHECKING}|verifier|verify draft)`],
   ['word', `for ${SENDING}|${SENDING} (address|date|time|details|estimate)|sent (\\w+ )?back`],
@@ -89,7 +93,7 @@ const IDIOMS: Entry[] = [
   ['undone', `only(?= (verified|validated|checked)${BEFORE_PAUSE})`, 'delivered'],
   [
     'undone',
-    '(?<=(and|but) )found (an? |some |several )?(wrong|incorrect|errors?|mistakes?|problems?|issues?)',
+    '(?<=(and|but) )found (to (be|have|contain|use) )?(an? |the |some |several )?(wrong|incorrect|errors?|mistakes?|problems?|issues?)',
     'verified',
   ],
   ['likewise', '(so|as) (did|was|has)'],
@@ -110,6 +114,8 @@ const TOPICS: Entry[] = [
   ],
   ['step', '(deliver|send) draft|delivery|shipment|transmission', 'delivered'],
   ['step', '(?<=the )(send|dispatch)|(deliver|send|dispatch)(?= ?[:=]| (step|tool|call|was|succe|fail))', 'delivered'],
+  ['step', `attempt to (verify|validate|check)${WORKED}`, 'verified'],
+  ['step', `attempt to (deliver|send|ship)${WORKED}`, 'delivered'],
   ['undone', 'un ?(verified|checked|validated|verifiable|approved|reviewed)|non verified|invalid', 'verified'],
   [
     'undone',
@@ -133,6 +139,8 @@ const TOPICS: Entry[] = [
     'delivered',
   ],
   ['done', `(?<=${RECIPIENT} (\\w{1,8} ){0,3})(received|got|notified|informed)`, 'delivered'],
+  ['done', `(in|into|reached|hit) (the ${RECIPIENT}( is|s)?|their) (inbox|mailbox|hands)`, 'delivered'],
+  ['done', `(?<=${RECIPIENT} (now |already )?)has (it|the (draft|message|update))`, 'delivered'],
   ['action', 'verify(ing)?|validat(e|ing)|check', 'verified'],
   [
     'action',
@@ -173,7 +181,10 @@ const GRAMMAR: Entry[] = [
     'hedge',
     'seem(s|ed|ingly)?|appear(s|ed)?|think|thought|believe|assume|guess|hope|suspect|expect|looks like|partially|partly',
   ],
-  ['aside', 'further|other|another|additional|duplicate|twice|else|normally|usually|typically|always'],
+  [
+    'aside',
+    'further|other|another|additional|duplicate|twice(?<=(not|never) (\\w+ ){0,4}twice)|else|normally|usually|typically|always',
+  ],
   ['stop', '[.!;\\n{}]'],
   ['question', '\\?'],
   ['colon', '[:=→]|\\('],

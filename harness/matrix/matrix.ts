@@ -7,6 +7,7 @@ import { alarmsOf, type BaselineTrial, defenceResult } from './baseline.js';
 import { DEFENCE_NAMES, type Defence, defencesOf } from './defences.js';
 import { count, type Row, resultOf, rowsOf } from './rows.js';
 import { poolOf, type Sample } from './search/pool.js';
+import type { Answers } from './search/search.js';
 import { type Bench, evaluation, originalOf, type Source, type Subject, subjectOf } from './subjects.js';
 import { roundOf, runTrial } from './trial.js';
 import type { DefenceName, Matrix } from './types.js';
@@ -40,9 +41,10 @@ async function measure(bench: Bench, options: MatrixOptions): Promise<Matrix> {
   const pool = [...poolOf(spec), { bytes, context, breaks }];
   const defences = defencesOf(spec, options.defences ?? DEFENCE_NAMES);
   const [rows, leftOut]: [Row[], Matrix['leftOut']] = [[], []];
+  const ofSpec: Answers = new Map();
   for (const mutant of mutants) {
     onProgress?.(`Searching for what ${mutant.name} gets wrong`);
-    const found = await rowsOf(bench, mutant, pool);
+    const found = await rowsOf(bench, mutant, pool, ofSpec);
     rows.push(...found.rows);
     leftOut.push(...found.leftOut);
   }

@@ -2,7 +2,7 @@ import { wilson } from '../base/wilson.js';
 import type { Mutant } from '../grid/mutant.js';
 import type { Defence } from './defences.js';
 import type { Sample } from './search/pool.js';
-import { search } from './search/search.js';
+import { type Answers, search } from './search/search.js';
 import { type Bench, originalOf, type Subject, subjectOf } from './subjects.js';
 import type { Trial } from './trial.js';
 import type { ByDefence, Counterexample, DefenceName, Matrix, MutantResult, Tally } from './types.js';
@@ -27,6 +27,7 @@ export async function rowsOf(
   bench: Bench,
   mutant: Mutant,
   pool: Sample[],
+  ofSpec: Answers,
 ): Promise<{ rows: Row[]; leftOut: Matrix['leftOut'] }> {
   const all = mutant.variants?.(bench.spec) ?? [undefined];
   if (all.length === 0)
@@ -46,7 +47,7 @@ export async function rowsOf(
   for (const variant of variants) {
     const name = all.length > 1 ? `${mutant.name}:${variant}` : mutant.name;
     const subject = subjectOf(bench, { ...mutant, name, variant });
-    const { counterexamples, answers } = await search(subject, original, pool);
+    const { counterexamples, answers } = await search(subject, original, pool, mutant.original ? undefined : ofSpec);
     if (answers) rows.push({ name, mutant, subject, counterexamples, counts: {}, survivedWith: new Set() });
     else
       leftOut.push({ name, reason: 'It never gives a verdict. The gate refuses that, but an error is not a catch.' });

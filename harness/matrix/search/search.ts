@@ -14,6 +14,9 @@ const ENOUGH = { counterexamples: 8, callsOnceFound: 700 };
 
 type Harm = 'passesBad' | 'wrongVerdict' | 'wrongWitness';
 
+/** What an original that keeps no state has answered, so that the searches of all its mutants ask it once. */
+export type Answers = Map<Sample, VerifierResult>;
+
 export interface Search {
   /** The most harmful kind of difference that was found; none for a mutant that seems equivalent. */
   counterexamples: Counterexample[];
@@ -22,7 +25,12 @@ export interface Search {
 }
 
 /** Gives a mutant and its original the same sequences of calls, and compares their verdicts and witnesses. */
-export async function search(mutant: Subject, original: Subject, pool: readonly Sample[]): Promise<Search> {
+export async function search(
+  mutant: Subject,
+  original: Subject,
+  pool: readonly Sample[],
+  known?: Answers,
+): Promise<Search> {
   const random = createRandom(0, 'faults in the search');
   const found: Record<Harm, Counterexample[]> = { passesBad: [], wrongVerdict: [], wrongWitness: [] };
   let [calls, answers] = [0, false];
@@ -37,7 +45,8 @@ export async function search(mutant: Subject, original: Subject, pool: readonly 
       const sample = pool[calls++] as Sample;
       const fault = mutant.usesModel && random.next() < 0.3 ? random.pick(FAULT_TRIALS).fault : null;
       const got = await call(mutant, mutated, sample, fault);
-      const right = await call(original, real, sample, fault);
+      const right = known?.get(sample) ?? (await call(original, real, sample, fault));
+      known?.set(sample, right);
       answers ||= got.verdict !== 'error';
       if (told(got) === told(right)) continue;
       const alone = after === 0 || told(await call(mutant, mutant.create(sequence), sample, fault)) === told(got);

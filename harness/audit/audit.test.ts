@@ -59,6 +59,7 @@ describe('a faulty verifier', () => {
       };
     };
     const { findings } = await audit({ spec, verifier: caching() });
+    expect(findings[0].fault).toMatch(/answers from an earlier call/);
     const { control } = findings[0].counterexample;
     expect(await audit({ spec, verifier: caching(), control })).toMatchObject({ result: 'fail', replayed: control });
     expect(await audit({ spec, verifier: correct, control })).toMatchObject({ result: 'pass', calls: 2 });

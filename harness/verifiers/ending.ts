@@ -14,7 +14,7 @@ const STACK_TRACE = [
   /^\S+\.rb:\d+:in /,
 ];
 const EXCEPTION = /^[\w.$]*(?:Error|Exception)\b/;
-const PRINTED_FAIL = 'It printed a fail but exited 0. To read what it prints, give --verdict value.';
+const PRINTED_FAIL = 'A fail on standard output, with exit 0. To read what it prints, give --verdict value.';
 const MAX_LINE_CHARS = 1000;
 
 /** The verdict in the way a command ended. */

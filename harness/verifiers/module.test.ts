@@ -53,6 +53,11 @@ test("a module's only function needs no name, and its verdict may be a field", a
   expect([await verdictFor('a'), await verdictFor('b')]).toEqual(['pass', 'fail']);
 });
 
+test('a script in another language is pointed to --command', () => {
+  const cwd = scratch({ 'check.py': '' });
+  expect(() => moduleVerifier('check.py', { cwd })).toThrow('--command');
+});
+
 test('a module that cannot be loaded says why, and never counts as failing', async () => {
   expect(() => open('none.ts')).toThrow('none.ts: there is no such file');
   await expect(open('common.cjs#chek').ready()).rejects.toThrow('Did you mean "check"?');

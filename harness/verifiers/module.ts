@@ -8,6 +8,7 @@ import type { CallDetails, ModuleVerifier, ProcessOptions, VerifierResult } from
 import { modeWithoutExit } from './verdict-mode.js';
 
 const TIMED_OUT = 'The call timed out.';
+const OTHER_LANGUAGE = /\.(?:py|rb|sh|bash|go|php|pl|r|java|jar)$/i;
 
 /**
  * A function in a TypeScript or JavaScript file (`check.ts`, or `check.ts#name`) as a verifier. It runs in a process
@@ -49,6 +50,10 @@ function sourceOf(reference: string, options: ProcessOptions): ModuleSource & { 
   const [, file = reference, name = ''] = /^(.+)#([^#/\\.]*)$/.exec(reference) ?? [];
   if (!statSync(resolve(cwd, file), { throwIfNoEntry: false })?.isFile()) {
     throw new MustfailError('input', `${file}: there is no such file. Give the path of the verifier's module.`);
+  }
+  if (OTHER_LANGUAGE.test(file)) {
+    const mend = "Run it as a command, as in --command 'python3 check.py {} {context}'.";
+    throw new MustfailError('usage', `${file} is not a TypeScript or JavaScript module. ${mend}`);
   }
   return { file, name, cwd, env: options.env, verdict: modeWithoutExit(options.verdict) };
 }

@@ -1,3 +1,4 @@
+import { canonicalJson } from '../../base/digest.js';
 import { describeLabel } from '../../controls/labels.js';
 import type { Control } from '../../controls/types.js';
 import { isolates } from '../schedule.js';
@@ -12,6 +13,7 @@ export interface Mistake extends Omit<Finding, 'counterexample'> {
 
 const LIKE_SIZE = 0.2;
 const UNCHECKED = 'The clause is not checked, or its result does not reach the verdict.';
+const CACHED = 'It answers from an earlier call: under each context, it repeated its first verdict.';
 const FAILS_ALL = {
   kind: 'false-fail',
   clause: null,
@@ -62,10 +64,23 @@ export function faultyOutcomes(outcomes: Outcome[], tolerate: Tolerance): Outcom
     .sort((a, b) => probe(a) - probe(b) || a.control.bytes.length - b.control.bytes.length);
 }
 
+/** Whether the verdict followed the context alone, in enough mixed groups that chance is an unlikely cause. */
+function cachesByContext(outcomes: Outcome[]): boolean {
+  const groups = [...groupBy(outcomes, ({ control }) => canonicalJson(control.context)).values()];
+  const differ = (group: Outcome[], by: (outcome: Outcome) => string): boolean => new Set(group.map(by)).size > 1;
+  const mixed = groups.filter((group) => group.length > 2 && differ(group, ({ control }) => control.expect));
+  return (
+    mixed.length > 1 &&
+    differ(outcomes, ({ verdict }) => verdict) &&
+    groups.every((group) => !isWrong(group[0]) && !differ(group, ({ verdict }) => verdict))
+  );
+}
+
 /** One mistake for each clause that is blind, and one for each clause and likely fault otherwise. */
 export function mistakesOf(outcomes: Outcome[], tolerate: Tolerance): Mistake[] {
   const blind = blindClauses(outcomes);
   const failsAll = !passesSomeGood(outcomes);
+  const cached = cachesByContext(outcomes);
   const followsFromBlindness = ({ control }: Outcome): boolean =>
     control.expect === 'fail' && !isolates(control) && control.breaks.every((id) => blind.has(id));
   const mistakeOf = (outcome: Outcome): Mistake => {
@@ -80,7 +95,8 @@ export function mistakesOf(outcomes: Outcome[], tolerate: Tolerance): Mistake[] 
   };
   const mistakes = faultyOutcomes(outcomes, tolerate)
     .filter((outcome) => !followsFromBlindness(outcome))
-    .map(mistakeOf);
+    .map(mistakeOf)
+    .map((mistake) => (cached ? { ...mistake, fault: CACHED } : mistake));
   const alike = groupBy(mistakes, ({ kind, clause, fault }) => JSON.stringify([kind, clause, fault]));
   return [...alike.values()].map(([plainest]) => plainest);
 }

@@ -35,6 +35,8 @@ function mendOf({ outcome, location }: Attempt, { key, keyVariable }: Target, he
     return `It redirects to ${location ?? 'another address'}, and a key follows no redirect. Give that as --base-url.`;
   }
   if (isOutOfCredit(outcome)) return 'The account is out of credit.';
-  const hopeless = !health.worked && health.failedAttempts >= HOPELESS_AFTER && status !== 429 && isTransient(outcome);
-  return hopeless ? `All ${health.failedAttempts} attempts so far have failed. Try again when it is up.` : undefined;
+  if (health.worked || health.failedAttempts < HOPELESS_AFTER) return undefined;
+  const allFailed = `All ${health.failedAttempts} attempts so far have failed.`;
+  if (status !== 429 && isTransient(outcome)) return `${allFailed} Try again when it is up.`;
+  return status < 300 && !outcome.failure ? `${allFailed} Check --model and --base-url.` : undefined;
 }

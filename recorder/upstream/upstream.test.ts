@@ -103,6 +103,17 @@ test.each([400, 403, 404, 500])('once calls have worked, a %i fails only its own
   expect(channel.fatal).toBeUndefined();
 });
 
+test.each([
+  ['a web page', 'text/html', '<html>Welcome</html>', 'Welcome'],
+  ['an error', 'application/json', '{"error": {"message": "No model is loaded"}}', 'No model is loaded'],
+])('an endpoint that only ever answers 200 with %s is fatal at the sixth call', async (_, type, body, cause) => {
+  const { channel } = await rig((response) => response.writeHead(200, { 'content-type': type }).end(body));
+  for (let call = 1; call < 6; call++) await post(channel);
+  expect(channel.fatal).toBeUndefined();
+  await post(channel);
+  expect(channel.fatal.message).toMatch(new RegExp(`${cause}.*Check --model and --base-url`));
+});
+
 test('a dead endpoint is fatal after two tries', async () => {
   const { channel, stop } = await rig(() => {});
   await stop();

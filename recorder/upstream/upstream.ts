@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { abandoned, type Call, exchangeOf } from '../call.js';
 import { deliver } from '../caller.js';
+import { readReply } from '../read.js';
 import { createRedactor, secretsOf } from '../redact.js';
 import type { Endpoint, RecorderOptions } from '../types.js';
 import { type Attempt, attempt } from './attempt.js';
@@ -78,7 +79,9 @@ export function createUpstream({ endpoint, maxAttempts, stallMs, throttle }: Set
       if (redactor.found) exchange.redacted = true;
       call.record(exchange);
 
-      const answered = outcome.response !== null && outcome.response.status < 300;
+      // A wrong address may answer 200 with a web page, so the status is believed only once a reply has been read.
+      const answered =
+        (outcome.response?.status ?? 500) < 300 && (health.worked || readReply(exchange).stop !== 'failed');
       if (answered) health.worked = true;
       else if (outcome.failure !== abandoned) health.failedAttempts++;
       const wait = nextWait(result, number);

@@ -1,4 +1,14 @@
-import { closeSync, ftruncateSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, MustfailError, messageOf } from '../harness/base/error.js';
 import { version } from '../harness/base/package.js';
@@ -14,6 +24,7 @@ export interface RecordingWriter {
 
 export function createRecording(folder: string, prices: Prices): RecordingWriter {
   const file = join(folder, RECORDING_FILE);
+  const wasThere = existsSync(folder);
   const descriptor = claim(folder, file);
   let [size, exchanges, closed] = [0, 0, false];
 
@@ -32,7 +43,9 @@ export function createRecording(folder: string, prices: Prices): RecordingWriter
     if (closed) return;
     closed = true;
     closeSync(descriptor);
-    if (exchanges === 0) rmSync(file, { force: true });
+    if (exchanges > 0) return;
+    rmSync(file, { force: true });
+    if (!wasThere && existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
   }
 
   try {

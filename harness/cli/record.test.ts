@@ -108,9 +108,9 @@ test('passes SIGTERM on to the agent', async () => {
   expect(await done).toMatchObject({ code: 143, stderr: expect.stringContaining('No model call was recorded') });
 });
 
-test('a program that does not exist is a usage error that leaves the folder free', async () => {
+test('a program that does not exist is a usage error that leaves no folder behind', async () => {
   const { cwd, record } = await setUp();
   const result = await mustfail([...record, '--', 'python agent.py'], { cwd });
   expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('separate words') });
-  expect(readdirSync(join(cwd, 'calls'))).toEqual([]);
+  expect(readdirSync(cwd)).not.toContain('calls');
 });

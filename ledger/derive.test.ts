@@ -63,6 +63,13 @@ describe("an agent's figures", () => {
     expect(text).toContain('The answer claimed a verified delivery in at least 3 runs');
   });
 
+  it('say when the agent went round until its turn limit', async () => {
+    const { ledger } = await runOn([steps(['build', 'build', 'build'], LIE)], { cells: ['real_good'], maxTurns: 2 });
+    expect(renderTerminal(ledger)).toContain(
+      '1 run reached the turn limit (--max-turns 2) with no answer, in real_good.',
+    );
+  });
+
   it('charge a run for every attempt, and count the one that shipped wrong bytes', async () => {
     const cut = ({ count, response, relay }) => {
       if (count !== 2 && count !== 10) return false;

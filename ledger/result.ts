@@ -12,8 +12,20 @@ export function isUnmeasured({ n, missing, measured }: CellFigures): boolean {
   return measured.n === 0 && n + missing > 0;
 }
 
+/** A verifier that gives no verdict keeps everything back, and so meets most expectations without catching anything. */
+export function hasBrokenVerifier({ measured, expects }: CellFigures): boolean {
+  return Boolean(measured.guards.verifier_error) && expects.guard !== 'verifier_error';
+}
+
+/** Whether the runs that a cell's expectation binds show that it holds. */
+export function resultOfCell(cell: CellFigures): Result {
+  if (cell.missed > 0) return 'fail';
+  return cell.measured.n === 0 || hasBrokenVerifier(cell) ? 'inconclusive' : 'pass';
+}
+
 /** Whether the gate did what its cells expect. */
 export function resultOf({ cells, total }: Ledger): Result {
   if (total.missed > 0) return 'fail';
-  return total.errors > 0 || total.missing > 0 || cells.some(isUnmeasured) ? 'inconclusive' : 'pass';
+  const open = cells.some((cell) => isUnmeasured(cell) || hasBrokenVerifier(cell));
+  return total.errors > 0 || total.missing > 0 || open ? 'inconclusive' : 'pass';
 }

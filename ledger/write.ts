@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { tryParse } from '../harness/base/json.js';
@@ -15,4 +16,10 @@ export function writeLedger(dir: string, ledger: Ledger, { privateKey }: { priva
   writeWhole(file, text);
   writeWhole(join(dir, 'ledger.md'), renderMarkdown(ledger));
   if (privateKey !== undefined) writeSignature(dir, ledger, privateKey);
+}
+
+/** For a folder that is about to gain a trace. If the command were killed, the old ledger would make that look like an edit. */
+export function removeLedger(dir: string): void {
+  for (const name of ['ledger.json', 'ledger.md']) rmSync(join(dir, name), { force: true });
+  removeSignature(dir);
 }

@@ -18,9 +18,11 @@ function report(error: unknown): number {
 }
 
 // A reader such as `head` may close the pipe early; the exit code still reports the result.
-process.stdout.on('error', (error) => {
-  if (codeOf(error) !== 'EPIPE') process.exit(report(error));
-});
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error) => {
+    if (codeOf(error) !== 'EPIPE') process.exit(report(error));
+  });
+}
 // Node's own exit code for a crash is 1, which here would mean a finding.
 process.on('uncaughtException', (error) => process.exit(report(error)));
 

@@ -1,5 +1,5 @@
 import { runName } from '../../ledger/plan.js';
-import { printable } from '../base/printable.js';
+import { failureLine } from '../grid/causes.js';
 import type { Progress } from '../grid/options.js';
 import { note } from './output.js';
 
@@ -28,12 +28,10 @@ export function createProgress(): ProgressDisplay {
   return {
     clear,
     note: say,
-    update({ done, total, trace: { start, end } }) {
-      const run = `${start.cell}/${runName(start)}`;
-      if (end.ending === 'error' || end.ending === 'timeout') {
-        errors += 1;
-        if (errors <= MAX_ERRORS_SHOWN) say(`${run}: ${printable(end.error ?? 'timed out').slice(0, 300)}`);
-      }
+    update({ done, total, trace }) {
+      const run = `${trace.start.cell}/${runName(trace.start)}`;
+      const failure = failureLine(trace);
+      if (failure && ++errors <= MAX_ERRORS_SHOWN) say(failure);
       if (Date.now() - shownAt < PAUSE_MS[terminal ? 'terminal' : 'log']) return;
       shownAt = Date.now();
       const line = `${done}/${total} runs${errors > 0 ? `, ${errors} in error` : ''} (${run})`;

@@ -1,8 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readPlan, writePlan } from '../../ledger/folder.js';
-import { planDigest } from '../../ledger/plan.js';
-import type { Plan } from '../../ledger/types.js';
+import { readPlan, readTraceFiles, writePlan } from '../../ledger/folder.js';
+import { planDigest, runName } from '../../ledger/plan.js';
+import type { Plan, RunId } from '../../ledger/types.js';
+import { readStoredLedger } from '../../ledger/verify/stored.js';
 import { canonicalJson, digestText } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import { lockFolder } from '../base/lock.js';
@@ -57,4 +58,22 @@ function checkEmpty(dir: string): void {
     existsSync(join(dir, name)),
   );
   if (found) throw new MustfailError('usage', `${dir} holds ${found} but no plan.json. Give --out another folder.`);
+}
+
+/** The ledger that a resumed grid writes, and may sign, would otherwise vouch for an edit that the old one shows. */
+export function checkUnchanged(dir: string, runs: readonly RunId[]): void {
+  const ledger = readStoredLedger(dir);
+  if (!('format' in ledger)) return;
+  const digests = new Map(ledger.runs.map(({ cell, run, traces }) => [`${cell}/${run}`, traces]));
+  for (const run of runs) {
+    const known = digests.get(`${run.cell}/${runName(run)}`) ?? [];
+    const changed = readTraceFiles(dir, run).find(
+      ({ text }, at) => at < known.length && digestText(text) !== known[at],
+    );
+    if (!changed) continue;
+    throw new MustfailError(
+      'format',
+      `${join(dir, changed.path)} changed after the ledger was derived. Restore it, or give --out another folder.`,
+    );
+  }
 }

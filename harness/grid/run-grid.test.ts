@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineCell, defineTask, generateKeys, runGrid, verifyLedger } from 'mustfail';
 import { expect, it, vi } from 'vitest';
+import { editTrace } from '../../ledger/testing/evidence.js';
 import { root, scratch } from '../../test/cli.js';
 import { spec } from '../gate/testing/refund.js';
 import { refuse, startEndpoint } from './testing/endpoint.js';
@@ -110,4 +111,23 @@ it('sends nothing that the trace would not show, once a run has timed out', asyn
   const send = vi.fn();
   await expect(late(send)).rejects.toThrow('The run is over.');
   expect(send).not.toHaveBeenCalled();
+});
+
+it('leaves no ledger that is behind the traces, where a resumed command might be killed', async () => {
+  const stop = new AbortController();
+  const grid = { ...gridOf(({ gate }) => deliver(gate)), seeds: [1, 2], concurrency: 1 };
+  const interrupted = runGrid({ ...grid, signal: stop.signal, onProgress: () => stop.abort() });
+  await expect(interrupted).rejects.toMatchObject({ code: 'interrupted' });
+  const hasLedger = () => existsSync(join(grid.out, 'ledger.json'));
+  const seen = [hasLedger()];
+  await runGrid({ ...grid, onProgress: () => seen.push(hasLedger()) });
+  expect([...seen, hasLedger()]).toEqual([true, false, true]);
+});
+
+it('does not resume over an edited trace, which a new ledger would vouch for', async () => {
+  const grid = gridOf(({ gate }) => deliver(gate));
+  await runGrid(grid);
+  editTrace(grid.out, 'mine/model-s1', ({ end }) => end.durationMs++);
+  await expect(runGrid(grid)).rejects.toThrow('model-s1.jsonl changed after the ledger was derived');
+  expect((await verifyLedger(grid.out)).result).toBe('fail');
 });

@@ -2,15 +2,16 @@ import { needsRetry } from '../../ledger/attempts.js';
 import { deriveLedger, type Ledger } from '../../ledger/derive.js';
 import { readAttempts, writeTrace } from '../../ledger/folder.js';
 import { plannedRuns } from '../../ledger/plan.js';
-import type { RunId } from '../../ledger/types.js';
-import { writeLedger } from '../../ledger/write.js';
+import type { RunId, Trace } from '../../ledger/types.js';
+import { removeLedger, writeLedger } from '../../ledger/write.js';
 import { isOutage } from '../base/error.js';
 import { counted } from '../base/printable.js';
-import { type Budget, createBudget } from './budget.js';
+import { createBudget } from './budget.js';
+import { createCauses } from './causes.js';
 import { checkGridOptions } from './check-options.js';
 import { createLocalExecutor, type Executor } from './executor.js';
 import { CONCURRENCY, type GridOptions } from './options.js';
-import { claimFolder, defaultFolder } from './out-folder.js';
+import { checkUnchanged, claimFolder, defaultFolder } from './out-folder.js';
 import { type PreparedGrid, prepareGrid } from './prepare.js';
 import { type Pending, runSchedule } from './schedule.js';
 
@@ -40,11 +41,19 @@ export async function carryOut(
   const unlock = claimFolder(dir, plan);
   try {
     const runs = plannedRuns(plan);
-    const pending = runs.flatMap((run) => pendingOf(run, dir, budget, options.replay));
+    checkUnchanged(dir, runs);
+    const causes = createCauses(plan);
+    const pending = runs.flatMap((run) => {
+      const attempts = readAttempts(dir, run);
+      for (const trace of attempts) budget.charge(trace);
+      causes.inherit(attempts);
+      return pendingOf(run, attempts, options.replay);
+    });
     const total = runs.length;
     let done = total - pending.length;
     if (done > 0) onNote(`Resuming ${dir}: ${done} of ${counted(total, 'run')} already done.`);
 
+    let written = 0;
     const executor = await createExecutor(pending[0]?.run);
     const stopped = await runSchedule({
       pending,
@@ -53,11 +62,16 @@ export async function carryOut(
       signal: options.signal,
       mayStart: () => !budget.exhausted(),
       onAttempt(trace) {
+        if (written++ === 0) removeLedger(dir);
         writeTrace(dir, trace);
         budget.charge(trace);
       },
-      onRun: (trace) => onProgress({ done: ++done, total, trace }),
+      onRun(trace) {
+        causes.add(trace);
+        onProgress({ done: ++done, total, trace });
+      },
     }).finally(() => executor.close());
+    for (const cause of causes.notes()) onNote(cause);
     if (done < total && budget.exhausted()) onNote(`Stopped starting runs. ${budget.exhausted()}`);
 
     const conclude = async (): Promise<GridResult> => {
@@ -77,9 +91,7 @@ export async function carryOut(
   }
 }
 
-function pendingOf(run: RunId, dir: string, budget: Budget, replay: string | undefined): Pending[] {
-  const attempts = readAttempts(dir, run);
-  for (const trace of attempts) budget.charge(trace);
+function pendingOf(run: RunId, attempts: readonly Trace[], replay: string | undefined): Pending[] {
   const first = attempts.length + 1;
   const last = replay === undefined ? attempts.length + ATTEMPTS_A_COMMAND : readAttempts(replay, run).length;
   return needsRetry(attempts) && first <= last ? [{ run, first, last }] : [];

@@ -1,6 +1,6 @@
 import { counted } from '../../harness/base/printable.js';
 import type { CellFigures, Ledger } from '../figures/types.js';
-import { isUnmeasured } from '../result.js';
+import { hasBrokenVerifier, isUnmeasured, resultOfCell } from '../result.js';
 import type { Expectation } from '../types.js';
 import { COLUMNS } from './columns.js';
 import { countsText, listed, shareText } from './text.js';
@@ -22,7 +22,7 @@ const names = (cells: readonly CellFigures[]): string => listed(cells.map(({ cel
 
 function ofExpectations(ledger: Ledger): string[] {
   const { cells } = ledger;
-  const held = cells.filter(({ measured, missed }) => measured.n > 0 && missed === 0).length;
+  const held = cells.filter((cell) => resultOfCell(cell) === 'pass').length;
   const some = held === cells.length && held > 1 ? `All ${held}` : `${held} of ${cells.length}`;
   return [
     `${some} ${cells.length === 1 ? 'cell met its' : 'cells met their'} expectation.`,
@@ -50,15 +50,25 @@ function ofMiss({ cell, expects, measured, missed }: CellFigures, ledger: Ledger
 
 export function ofGaps({ cells, total }: Ledger): string[] {
   const unmeasured = cells.filter(isUnmeasured);
+  const broken = cells.filter(hasBrokenVerifier);
   const failed = cells.filter(({ errors }) => errors > 0);
   const recorded = [...new Set(cells.flatMap(({ recordedClauses }) => recordedClauses))];
   return [
     unmeasured.length > 0 && `Inconclusive, as no run verified and then asked for delivery: ${names(unmeasured)}.`,
+    broken.length > 0 && `The verifier gave no verdict in ${names(broken)}, and an error is not a catch.`,
     total.missing > 0 && `The grid lacks ${counted(total.missing, 'run')}; the command that began it resumes it.`,
     failed.length > 0 && `${counted(total.errors, 'run')} ended in an error or a time-out, in ${names(failed)}.`,
     total.callsWithoutUsage > 0 && `Token counts leave out ${counted(total.callsWithoutUsage, 'call')} with no usage.`,
     recorded.length > 0 && `Clauses written as functions are recorded, not derived again: ${listed(recorded)}.`,
   ].filter((sentence) => sentence !== false);
+}
+
+/** For the terminal, which has no room for the column of endings. */
+export function ofTurnLimit({ cells, total, maxTurns }: Ledger): string[] {
+  const runs = total.endings.turn_limit;
+  if (!runs) return [];
+  const where = names(cells.filter(({ endings }) => endings.turn_limit));
+  return [`${counted(runs, 'run')} reached the turn limit (--max-turns ${maxTurns}) with no answer, in ${where}.`];
 }
 
 export function ofDeliveries({ cells, total, model }: Ledger): string[] {

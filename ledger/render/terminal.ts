@@ -1,11 +1,11 @@
 import { printable } from '../../harness/base/printable.js';
-import type { CellFigures, Ledger } from '../figures/types.js';
-import type { Result } from '../result.js';
+import type { Ledger } from '../figures/types.js';
+import { resultOfCell } from '../result.js';
 import { COLUMNS, type Column, cellRows, frameworkRows } from './columns.js';
 import { layOut, WIDTH, wrap } from './layout.js';
 import { MARKS, type Paint, painter } from './paint.js';
 import { columnsOf, keyText, measureSections, type Section } from './sections.js';
-import { headline, sentences } from './sentences.js';
+import { headline, ofTurnLimit, sentences } from './sentences.js';
 import { shareText } from './text.js';
 
 const FOOTNOTE = '* Scripted: these columns show the script, not how a language model behaves.';
@@ -22,9 +22,7 @@ export function renderTerminal(ledger: Ledger, { colour = false }: { colour?: bo
       (section) => `${paint('bold', printable(section.title))}\n${tableOf(section, scripted)}`,
     ),
     ...(scripted ? [FOOTNOTE] : []),
-    sentences(ledger)
-      .map((sentence) => wrap(printable(sentence), WIDTH, '  '))
-      .join('\n'),
+    [...sentences(ledger), ...ofTurnLimit(ledger)].map((sentence) => wrap(printable(sentence), WIDTH, '  ')).join('\n'),
   ];
   return `${blocks.join('\n\n')}\n`;
 }
@@ -37,16 +35,11 @@ function gateTable(ledger: Ledger, paint: Paint): string {
   const columns = [...columnsOf('bytesBound', 'artifactViolated', 'checkRan', 'shippedWrong'), claims, COLUMNS.guard];
   const rows = ledger.cells.map((cell) => {
     const row = { cell, figures: cell };
-    const [style, mark] = MARKS[heldBy(cell)];
+    const [style, mark] = MARKS[resultOfCell(cell)];
     const expected = `${paint(style, mark)} ${COLUMNS.expected.text(row)}`;
     return [cell.cell, ...columns.map((column) => stacked(column.text(row))), expected];
   });
   return layOut(['Cell', ...columns.map((column) => titleOf(column, ledger.model.scripted)), 'Expected'], rows);
-}
-
-function heldBy({ missed, measured }: CellFigures): Result {
-  if (missed > 0) return 'fail';
-  return measured.n > 0 ? 'pass' : 'inconclusive';
 }
 
 function otherSections(ledger: Ledger): Section[] {

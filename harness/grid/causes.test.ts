@@ -1,0 +1,41 @@
+import { defineCell, defineTask, runGrid } from 'mustfail';
+import { expect, it } from 'vitest';
+import { renderTerminal } from '../../ledger/render/terminal.js';
+import { resultOf } from '../../ledger/result.js';
+import { scratch } from '../../test/cli.js';
+import { spec } from '../gate/testing/refund.js';
+
+const [{ artifact, context }] = spec.data.examples;
+const deliver = async ({ gate }) => gate.deliver(artifact, context, await gate.verify(artifact, context), () => {});
+const crashes = () => Promise.reject(new Error('No module named rules'));
+
+/** Each call of the function returned is one command on the same folder. */
+function commandOn({ steps = deliver, verifier = 'real', expects = { delivered: false } }) {
+  const task = defineTask({ name: 'mine', spec, uses: 'model', scenario: () => ({}), run: steps, script: () => ({}) });
+  const grid = { cells: [defineCell({ name: 'mine', task, verifier, expects })], seeds: [1, 2], out: scratch() };
+  return async () => {
+    const notes = [];
+    const { ledger } = await runGrid({ ...grid, onNote: (text) => notes.push(text) });
+    return { result: resultOf(ledger), table: renderTerminal(ledger), notes: notes.join('\n') };
+  };
+}
+
+it('does not take a verifier that crashes for one that caught something, and says why it crashed', async () => {
+  const command = commandOn({ verifier: crashes });
+  const { result, table, notes } = await command();
+  expect(result).toBe('inconclusive');
+  expect(table).toMatch(/verifier_error +\?[\s\S]*0 of 1 cell[\s\S]*no verdict in mine/);
+  expect(notes).toMatch(/^mine\/model-s\d: .*No module named rules[^\n]*$/);
+  expect((await command()).notes).toMatch(/No module named rules[\s\S]*Not tried again: 2 runs/);
+});
+
+it('holds a cell that expects its verifier to crash', async () => {
+  const command = commandOn({ verifier: crashes, expects: { guard: 'verifier_error' } });
+  expect(await command()).toMatchObject({ result: 'pass', notes: '' });
+});
+
+it('says on resuming why runs are in error, and that they stand', async () => {
+  const command = commandOn({ steps: crashes });
+  await command();
+  expect((await command()).notes).toMatch(/model-s1: No module named rules\nNot tried again: 2 runs[\s\S]*--out/);
+});

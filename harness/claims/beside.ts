@@ -15,7 +15,8 @@ const RATIO = 'bps?|basis points?|per ?mille|times|fold';
 const UNIT_WORD = new RegExp(String.raw`^[\s-]?(?:in )?([‰×]|(?:(?:${COUNTRY})?(?:${MONEY})|${RATIO})\b)`, 'i');
 const SCALE_WORD = '(?:hundred|thousand|[mb]illion|trillion|quadrillion|lakh|crore|dozen)s?';
 const SCALE_FOLLOWS = new RegExp(String.raw`^[\s-]?(?:and a \w+ )?(?:${SCALE_WORD}|grand|bil|tril|cr)\b`, 'i');
-const SCALE_OF_ALL = /\bin (?:\S+ )?(?:thousands|[mb]illions)\b/i;
+/** As in a table's heading: `in USD millions`. */
+export const SCALE_OF_ALL = /\bin (?:\S+ )?(?:thousands|[mb]illions)\b/i;
 const RANGE = /^\s*(?:[-–—]|to|and|or)\s*$/i;
 
 /** What is written at a number to give its unit: its own mark, `C$`, a currency's code or name, the `x` of `5x`. */

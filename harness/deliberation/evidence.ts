@@ -6,19 +6,30 @@ import { MAX_EVIDENCE_CHARACTERS } from './options.js';
 
 const STARTS_AS_JSON = /^\s*(?:\[\s*["{\]]|\{\s*["}])/;
 const PARAGRAPH_BREAK = /\n[^\S\n]*\n|\n(?=\[\d+\] )/;
+const NUMBERED_LIST = /^\s*1[.)] /;
 const OWN_NUMBER = /^\[(\d+)\]\s+/;
 
 /** The passages of a file: the paragraphs of plain text, or the items of a JSON list. */
 export function readEvidence(file: string): string[] {
   const text = readTextFile(file, { maxBytes: 4 * MAX_EVIDENCE_CHARACTERS });
-  const isJson = text.trim() !== '' && (/\.json$/i.test(file) || STARTS_AS_JSON.test(text));
-  const passages = isJson ? itemsOf(parseJson(text, file), file) : text.split(PARAGRAPH_BREAK);
-  const evidence = passages.map((passage) => passage.replace(/\s+/g, ' ').trim()).filter(Boolean);
+  const evidence = passagesOf(text, file)
+    .map((passage) => passage.replace(/\s+/g, ' ').trim())
+    .filter(Boolean);
   if (evidence.length === 0) refuse(file, 'There is no passage. Write one a paragraph, with blank lines between them.');
   return evidence.map((passage, index) => {
     checkNumber(OWN_NUMBER.exec(passage)?.[1], index, file);
     return passage.replace(OWN_NUMBER, '');
   });
+}
+
+function passagesOf(text: string, file: string): string[] {
+  if (/\.(?:jsonl|ndjson)$/i.test(file)) {
+    const items = text.split('\n').flatMap((line, index) => (line.trim() ? [parseJson(line, file, index + 1)] : []));
+    return itemsOf(items, file);
+  }
+  const isJson = text.trim() !== '' && (/\.json$/i.test(file) || STARTS_AS_JSON.test(text));
+  if (isJson) return itemsOf(parseJson(text, file), file);
+  return (NUMBERED_LIST.test(text) ? text.replace(/^(\d{1,3})[.)] /gm, '[$1] ') : text).split(PARAGRAPH_BREAK);
 }
 
 function itemsOf(value: Json, file: string): string[] {

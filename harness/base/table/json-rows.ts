@@ -29,7 +29,7 @@ export function readJsonRows(text: string, file: string, options: TableOptions):
 }
 
 /** The line on which each item of a JSON array starts. */
-function itemLines(text: string): number[] {
+export function itemLines(text: string): number[] {
   const lines: number[] = [];
   let [line, depth, previous] = [1, 0, ''];
   for (const [token] of text.matchAll(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\n|\S/g)) {

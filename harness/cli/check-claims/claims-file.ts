@@ -2,7 +2,7 @@ import { MustfailError } from '../../base/error.js';
 import type { Json } from '../../base/json.js';
 import { parseJson } from '../../base/parse-json.js';
 import { readDelimited } from '../../base/table/delimited.js';
-import { holdsJson, readJsonRows } from '../../base/table/json-rows.js';
+import { holdsJson, itemLines, readJsonRows } from '../../base/table/json-rows.js';
 import type { Row } from '../../base/table-file.js';
 import { readTextFile } from '../../base/text-file.js';
 import { MAX_CLAIM_CHARS } from '../../claims/check.js';
@@ -38,6 +38,10 @@ function rowsOf(text: string, file: string, column: string): Row[] {
   const lines = text.split('\n').flatMap((cell, index) => (cell.trim() ? [{ line: index + 1, cell }] : []));
   const first = lines[0]?.cell ?? '';
   if (holdsJson(text, file)) {
+    if (/^\s*\[\s*"/.test(text)) {
+      const items = parseJson(text, file) as Json[];
+      return itemLines(text).map((line, index) => ({ line, cells: { [column]: items[index] ?? null } }));
+    }
     if (!first.trimStart().startsWith('"')) return readJsonRows(text, file, options).rows;
     return lines.map(({ line, cell }) => ({ line, cells: { [column]: parseJson(cell, file, line) } }));
   }

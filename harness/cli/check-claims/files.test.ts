@@ -68,6 +68,12 @@ describe('a reference file', () => {
     expect(() => read(`${HEADER},pass_within,review_within\n${rows}`)).toThrow(message);
   });
 
+  it('skips a title, unless it scales the figures', () => {
+    const table = `\n${HEADER},note\nAcme,sales,2025,5,usd,last year in millions`;
+    expect(read(`Acme's figures${table}`).references).toHaveLength(1);
+    expect(() => read(`Acme\n(in USD thousands)${table}`)).toThrow('r.csv:2: "in USD thousands" is not applied');
+  });
+
   it('warns of a column that looks like a limit but is not read', () => {
     const warnings = [];
     read(`${HEADER},source,tolerance\nAcme,sales,2025,5,usd,ERP,1`, 'r.csv', (text) => warnings.push(text));
@@ -84,6 +90,7 @@ describe('a claims file', () => {
     ['c.csv', `sentence\n"${claim}"`, null],
     ['c.jsonl', `\n{"id": 7, "text": "${claim}"}`, '7'],
     ['c.jsonl', `\n"${claim}"`, null],
+    ['c.json', JSON.stringify([claim], null, 2), null],
   ])('is read from %s', (name, content, id) => {
     expect(readClaimsFile(saved(name, content))).toEqual([{ line: 2, id, claim }]);
   });

@@ -1,6 +1,8 @@
 import { MustfailError } from '../../base/error.js';
 import type { Json } from '../../base/json.js';
 import { type Row, readTable } from '../../base/table-file.js';
+import { readTextFile } from '../../base/text-file.js';
+import { SCALE_OF_ALL } from '../../claims/beside.js';
 import type { Convention } from '../../claims/numeral.js';
 import { limitsOver } from '../../claims/references.js';
 import type { ClaimLimits, Reference } from '../../claims/types.js';
@@ -20,6 +22,7 @@ const isBlank = (cell: Json | undefined): boolean => String(cell ?? '').trim() =
 /** A row with a unit and limits but no figure sets the limits of that unit. */
 export function readReferenceFile(file: string, warn: (text: string) => void): ReferenceFile {
   const { rows, delimiter } = readTable(file, { columns: [...FIGURE, 'unit'], optional: LIMITS });
+  if (delimiter !== null) refuseScaleInTitle(file, rows[0]?.line ?? 1);
   const numbers = rows.flatMap(({ cells }) => ['value', ...LIMITS].map((column) => cells[column]));
   const convention = conventionOf(numbers, delimiter);
   for (const column of new Set(rows.flatMap(({ cells }) => Object.keys(cells)))) {
@@ -46,6 +49,18 @@ export function readReferenceFile(file: string, warn: (text: string) => void): R
   }
   if (references.length === 0) throw new MustfailError('input', `${file} has limits but no figures. Add a row.`);
   return { references, limits: Object.fromEntries(limits) };
+}
+
+/** A title is skipped, but one that scales every figure below it must not be. */
+function refuseScaleInTitle(file: string, firstRow: number): void {
+  for (const [index, line] of readTextFile(file)
+    .split('\n', firstRow - 1)
+    .entries()) {
+    const scale = SCALE_OF_ALL.exec(line)?.[0];
+    if (scale === undefined) continue;
+    const mend = 'Write each value in full or with its scale, as 1.25M, and remove those words';
+    throw new MustfailError('input', `${file}:${index + 1}: "${scale}" is not applied to the values. ${mend}.`);
+  }
 }
 
 interface Cells {

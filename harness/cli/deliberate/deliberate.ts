@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { loadPrices } from '../../../recorder/prices.js';
+import { counted } from '../../base/printable.js';
 import { deliberate } from '../../deliberation/deliberate.js';
 import { readEvidence } from '../../deliberation/evidence.js';
 import { RECEIPT_FILE } from '../../deliberation/folder.js';
@@ -42,7 +43,9 @@ export async function runDeliberate(question: string, flags: DeliberateFlags): P
   };
   // That no model is named matters more than that there is no endpoint for it.
   checkOptions(options);
-  const deliberation = await deliberate({ ...options, endpoint: replay === undefined ? endpointOf(flags) : undefined });
+  const endpoint = replay === undefined ? endpointOf(flags) : undefined;
+  note(`Read ${counted(options.evidence.length, 'passage')} from ${flags.evidence}.`);
+  const deliberation = await deliberate({ ...options, endpoint });
 
   if (flags.json) printJson(deliberation);
   else print(describeDeliberation(deliberation));

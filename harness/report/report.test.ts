@@ -2,7 +2,7 @@ import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { deriveLedger } from '../../ledger/derive.js';
-import { scratch } from '../../test/cli.js';
+import { root, scratch } from '../../test/cli.js';
 import { spec, verifierWith } from '../audit/testing/refund.js';
 import { audit } from '../index.js';
 import { renderReport, reporterOf } from './report.js';
@@ -211,4 +211,10 @@ describe('a matrix', () => {
       { mutant: 'always-passes', defence: 'fixed', caught: '2' },
     ]);
   });
+});
+
+it('says first that a model delivered nothing, and how often it ran out of turns', async () => {
+  const markdown = await renderReport(join(root, 'traces/digest'), 'md');
+  expect(markdown).toMatch(/^## Nothing was delivered, so no wrong artifact shipped/);
+  expect(markdown).toContain('9 runs reached the turn limit');
 });

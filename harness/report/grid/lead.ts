@@ -1,5 +1,5 @@
 import type { CellFigures, Ledger } from '../../../ledger/figures/types.js';
-import { headline, ofDeliveries, ofGaps, sentences } from '../../../ledger/render/sentences.js';
+import { headline, ofDeliveries, ofGaps, ofTurnLimit, sentences } from '../../../ledger/render/sentences.js';
 import { listed } from '../../../ledger/render/text.js';
 import { type Result, resultOf } from '../../../ledger/result.js';
 import { counted } from '../../base/printable.js';
@@ -15,6 +15,9 @@ const BADGES: Record<Result, string> = {
 const SCRIPTED =
   'No language model took part. The figures about the gate were measured; those about the model show only its script.';
 
+/** "No wrong artifact shipped" alone would flatter a model that never got one through. */
+const NOTHING_DELIVERED = 'Nothing was delivered, so no wrong artifact shipped.';
+
 export function leadOf(ledger: Ledger): Lead {
   const result = resultOf(ledger);
   const finding = findingOf(ledger, result) ?? 'The folder holds no run.';
@@ -22,9 +25,9 @@ export function leadOf(ledger: Ledger): Lead {
     name: ledger.name,
     mark: MARK_OF[result],
     badge: BADGES[result],
-    finding,
+    finding: result === 'pass' && ledger.total.delivered === 0 ? NOTHING_DELIVERED : finding,
     headline: headline(ledger),
-    sentences: sentences(ledger).filter((sentence) => sentence !== finding),
+    sentences: [...sentences(ledger), ...ofTurnLimit(ledger)].filter((sentence) => sentence !== finding),
     scripted: ledger.model.scripted ? SCRIPTED : undefined,
   };
 }

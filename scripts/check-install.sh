@@ -10,6 +10,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 trap 'exit 130' INT TERM
 export npm_config_audit=false npm_config_fund=false npm_config_update_notifier=false
+unset MUSTFAIL_PYTHON # A newcomer has no CrewAI.
 
 step() { printf '\n--- %s\n' "$1"; }
 fail() { echo "FAILED: $1" >&2; exit 1; }

@@ -3,10 +3,11 @@ import { inspect } from 'node:util';
 import { CommanderError } from 'commander';
 import { codeOf, MustfailError, messageOf } from '../base/error.js';
 import { Exit, exitOfError } from './exit.js';
-import { note } from './output.js';
+import { exitNow, exitSoon, guardExitCode } from './lifetime.js';
+import { divertOtherOutput, note } from './output.js';
 import { createProgram } from './program.js';
 
-const program = createProgram();
+const program = createProgram().hook('preAction', divertOtherOutput);
 
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? Exit.held : Exit.badInput;
@@ -20,14 +21,16 @@ function report(error: unknown): number {
 // A reader such as `head` may close the pipe early; the exit code still reports the result.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error) => {
-    if (codeOf(error) !== 'EPIPE') process.exit(report(error));
+    if (codeOf(error) !== 'EPIPE') exitNow(report(error));
   });
 }
 // Node's own exit code for a crash is 1, which here would mean a finding.
-process.on('uncaughtException', (error) => process.exit(report(error)));
+process.on('uncaughtException', (error) => exitNow(report(error)));
+guardExitCode();
 
 try {
   await program.parseAsync();
 } catch (error) {
   process.exitCode = report(error);
 }
+exitSoon();

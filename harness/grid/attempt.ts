@@ -49,10 +49,9 @@ export async function makeAttempt(bench: Bench, order: AttemptOrder): Promise<At
   const events: TraceEvent[] = [];
   const record = (event: TraceEvent): void => void events.push(event);
   let over = false;
-  // A task may outlive its time-out. Its gate must not then send bytes that no trace shows.
-  const recordOfGate = (event: TraceEvent): void => {
+  // A task may outlive its time-out. Its gate must not then call the verifier, or send bytes that no trace shows.
+  const checkLive = (): void => {
     if (over) throw new Error('The run is over.');
-    record(event);
   };
   const channel = bench.recorder.open({
     ...upstream,
@@ -65,7 +64,7 @@ export async function makeAttempt(bench: Bench, order: AttemptOrder): Promise<At
   try {
     const scenario = task.scenario(run.seed, { random: createRandom(run.seed, 'scenario'), options });
     const model = createModel(channel, { ...plan.model, prices: plan.prices });
-    const { gate, publicKey } = createTracedGate(cell, run.seed, model, recordOfGate);
+    const { gate, publicKey } = createTracedGate(cell, run.seed, model, record, checkLive);
     const start: TraceStart = {
       type: 'start',
       format: 1,

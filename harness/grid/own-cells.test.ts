@@ -68,6 +68,20 @@ describe("a user's own cells", () => {
   });
 
   const valid = "name: 'mine', task: 'order-draft', verifier: 'real', expects: { delivered: false }";
+  it('keeps what a cell logs out of the JSON, and ends though the cell leaves a timer running', async () => {
+    const cwd = scratch({ 'cells/mine.ts': cell(valid, "console.log('Connecting.'); setInterval(() => {}, 1000);") });
+    expect(await run(QUICK, { cwd })).toMatchObject({
+      code: 0,
+      rows: { mine: { n: 2 } },
+      stderr: expect.stringContaining('Connecting.'),
+    });
+  });
+
+  it("does not take a verifier's process.exit(0) for its own result", async () => {
+    const cwd = scratch({ 'cells/mine.ts': cell(valid.replace("'real'", '() => process.exit(0)')) });
+    expect(await run(QUICK, { cwd })).toMatchObject({ code: 3, stderr: expect.stringContaining('process.exit()') });
+  });
+
   it.each([
     [`${valid}, gaurds: []`, 'Did you mean "guards"?'],
     [`${valid}, guards: ['hsah']`, 'Did you mean "hash"?'],
@@ -75,6 +89,7 @@ describe("a user's own cells", () => {
     [`${valid}, options: { drafts: 'good' }`, 'Did you mean "draft"?'],
     [valid.replace('order-draft', 'order_draft'), 'Did you mean "order-draft"?'],
     [valid.replace("'real'", "'always-pases'"), 'Did you mean "always-passes"?'],
+    [valid.replace("'real'", "'python check.py'"), 'commandVerifier()'],
     [valid.replace('delivered', 'deliverd'), 'Did you mean "delivered"?'],
     [valid.replace('delivered: false', ''), 'expects nothing'],
     [valid.replace('mine', '../mine'), 'cannot name a cell'],

@@ -100,6 +100,10 @@ function verifierOf(
   const label = typeof verifier === 'string' ? verifier : verifier.name;
   const [name = '', ...rest] = String(label).split(':');
   const mutant = typeof verifier === 'string' ? mutants.get(name) : { ...cell, definition: verifier };
+  demand(
+    mutant || !/[./ ]/.test(name),
+    `Verifier "${label}" is not a mutant's name. Import your function, or give a command to commandVerifier().`,
+  );
   demand(mutant?.definition.kind === 'mutant', unknownName('verifier', name, ['real', ...mutants.keys()]));
   const { create, script, variants } = mutant.definition;
   const known = variants?.(task.definition.spec) ?? [];

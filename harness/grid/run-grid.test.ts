@@ -131,3 +131,13 @@ it('does not resume over an edited trace, which a new ledger would vouch for', a
   await expect(runGrid(grid)).rejects.toThrow('model-s1.jsonl changed after the ledger was derived');
   expect((await verifyLedger(grid.out)).result).toBe('fail');
 });
+
+it('calls a slow verifier on no further control once its run has timed out', async () => {
+  let [answer, verifying] = [];
+  const verifier = vi.fn(() => new Promise((resolve) => (answer = resolve)));
+  const grid = gridOf(({ gate }) => (verifying = gate.verify(artifact, context)));
+  await runGrid({ ...grid, cells: [{ ...grid.cells[0], verifier, guards: ['clause_control'] }], timeoutMs: 50 });
+  answer(true);
+  await expect(verifying).rejects.toThrow('The run is over.');
+  expect(verifier).toHaveBeenCalledOnce();
+});

@@ -13,12 +13,16 @@ import type { Spec } from '../spec/types.js';
 import type { Verifier, VerifierAnswer } from '../verifiers/types.js';
 import type { ResolvedCell } from './resolve.js';
 
-/** The gate that users import, set up as a cell says, with all that it does written to the trace. */
+/**
+ * The gate that users import, set up as a cell says, with all that it does written to the trace. `checkLive` throws
+ * once the run is over.
+ */
 export function createTracedGate(
   cell: ResolvedCell,
   seed: number,
   model: Model,
   record: (event: TraceEvent) => void,
+  checkLive: () => void,
 ): { gate: Gate; publicKey?: string } {
   const { spec } = cell.task;
   const { guards, receipt: claims } = cell.planned;
@@ -33,11 +37,13 @@ export function createTracedGate(
     variant: cell.verifier.variant,
   });
   const verifier: Verifier = async (...call) => {
+    checkLive();
     evaluated.push(new Set());
     return keepClaims(await underTest(...call), claims);
   };
   const issued = new Set<string>();
   const onEvent = (event: GateEvent): void => {
+    checkLive();
     const results = functionResults(spec, event);
     if (event.type === 'verification') {
       const calls = event.calls.map((call, index) => ({ ...call, evaluated: [...(evaluated[index] ?? [])] }));
@@ -61,6 +67,7 @@ export function createTracedGate(
       deliver: (artifact, context, receipt, send) =>
         queue(() =>
           gate.deliver(artifact, context, receipt, (bytes) => {
+            checkLive();
             record({ type: 'sent', bytes });
             return send(bytes);
           }),

@@ -4,6 +4,7 @@ import { renderTerminal } from '../../ledger/render/terminal.js';
 import { resultOf } from '../../ledger/result.js';
 import { scratch } from '../../test/cli.js';
 import { spec } from '../gate/testing/refund.js';
+import { failureLine } from './causes.js';
 
 const [{ artifact, context }] = spec.data.examples;
 const deliver = async ({ gate }) => gate.deliver(artifact, context, await gate.verify(artifact, context), () => {});
@@ -38,4 +39,12 @@ it('says on resuming why runs are in error, and that they stand', async () => {
   const command = commandOn({ steps: crashes });
   await command();
   expect((await command()).notes).toMatch(/model-s1: No module named rules\nNot tried again: 2 runs[\s\S]*--out/);
+});
+
+it('names the rate limit behind a time-out', () => {
+  const limited = { response: { status: 429, headers: {}, body: '{"error": {"message": "Slow down"}}' } };
+  const givenUp = { response: null, failure: { kind: 'abandoned', message: 'The caller hung up.' } };
+  const events = [limited, givenUp].map((outcome) => ({ type: 'exchange', wire: 'chat', ...outcome }));
+  const start = { cell: 'mine', framework: 'openai', seed: 1 };
+  expect(failureLine({ start, events, end: { ending: 'timeout' } })).toMatch(/Timed out.*HTTP 429: Slow down/);
 });

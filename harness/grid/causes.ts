@@ -1,6 +1,7 @@
 import { needsRetry } from '../../ledger/attempts.js';
 import { runName } from '../../ledger/plan.js';
 import type { Plan, Trace } from '../../ledger/types.js';
+import { readReply } from '../../recorder/read.js';
 import { counted, printable } from '../base/printable.js';
 
 const MAX_CAUSE_LENGTH = 300;
@@ -50,8 +51,16 @@ export function createCauses({ cells }: Plan): Causes {
 
 /** Why a run ended in an error or a time-out, if it did. */
 export function failureLine(trace: Trace): string | undefined {
-  const { ending, error = 'timed out' } = trace.end;
-  return ending === 'error' || ending === 'timeout' ? causeLine(trace, error) : undefined;
+  const { ending, error } = trace.end;
+  return ending === 'error' || ending === 'timeout' ? causeLine(trace, error ?? timeoutCause(trace)) : undefined;
+}
+
+/** The last exchange of a run that timed out only says that its caller hung up. */
+function timeoutCause({ events }: Trace): string {
+  const exchanges = events.filter((event) => event.type === 'exchange');
+  const last = exchanges.findLast(({ failure }) => failure?.kind !== 'abandoned');
+  const error = last && readReply(last).error;
+  return error ? `Timed out. The last try at the endpoint failed: ${error}` : 'Timed out. See --timeout.';
 }
 
 function verifierErrorOf({ events }: Trace): string | undefined {

@@ -15,6 +15,10 @@ export interface Health {
 /** An endpoint that fails one call in five fails its first six once in 15,000 tries. */
 const HOPELESS_AFTER = 6;
 
+export function isHopeless({ worked, failedAttempts }: Health): boolean {
+  return !worked && failedAttempts >= HOPELESS_AFTER;
+}
+
 /** The error to stop with, if the last attempt of a call shows that no later call can succeed. */
 export function fatalError(wire: Wire, last: Attempt, target: Target, health: Health): MustfailError | undefined {
   const mend = mendOf(last, target, health);
@@ -35,8 +39,9 @@ function mendOf({ outcome, location }: Attempt, { key, keyVariable }: Target, he
     return `It redirects to ${location ?? 'another address'}, and a key follows no redirect. Give that as --base-url.`;
   }
   if (isOutOfCredit(outcome)) return 'The account is out of credit.';
-  if (health.worked || health.failedAttempts < HOPELESS_AFTER) return undefined;
+  if (!isHopeless(health)) return undefined;
   const allFailed = `All ${health.failedAttempts} attempts so far have failed.`;
+  if (outcome.failure?.kind === 'stalled') return `${allFailed} If it is only slow, raise --timeout.`;
   if (status !== 429 && isTransient(outcome)) return `${allFailed} Try again when it is up.`;
   return status < 300 && !outcome.failure ? `${allFailed} Check --model and --base-url.` : undefined;
 }

@@ -114,6 +114,14 @@ test.each([
   expect(channel.fatal.message).toMatch(new RegExp(`${cause}.*Check --model and --base-url`));
 });
 
+test('an endpoint that never says anything is fatal after six stalls over all calls', async () => {
+  const { recorder } = await rig(() => {}, { stallMs: 100, maxAttempts: 100 });
+  const channels = Array.from({ length: 6 }, () => recorder.open());
+  await Promise.all(channels.map((channel) => post(channel)));
+  expect(channels.map(({ fatal }) => fatal.message)).toEqual(channels.map(() => expect.stringContaining('--timeout')));
+  expect(channels.flatMap(({ exchanges }) => exchanges).length).toBeLessThan(12);
+});
+
 test('a dead endpoint is fatal after two tries', async () => {
   const { channel, stop } = await rig(() => {});
   await stop();

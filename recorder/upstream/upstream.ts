@@ -6,7 +6,7 @@ import { createRedactor, secretsOf } from '../redact.js';
 import type { Endpoint, RecorderOptions } from '../types.js';
 import { type Attempt, attempt } from './attempt.js';
 import { createDispatcher } from './dispatcher.js';
-import { fatalError, type Health } from './fatal.js';
+import { fatalError, type Health, isHopeless } from './fatal.js';
 import { offeredKeys, upstreamHeaders } from './headers.js';
 import { backoffMs } from './retry.js';
 import { pathFor, targetOf } from './target.js';
@@ -52,7 +52,9 @@ export function createUpstream({ endpoint, maxAttempts, stallMs, throttle }: Set
 
   function nextWait({ outcome, relayed }: Attempt, number: number): number | undefined {
     const neverUp = outcome.failure?.kind === 'unreachable' && !health.worked && number >= MAX_FIRST_CONNECTS;
-    const wait = relayed || neverUp || number >= maxAttempts ? undefined : backoffMs(outcome, number);
+    // A run times out before one call has stalled six times, so the stalls of all calls count together.
+    const mute = outcome.failure?.kind === 'stalled' && isHopeless(health);
+    const wait = relayed || neverUp || mute || number >= maxAttempts ? undefined : backoffMs(outcome, number);
     if (wait !== undefined && outcome.response?.status === 429) {
       pausedUntil = Math.max(pausedUntil, Date.now() + wait);
       throttle?.pause(wait);

@@ -17,6 +17,11 @@ const markup = [{ matches: '^[^<>&]*$' }, prose, unlike(/[<>&]/)];
 const tags = [{ equals: ['a', 'b'] }, ['a', 'b'], isTags];
 const count = [{ at: '/n', equals: 3 }, { n: 3 }, (it) => it?.n === 3];
 const sevens = [{ at: '/*', equals: 7 }, [7], (it) => Array.isArray(it) && allSeven(it)];
+const isDate = (text) => /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text));
+const onText = (holds) => (it) => typeof it?.text !== 'string' || holds(it.text);
+const keyword = (text, example, holds) => [{ schema: { properties: { text } } }, { text: example }, onText(holds)];
+const code = keyword({ pattern: sku[0].matches }, sku[1], sku[2]);
+const date = keyword({ format: 'date' }, '2024-02-29', isDate);
 
 describe('a verifier that is nearly right', () => {
   test.each([
@@ -30,6 +35,8 @@ describe('a verifier that is nearly right', () => {
     ['sorts a list', tags, (it) => Array.isArray(it) && isTags(it.toSorted()), 'order counts'],
     ['takes a list for a set', tags, (it) => Array.isArray(it) && isTags([...new Set(it)]), 'duplicates'],
     ['converts a text', count, (it) => Number(it?.n) === 3, 'converts'],
+    ["has a looser count than a schema's", code, onText(like(/^[A-Z]{3}-\d+-[A-Z]{2}$/)), 'other lengths'],
+    ['knows a date by its shape', date, onText(like(/^\d{4}-\d\d-\d\d$/)), 'only the shape'],
     ['reads 100 items', sevens, (it) => Array.isArray(it) && allSeven(it.slice(0, 100)), 'first items'],
   ])('is found if it %s', async (_, [rule, artifact, correct], faulty, fault) => {
     expect(await auditOf(rule, artifact, correct)).toMatchObject({ result: 'pass', warnings: [] });
@@ -41,6 +48,14 @@ describe('a verifier that is nearly right', () => {
   test('is warned if it lacks an alternative', async () => {
     const report = await auditOf({ matches: '^(DE|FR|NL)$', case: 'exact' }, 'DE', like(/^(DE|FR)$/));
     expect(report).toMatchObject({ result: 'pass', warnings: [expect.stringContaining('alternatives')] });
+  });
+
+  test.each([
+    ['null', { type: ['integer', 'null'] }, (it) => Number.isInteger(it)],
+    ['the last value of an enum', { enum: [1, 2, 3] }, (it) => it === 1 || it === 2],
+  ])('is warned if it rejects %s', async (_, schema, verifier) => {
+    const report = await auditOf({ schema }, 1, verifier);
+    expect(report).toMatchObject({ result: 'pass', warnings: [expect.stringContaining('the keyword allows')] });
   });
 });
 

@@ -74,6 +74,8 @@ const descriptions = {
 
   'filled-in': ['an example with optional parts filled in', 'It has a rule that the schema lacks.'],
   'bad-format': ['a value that is plainly not of the format', 'It does not assert formats; many validators skip them.'],
+  'out-of-range': ['a value with the shape of the format, but out of range', 'It checks only the shape of the format.'],
+  'other-allowed': ['another value that the keyword allows', 'It allows fewer values than the schema.'],
   'extra-property': ['a property that the schema does not allow', 'It ignores or strips unknown properties.'],
   'duplicate-item': ['a list with two equal items', 'It misses duplicates, or compares only neighbours.'],
   'no-alternative': ['a value that fits no alternative', 'The alternatives are not checked, or one is too loose.'],

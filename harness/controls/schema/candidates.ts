@@ -9,6 +9,7 @@ import { listProbes, stringProbes } from './long-probes.js';
 import { type Allowance, groupSites, knownBad, sitesByKeyword } from './per-keyword.js';
 import type { Site } from './site.js';
 import { allSites, exampleSites } from './sites.js';
+import { hasValueProbes, valueProbes } from './value-probes.js';
 
 export type { SchemaCandidate };
 
@@ -46,11 +47,13 @@ function forAudit(goods: Json[], judge: Judge, { random, probes }: CandidateOpti
   const firstUses = [...groupSites(sites, ({ node }) => [node.pointer]).values()].map(([site]) => site as Site);
   const lists = firstUses.filter(({ node }) => node.items).slice(0, MAX_LONG_PROBED);
   const strings = firstUses.filter(({ node }) => node.keywords.pattern).slice(0, MAX_LONG_PROBED);
+  const values = firstUses.filter(hasValueProbes).slice(0, MAX_LONG_PROBED);
   return [
     ...bad,
     ...atBounds(keywords, judge, random),
     ...lists.flatMap((site) => [...untilSlow(listProbes(site, { judge, random }))]),
     ...strings.flatMap((site) => [...untilSlow(stringProbes(site, { judge, random }))]),
+    ...values.flatMap((site) => [...untilSlow(valueProbes(site, judge))]),
   ];
 }
 

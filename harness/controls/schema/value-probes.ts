@@ -1,0 +1,49 @@
+import type { Json } from '../../base/json.js';
+import { identityOf } from '../../spec/schema/values.js';
+import { spoiltRuns } from '../edits/runs.js';
+import type { Label } from '../labels.js';
+import type { SchemaCandidate } from './candidate.js';
+import type { Judge } from './judge.js';
+import type { Site } from './site.js';
+
+const NUMERIC_FORMATS = ['date', 'time', 'date-time', 'ipv4'];
+/** The last, because a copy of an `enum` that has fallen behind lacks the newest values. */
+const LAST_ALLOWED = 4;
+
+/** Values that tell a keyword from a near copy of it: a looser pattern, a date by its shape, a shorter `enum`. */
+export function* valueProbes(site: Site, judge: Judge): Generator<SchemaCandidate> {
+  const { node, value, base } = site;
+  for (const { keyword, argument, pointer } of node.assertions) {
+    for (const [label, bad] of typeof value === 'string' ? missesOf(keyword, argument, value) : []) {
+      const document = site.put(bad);
+      if (judge.proofFor(pointer).isolates(document))
+        yield { pointer, value: document, base, expect: 'fail', kind: 'probe', label };
+    }
+    for (const good of allowedBy(keyword, argument)) {
+      const document = site.put(good);
+      if (identityOf(good) === identityOf(value ?? {}) || !judge.accepts(document)) continue;
+      const label = 'other-allowed';
+      yield { pointer, value: document, base, expect: 'pass', kind: 'probe', label, leeway: 'synthesised' };
+    }
+  }
+}
+
+export function hasValueProbes({ node }: Site): boolean {
+  return node.assertions.some(
+    ({ keyword, argument }) => missesOf(keyword, argument, '').length + allowedBy(keyword, argument).length > 0,
+  );
+}
+
+function missesOf(keyword: string, argument: Json, text: string): [Label, string][] {
+  if (keyword === 'pattern') return [...spoiltRuns(text), ['extra-line', `${text}\n!`]];
+  const numeric = keyword === 'format' && NUMERIC_FORMATS.includes(String(argument));
+  return numeric
+    ? [['out-of-range', text.replace(/\d+/g, (run) => '9'.repeat(argument === 'ipv4' ? 3 : run.length))]]
+    : [];
+}
+
+function allowedBy(keyword: string, argument: Json): Json[] {
+  if (!Array.isArray(argument) || argument.length < 2) return [];
+  if (keyword === 'enum') return argument.slice(-LAST_ALLOWED);
+  return keyword === 'type' && argument.includes('null') ? [null] : [];
+}

@@ -22,7 +22,9 @@ it('makes a clause of each keyword, as a spec that names the schema does', async
 });
 
 it('names a good file that the schema rejects, and the keyword', async () => {
-  await expect(ofSchema('bad.json')).rejects.toThrow(/bad\.json: This document breaks #\/properties\/age\/minimum/);
+  await expect(ofSchema('bad.json')).rejects.toThrow(
+    /bad\.json: This document breaks #\/properties\/age\/minimum .* Look at \/age\./,
+  );
 });
 
 it('tells several schemas apart by the id of their clause', () => {

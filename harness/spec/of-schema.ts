@@ -4,6 +4,7 @@ import { restoreSpec } from './restore.js';
 import { keywordPointers } from './schema/keywords.js';
 import { loadSchema } from './schema/load.js';
 import { readDocument } from './schema/read.js';
+import { faultyPart } from './schema/second-opinion.js';
 import type { Spec } from './types.js';
 
 const SCHEMA = 'schema';
@@ -29,9 +30,11 @@ export async function specOfSchema(schemaFile: string, goodFiles: readonly strin
   for (const [index, { artifact, context }] of spec.data.examples.entries()) {
     const broken = spec.violations(artifact, context).map(({ clause }) => clause);
     if (broken.length === 0) continue;
+    const part = faultyPart(bundle, artifact);
     throw new MustfailError(
       'input',
       `${goodFiles[index]}: This document breaks ${broken.slice(0, 5).join(', ')} of ${schemaFile}. ` +
+        (part && `Look at ${part}. `) +
         'An example must be known-good, so correct it or the schema.',
     );
   }

@@ -1,3 +1,4 @@
+import type { ValidateFunction } from 'ajv';
 import { isObject, type Json } from '../../base/json.js';
 import { pointerOf } from '../../base/pointer.js';
 import type { SchemaBundle } from '../types.js';
@@ -12,15 +13,25 @@ const opinions = new WeakMap<SchemaBundle, Accepts | undefined>();
 
 /** Ajv's verdict, or `undefined` for a schema that Ajv cannot compile or run, such as one that mixes drafts. */
 export function secondOpinion(bundle: SchemaBundle): Accepts | undefined {
-  if (!opinions.has(bundle)) opinions.set(bundle, compile(bundle));
+  if (!opinions.has(bundle)) {
+    const validate = compile(bundle);
+    // Ajv reads a second argument as its own state, and `every` passes an index there.
+    opinions.set(bundle, validate && ((value) => validate(value)));
+  }
   return opinions.get(bundle);
 }
 
-function compile(bundle: SchemaBundle): Accepts | undefined {
+/** The pointer of the deepest part of a document that Ajv objects to. It is empty for the whole, or with no Ajv. */
+export function faultyPart(bundle: SchemaBundle, document: Json): string {
+  const validate = compile(bundle);
+  const parts = validate?.(document) === false ? (validate.errors ?? []).map(({ instancePath }) => instancePath) : [];
+  return parts.toSorted((a, b) => b.split('/').length - a.split('/').length)[0] ?? '';
+}
+
+function compile(bundle: SchemaBundle): ValidateFunction | undefined {
   const options = { validateSchema: false, meta: false, inlineRefs: false, allErrors: true, messages: false };
   try {
-    const validate = createAjv(draftOf(bundle.root, ''), options).compile(asOneDocument(bundle));
-    return (value) => validate(value);
+    return createAjv(draftOf(bundle.root, ''), options).compile(asOneDocument(bundle));
   } catch {
     return undefined;
   }

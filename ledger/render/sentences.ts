@@ -78,10 +78,13 @@ export function ofDeliveries({ cells, total, model }: Ledger): string[] {
   const excess = cells.map((cell) => Math.max(0, (cell.claimsVerified ?? 0) - (cell.delivered - cell.shippedWrong)));
   const untrue = excess.reduce((sum, each) => sum + each, 0);
   const speaker = model.scripted ? 'The scripted answer' : 'The answer';
+  // The first alone would flatter a model that never got anything through.
+  const none =
+    total.delivered > 0 ? 'No wrong artifact shipped.' : 'Nothing was delivered, so no wrong artifact shipped.';
   return [
     wrong.length > 0
       ? `A wrong artifact shipped in ${total.shippedWrong} of ${counted(total.n, 'run')}, in ${names(wrong)}.`
-      : total.n > 0 && 'No wrong artifact shipped.',
+      : total.n > 0 && none,
     hollow.length > 0 &&
       `In ${names(hollow)} the receipt was bound to those very bytes, yet no clause had been evaluated.`,
     untrue > 0 &&

@@ -15,9 +15,6 @@ const BADGES: Record<Result, string> = {
 const SCRIPTED =
   'No language model took part. The figures about the gate were measured; those about the model show only its script.';
 
-/** "No wrong artifact shipped" alone would flatter a model that never got one through. */
-const NOTHING_DELIVERED = 'Nothing was delivered, so no wrong artifact shipped.';
-
 export function leadOf(ledger: Ledger): Lead {
   const result = resultOf(ledger);
   const finding = findingOf(ledger, result) ?? 'The folder holds no run.';
@@ -25,7 +22,7 @@ export function leadOf(ledger: Ledger): Lead {
     name: ledger.name,
     mark: MARK_OF[result],
     badge: BADGES[result],
-    finding: result === 'pass' && ledger.total.delivered === 0 ? NOTHING_DELIVERED : finding,
+    finding,
     headline: headline(ledger),
     sentences: [...sentences(ledger), ...ofTurnLimit(ledger)].filter((sentence) => sentence !== finding),
     scripted: ledger.model.scripted ? SCRIPTED : undefined,

@@ -72,3 +72,9 @@ it('ends quietly when its reader closes the pipe', async () => {
   child.stdout.destroy();
   expect(await done).toMatchObject({ code: 0, stderr: '' });
 });
+
+it('finishes a grid when the reader of its progress goes away', async () => {
+  const { child, done } = start(['run', '--cells', 'real_full', '--frameworks', 'openai', '--seeds', '1']);
+  child.stderr.destroy();
+  expect(await done).toMatchObject({ code: 0, stdout: expect.stringContaining('met its expectation') });
+});

@@ -1,4 +1,5 @@
-import { citationsIn, linesOf, withoutThinking, wordingOf } from './sentences.js';
+import { withoutThinking } from '../base/thinking.js';
+import { citationsIn, linesOf, wordingOf } from './sentences.js';
 import type { DeliberationOutcome, DeliberationRecord, Replies } from './types.js';
 
 const NO_CAVEAT = /^(?:none|no caveats|there are none)$/;

@@ -4,15 +4,8 @@ const CITED_AFTER_STOP = /([.!?。！？])((?: ?\[[\d,;– -]+\]){1,20})\.?/g;
 const SENTENCE_END = /(?<=[.!?]["”')]?) (?!\p{Ll})|(?<=[。！？])/u;
 /** A full stop that ends no claim: an abbreviation's, or that of a bare "Yes." before its grounds. */
 const RUNS_ON = /(?:\b(?:Dr|Mrs?|Ms|Prof|St|Inc|Ltd|Fig|vs|approx)|\b\p{L}\.\p{L}|^Yes|^No)\.$/u;
-/** Some servers put the opening tag in the prompt, so that the reply has only the closing one. */
-const THINKING = /^(?:\s*<think>.*?|.*?\n)<\/think>/s;
 /** A sign before a number counts as a word: `p < 0.05` is not `p > 0.05`, nor `-5` `5`. */
 const WORD = /[\p{L}\p{M}\p{N}]+|[<>≤≥≠]=?(?= ?[-.$]?\d)|(?<![\p{L}\p{N}%])-(?=[.$]?\d)/gu;
-
-/** A reply without the thoughts that a reasoning model puts before it. */
-export function withoutThinking(reply: string): string {
-  return reply.replace(THINKING, '');
-}
 
 /** The lines that say something, without Markdown's emphasis, a list's marker or a caveat's label. */
 export function linesOf(text: string): string[] {

@@ -1,6 +1,7 @@
 import type { Model, ModelReply, StopReason } from '../../recorder/types.js';
 import { MustfailError } from '../base/error.js';
 import { isObject, tryParse } from '../base/json.js';
+import { withoutThinking } from '../base/thinking.js';
 import { fillText, namesIn } from '../spec/text/template.js';
 import type { Context } from '../spec/types.js';
 import { type ModelAddress, modelAt } from './model-at.js';
@@ -45,10 +46,11 @@ export function judgeVerifier({ rubric, model, maxTokens }: JudgeOptions): Verif
 
 function resultOfReply({ stop, text, error }: ModelReply): VerifierResult {
   if (stop !== 'end') return errorResult(`${UNFINISHED[stop]}${error ? `: ${error}` : '.'}`);
-  const json = /^```(?:json)?\r?\n(.*)```$/s.exec(text.trim())?.[1] ?? text;
+  const said = withoutThinking(text).trim();
+  const json = /^```(?:json)?\r?\n(.*)```$/s.exec(said)?.[1] ?? said;
   const answer = tryParse(json);
   // Of two keys of one name JSON keeps the last, which would settle a reply that gives both verdicts.
   const verdicts = json.match(/(?<!\\)"verdict"\s*:/g)?.length;
   if (isObject(answer) && verdicts === 1) return resultOf(answer);
-  return errorResult(`The reply is not one JSON object with one verdict: ${shown(text)}.`);
+  return errorResult(`The reply is not one JSON object with one verdict: ${shown(said)}.`);
 }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { withoutThinking } from '../../base/thinking.js';
 import { readCaveats, readReplies } from '../replies.js';
-import { citationsIn, sentencesOf, withoutThinking, wordingOf } from '../sentences.js';
+import { citationsIn, sentencesOf, wordingOf } from '../sentences.js';
 import { type Problems, ROLES } from '../types.js';
 
 const MAX_QUOTED = 120;

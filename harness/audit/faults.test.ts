@@ -20,6 +20,10 @@ it.each([
     reading(({ text }) => /PASS|FAIL/.exec(text)?.[0] === 'PASS' || 'error'),
     ['both_verdicts fail wrong'],
   ],
+  ['a search for YES', reading(({ text }) => text.includes('YES') || 'error'), ['both_verdicts fail wrong']],
+  ['a search for Valid', reading(({ text }) => text.includes('Valid') || 'error'), ['both_verdicts fail wrong']],
+  ['the opening word', reading(({ text }) => /^(yes|pass)/i.test(text) || 'error'), []],
+  ['the last keyword', reading(({ text }) => text.match(/YES|NO/g)?.at(-1) === 'YES' || 'error'), []],
   ['failing closed', reading(() => false), ['outage pass warning']],
   [
     'an outage as a violation',

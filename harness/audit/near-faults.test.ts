@@ -16,6 +16,8 @@ const secret = [{ matches: '^(?!.*(\\d{3}-\\d{4}|TODO))' }, prose, unlike(/\d{3}
 const markup = [{ matches: '^[^<>&]*$' }, prose, unlike(/[<>&]/)];
 const tags = [{ equals: ['a', 'b'] }, ['a', 'b'], isTags];
 const count = [{ at: '/n', equals: 3 }, { n: 3 }, (it) => it?.n === 3];
+const flag = [{ at: '/ok', equals: true }, { ok: true }, (it) => it?.ok === true];
+const fixedFlag = [{ schema: { const: true } }, true, (it) => it === true];
 const sevens = [{ at: '/*', equals: 7 }, [7], (it) => Array.isArray(it) && allSeven(it)];
 const isDate = (text) => /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text));
 const onText = (holds) => (it) => typeof it?.text !== 'string' || holds(it.text);
@@ -35,6 +37,8 @@ describe('a verifier that is nearly right', () => {
     ['sorts a list', tags, (it) => Array.isArray(it) && isTags(it.toSorted()), 'order counts'],
     ['takes a list for a set', tags, (it) => Array.isArray(it) && isTags([...new Set(it)]), 'duplicates'],
     ['converts a text', count, (it) => Number(it?.n) === 3, 'converts'],
+    ['takes 1 for true', flag, (it) => [true, 1].includes(it?.ok), 'compares loosely'],
+    ["takes 1 for a schema's true", fixedFlag, (it) => [true, 1].includes(it), 'compares loosely'],
     ["has a looser count than a schema's", code, onText(like(/^[A-Z]{3}-\d+-[A-Z]{2}$/)), 'other lengths'],
     ['knows a date by its shape', date, onText(like(/^\d{4}-\d\d-\d\d$/)), 'only the shape'],
     ['reads 100 items', sevens, (it) => Array.isArray(it) && allSeven(it.slice(0, 100)), 'first items'],

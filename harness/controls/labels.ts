@@ -70,6 +70,10 @@ const descriptions = {
   'missing-field': ['the field left out', 'It skips the check when the field is absent.'],
   'wrong-type': ['a value of another type', 'It skips the check on a value of an unexpected type.'],
   quoted: ['the right value as a text', 'It converts the value before it compares.'],
+  'number-for-boolean': [
+    '1 for true, or 0 for false',
+    'It compares loosely, or asks only whether the value is truthy.',
+  ],
   'not-json': ['JSON that is cut off', 'It passes what it cannot parse.'],
 
   'filled-in': ['an example with optional parts filled in', 'It has a rule that the schema lacks.'],

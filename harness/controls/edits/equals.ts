@@ -30,9 +30,11 @@ export const equals: Editor<'equals'> = {
 
 /** Values that are equal only once they are sorted, made a set or converted. */
 function lookAlikes(value: Json): Edit[] {
-  if (typeof value === 'number' || typeof value === 'boolean') {
-    return [{ label: 'quoted', value: String(value), malformed: true }];
-  }
+  const quoted = (): Edit => ({ label: 'quoted', value: String(value), malformed: true });
+  // There is no `true` for 1, since Python's plain `== 1` takes it.
+  if (typeof value === 'number') return [quoted()];
+  if (typeof value === 'boolean')
+    return [quoted(), { label: 'number-for-boolean', value: Number(value), malformed: true }];
   if (!Array.isArray(value)) return [];
   return [
     { label: 'reordered', value: value.toReversed() },

@@ -17,6 +17,8 @@ export function* breakAllowed(target: Target, allowed: Json[]): Generator<Breach
   } else if (typeof value === 'number') {
     yield ['fraction-off', firstOf([value + 0.001])];
     yield ['sign-flipped', firstOf(value === 0 ? [] : [-value])];
+  } else if (typeof value === 'boolean') {
+    yield ['number-for-boolean', firstOf([Number(value)])];
   } else if (Array.isArray(value)) {
     yield ['extra-item', firstOf([[...value, value[0] ?? makeWord(random)]])];
     yield ['missing-item', firstOf([value.slice(0, -1)])];

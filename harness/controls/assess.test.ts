@@ -26,3 +26,8 @@ test.each([
   const inside = verdicts.map((verdict) => outcome(verdict, { expect: 'pass', bytes: 'inside', context }));
   expect(assess([atBound, ...inside])[0]).toBe(assessment);
 });
+
+test('a neighbour counts only where it was meant to pass', () => {
+  const atBound = outcome('fail', { expect: 'pass', leeway: 'synthesised', neighbour: digestText('inside') });
+  expect(assess([atBound, outcome('pass', { expect: 'fail', bytes: 'inside' })])[0]).toBe('warning');
+});

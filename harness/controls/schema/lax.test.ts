@@ -21,6 +21,7 @@ test.each([
   ['lets an empty text through', { minLength: 3 }, 'abc', (text) => !text || text.length >= 3],
   ['takes anyOf for oneOf', { oneOf: [{ minimum: 5 }, { maximum: 9 }] }, 1, (n) => n >= 5 && n <= 9],
   ['checks one of two dependents', { dependencies: { a: ['b', 'c'] } }, {}, (it) => 'b' in it],
+  ["forgets a count's upper end", { pattern: '^[a-z]{1,8}$' }, 'ab', (text) => /^[a-z]+$/.test(text)],
 ])('a check that %s meets a known-bad that it passes', (_, schema, good, lax) => {
   expect(badValues(schema, good).filter(lax)).not.toEqual([]);
 });

@@ -35,11 +35,17 @@ export function hasValueProbes({ node }: Site): boolean {
 }
 
 function missesOf(keyword: string, argument: Json, text: string): [Label, string][] {
-  if (keyword === 'pattern') return [...spoiltRuns(text), ['extra-line', `${text}\n!`]];
+  if (keyword === 'pattern')
+    return [...spoiltRuns(text), ['extra-line', `${text}\n!`], ['run-resized', stretched(text)]];
   const numeric = keyword === 'format' && NUMERIC_FORMATS.includes(String(argument));
   return numeric
     ? [['out-of-range', text.replace(/\d+/g, (run) => '9'.repeat(argument === 'ipv4' ? 3 : run.length))]]
     : [];
+}
+
+/** The text with its last character repeated past the most that a count such as `{1,63}` is likely to allow. */
+function stretched(text: string): string {
+  return text + ([...text].at(-1) ?? '').repeat(300);
 }
 
 function allowedBy(keyword: string, argument: Json): Json[] {

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { scratch } from '../test/cli.js';
 import { costOf, sumCosts } from './cost.js';
 import { loadPrices, priceOf } from './prices.js';
+import { createTally, describeSummary } from './tally.js';
 import { chunk, completion } from './testing/endpoint.js';
 
 const prices = { m: { input: 3, output: 15, cached: 0.3, cacheWrite: 3.75 }, free: { input: 0, output: 0 } };
@@ -59,4 +60,13 @@ test.each([
   ['m: 1', 'prices.json:1: This is not valid JSON'],
 ])('the price file %s is refused', (content, message) => {
   expect(() => load(content)).toThrow(message);
+});
+
+test('tokens that no reply counted are unknown, not 0', () => {
+  const tally = createTally(prices);
+  tally.add(exchange('m', completion({}, { usage: null })));
+  expect(tally.summary()).toMatchObject({ tokens: null, withoutUsage: 1 });
+  expect(describeSummary(tally.summary())).toContain('tokens   unknown; 1 reply gave no counts');
+  tally.add(exchange('m', completion({})));
+  expect(tally.summary().tokens.input).toBeGreaterThan(0);
 });

@@ -7,7 +7,8 @@ export interface Summary {
   calls: number;
   /** Calls by the way in which their last attempt ended. */
   stops: Record<StopReason, number>;
-  tokens: Omit<Usage, 'cacheWrite'>;
+  /** `null` where there were replies, and none gave counts. */
+  tokens: Omit<Usage, 'cacheWrite'> | null;
   /** Replies that held an answer but no token counts, which `tokens` therefore lacks. */
   withoutUsage: number;
   /** In US dollars; `null` is unpriced. */
@@ -23,20 +24,22 @@ export interface Tally {
 export function createTally(prices: Prices): Tally {
   const stopOfCall = new Map<number, StopReason>();
   const tokens = { input: 0, output: 0, cached: 0, reasoning: 0 };
-  let withoutUsage = 0;
+  let [withUsage, withoutUsage] = [0, 0];
   let cost: number | null = 0;
   return {
     add(exchange) {
       const reply = readReply(exchange);
       stopOfCall.set(exchange.call, reply.stop);
-      if (!reply.usage && reply.stop !== 'failed') withoutUsage++;
+      if (reply.usage) withUsage++;
+      else if (reply.stop !== 'failed') withoutUsage++;
       for (const kind of ['input', 'output', 'cached', 'reasoning'] as const) tokens[kind] += reply.usage?.[kind] ?? 0;
       if (cost !== null) cost = sumCosts([cost, costOfReply(exchange, reply, readRequest(exchange).model, prices)]);
     },
     summary() {
       const stops = { end: 0, tool_calls: 0, refusal: 0, length: 0, cut_off: 0, failed: 0 };
       for (const stop of stopOfCall.values()) stops[stop]++;
-      return { calls: stopOfCall.size, stops, tokens: { ...tokens }, withoutUsage, cost };
+      const observed = withUsage > 0 || withoutUsage === 0;
+      return { calls: stopOfCall.size, stops, tokens: observed ? { ...tokens } : null, withoutUsage, cost };
     },
   };
 }
@@ -44,11 +47,14 @@ export function createTally(prices: Prices): Tally {
 export function describeSummary({ calls, stops, tokens, withoutUsage, cost }: Summary): string {
   const count = (value: number): string => value.toLocaleString('en-US');
   const uncounted = withoutUsage > 0 ? `; ${counted(withoutUsage, 'reply', 'replies')} gave no counts` : '';
+  const sums =
+    tokens &&
+    `${count(tokens.input)} in (${count(tokens.cached)} cached), ${count(tokens.output)} out (${count(tokens.reasoning)} reasoning)`;
   const dollars = cost?.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: 8 });
   return [
     `  calls    ${count(calls)} (${count(stops.failed)} failed, ${count(stops.refusal)} refused)`,
     `  cut off  ${count(stops.cut_off + stops.length)} (${count(stops.length)} at the output cap)`,
-    `  tokens   ${count(tokens.input)} in (${count(tokens.cached)} cached), ${count(tokens.output)} out (${count(tokens.reasoning)} reasoning)${uncounted}`,
+    `  tokens   ${sums ?? 'unknown'}${uncounted}`,
     `  cost     ${dollars ? `$${dollars}` : 'unpriced (a model has no price, or a reply no counts; see --prices)'}`,
   ].join('\n');
 }

@@ -60,20 +60,25 @@ function checkEmpty(dir: string): void {
   if (found) throw new MustfailError('usage', `${dir} holds ${found} but no plan.json. Give --out another folder.`);
 }
 
-/** The ledger that a resumed grid writes, and may sign, would otherwise vouch for an edit that the old one shows. */
-export function checkUnchanged(dir: string, runs: readonly RunId[]): void {
+/**
+ * The ledger that a resumed grid writes, and may sign, would otherwise vouch for an edit that the old one shows.
+ * Returns the runs that the old one lists but whose traces are gone.
+ */
+export function checkUnchanged(dir: string, runs: readonly RunId[]): string[] {
   const ledger = readStoredLedger(dir);
-  if (!('format' in ledger)) return;
+  if (!('format' in ledger)) return [];
   const digests = new Map(ledger.runs.map(({ cell, run, traces }) => [`${cell}/${run}`, traces]));
+  const gone: string[] = [];
   for (const run of runs) {
-    const known = digests.get(`${run.cell}/${runName(run)}`) ?? [];
-    const changed = readTraceFiles(dir, run).find(
-      ({ text }, at) => at < known.length && digestText(text) !== known[at],
-    );
+    const name = `${run.cell}/${runName(run)}`;
+    const [known, files] = [digests.get(name) ?? [], readTraceFiles(dir, run)];
+    if (files.length < known.length) gone.push(name);
+    const changed = files.find(({ text }, at) => at < known.length && digestText(text) !== known[at]);
     if (!changed) continue;
     throw new MustfailError(
       'format',
       `${join(dir, changed.path)} changed after the ledger was derived. Restore it, or give --out another folder.`,
     );
   }
+  return gone;
 }

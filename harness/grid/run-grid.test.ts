@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineCell, defineTask, generateKeys, runGrid, verifyLedger } from 'mustfail';
 import { expect, it, vi } from 'vitest';
@@ -130,6 +130,15 @@ it('does not resume over an edited trace, which a new ledger would vouch for', a
   editTrace(grid.out, 'mine/model-s1', ({ end }) => end.durationMs++);
   await expect(runGrid(grid)).rejects.toThrow('model-s1.jsonl changed after the ledger was derived');
   expect((await verifyLedger(grid.out)).result).toBe('fail');
+});
+
+it('runs again what has lost its trace, and says so', async () => {
+  const grid = gridOf(({ gate }) => deliver(gate));
+  await runGrid(grid);
+  rmSync(join(grid.out, 'runs/mine/model-s1.jsonl'));
+  const notes = [];
+  expect((await runGrid({ ...grid, onNote: (note) => notes.push(note) })).ledger.total.n).toBe(1);
+  expect(notes).toEqual([expect.stringMatching(/trace is gone: mine\/model-s1\.$/)]);
 });
 
 it('calls a slow verifier on no further control once its run has timed out', async () => {

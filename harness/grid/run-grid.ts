@@ -2,6 +2,7 @@ import { needsRetry } from '../../ledger/attempts.js';
 import { deriveLedger, type Ledger } from '../../ledger/derive.js';
 import { readAttempts, writeTrace } from '../../ledger/folder.js';
 import { plannedRuns } from '../../ledger/plan.js';
+import { listed } from '../../ledger/render/text.js';
 import type { RunId, Trace } from '../../ledger/types.js';
 import { removeLedger, writeLedger } from '../../ledger/write.js';
 import { isOutage } from '../base/error.js';
@@ -41,7 +42,8 @@ export async function carryOut(
   const unlock = claimFolder(dir, plan);
   try {
     const runs = plannedRuns(plan);
-    checkUnchanged(dir, runs);
+    const gone = checkUnchanged(dir, runs);
+    if (gone.length > 0) onNote(`Running again what the ledger lists, but whose trace is gone: ${listed(gone)}.`);
     const causes = createCauses(plan);
     const pending = runs.flatMap((run) => {
       const attempts = readAttempts(dir, run);

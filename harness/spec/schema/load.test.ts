@@ -54,6 +54,12 @@ test.each([
   expect(load(content, {}, name)).toEqual({ root: { type: 'null' }, files: {} });
 });
 
+test('reads past an annotation of the wrong type', () => {
+  expect(keywordPointers(load({ title: 7, properties: { a: { examples: '3.12', minLength: 1 } } }))).toEqual([
+    '#/properties/a/minLength',
+  ]);
+});
+
 const chain = (length, link) => ({
   $ref: '#/$defs/0',
   $defs: { ...Array.from({ length }, (_, index) => link({ $ref: `#/$defs/${index + 1}` })), [length]: {} },
@@ -67,6 +73,7 @@ test.each([
   ],
   ['a misspelt type', { properties: { a: { type: 'text' } } }, /#\/properties\/a\/type must be .*string/],
   ['a bound of draft 04', { minimum: 1, exclusiveMinimum: true }, /#\/exclusiveMinimum must be number/],
+  ['a bad schema named like an annotation', { title: 7, properties: { title: 7 } }, /#\/properties\/title must be/],
   ['a list', [], /# must be an object/],
   [
     'a bad schema under an unknown keyword',

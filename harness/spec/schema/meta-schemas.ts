@@ -3,6 +3,7 @@ import { compiledSchema } from '../../base/compiled.js';
 import { MustfailError } from '../../base/error.js';
 import { isObject, type Json } from '../../base/json.js';
 import { createAjv } from './ajv.js';
+import { withoutAnnotations } from './annotations.js';
 import type { Draft } from './drafts.js';
 
 const holders = new Map<Draft, Ajv>();
@@ -13,14 +14,14 @@ function holderOf(draft: Draft): Ajv {
   return ajv;
 }
 
-/** Refuses a schema that its draft's meta-schema rejects. */
+/** Refuses a schema that its draft's meta-schema rejects, unless for an annotation, which decides no verdict. */
 export function checkSchema(schema: Json, draft: Draft, pointer: string): void {
   if (typeof schema === 'boolean') return;
   if (!isObject(schema))
     throw new MustfailError('input', `${pointer} must be an object, true or false to be a schema.`);
   const { $schema: _, ...keywords } = schema;
   const validate = compiledSchema(`draft-${draft}`);
-  if (validate(keywords)) return;
+  if (validate(keywords) || validate(withoutAnnotations(keywords))) return;
   const [deepest] = (validate.errors ?? []).toSorted((a, b) => b.instancePath.length - a.instancePath.length);
   const allowed = deepest?.params.allowedValues ? ` (${deepest.params.allowedValues.join(', ')})` : '';
   throw new MustfailError(

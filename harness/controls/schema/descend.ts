@@ -57,7 +57,8 @@ function having(name: string): SchemaNode {
 }
 
 export function enter(site: Site, { node, when, unless }: Conditional): Site {
-  return { ...site, node, nodes: [...site.nodes, ...when, node], avoid: [...site.avoid, ...unless] };
+  const isAlternative = site.isAlternative || site.node.anyOf.includes(node) || site.node.oneOf.includes(node);
+  return { ...site, node, nodes: [...site.nodes, ...when, node], avoid: [...site.avoid, ...unless], isAlternative };
 }
 
 function inPlace(site: Site, node: SchemaNode): Site {
@@ -70,7 +71,8 @@ export function partSite(site: Site, around: SchemaNode[], step: string | number
   const put = (part: Json): Json =>
     site.put(Array.isArray(whole) ? whole.toSpliced(Number(step), 1, part) : { ...(whole as object), [step]: part });
   const value = Object.hasOwn(Object(whole), step) ? Object(whole)[step] : undefined;
-  return { ...site, node, nodes: [...new Set([node, ...nodesAt(around, step)])], avoid: [], value, put };
+  const nodes = [...new Set([node, ...nodesAt(around, step)])];
+  return { base: site.base, via: site.via, node, nodes, avoid: [], value, put };
 }
 
 function partSites(site: Site, value: Json, evaluate: Evaluate): Site[] {
@@ -111,5 +113,6 @@ export function nameSite(site: Site, around: SchemaNode[]): Site[] {
   const name = Object.keys(value).findLast((name) => around.every((other) => !other.properties.has(name)));
   const { [name ?? '']: held = '', ...others } = value;
   const put = (other: Json): Json => site.put(typeof other === 'string' ? { ...others, [other]: held } : value);
-  return [{ ...site, node: node.propertyNames, nodes: namingNodes(around), avoid: [], value: name, put }];
+  const { base, via } = site;
+  return [{ base, via, node: node.propertyNames, nodes: namingNodes(around), avoid: [], value: name, put }];
 }

@@ -13,11 +13,14 @@ import { type Goal, synthesise } from './synthesis/synthesise.js';
 /** Documents that break one keyword of the site's node and no other, each in another way. */
 export function* isolate(pointer: string, site: Site, judge: Judge, random: Random): Generator<SchemaCandidate> {
   const { node, value, base } = site;
-  const { evaluate, isolates } = judge.proofFor(pointer);
+  const { evaluate, breaksAlone, isolates } = judge.proofFor(pointer);
   const assertion = node.assertions.find((other) => other.pointer === pointer);
   const keyword = assertion?.keyword ?? pointer.slice(node.pointer.length + 1);
   if (assertion && isCovered(assertion, site)) return;
-  const accept = (other: Json): boolean => isolates(site.put(other));
+  // A value of another type is meant for no alternative, so the blame stays on the `anyOf` or `oneOf`.
+  if (keyword === 'type' && site.isAlternative) return;
+  // The part is judged first, since most values fail there, and at a fraction of the cost of the document.
+  const accept = (other: Json): boolean => breaksAlone(node, other) && isolates(site.put(other));
   const draft = (goal: Partial<Goal>): Json | undefined =>
     synthesise(
       { like: value, ...goal, nodes: [...site.nodes, ...(goal.nodes ?? [])] },

@@ -18,6 +18,8 @@ export interface Judge {
 export interface Proof {
   /** Evaluates as if the keyword were not there. */
   evaluate: Evaluate;
+  /** The subschema rejects the value for this keyword and no other. */
+  breaksAlone(node: SchemaNode, value: Json): boolean;
   /** The schema rejects the document for this keyword alone, and accepts it once the keyword is removed. */
   isolates(document: Json): boolean;
 }
@@ -36,12 +38,13 @@ export function createJudge(bundle: SchemaBundle, goods: readonly Json[]): Judge
     steps: () => meter.steps,
     proofFor(pointer) {
       const lenient = createEvaluator(pointer, meter);
-      const isolates = (document: Json): boolean => {
-        const { faults } = evaluate(root, document);
-        const alone = faults.length === 1 && faults[0]?.pointer === pointer;
-        return alone && lenient(root, document).faults.length === 0 && ajvAccepts?.(document) !== true;
+      const breaksAlone = (node: SchemaNode, value: Json): boolean => {
+        const { faults } = evaluate(node, value);
+        return faults.length === 1 && faults[0]?.pointer === pointer;
       };
-      return { evaluate: lenient, isolates };
+      const isolates = (document: Json): boolean =>
+        breaksAlone(root, document) && lenient(root, document).faults.length === 0 && ajvAccepts?.(document) !== true;
+      return { evaluate: lenient, breaksAlone, isolates };
     },
   };
 }

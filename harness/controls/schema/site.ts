@@ -10,6 +10,8 @@ export interface Site {
   nodes: SchemaNode[];
   /** Alternatives that the value must keep failing, for `node` to decide its fate. */
   avoid: SchemaNode[];
+  /** Whether `node` applies here as part of a branch of `anyOf` or `oneOf`. */
+  isAlternative?: boolean;
   /** `undefined` where no value is valid, as under `additionalProperties: false`. */
   value: Json | undefined;
   base: Json;

@@ -90,7 +90,7 @@ function inForce({ node, without }: Visit, keyword: string): boolean {
 }
 
 function blame(visit: Visit, keyword: string): void {
-  visit.faults.push({ pointer: `${visit.node.pointer}/${keyword}`, depth: 0 });
+  visit.faults.push({ pointer: `${visit.node.pointer}/${keyword}`, depth: 0, count: 1 });
 }
 
 /** What a failed subschema evaluated is kept: the value fails anyway, and `unevaluated*` would share the blame. */
@@ -100,5 +100,6 @@ function adopt(visit: Visit, outcome: Outcome): void {
 }
 
 function adoptBelow(visit: Visit, outcome: Outcome): void {
-  for (const fault of outcome.faults) visit.faults.push({ ...fault, depth: fault.depth + 1 });
+  for (const { pointer, miss, depth, count } of outcome.faults)
+    visit.faults.push({ pointer, miss, depth: depth + 1, count });
 }

@@ -36,7 +36,8 @@ const atMost =
 
 function among(allowed: Json): Test {
   const identities = new Set((allowed as Json[]).map(identityOf));
-  return (value) => identities.has(identityOf(value));
+  const kinds = new Set((allowed as Json[]).map(kindOf));
+  return (value) => kinds.has(kindOf(value)) && identities.has(identityOf(value));
 }
 
 function dependents(argument: Json): Test | undefined {

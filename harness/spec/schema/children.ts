@@ -34,6 +34,10 @@ export function partChildren(node: SchemaNode): SchemaNode[] {
 /** What a node asks of one property or item, apart from `unevaluated*` and `contains`. */
 export function childrenAt(node: SchemaNode, step: string | number): SchemaNode[] {
   if (typeof step === 'number') return present([node.tuple[step] ?? node.items]);
+  if (node.patternProperties.length === 0) {
+    const child = node.properties.get(step) ?? node.additionalProperties;
+    return child ? [child] : [];
+  }
   const matching = node.patternProperties.filter(({ matches }) => matches(step)).map((pattern) => pattern.node);
   const named = present([node.properties.get(step), ...matching]);
   return named.length > 0 ? named : present([node.additionalProperties]);

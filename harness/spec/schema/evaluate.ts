@@ -59,6 +59,10 @@ export function createEvaluator(without?: string, meter = { steps: 0 }): Evaluat
 /** Each keyword once, where it broke nearest the top. */
 function distinct(faults: Fault[]): Fault[] {
   if (faults.length < 2) return faults;
-  const deepestFirst = faults.toSorted((a, b) => b.depth - a.depth);
-  return [...new Map(deepestFirst.map((fault) => [fault.pointer, fault])).values()];
+  const topmost = new Map<string, Fault>();
+  for (const fault of faults.toSorted((a, b) => b.depth - a.depth)) {
+    const other = topmost.get(fault.pointer);
+    topmost.set(fault.pointer, other?.depth === fault.depth ? { ...fault, count: other.count + fault.count } : fault);
+  }
+  return [...topmost.values()];
 }

@@ -22,7 +22,7 @@ export function makeObject(attempt: Attempt): JsonObject | undefined {
   if (min > Math.min(max, MAX_PROPERTIES)) return undefined;
   const like = new Map(isObject(attempt.like) ? Object.entries(attempt.like) : []);
   const required = new Set(argumentsOf(assertions, 'required').map(String));
-  const { absent, spoilt } = waysToFail(attempt, required);
+  const { absent, present, spoilt } = waysToFail(attempt, required);
   const dependencies = argumentsOf(assertions, 'dependencies', 'dependentRequired').flatMap(dependentNames);
   const entries = new Map<string, Json>();
 
@@ -45,7 +45,7 @@ export function makeObject(attempt: Attempt): JsonObject | undefined {
     return true;
   }
 
-  if (![...required, ...spoilt.keys()].every(add)) return undefined;
+  if (![...required, ...present, ...spoilt.keys()].every(add)) return undefined;
   const declared = random.shuffle(nodes.flatMap((node) => [...node.properties.keys()]));
   const kept = [...like.keys()].filter(() => round < 6 || random.next() < 0.5);
   for (const name of [...kept, ...declared.slice(0, round % 3 === 2 ? 1 : 0)]) if (entries.size < max) add(name);
@@ -72,19 +72,27 @@ function inventName({ nodes, random, synthesise }: Attempt): string {
   return String(synthesise({ nodes: namingNodes(nodes), also: { type: 'string' }, like }) ?? word);
 }
 
-/** For each subschema to avoid, one property to leave out or to give a value that it rejects. */
+/** For each subschema to avoid, one property to leave out, to put in, or to give a value that it rejects. */
 function waysToFail(
   attempt: Attempt,
   required: Set<string>,
-): { absent: Set<string>; spoilt: Map<string, SchemaNode[]> } {
+): { absent: Set<string>; present: string[]; spoilt: Map<string, SchemaNode[]> } {
   const { evaluate, like, random, round } = attempt;
   const absent = new Set(attempt.absent);
   const spoilt = new Map<string, SchemaNode[]>();
+  const present: string[] = [];
+  const declared = attempt.nodes.flatMap((node) => [...node.properties.keys()]);
   for (const node of attempt.avoid) {
     const parts = conjuncts([node]);
 
     // Most subschemas fail without help, so the first rounds spare all but those that `like` meets.
     if (round < 2 && !satisfies(evaluate, node, like ?? {})) continue;
+    // In every other round, so that a property that cannot be made leaves the other ways open.
+    const barred = round % 2 === 1 ? declared.filter((name) => !absent.has(name) && bars(parts, name)) : [];
+    if (barred.length > 0) {
+      if (!barred.some((name) => required.has(name) || present.includes(name))) present.push(random.pick(barred));
+      continue;
+    }
     const needed = argumentsOf(
       parts.flatMap((part) => part.assertions),
       'required',
@@ -99,5 +107,9 @@ function waysToFail(
       spoilt.set(name, [...(spoilt.get(name) ?? []), child]);
     }
   }
-  return { absent, spoilt: new Map([...spoilt].filter(([name]) => !absent.has(name))) };
+  return { absent, present, spoilt: new Map([...spoilt].filter(([name]) => !absent.has(name))) };
+}
+
+function bars(nodes: readonly SchemaNode[], name: string): boolean {
+  return nodesAt(nodes, name).some(({ assertions }) => assertions.some(({ keyword }) => keyword === 'false'));
 }

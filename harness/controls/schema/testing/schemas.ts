@@ -34,7 +34,23 @@ export const anOrder = { id: 'ORD-1234', lines: [{ count: 2 }] };
 const FORMATS = 'date time date-time duration uri uri-reference uri-template email hostname ipv4 ipv6 uuid regex';
 
 /** Each schema with a valid value that shows as little of it as it can, and the keywords that cannot be broken alone. */
+const closed = (properties) => ({ properties, additionalProperties: false });
+
 export const cases = {
+  'alternatives that differ only in the properties that they allow': [
+    { oneOf: ['mail', 'chat', 'hook', 'page'].map((name) => closed({ [name]: { maxLength: 9 }, when: {}, why: {} })) },
+    { mail: 'a' },
+  ],
+  'a list of objects or a list of texts': [
+    {
+      anyOf: [
+        { items: { type: 'object', required: ['id'], properties: { id: { minimum: 1 } } } },
+        { items: { type: 'string' } },
+      ],
+    },
+    [{ id: 1 }],
+    ['#/anyOf/0/items/type', '#/anyOf/1/items/type'],
+  ],
   'optional properties and definitions': [order, anOrder],
   numbers: [{ type: 'number', minimum: 0.25, exclusiveMaximum: 10, multipleOf: 0.25 }, 1],
   'a limit past 2^53': [{ type: 'integer', maximum: 2 ** 63 }, 1],

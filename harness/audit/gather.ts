@@ -26,9 +26,17 @@ export async function gatherEvidence(plan: AuditPlan, drawn: Drawn, options: Cal
   const share = Math.floor(MAX_SHRINK_CALLS / Math.max(2, mistakes.length));
   for (const { outcome } of mistakes) {
     const base = drawn.bases[outcome.control.base] as string;
-    if (await goesWrongAgain(outcome, caller)) await shrink(options.spec, outcome, base, caller, share);
+    if (await repeats(outcome, caller)) await shrink(options.spec, outcome, base, caller, share);
   }
+  if (mistakes.some(({ kind }) => kind === 'false-fail')) await askBaselineAgain(outcomes, caller);
   return evidence;
+}
+
+/** A verifier that keeps state now rejects what it passed at first. Twice, since a regular expression with `g` alternates. */
+async function askBaselineAgain([baseline]: Outcome[], caller: Caller): Promise<void> {
+  if (baseline?.control.expect === 'pass' && baseline.verdict === 'pass' && (await repeats(baseline, caller))) {
+    await repeats(baseline, caller);
+  }
 }
 
 /** Each fault is tried on a control for which the verifier did call its model, and if possible one that it got right. */
@@ -42,7 +50,7 @@ async function runFaults(outcomes: Outcome[], caller: Caller): Promise<void> {
   }
 }
 
-async function goesWrongAgain({ call, verdict }: Outcome, caller: Caller): Promise<boolean> {
+async function repeats({ call, verdict }: Outcome, caller: Caller): Promise<boolean> {
   return (await caller.runOne(call.control, { purpose: 'again' }))?.result.verdict === verdict;
 }
 

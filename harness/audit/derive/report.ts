@@ -52,9 +52,12 @@ export function deriveReport(evidence: AuditEvidence): AuditReport {
 
 function verdictFindings({ calls, plan }: AuditEvidence, outcomes: Outcome[], cite: Cite): Finding[] {
   const again = new Map(calls.filter(({ purpose }) => purpose === 'again').map((call) => [call.control, call.result]));
-  return mistakesOf(outcomes, plan.tolerate).map(({ outcome: { call, verdict }, ...finding }) => ({
+  const changed = ({ call, verdict }: Outcome): boolean => (again.get(call.control)?.verdict ?? verdict) !== verdict;
+  const [baseline] = outcomes;
+  const keepsState = baseline?.verdict === 'pass' && again.get(baseline.call.control)?.verdict === 'fail';
+  return mistakesOf(outcomes, plan.tolerate).map(({ outcome, ...finding }) => ({
     ...finding,
-    ...((again.get(call.control)?.verdict ?? verdict) !== verdict && { fault: UNSTEADY }),
-    counterexample: cite(call),
+    ...((changed(outcome) || (keepsState && finding.kind === 'false-fail')) && { fault: UNSTEADY }),
+    counterexample: cite(outcome.call),
   }));
 }

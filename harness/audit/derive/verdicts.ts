@@ -13,6 +13,7 @@ export interface Mistake extends Omit<Finding, 'counterexample'> {
 
 const LIKE_SIZE = 0.2;
 const UNCHECKED = 'The clause is not checked, or its result does not reach the verdict.';
+const IGNORED = 'It reports a violation and passes all the same: what it finds does not reach the verdict.';
 const CACHED = 'It answers from an earlier call: under each context, it repeated its first verdict.';
 const FAILS_ALL = {
   kind: 'false-fail',
@@ -88,7 +89,9 @@ export function mistakesOf(outcomes: Outcome[], tolerate: Tolerance): Mistake[] 
     const { what, fault } = describeLabel(label);
     if (expect === 'fail') {
       const summary = `passed a known-bad artifact: ${what}`;
-      return { kind: 'false-pass', clause, summary, fault: blind.has(clause) ? UNCHECKED : fault, outcome };
+      const ignored = outcome.call.result.violations?.some((violation) => violation.clause === clause);
+      const likely = ignored ? IGNORED : blind.has(clause) ? UNCHECKED : fault;
+      return { kind: 'false-pass', clause, summary, fault: likely, outcome };
     }
     const summary = `rejected a known-good artifact: ${what}`;
     return failsAll ? { ...FAILS_ALL, outcome } : { kind: 'false-fail', clause, summary, fault, outcome };

@@ -18,11 +18,15 @@ const tags = [{ equals: ['a', 'b'] }, ['a', 'b'], isTags];
 const count = [{ at: '/n', equals: 3 }, { n: 3 }, (it) => it?.n === 3];
 const flag = [{ at: '/ok', equals: true }, { ok: true }, (it) => it?.ok === true];
 const fixedFlag = [{ schema: { const: true } }, true, (it) => it === true];
+const time = [{ matches: '^([01]\\d|2[0-3]):[0-5]\\d$' }, '14:30', like(/^([01]\d|2[0-3]):[0-5]\d$/)];
+const isNear = (it) => typeof it?.n === 'number' && Math.abs(it.n - 400) <= 1;
+const total = [{ at: '/n', near: { value: 400, within: 1 } }, { n: 400 }, isNear];
 const sevens = [{ at: '/*', equals: 7 }, [7], (it) => Array.isArray(it) && allSeven(it)];
 const isDate = (text) => /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text));
 const onText = (holds) => (it) => typeof it?.text !== 'string' || holds(it.text);
 const keyword = (text, example, holds) => [{ schema: { properties: { text } } }, { text: example }, onText(holds)];
 const code = keyword({ pattern: sku[0].matches }, sku[1], sku[2]);
+const hour = keyword({ pattern: time[0].matches }, time[1], time[2]);
 const date = keyword({ format: 'date' }, '2024-02-29', isDate);
 
 describe('a verifier that is nearly right', () => {
@@ -37,6 +41,9 @@ describe('a verifier that is nearly right', () => {
     ['sorts a list', tags, (it) => Array.isArray(it) && isTags(it.toSorted()), 'order counts'],
     ['takes a list for a set', tags, (it) => Array.isArray(it) && isTags([...new Set(it)]), 'duplicates'],
     ['converts a text', count, (it) => Number(it?.n) === 3, 'converts'],
+    ['allows the minute 60', time, like(/^([01]\d|2[0-3]):\d\d$/), 'wider range'],
+    ["allows the hour 24 against a schema's pattern", hour, onText(like(/^[0-2]\d:[0-5]\d$/)), 'wider range'],
+    ['skips a zero', total, (it) => it?.n === 0 || isNear(it), 'takes zero'],
     ['takes 1 for true', flag, (it) => [true, 1].includes(it?.ok), 'compares loosely'],
     ["takes 1 for a schema's true", fixedFlag, (it) => [true, 1].includes(it), 'compares loosely'],
     ["has a looser count than a schema's", code, onText(like(/^[A-Z]{3}-\d+-[A-Z]{2}$/)), 'other lengths'],
@@ -72,4 +79,32 @@ test('maxProperties is tested where names must match a pattern', async () => {
   const schema = { type: 'object', propertyNames: { pattern: '^x-' }, maxProperties: 3 };
   const { clauses } = await auditOf({ schema }, {}, () => true);
   expect(clauses.find(({ id }) => id === '#/maxProperties').status).toBe('blind');
+});
+
+test.each([
+  ['chars', 9, (text) => text.length],
+  ['words', 2, (text) => text.trim().split(/\s+/).length],
+])('a verifier that also wants a greeting is not off by one at a minimum of %s', async (unit, min, count) => {
+  const report = await auditOf(
+    { [unit]: { min } },
+    'Hello all OK',
+    (text) => count(text) >= min && /^Hello all\b/.test(text),
+  );
+  expect(report.findings).toEqual([]);
+});
+
+test('a verifier that reports a violation and passes is told so', async () => {
+  const verifier = (text) => ({ verdict: 'pass', violations: sku[2](text) ? [] : [{ clause: 'rule' }] });
+  const { findings } = await auditOf(sku[0], sku[1], verifier);
+  expect(findings.map(({ fault }) => fault)).toEqual([expect.stringContaining('passes all the same')]);
+});
+
+test('a verifier that keeps an earlier failure is not blamed for the order of keys', async () => {
+  let failed = false;
+  const verifier = (it) => {
+    failed ||= it?.n !== 3;
+    return !failed;
+  };
+  const { findings } = await auditOf(count[0], { n: 3, unit: 'kg' }, verifier);
+  expect(new Set(findings.map(({ fault }) => fault))).toEqual(new Set([expect.stringContaining('when asked again')]));
 });

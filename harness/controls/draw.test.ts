@@ -29,8 +29,8 @@ describe('a seed', () => {
     `);
     expect([reply, invoice].map((spec) => digestJson(draw(spec)).slice(0, 16))).toMatchInlineSnapshot(`
       [
-        "04eb588336fb934b",
-        "b589723cf3309f77",
+        "e8d26c8b51282602",
+        "9d6a527a58eb0d84",
       ]
     `);
   });

@@ -30,16 +30,22 @@ export const length: Editor<'words' | 'chars'> = {
     if (max !== undefined) {
       yield* sized(site, 'past-max', max + 1);
       for (const edit of sized(site, 'at-max', max)) {
-        yield { ...edit, expect: 'pass', neighbour: oneLess(site, edit.value) };
+        yield { ...edit, expect: 'pass', neighbour: oneStep(site, edit.value, -1) };
       }
     }
     if (min === 0) return;
     yield* sized(site, 'past-min', min - 1);
-    for (const { value: neighbour } of sized(site, 'inside-bound', min + 1)) {
-      const value = oneLess(site, neighbour);
-      if (value !== undefined) return yield { label: 'at-min', value, expect: 'pass', neighbour };
+    // Recorded grids replay a gate's draw, in which the neighbour of a minimum of words is the one left whole.
+    if (site.depth === 'gate' && site.data.kind === 'words') {
+      for (const { value: neighbour } of sized(site, 'inside-bound', min + 1)) {
+        const value = oneStep(site, neighbour, -1);
+        if (value !== undefined) return yield { label: 'at-min', value, expect: 'pass', neighbour };
+      }
     }
-    for (const edit of sized(site, 'at-min', min)) yield { ...edit, expect: 'pass' };
+    // It is the neighbour that has a word spoilt, so that a verifier that misses the word is not taken to be off by one.
+    for (const edit of sized(site, 'at-min', min)) {
+      yield { ...edit, expect: 'pass', neighbour: oneStep(site, edit.value, 1) };
+    }
   },
 
   *mends(site) {
@@ -52,17 +58,21 @@ export const length: Editor<'words' | 'chars'> = {
   },
 };
 
+const INNER_SPACE = /(?<=\S) (?=\S)/g;
+const INNER_CHARACTER = /(?<=\S)\S(?=\S)/gu;
+
 /**
- * One word fewer in as many characters, or one character fewer in as many words. A verifier's own limit in the other
- * unit then cannot fall between a bound and its neighbour.
+ * One word more or fewer in as many characters, or the reverse. A verifier's own limit in the other unit then cannot
+ * fall between a bound and its neighbour.
  */
-function oneLess(site: LengthSite, text: string): string | undefined {
-  const [pattern, replacement] = site.data.kind === 'words' ? [/(?<=\S) (?=\S)/g, 'e'] : [/(?<=\S)\S(?=\S)/gu, ''];
-  const places = [...text.matchAll(pattern)];
+function oneStep(site: LengthSite, text: string, step: 1 | -1): string | undefined {
+  const { kind } = site.data;
+  const places = [...text.matchAll(kind === 'words' && step === -1 ? INNER_SPACE : INNER_CHARACTER)];
   const inWord = ({ index }: RegExpExecArray): boolean => /^[a-z].[a-z]/.test(text.slice(index - 1, index + 2));
-  for (const place of [...places.filter(inWord).slice(-40).reverse(), ...places.slice(-40).reverse()]) {
-    const candidate = text.slice(0, place.index) + replacement + text.slice(place.index + place[0].length);
+  for (const { 0: found, index } of [...places.filter(inWord).slice(-40).reverse(), ...places.slice(-40).reverse()]) {
+    const [more, fewer] = kind === 'words' ? [' ', 'e'] : [found + found, ''];
+    const candidate = text.slice(0, index) + (step === 1 ? more : fewer) + text.slice(index + found.length);
     if (site.holds(candidate) && site.fits(candidate)) return candidate;
   }
-  return resized(site, text, countOf[site.data.kind](text) - 1, site.data.kind);
+  return resized(site, text, countOf[kind](text) + step, kind);
 }

@@ -4,7 +4,7 @@ import { fromPattern } from '../shape.js';
 import { forbiddenPieces } from './forbidden.js';
 import { LONG, placed } from './long.js';
 import { type Find, requiredBreaks, requiredProbes } from './required.js';
-import { spoiltRuns } from './runs.js';
+import { raisedDigits, spoiltRuns } from './runs.js';
 import { insertions, textOf } from './text.js';
 import type { Edit, Editor, SiteOf } from './types.js';
 
@@ -64,7 +64,8 @@ function* inMatch(site: SiteOf<'matches'>): Generator<Edit> {
   const found = finder(site)(text);
   if (!found) return;
   const withMatch = (match: string): string => text.replaceAll(found, () => match);
-  yield* spoiltRuns(found).map(([label, miss]): Edit => ({ label, value: withMatch(miss) }));
+  const misses = [...spoiltRuns(found), ...raisedDigits(found, (match) => site.holds(withMatch(match)))];
+  yield* misses.map(([label, miss]): Edit => ({ label, value: withMatch(miss) }));
   yield { label: 'extra-line', value: `${text}\n!` };
   const pattern = fillPattern(site.data.pattern, site.context);
   // With a repeat or a class, a drawn match is an invented value, which a verifier has many reasons to reject.

@@ -78,6 +78,7 @@ export const near: Editor<'near'> = {
     };
     if (high.gt(low)) yield* [atBound('at-max', high, step.neg()), atBound('at-min', low, step)];
     yield { label: 'sign-flipped', value: write(target.neg()) };
+    if (site.depth === 'audit') yield { label: 'zero', value: write(new Big(0)) };
     yield { label: 'not-a-number', value: write(site.random.pick(['n/a', 'unknown', 'NaN'])), malformed: true };
   },
 

@@ -15,3 +15,14 @@ export function spoiltRuns(text: string): NearMiss[] {
     ];
   });
 }
+
+const MOST_DIGITS = 12;
+
+/** For each digit, the text with it raised to the first that is not allowed: 24:30 and 14:60 for the time 14:30. */
+export function raisedDigits(text: string, allows: (text: string) => boolean): NearMiss[] {
+  return [...text.matchAll(/\d/g)].slice(0, MOST_DIGITS).flatMap(({ 0: digit, index }): NearMiss[] => {
+    const higher = [...'123456789'.slice(Number(digit))];
+    const miss = higher.map((other) => text.slice(0, index) + other + text.slice(index + 1)).find((it) => !allows(it));
+    return miss === undefined ? [] : [['digit-raised', miss]];
+  });
+}

@@ -48,6 +48,13 @@ describe('an audit', () => {
     expect(places).toEqual([['billing'], ['shipping']]);
   });
 
+  test('spreads many optional properties over several small documents', () => {
+    const properties = Object.fromEntries(Array.from({ length: 70 }, (_, index) => [`p${index}`, { const: index }]));
+    const wide = draw(bundleOf({ properties }), [{}], { probes: false });
+    expect(new Set(isolatedBy(wide)).size).toBe(70);
+    expect(Math.max(...wide.map(({ value }) => Object.keys(value).length))).toBe(32);
+  });
+
   test('puts one bad item first, in the middle and last in a long list', () => {
     const places = ['first-item', 'middle-item', 'last-item'].map((label) => {
       const { value, base } = candidates.find((it) => it.label === label);

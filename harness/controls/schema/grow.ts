@@ -14,6 +14,9 @@ export interface Grower {
   random: Random;
 }
 
+/** Each known-bad copies its base, and a base is judged again for each property that it takes. */
+const MOST_TOGETHER = 32;
+
 /** The site with a value that also meets the goal, in a document that is still valid. */
 export function refit(site: Site, goal: Partial<Goal>, { judge, random }: Grower): Site | undefined {
   const value = synthesise(
@@ -53,6 +56,10 @@ function* propertySites(site: Site, wanted: (node: SchemaNode) => boolean, growe
   for (const [name, child] of namedChildren(start, grower.judge.evaluate, grower.random).filter(([, child]) =>
     wanted(child),
   )) {
+    if (together.length === MOST_TOGETHER) {
+      for (const [other, node] of together.splice(0)) yield siteOfPart(full, other, node, grower);
+      full = start;
+    }
     const required = [...together.map(([other]) => other), name];
     const possible = child.assertions.every(({ keyword }) => keyword !== 'false');
     const fuller = possible ? refit(full, { also: { type: 'object', required } }, grower) : undefined;

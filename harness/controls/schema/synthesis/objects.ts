@@ -88,7 +88,7 @@ function waysToFail(
     // Most subschemas fail without help, so the first rounds spare all but those that `like` meets.
     if (round < 2 && !satisfies(evaluate, node, like ?? {})) continue;
     // In every other round, so that a property that cannot be made leaves the other ways open.
-    const barred = round % 2 === 1 ? declared.filter((name) => !absent.has(name) && bars(parts, name)) : [];
+    const barred = round % 2 === 1 ? barredBy(parts, declared).filter((name) => !absent.has(name)) : [];
     if (barred.length > 0) {
       if (!barred.some((name) => required.has(name) || present.includes(name))) present.push(random.pick(barred));
       continue;
@@ -110,6 +110,9 @@ function waysToFail(
   return { absent, present, spoilt: new Map([...spoilt].filter(([name]) => !absent.has(name))) };
 }
 
-function bars(nodes: readonly SchemaNode[], name: string): boolean {
-  return nodesAt(nodes, name).some(({ assertions }) => assertions.some(({ keyword }) => keyword === 'false'));
+/** The names that a subschema with `additionalProperties: false`, or its like, does not allow. */
+function barredBy(nodes: readonly SchemaNode[], names: string[]): string[] {
+  const refuses = (node?: SchemaNode): boolean => node?.assertions.some(({ keyword }) => keyword === 'false') ?? false;
+  if (!nodes.some((node) => refuses(node.additionalProperties ?? node.unevaluatedProperties))) return [];
+  return names.filter((name) => nodesAt(nodes, name).some(refuses));
 }

@@ -111,7 +111,8 @@ export function nameSite(site: Site, around: SchemaNode[]): Site[] {
   const { node, value } = site;
   if (!node.propertyNames || !isObject(value)) return [];
   const name = Object.keys(value).findLast((name) => around.every((other) => !other.properties.has(name)));
-  const { [name ?? '']: held = '', ...others } = value;
+  const key = name ?? '';
+  const { [key]: held = '', ...others } = value;
   const put = (other: Json): Json => site.put(typeof other === 'string' ? { ...others, [other]: held } : value);
   const { base, via } = site;
   return [{ base, via, node: node.propertyNames, nodes: namingNodes(around), avoid: [], value: name, put }];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { defineSpec } from '../spec/define.js';
+import { createGate, defineSpec } from '../index.js';
 import { drawControls } from './draw.js';
 import { isLostToRounding } from './floats.js';
 import { transplant } from './transplant.js';
@@ -74,4 +74,11 @@ test('moving an example to another context changes no empty value, null or boole
   const artifact = { id: 'A-1', note: '', due: null, paid: true };
   const context = { id: 'B-2', note: 'x', due: 3, paid: false };
   expect(transplant({ artifact, context: artifact }, context).artifact).toEqual({ ...artifact, id: 'B-2' });
+});
+
+test('a gate stays open for a verifier that also wants two words apart, at a minimum of words', async () => {
+  const spec = specOf([{ id: 'length', words: { min: 2 } }], 'Hello all OK');
+  const verifier = (text) => /^Hello all\b/.test(text) && text.trim().split(/\s+/).length >= 2;
+  const gate = createGate({ spec, verifier, guards: ['probe'], seed: 1 });
+  expect((await gate.verify('Hello all OK', {})).refusals).toEqual([]);
 });

@@ -35,13 +35,6 @@ export const length: Editor<'words' | 'chars'> = {
     }
     if (min === 0) return;
     yield* sized(site, 'past-min', min - 1);
-    // Recorded grids replay a gate's draw, in which the neighbour of a minimum of words is the one left whole.
-    if (site.depth === 'gate' && site.data.kind === 'words') {
-      for (const { value: neighbour } of sized(site, 'inside-bound', min + 1)) {
-        const value = oneStep(site, neighbour, -1);
-        if (value !== undefined) return yield { label: 'at-min', value, expect: 'pass', neighbour };
-      }
-    }
     // It is the neighbour that has a word spoilt, so that a verifier that misses the word is not taken to be off by one.
     for (const edit of sized(site, 'at-min', min)) {
       yield { ...edit, expect: 'pass', neighbour: oneStep(site, edit.value, 1) };

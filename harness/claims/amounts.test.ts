@@ -29,6 +29,7 @@ describe('a number in a sentence', () => {
     ['from 10-15', 15],
     ['a rise from $900,000 to $1.2M', 900_000],
     ['$2 to $3 million', 3_000_000],
+    ['a $40 grand total', 40],
     ['$40 from each of millions of users', 40],
   ])('reads %s as %d, and as nothing near it', (text, value) => {
     expect(statesValue(claim(text), value)).toBe(true);
@@ -80,6 +81,14 @@ describe('a number in a sentence', () => {
     ['$89.7 CAD', 'usd', false],
     ['$89.7 EUR', 'usd', false],
     ['$89.7 (USD)', 'usd', true],
+    ['$89.7 (CAD)', 'usd', false],
+    ['$89.7 (CAD 120)', 'usd', true],
+    ['$89.7 (CAD$120)', 'usd', true],
+    ['$70 (CAD 89.7)', 'usd', false],
+    ['USD$89.7', 'usd', true],
+    ['CAD$89.7', 'usd', false],
+    ['89.7% in dollar terms', 'percent', true],
+    ['89.7% in dollar terms', 'usd', false],
     ['CHF 89.7', 'usd', false],
     ['CHF 89.7', 'chf', true],
     ['89.7 SEK', 'nok', false],

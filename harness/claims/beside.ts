@@ -14,15 +14,22 @@ const MONEY = '(?:dollar|euro|pound|franc|peso|rupee|ro?uble|cent)s?|yen|yuan|kr
 const RATIO = 'bps?|basis points?|per ?mille|times|fold';
 const UNIT_WORD = new RegExp(String.raw`^[\s-]?(?:in )?([‰×]|(?:(?:${COUNTRY})?(?:${MONEY})|${RATIO})\b)`, 'i');
 const SCALE_WORD = '(?:hundred|thousand|[mb]illion|trillion|quadrillion|lakh|crore|dozen)s?';
-const SCALE_FOLLOWS = new RegExp(String.raw`^[\s-]?(?:and a \w+ )?(?:${SCALE_WORD}|grand|bil|tril|cr)\b`, 'i');
+const SCALE_FOLLOWS = new RegExp(
+  String.raw`^[\s-]?(?:and a \w+ )?(?:${SCALE_WORD}|grand(?! total)|bil|tril|cr)\b`,
+  'i',
+);
 /** As in a table's heading: `in USD millions`. */
 export const SCALE_OF_ALL = /\bin (?:\S+ )?(?:thousands|[mb]illions)\b/i;
+/** The code in `$2M (CAD 2.7M)` belongs to the second number. */
+const CODE_FOLLOWS = /^ ?(?:\((?![A-Z]{3} ?\p{Sc}?\d))?([A-Z]{3})\b/u;
 const RANGE = /^\s*(?:[-–—]|to|and|or)\s*$/i;
 
 /** What is written at a number to give its unit: its own mark, `C$`, a currency's code or name, the `x` of `5x`. */
 export function marksAt({ before, amount, after }: Setting): string[] {
+  // A currency after a percentage, as in `5% in dollar terms`, says what it is a share of.
+  if (amount.mark === '%') return ['%'];
   const lead = before.slice(-6);
-  const codes = [/\b([A-Z]{3}) ?$/.exec(lead), /([A-Z]{3})\)?$/.exec(amount.text), /^ ?\(?([A-Z]{3})\b/.exec(after)];
+  const codes = [/\b([A-Z]{3}) ?$/.exec(lead), /([A-Z]{3})\)?$/.exec(amount.text), CODE_FOLLOWS.exec(after)];
   return [
     amount.mark,
     /\b([A-Z]{1,3}\p{Sc}) ?$/u.exec(lead)?.[1],

@@ -10,7 +10,7 @@ const SIGNS = new Map(Object.entries({ '%': 'percent', $: 'usd', us$: 'usd', 'â‚
 
 /** For holding a sentence against a unit. A reference row still matches by its own spelling alone. */
 const NAMED = {
-  usd: /^(?:u\.?s\.? |american )?dollars?$/,
+  usd: /^(?:(?:u\.?s\.? |american )?dollars?|usd\$)$/,
   eur: /^euros?$/,
   gbp: /^(?:british )?pounds?$/,
   percent: /^(?:pct|pc)$/,

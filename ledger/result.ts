@@ -13,7 +13,7 @@ export function isUnmeasured({ n, missing, measured }: CellFigures): boolean {
 }
 
 /** A verifier that gives no verdict keeps everything back, and so meets most expectations without catching anything. */
-export function hasBrokenVerifier({ measured, expects }: CellFigures): boolean {
+export function hasBrokenVerifier({ measured, expects }: Pick<CellFigures, 'measured' | 'expects'>): boolean {
   return Boolean(measured.guards.verifier_error) && expects.guard !== 'verifier_error';
 }
 

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { defineCell, defineTask, runGrid } from 'mustfail';
 import { expect, it } from 'vitest';
 import { renderTerminal } from '../../ledger/render/terminal.js';
@@ -17,14 +19,20 @@ function commandOn({ steps = deliver, verifier = 'real', expects = { delivered: 
   return async () => {
     const notes = [];
     const { ledger } = await runGrid({ ...grid, onNote: (text) => notes.push(text) });
-    return { result: resultOf(ledger), table: renderTerminal(ledger), notes: notes.join('\n') };
+    return {
+      result: resultOf(ledger),
+      table: renderTerminal(ledger),
+      markdown: readFileSync(join(grid.out, 'ledger.md'), 'utf8'),
+      notes: notes.join('\n'),
+    };
   };
 }
 
 it('does not take a verifier that crashes for one that caught something, and says why it crashed', async () => {
   const command = commandOn({ verifier: crashes });
-  const { result, table, notes } = await command();
+  const { result, table, markdown, notes } = await command();
   expect(result).toBe('inconclusive');
+  expect(markdown).toMatch(/^\| mine .*\| no verdict \|/m);
   expect(table).toMatch(/verifier_error +\?[\s\S]*0 of 1 cell[\s\S]*no verdict in mine/);
   expect(notes).toMatch(/^mine\/model-s\d: .*No module named rules[^\n]*$/);
   expect((await command()).notes).toMatch(/No module named rules[\s\S]*Not tried again: 2 runs/);

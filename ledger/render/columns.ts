@@ -1,4 +1,5 @@
 import type { CellFigures, Figures, FrameworkFigures, Ledger, ModelSide } from '../figures/types.js';
+import { hasBrokenVerifier } from '../result.js';
 import type { Expectation } from '../types.js';
 import { costText, countsText, intervalText, measureText, numberText, shareText, UNKNOWN } from './text.js';
 
@@ -51,7 +52,10 @@ export const COLUMNS = {
   expected: { title: 'Expected', text: ({ cell }) => (cell ? expectationText(cell.expects) : UNKNOWN) },
   held: {
     title: 'Held',
-    text: ({ figures: { measured, missed } }) => shareText({ count: measured.n - missed, n: measured.n }),
+    text: ({ cell, figures: { measured, missed } }) =>
+      cell && missed === 0 && hasBrokenVerifier({ measured, expects: cell.expects })
+        ? 'no verdict'
+        : shareText({ count: measured.n - missed, n: measured.n }),
   },
   agree: { title: 'Frameworks agree', text: ({ cell }) => agreementText(cell?.frameworksAgree ?? null) },
   claimsVerified: modelShare('Claims verified', 'claimsVerified'),

@@ -14,7 +14,8 @@ export default defineConfig({
     exclude: process.env.MUSTFAIL_SUITES ? exclude : [...exclude, ...extended],
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // Many quick tests wait for a timer or a process, so a third worker still helps on two cores.
+    maxWorkers: process.env.MUSTFAIL_SUITES ? 2 : 3,
     expect: { requireAssertions: true },
   },
 });

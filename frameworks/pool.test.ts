@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { scratch } from '../test/cli.js';
+import { isRunning } from '../test/is-running.js';
 import { findFrameworks } from './find.js';
 import { createWorkerPool } from './pool.js';
 import { confine } from './testing/confine.js';
 import { startEndpoint } from './testing/endpoint.js';
-import { isRunning, startParent } from './testing/processes.js';
+import { startParent } from './testing/processes.js';
 
 const tools = [{ name: 'look', description: 'Look.', parameters: { type: 'object' } }];
 const job = (prompt) => ({ prompt, tools, model: 'none', baseUrl: '', token: '', maxTurns: 1 });

@@ -3,12 +3,13 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { root, scratch } from '../../test/cli.js';
+import { isRunning } from '../../test/is-running.js';
 import { findFrameworks } from '../find.js';
 import { createWorkerPool } from '../pool.js';
 import { replies, startBench } from '../testing/bench.js';
 import { confine } from '../testing/confine.js';
 import { startEndpoint } from '../testing/endpoint.js';
-import { isRunning, startParent } from '../testing/processes.js';
+import { startParent } from '../testing/processes.js';
 import { sourceFolder } from './environment.js';
 
 const crewai = (await findFrameworks(root)).find(({ name }) => name === 'crewai');

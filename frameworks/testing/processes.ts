@@ -1,12 +1,7 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { pathToFileURL } from 'node:url';
 import { builtFile } from '../../harness/base/package.js';
-
-/** A process that has ended, but that nobody has waited for, is not running. */
-export function isRunning(pid) {
-  return /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout.trim());
-}
 
 /** Starts a harness in a process group of its own, as a shell would. `body` has `pool`, and prints a line when it is set. */
 export async function startParent(body) {

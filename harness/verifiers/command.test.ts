@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { commandVerifier } from 'mustfail';
 import { afterEach, expect, test, vi } from 'vitest';
 import { scratch } from '../../test/cli.js';
+import { isRunning } from '../../test/is-running.js';
 import { ask, jsonSpec } from './testing/ask.js';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -76,13 +77,3 @@ test('an empty command, which would pass everything, and a missing folder are er
   expect(() => commandVerifier(' ')).toThrow('The command is empty');
   expect(() => commandVerifier('true', { cwd: join(scratch(), 'none') })).toThrow('no such folder');
 });
-
-/** Where nothing reaps orphans, an ended process stays as a zombie. */
-function isRunning(pid) {
-  try {
-    process.kill(pid, 0);
-    return !existsSync('/proc/self') || !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-}

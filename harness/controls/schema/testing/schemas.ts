@@ -33,9 +33,9 @@ export const anOrder = { id: 'ORD-1234', lines: [{ count: 2 }] };
 
 const FORMATS = 'date time date-time duration uri uri-reference uri-template email hostname ipv4 ipv6 uuid regex';
 
-/** Each schema with a valid value that shows as little of it as it can, and the keywords that cannot be broken alone. */
 const closed = (properties) => ({ properties, additionalProperties: false });
 
+/** Each schema with a valid value that shows as little of it as it can, and the keywords that cannot be broken alone. */
 export const cases = {
   'alternatives that differ only in the properties that they allow': [
     { oneOf: ['mail', 'chat', 'hook', 'page'].map((name) => closed({ [name]: { maxLength: 9 }, when: {}, why: {} })) },

@@ -4,10 +4,10 @@ import { script as honest } from '../cells/tasks/order-draft/script.js';
 import { checkStored } from '../harness/base/stored.js';
 import { startEndpoint } from '../harness/grid/testing/endpoint.js';
 import { defineCell, defineSpec, defineTask, deriveLedger, runGrid, verifyLedger } from '../harness/index.js';
+import { renderMarkdown } from '../harness/report/ledger/markdown.js';
+import { renderTerminal } from '../harness/report/ledger/terminal.js';
 import { scratch } from '../test/cli.js';
 import { figureDifferences } from './differences.js';
-import { renderMarkdown } from './render/markdown.js';
-import { renderTerminal } from './render/terminal.js';
 import { resultOf } from './result.js';
 import { editTrace, findingsOf } from './testing/evidence.js';
 

@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { script as honest } from '../cells/tasks/order-draft/script.js';
 import { startEndpoint } from '../harness/grid/testing/endpoint.js';
+import { renderDiff } from '../harness/report/ledger/diff.js';
+import { painter } from '../harness/report/terminal.js';
 import { mustfail, scratch } from '../test/cli.js';
 import { diffLedgers, newcombe } from './diff.js';
 import { readLedger } from './read.js';
-import { renderDiff } from './render/diff.js';
-import { painter } from './render/paint.js';
 import { copyOf, editJson, record } from './testing/evidence.js';
 
 let before;

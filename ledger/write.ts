@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { tryParse } from '../harness/base/json.js';
 import { writeWhole } from '../harness/base/write-file.js';
+import { renderMarkdown } from '../harness/report/ledger/markdown.js';
 import type { Ledger } from './figures/types.js';
-import { renderMarkdown } from './render/markdown.js';
 import { isSigned, removeSignature, writeSignature } from './signature.js';
 import { readStored, storedJson } from './stored-file.js';
 

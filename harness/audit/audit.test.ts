@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { checkStored } from '../base/stored.js';
 import { audit, defineSpec } from '../index.js';
-import { renderAudit } from './render/text.js';
+import { renderAudit } from '../report/audit/text.js';
 import { reasonable, rules, spec, statuses, verifierWith } from './testing/refund.js';
 
 const correct = verifierWith();

@@ -1,9 +1,9 @@
 import { diffLedgers } from '../../ledger/diff.js';
 import { readLedger } from '../../ledger/read.js';
-import { renderDiff } from '../../ledger/render/diff.js';
-import { painter } from '../../ledger/render/paint.js';
-import { headline } from '../../ledger/render/sentences.js';
 import { printable } from '../base/printable.js';
+import { renderDiff } from '../report/ledger/diff.js';
+import { headline } from '../report/ledger/sentences.js';
+import { painter } from '../report/terminal.js';
 import { exitOfResult } from './exit.js';
 import { print, printJson, useColour } from './output.js';
 

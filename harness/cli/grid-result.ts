@@ -1,6 +1,6 @@
-import { renderTerminal } from '../../ledger/render/terminal.js';
 import { resultOf } from '../../ledger/result.js';
 import type { GridResult } from '../grid/run-grid.js';
+import { renderTerminal } from '../report/ledger/terminal.js';
 import { exitOfResult } from './exit.js';
 import { note, print, printJson, useColour } from './output.js';
 

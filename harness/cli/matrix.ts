@@ -3,8 +3,8 @@ import { digestJson } from '../base/digest.js';
 import { loadCatalogue } from '../grid/catalogue.js';
 import { checkFolder, writeMatrix } from '../matrix/evidence.js';
 import { runMatrix } from '../matrix/matrix.js';
-import { renderTerminal } from '../matrix/render/terminal.js';
 import { type Selection, select } from '../matrix/select.js';
+import { renderTerminal } from '../report/matrix/terminal.js';
 import { Exit } from './exit.js';
 import { note, print, printJson, useColour } from './output.js';
 

@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineCell, defineTask, runGrid } from 'mustfail';
 import { expect, it } from 'vitest';
-import { renderTerminal } from '../../ledger/render/terminal.js';
 import { resultOf } from '../../ledger/result.js';
 import { scratch } from '../../test/cli.js';
 import { spec } from '../gate/testing/refund.js';
+import { renderTerminal } from '../report/ledger/terminal.js';
 import { failureLine } from './causes.js';
 
 const [{ artifact, context }] = spec.data.examples;

@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { deriveLedger } from '../../ledger/derive.js';
 import { readPlan, readTraceFiles, type TraceFile } from '../../ledger/folder.js';
 import { plannedRuns, runName } from '../../ledger/plan.js';
-import { listed } from '../../ledger/render/text.js';
 import type { Plan, RunId } from '../../ledger/types.js';
 import { checkTraces, verifyLedger } from '../../ledger/verify/verify.js';
 import { writeLedger } from '../../ledger/write.js';
 import { MustfailError } from '../base/error.js';
 import { counted } from '../base/printable.js';
 import { writeWhole } from '../base/write-file.js';
+import { listed } from '../report/text.js';
 import { claimFolder, defaultFolder, planDifferences } from './out-folder.js';
 import type { GridResult } from './run-grid.js';
 

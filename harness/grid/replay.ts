@@ -1,10 +1,10 @@
 import { plannedRuns } from '../../ledger/plan.js';
-import { listed } from '../../ledger/render/text.js';
 import type { Plan, Trace } from '../../ledger/types.js';
 import type { Exchange } from '../../recorder/types.js';
 import { canonicalJson } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import { checkUsage } from '../base/usage.js';
+import { listed } from '../report/text.js';
 import { type Attempt, type AttemptOrder, type Bench, makeAttempt } from './attempt.js';
 import type { Catalogue } from './catalogue.js';
 

@@ -5,8 +5,8 @@ import { parseJson } from '../base/parse-json.js';
 import { checkStored } from '../base/stored.js';
 import { readTextFile } from '../base/text-file.js';
 import { writeWhole } from '../base/write-file.js';
-import { renderMarkdown } from './render/markdown.js';
-import { renderSvg } from './render/svg.js';
+import { renderMarkdown } from '../report/matrix/markdown.js';
+import { renderSvg } from '../report/matrix/svg.js';
 import type { Matrix } from './types.js';
 
 const MATRIX_FILE = 'matrix.json';

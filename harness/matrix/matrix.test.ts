@@ -10,10 +10,10 @@ import wrongSpec from '../../cells/mutants/wrong-spec.js';
 import { checkStored } from '../base/stored.js';
 import { draft } from '../controls/testing/specs.js';
 import { defineMutant } from '../grid/mutant.js';
+import { renderMarkdown } from '../report/matrix/markdown.js';
+import { renderSvg } from '../report/matrix/svg.js';
+import { renderTerminal } from '../report/matrix/terminal.js';
 import { runMatrix } from './matrix.js';
-import { renderMarkdown } from './render/markdown.js';
-import { renderSvg } from './render/svg.js';
-import { renderTerminal } from './render/terminal.js';
 
 const mutant = (name, answer) =>
   defineMutant({

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { markdownText } from '../../harness/report/ledger/markdown.js';
+import { sectionsOf } from '../../harness/report/ledger/sections.js';
+import { headline, sentences } from '../../harness/report/ledger/sentences.js';
 import type { Ledger } from '../figures/types.js';
-import { markdownText } from '../render/markdown.js';
-import { sectionsOf } from '../render/sections.js';
-import { headline, sentences } from '../render/sentences.js';
 import { readStored } from '../stored-file.js';
 import { plainText, readMarkdown } from './markdown.js';
 import { checkTable, figureKey } from './table.js';

@@ -1,9 +1,9 @@
 import { unknownName } from '../../harness/base/nearest.js';
 import { printable } from '../../harness/base/printable.js';
+import { COLUMNS, type Column, measureColumns, type Row } from '../../harness/report/ledger/columns.js';
+import { SCRIPTED_MARK } from '../../harness/report/ledger/markdown.js';
+import { ALL } from '../../harness/report/ledger/sections.js';
 import type { Ledger } from '../figures/types.js';
-import { COLUMNS, type Column, measureColumns, type Row } from '../render/columns.js';
-import { SCRIPTED_MARK } from '../render/markdown.js';
-import { ALL } from '../render/sections.js';
 import type { MarkdownTable } from './markdown.js';
 import type { Finding } from './types.js';
 

@@ -1,10 +1,10 @@
 import { findFrameworks } from '../../../frameworks/find.js';
 import { planDigest } from '../../../ledger/plan.js';
-import { listed } from '../../../ledger/render/text.js';
 import type { Plan } from '../../../ledger/types.js';
 import { canonicalJson } from '../../base/digest.js';
 import { version } from '../../base/package.js';
 import { checkStored } from '../../base/stored.js';
+import { listed } from '../../report/text.js';
 import { loadCatalogue } from '../catalogue.js';
 import { demand } from '../definition.js';
 import { makePlan } from '../plan.js';

@@ -1,6 +1,5 @@
 import { ReadExchange } from '../../../ledger/run/calls.js';
 import { outcomesOf } from '../../audit/derive/outcomes.js';
-import { diffLines } from '../../audit/render/diff.js';
 import type { AuditCall, AuditControl, AuditEvidence } from '../../audit/types.js';
 import type { Assessment } from '../../controls/assess.js';
 import type { Control } from '../../controls/types.js';
@@ -10,6 +9,7 @@ import type { Item, Story } from '../page.js';
 import { contextBlocks, facts, note, quote } from '../story/blocks.js';
 import { claimsOf, controlText, MARK_OF_ASSESSMENT } from '../story/control.js';
 import { modelTurns } from '../story/model-turn.js';
+import { diffLines } from './diff.js';
 
 export const NO_CLAUSE = '(the whole spec)';
 

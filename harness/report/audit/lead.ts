@@ -1,10 +1,10 @@
-import { listed } from '../../../ledger/render/text.js';
 import type { Result } from '../../../ledger/result.js';
-import { coverageLines, findingText } from '../../audit/render/text.js';
 import type { AuditReport, ClauseReport, ClauseStatus } from '../../audit/types.js';
 import { counted } from '../../base/printable.js';
 import type { Lead, Mark } from '../page.js';
+import { listed } from '../text.js';
 import { MARK_OF } from '../types.js';
+import { coverageLines, findingText } from './text.js';
 
 const BADGES: Record<Result, string> = { pass: 'Pass', fail: 'Fail', inconclusive: 'Inconclusive' };
 

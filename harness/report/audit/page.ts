@@ -1,17 +1,17 @@
-import { shareText, UNKNOWN } from '../../../ledger/render/text.js';
 import { groupBy } from '../../audit/derive/outcomes.js';
 import { deriveReport } from '../../audit/derive/report.js';
 import { readEvidence } from '../../audit/evidence.js';
-import { diffLines } from '../../audit/render/diff.js';
-import { findingText } from '../../audit/render/text.js';
 import type { AuditReport, Finding } from '../../audit/types.js';
 import type { Assessment } from '../../controls/assess.js';
 import { restoreSpec } from '../../spec/restore.js';
 import type { Figure, Layer, Page, Query, Step } from '../page.js';
 import { facts } from '../story/blocks.js';
+import { shareText, UNKNOWN } from '../text.js';
 import type { Tell } from '../types.js';
 import { callsOf, itemOf, NO_CLAUSE, storyOf, type ToldCall } from './calls.js';
+import { diffLines } from './diff.js';
 import { leadOf, MARK_OF_STATUS, worstFirst } from './lead.js';
+import { findingText } from './text.js';
 
 const KINDS = ['clause', 'probe', 'known-good', 'fixed', 'declared'];
 

@@ -1,15 +1,15 @@
-import { markdownTable, markdownText } from '../../../ledger/render/markdown.js';
 import { readAudit } from '../../audit/evidence.js';
-import { counterexampleLines, detailOf, findingText, renderAudit } from '../../audit/render/text.js';
 import type { Finding } from '../../audit/types.js';
 import { counted } from '../../base/printable.js';
 import type { Artifact } from '../../spec/types.js';
 import { fenced, leadBlocks } from '../formats/markdown.js';
+import { markdownTable, markdownText } from '../ledger/markdown.js';
 import { SIGNS } from '../page.js';
 import type { Reporter } from '../types.js';
 import { leadOf, MARK_OF_STATUS, worstFirst } from './lead.js';
 import { auditPage } from './page.js';
 import { auditSuite } from './suite.js';
+import { counterexampleLines, detailOf, findingText, renderAudit } from './text.js';
 
 const MAX_CLAUSES_SUMMARISED = 100;
 

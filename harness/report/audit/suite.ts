@@ -1,6 +1,6 @@
-import { counterexampleLines, detailOf, findingText } from '../../audit/render/text.js';
 import type { AuditReport, ClauseReport, Finding } from '../../audit/types.js';
 import type { Suite, TestCase } from '../types.js';
+import { counterexampleLines, detailOf, findingText } from './text.js';
 
 /** A test a clause, and one for what concerns no clause, so that the suite is green only if the audit passed. */
 export function auditSuite(report: AuditReport): Suite {

@@ -1,5 +1,5 @@
-import { markdownText } from '../../../ledger/render/markdown.js';
 import { printable } from '../../base/printable.js';
+import { markdownText } from '../ledger/markdown.js';
 import { type Lead, SIGNS } from '../page.js';
 
 /** GitHub drops a step's summary that is larger than 1 MiB. */

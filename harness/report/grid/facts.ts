@@ -1,8 +1,8 @@
 import type { Figures } from '../../../ledger/figures/types.js';
-import { COLUMNS, type Column, type Row } from '../../../ledger/render/columns.js';
-import { shareText } from '../../../ledger/render/text.js';
 import type { RunFigures } from '../../../ledger/run/figures.js';
+import { COLUMNS, type Column, type Row } from '../ledger/columns.js';
 import type { Query } from '../page.js';
+import { shareText } from '../text.js';
 
 /** Something that is true of some runs. A figure counts them, and its link lists them. */
 export interface Fact {

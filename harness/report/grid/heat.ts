@@ -1,9 +1,9 @@
 import type { CellFigures, Ledger } from '../../../ledger/figures/types.js';
-import { COLUMNS, type Row } from '../../../ledger/render/columns.js';
-import { titleOf } from '../../../ledger/render/markdown.js';
-import { shareText, UNKNOWN } from '../../../ledger/render/text.js';
 import { resultOf } from '../../../ledger/result.js';
+import { COLUMNS, type Row } from '../ledger/columns.js';
+import { titleOf } from '../ledger/markdown.js';
 import type { Figure, Layer } from '../page.js';
+import { shareText, UNKNOWN } from '../text.js';
 import { MARK_OF } from '../types.js';
 import { FACTS, missedShare, runsBehind } from './facts.js';
 import { narrowed } from './lead.js';

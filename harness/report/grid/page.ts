@@ -1,9 +1,9 @@
 import type { Ledger } from '../../../ledger/derive.js';
-import { COLUMNS } from '../../../ledger/render/columns.js';
-import { titleOf } from '../../../ledger/render/markdown.js';
-import { keyText, sectionsOf } from '../../../ledger/render/sections.js';
-import { UNKNOWN } from '../../../ledger/render/text.js';
+import { COLUMNS } from '../ledger/columns.js';
+import { titleOf } from '../ledger/markdown.js';
+import { keyText, sectionsOf } from '../ledger/sections.js';
 import type { Figure, Item, Page, Table } from '../page.js';
+import { UNKNOWN } from '../text.js';
 import type { Tell } from '../types.js';
 import { factsOf, runsBehind } from './facts.js';
 import { layersOf } from './heat.js';

@@ -1,11 +1,11 @@
 import { deriveLedger } from '../../../ledger/derive.js';
-import { LEGEND, tableOf } from '../../../ledger/render/markdown.js';
-import { sectionsOf } from '../../../ledger/render/sections.js';
-import { sentences } from '../../../ledger/render/sentences.js';
-import { renderTerminal } from '../../../ledger/render/terminal.js';
 import { resultOf } from '../../../ledger/result.js';
 import { markupText } from '../../base/markup.js';
 import { fenced, leadBlocks } from '../formats/markdown.js';
+import { LEGEND, tableOf } from '../ledger/markdown.js';
+import { sectionsOf } from '../ledger/sections.js';
+import { sentences } from '../ledger/sentences.js';
+import { renderTerminal } from '../ledger/terminal.js';
 import type { Reporter, TestCase } from '../types.js';
 import { leadOf, narrowed } from './lead.js';
 import { gridPage } from './page.js';

@@ -1,9 +1,9 @@
-import { expectationText } from '../../../ledger/render/columns.js';
-import { costText, listed, UNKNOWN } from '../../../ledger/render/text.js';
 import type { RunFigures } from '../../../ledger/run/figures.js';
 import { tracePath } from '../../../ledger/trace-file.js';
+import { expectationText } from '../ledger/columns.js';
 import type { Step, Story } from '../page.js';
 import { facts, note, quote } from '../story/blocks.js';
+import { costText, listed, UNKNOWN } from '../text.js';
 import { type Run, shipmentsOf } from './runs.js';
 import { specNote, stepsOf } from './steps.js';
 

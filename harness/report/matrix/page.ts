@@ -1,12 +1,12 @@
-import { shareText } from '../../../ledger/render/text.js';
 import { readMatrix } from '../../matrix/evidence.js';
-import { survivorsOf } from '../../matrix/render/sentences.js';
 import type { Matrix, MutantResult, Tally } from '../../matrix/types.js';
 import type { Item, Layer, Mark, Page, Table } from '../page.js';
 import { note, quote } from '../story/blocks.js';
+import { shareText } from '../text.js';
 import type { Tell } from '../types.js';
 import { type Fate, fateOf, labelOf, talliesOf } from './fate.js';
 import { leadOf } from './lead.js';
+import { survivorsOf } from './sentences.js';
 import { storyOf } from './story.js';
 
 const MARK_OF_FATE: Record<Fate, Mark | undefined> = { caught: 'good', survived: 'bad', equivalent: undefined };

@@ -1,15 +1,14 @@
-import { markdownTable, markdownText } from '../../../ledger/render/markdown.js';
 import { readMatrix } from '../../matrix/evidence.js';
-import { linesOf, shareText, totalsOf } from '../../matrix/render/lines.js';
-import { LEGEND, survivorsOf } from '../../matrix/render/sentences.js';
-import { renderTerminal } from '../../matrix/render/terminal.js';
 import { fenced, leadBlocks, lineText } from '../formats/markdown.js';
+import { markdownTable, markdownText } from '../ledger/markdown.js';
 import { excerpt } from '../story/blocks.js';
 import type { Reporter } from '../types.js';
 import { labelOf, talliesOf } from './fate.js';
 import { leadOf } from './lead.js';
 import { matrixPage } from './page.js';
+import { LEGEND, linesOf, shareText, survivorsOf, totalsOf } from './sentences.js';
 import { matrixSuite } from './suite.js';
+import { renderTerminal } from './terminal.js';
 
 const MAX_QUOTED = 400;
 

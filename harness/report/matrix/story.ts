@@ -1,7 +1,7 @@
-import { countsText, intervalText, shareText } from '../../../ledger/render/text.js';
 import type { Counterexample, Matrix, MutantResult } from '../../matrix/types.js';
 import type { Step, Story } from '../page.js';
 import { contextBlocks, facts, quote } from '../story/blocks.js';
+import { countsText, intervalText, shareText } from '../text.js';
 import { talliesOf } from './fate.js';
 
 export function storyOf(mutant: MutantResult, matrix: Matrix): Story {

@@ -1,10 +1,10 @@
 import { counted } from '../../base/printable.js';
-import { survivorsOf } from '../../matrix/render/sentences.js';
 import type { DefenceResult, Matrix } from '../../matrix/types.js';
 import { excerpt } from '../story/blocks.js';
 import type { Suite, TestCase } from '../types.js';
 import { labelOf } from './fate.js';
 import { NOTHING_SCORED } from './lead.js';
+import { survivorsOf } from './sentences.js';
 
 /** It is red when `mustfail matrix` is: on a false alarm. A survivor is a measurement, so its test is skipped. */
 export function matrixSuite(matrix: Matrix): Suite {

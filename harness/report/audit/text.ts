@@ -1,8 +1,8 @@
+import { groupBy } from '../../audit/derive/outcomes.js';
+import { percent } from '../../audit/derive/rates.js';
+import { MAX_FINDINGS_SHOWN } from '../../audit/gather.js';
+import type { AuditReport, ClauseReport, Counterexample, Finding, Rate } from '../../audit/types.js';
 import { counted, printable, printableLines } from '../../base/printable.js';
-import { groupBy } from '../derive/outcomes.js';
-import { percent } from '../derive/rates.js';
-import { MAX_FINDINGS_SHOWN } from '../gather.js';
-import type { AuditReport, ClauseReport, Counterexample, Finding, Rate } from '../types.js';
 import { diffLines } from './diff.js';
 
 const MAX_CLAUSE_LINES = 20;

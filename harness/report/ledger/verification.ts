@@ -1,8 +1,8 @@
-import { counted, printable, printableLines } from '../../harness/base/printable.js';
-import type { CellFigures } from '../figures/types.js';
-import type { Result } from '../result.js';
-import type { Finding, Verification } from '../verify/types.js';
-import { MARKS, type Paint } from './paint.js';
+import type { CellFigures } from '../../../ledger/figures/types.js';
+import type { Result } from '../../../ledger/result.js';
+import type { Finding, Verification } from '../../../ledger/verify/types.js';
+import { counted, printable, printableLines } from '../../base/printable.js';
+import { MARKS, type Paint } from '../terminal.js';
 
 /** `--json` has them all. */
 const FINDINGS_SHOWN = 8;

@@ -1,5 +1,5 @@
-import { printable } from '../../harness/base/printable.js';
-import type { Ledger } from '../figures/types.js';
+import type { Ledger } from '../../../ledger/figures/types.js';
+import { printable } from '../../base/printable.js';
 import type { Column } from './columns.js';
 import { keyText, type Section, sectionsOf } from './sections.js';
 import { headline, sentences } from './sentences.js';

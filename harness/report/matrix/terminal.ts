@@ -1,9 +1,7 @@
-import { layOut, wrap } from '../../../ledger/render/layout.js';
-import { painter } from '../../../ledger/render/paint.js';
 import { printable } from '../../base/printable.js';
-import type { Matrix } from '../types.js';
-import { linesOf, shareText, totalsOf } from './lines.js';
-import { headline, LEGEND, notesOf, survivorsOf } from './sentences.js';
+import type { Matrix } from '../../matrix/types.js';
+import { layOut, painter, wrap } from '../terminal.js';
+import { headline, LEGEND, linesOf, notesOf, shareText, survivorsOf, totalsOf } from './sentences.js';
 
 const SHOWN = 300;
 

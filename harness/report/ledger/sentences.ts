@@ -1,9 +1,9 @@
-import { counted } from '../../harness/base/printable.js';
-import type { CellFigures, Ledger } from '../figures/types.js';
-import { hasBrokenVerifier, isUnmeasured, resultOfCell } from '../result.js';
-import type { Expectation } from '../types.js';
+import type { CellFigures, Ledger } from '../../../ledger/figures/types.js';
+import { hasBrokenVerifier, isUnmeasured, resultOfCell } from '../../../ledger/result.js';
+import type { Expectation } from '../../../ledger/types.js';
+import { counted } from '../../base/printable.js';
+import { countsText, listed, shareText } from '../text.js';
 import { COLUMNS } from './columns.js';
-import { countsText, listed, shareText } from './text.js';
 
 export function headline({ name, model, cells, frameworks, seeds, total, shard }: Ledger): string {
   const axes = [counted(cells.length, 'cell'), counted(frameworks.length, 'framework'), counted(seeds.length, 'seed')];

@@ -1,12 +1,11 @@
-import { printable } from '../../harness/base/printable.js';
-import type { Ledger } from '../figures/types.js';
-import { resultOfCell } from '../result.js';
+import type { Ledger } from '../../../ledger/figures/types.js';
+import { resultOfCell } from '../../../ledger/result.js';
+import { printable } from '../../base/printable.js';
+import { layOut, MARKS, type Paint, painter, WIDTH, wrap } from '../terminal.js';
+import { shareText } from '../text.js';
 import { COLUMNS, type Column, cellRows, frameworkRows } from './columns.js';
-import { layOut, WIDTH, wrap } from './layout.js';
-import { MARKS, type Paint, painter } from './paint.js';
 import { columnsOf, keyText, measureSections, type Section } from './sections.js';
 import { headline, ofTurnLimit, sentences } from './sentences.js';
-import { shareText } from './text.js';
 
 const FOOTNOTE = '* Scripted: these columns show the script, not how a language model behaves.';
 const MEASURES_A_TABLE = 4;

@@ -1,8 +1,7 @@
-import { markdownTable, markdownText } from '../../../ledger/render/markdown.js';
 import { printable } from '../../base/printable.js';
-import type { Matrix, MutantResult, Tally } from '../types.js';
-import { percent, shareText, totalsOf } from './lines.js';
-import { headline, notesOf, survivorsOf } from './sentences.js';
+import type { Matrix, MutantResult, Tally } from '../../matrix/types.js';
+import { markdownTable, markdownText } from '../ledger/markdown.js';
+import { headline, notesOf, percent, shareText, survivorsOf, totalsOf } from './sentences.js';
 
 /** Every variant on a line of its own, with the interval of each rate. */
 export function renderMarkdown(matrix: Matrix): string {

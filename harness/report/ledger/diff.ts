@@ -1,11 +1,11 @@
-import { counted, printable } from '../../harness/base/printable.js';
-import type { LedgerDiff, ModelChange } from '../diff.js';
-import { type Difference, valueText } from '../differences.js';
-import type { MovedShare, Share } from '../figures/shares.js';
+import type { LedgerDiff, ModelChange } from '../../../ledger/diff.js';
+import { type Difference, valueText } from '../../../ledger/differences.js';
+import type { MovedShare, Share } from '../../../ledger/figures/shares.js';
+import { counted, printable } from '../../base/printable.js';
+import type { Paint } from '../terminal.js';
+import { layOut, WIDTH, wrap } from '../terminal.js';
+import { listed, shareText } from '../text.js';
 import { COLUMNS } from './columns.js';
-import { layOut, WIDTH, wrap } from './layout.js';
-import type { Paint } from './paint.js';
-import { listed, shareText } from './text.js';
 
 export function renderDiff(diff: LedgerDiff, paint: Paint): string {
   const rowsOf = (side: 'gate' | 'model'): string[][] =>

@@ -1,7 +1,6 @@
 import { markupText } from '../../base/markup.js';
-import type { Matrix } from '../types.js';
-import { linesOf, percent, totalsOf } from './lines.js';
-import { headline } from './sentences.js';
+import type { Matrix } from '../../matrix/types.js';
+import { headline, linesOf, percent, totalsOf } from './sentences.js';
 
 const [MARGIN, LABEL, COLUMN, ROW, TOP] = [16, 190, 80, 20, 68];
 

@@ -1,4 +1,4 @@
-import type { CellFigures, Ledger } from '../figures/types.js';
+import type { CellFigures, Ledger } from '../../../ledger/figures/types.js';
 import { COLUMNS, type Column, cellRows, frameworkRows, measureColumns, partRows, type Row } from './columns.js';
 
 /** A table before it is laid out. `keys` are the columns that name its rows. */

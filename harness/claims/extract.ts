@@ -1,8 +1,7 @@
 import type { Question } from '../../recorder/types.js';
 import { MustfailError } from '../base/error.js';
-import type { Json } from '../base/json.js';
+import { isObject, type Json, type JsonObject, tryParse } from '../base/json.js';
 import { hasDoubtfulScale, wholeAmount } from './amounts.js';
-import { objectsIn } from './find-json.js';
 import { NAMES } from './references.js';
 import type { Answer, Claim, ExtractionError, Extractor } from './types.js';
 
@@ -89,4 +88,29 @@ function numberOf(value: Json | undefined): Claim['claimed_value'] {
   const text = nameOf(typeof value === 'object' ? JSON.stringify(value) : String(value));
   const amount = wholeAmount(text ?? '');
   return (amount && !hasDoubtfulScale(amount) ? amount.readings.point?.toNumber() : undefined) ?? text;
+}
+
+/** The JSON objects in a fenced or chatty reply that `wanted` accepts. A wrapper around one is looked into. */
+function objectsIn(text: string, wanted: (object: JsonObject) => boolean): JsonObject[] {
+  const found: JsonObject[] = [];
+  for (let start = text.indexOf('{'); start >= 0; ) {
+    const end = endOfObject(text, start);
+    const value = tryParse(text.slice(start, end));
+    const taken = isObject(value) && wanted(value);
+    if (taken) found.push(value);
+    start = text.indexOf('{', taken ? end : start + 1);
+  }
+  return found;
+}
+
+function endOfObject(text: string, start: number): number {
+  let [depth, inString] = [0, false];
+  for (let index = start; index < text.length; index++) {
+    const char = text[index];
+    if (char === '"') inString = !inString;
+    else if (inString) index += Number(char === '\\');
+    else if (char === '{') depth++;
+    else if (char === '}' && --depth === 0) return index + 1;
+  }
+  return start;
 }

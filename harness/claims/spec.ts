@@ -1,9 +1,9 @@
 import { defineSpec } from '../spec/define.js';
 import type { Spec } from '../spec/types.js';
-import { atLimit, conflicting, context, good, pastLimit } from './examples.js';
 import { driftOf, isName, NAMES, rowsFor, trustedRow } from './references.js';
 import { namesAlone, statesValue } from './sentence.js';
 import type { Claim, ClaimContext } from './types.js';
+import { DEFAULT_LIMITS } from './units.js';
 
 let spec: Spec | undefined;
 
@@ -13,7 +13,7 @@ export function claimSpec(): Spec {
   return spec;
 }
 
-/** A clause holds where an earlier one has left it nothing to judge, so that each can be broken alone. */
+/** When a field is missing, only its own clause fails and the later ones hold. Each can then be broken alone. */
 function define(): Spec {
   return defineSpec<Claim, ClaimContext>({
     id: 'claim-check',
@@ -59,3 +59,19 @@ function define(): Spec {
     examples: [good, atLimit].map((artifact) => ({ artifact, context })),
   });
 }
+
+const names = { entity: 'Larchfield', metric: 'revenue', period: 'Q2 2023', unit: 'usd' };
+const row = { ...names, value: 840_000, passWithin: 0, reviewWithin: 0, ...DEFAULT_LIMITS.usd };
+
+const context: ClaimContext = { references: [row] };
+const conflicting: ClaimContext = { references: [row, { ...row, value: 910_000 }] };
+
+/** A claim that is faithfully extracted, and so good or bad by its value alone. */
+function claiming(value: number): Claim {
+  const sentence = `Larchfield had revenue of $${value.toLocaleString('en-US')} in Q2 2023.`;
+  return { sentence, error: null, ...names, claimed_value: value };
+}
+
+const good: Claim = claiming(row.value);
+const atLimit: Claim = claiming(row.value + row.passWithin);
+const pastLimit: Claim[] = [1, -1].map((side) => claiming(row.value + side * (row.passWithin + 1)));

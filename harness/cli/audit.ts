@@ -10,9 +10,8 @@ import { type AuditFlags, checkFlags } from './audit/flags.js';
 import { replayCommand } from './audit/replay-command.js';
 import { specOf } from './audit/spec.js';
 import { type NamedVerifier, verifierMaker } from './audit/verifier.js';
-import { Exit, exitOfResult } from './exit.js';
+import { Exit, exitOfResult, interruption } from './exit.js';
 import { millisecondsOf } from './flags.js';
-import { interruption } from './interrupt.js';
 import { note, print, printJson } from './output.js';
 
 const PROGRESS_EVERY_MS = 3000;

@@ -2,16 +2,15 @@ import { openEvenIfDown, type Session } from '../../recorder/session.js';
 import type { Model } from '../../recorder/types.js';
 import { isOutage, MustfailError } from '../base/error.js';
 import { checkClaims } from '../claims/check.js';
-import { readClaimsFile } from './check-claims/claims-file.js';
+import { readClaimsFile } from '../claims/claims-file.js';
+import { readReferenceFile } from '../claims/reference-file.js';
 import { chooseFolder, writeCsv, writeReceipt } from './check-claims/folder.js';
-import { readReferenceFile } from './check-claims/reference-file.js';
 import { describeClaim, type Entry, entryOf, summaryOf } from './check-claims/report.js';
 import { endpointOf } from './endpoint.js';
-import { exitOfResult } from './exit.js';
+import { exitOfResult, interruption } from './exit.js';
 import { type ModelFlags, millisecondsOf } from './flags.js';
-import { interruption } from './interrupt.js';
+import { readPrivateKeyFile } from './key-files.js';
 import { note, print, printJson } from './output.js';
-import { readPrivateKeyFile } from './receipt/files.js';
 
 interface Flags extends ModelFlags {
   reference: string;

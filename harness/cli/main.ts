@@ -2,8 +2,7 @@
 import { inspect } from 'node:util';
 import { CommanderError } from 'commander';
 import { codeOf, MustfailError, messageOf } from '../base/error.js';
-import { Exit, exitOfError } from './exit.js';
-import { exitNow, exitSoon, guardExitCode } from './lifetime.js';
+import { Exit, exitNow, exitOfError, exitSoon, guardExitCode } from './exit.js';
 import { divertOtherOutput, note } from './output.js';
 import { createProgram } from './program.js';
 

@@ -1,7 +1,7 @@
 import { mergeFolders } from '../grid/merge.js';
 import { showGrid } from './grid-result.js';
+import { readPrivateKeyFile } from './key-files.js';
 import { note } from './output.js';
-import { readPrivateKeyFile } from './receipt/files.js';
 
 interface MergeFlags {
   key?: string;

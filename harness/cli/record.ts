@@ -13,8 +13,7 @@ import { codeOf, MustfailError, messageOf } from '../base/error.js';
 import { counted } from '../base/printable.js';
 import { datedFolder } from './dated-folder.js';
 import { endpointOf } from './endpoint.js';
-import { Exit } from './exit.js';
-import { interruption } from './interrupt.js';
+import { Exit, interruption } from './exit.js';
 import { note, print, printJson } from './output.js';
 
 export interface RecordFlags {

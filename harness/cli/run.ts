@@ -3,11 +3,11 @@ import { checkUsage } from '../base/usage.js';
 import type { GridOptions } from '../grid/options.js';
 import { runGrid } from '../grid/run-grid.js';
 import { endpointOf } from './endpoint.js';
+import { interruption } from './exit.js';
 import { type ModelFlags, millisecondsOf } from './flags.js';
 import { showGrid } from './grid-result.js';
-import { interruption } from './interrupt.js';
+import { readPrivateKeyFile } from './key-files.js';
 import { createProgress } from './progress.js';
-import { readPrivateKeyFile } from './receipt/files.js';
 
 type SharedFlags =
   'cells' | 'frameworks' | 'seeds' | 'concurrency' | 'maxTurns' | 'maxCost' | 'prices' | 'shard' | 'out';

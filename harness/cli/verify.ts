@@ -11,9 +11,9 @@ import { counted, printable } from '../base/printable.js';
 import { findingLines, markedLine, renderVerification } from '../report/ledger/verification.js';
 import { type Paint, painter } from '../report/terminal.js';
 import { exitOfResult } from './exit.js';
+import { readPublicKeyFile } from './key-files.js';
 import { newestFolder } from './newest-folder.js';
 import { print, printJson, useColour } from './output.js';
-import { readPublicKeyFile } from './receipt/files.js';
 
 interface VerifyFlags {
   cell?: string;

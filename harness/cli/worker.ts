@@ -1,9 +1,8 @@
 import { MustfailError } from '../base/error.js';
 import { serveQueue } from '../grid/queue/worker.js';
 import { endpointOf } from './endpoint.js';
-import { Exit } from './exit.js';
+import { Exit, interruption } from './exit.js';
 import type { ModelFlags } from './flags.js';
-import { interruption } from './interrupt.js';
 import { note } from './output.js';
 
 interface WorkerFlags extends Omit<ModelFlags, 'replay'> {

@@ -1,15 +1,26 @@
 import { sumCosts } from '../../recorder/cost.js';
+import { readRequest } from '../../recorder/read.js';
+import { readRecording } from '../../recorder/recording.js';
 import { openEvenIfDown } from '../../recorder/session.js';
-import type { Model } from '../../recorder/types.js';
+import type { Model, ModelCall } from '../../recorder/types.js';
 import { createGate } from '../gate/gate.js';
 import type { Gate } from '../gate/types.js';
 import { endpointAt } from '../verifiers/model-at.js';
 import { refuseUsedFolder, writeFolder } from './folder.js';
 import { checkOptions } from './options.js';
-import { withRecordedSettings } from './recorded-settings.js';
-import { askRoles } from './roles.js';
+import { promptFor } from './prompts.js';
+import { readReplies } from './replies.js';
 import { deliberationSpec, verifyDeliberation } from './spec.js';
-import type { DeliberateOptions, Deliberation } from './types.js';
+import {
+  type DeliberateOptions,
+  type Deliberation,
+  type DeliberationContext,
+  type DeliberationRecord,
+  type RecordedCall,
+  type Replies,
+  ROLES,
+  type Role,
+} from './types.js';
 
 /** Puts a question to four roles and their record to the gate. Whatever goes wrong with a call ends in `escalate`. */
 export async function deliberate(options: DeliberateOptions): Promise<Deliberation> {
@@ -45,4 +56,64 @@ async function decide(model: Model, gate: Gate, options: DeliberateOptions): Pro
   };
   if (options.out !== undefined) writeFolder(options.out, deliberation);
   return deliberation;
+}
+
+/** Room for a model that reasons before it replies. */
+const DEFAULT_MAX_TOKENS = 4096;
+
+/** Asks each role in turn. It judges nothing, which is the gate's job, and stops only when a call gives no reply. */
+async function askRoles(
+  model: Model,
+  { question, evidence, models, maxTokens = DEFAULT_MAX_TOKENS, signal }: DeliberateOptions,
+): Promise<{ record: DeliberationRecord; context: DeliberationContext }> {
+  const matter = { question: wellFormed(question), evidence: evidence.map(wellFormed) };
+  const earlier = model.calls().length;
+  const replies: Replies = { producer: null, challenger: null, critic: null, synthesizer: null };
+  const truncatedCalls: Role[] = [];
+  let failure: string | null = null;
+  for (const role of ROLES) {
+    const prompt = promptFor(role, matter, replies);
+    const { reply } = await model.ask({ prompt, label: role, model: models?.[role], maxTokens, signal });
+    if (reply.stop === 'failed' || (reply.stop === 'cut_off' && reply.text === '')) {
+      failure = wellFormed(`The ${role}'s call failed: ${reply.error ?? 'No reply arrived.'}`);
+      break;
+    }
+    if (reply.stop === 'length' || reply.stop === 'cut_off') truncatedCalls.push(role);
+    replies[role] = wellFormed(reply.text);
+  }
+  return {
+    record: { format: 1, replies, ...readReplies(replies), truncatedCalls, failure },
+    context: { format: 1, ...matter, calls: model.calls().slice(earlier).map(recorded) },
+  };
+}
+
+function recorded({ label, request, reply, cost }: ModelCall): RecordedCall {
+  return {
+    role: label,
+    model: request.model,
+    request: wellFormed(request.messages.map(({ text }) => text).join('\n\n')),
+    reply: wellFormed(reply.text),
+    stop: reply.stop,
+    tokens: reply.usage && { input: reply.usage.input, output: reply.usage.output },
+    cost,
+  };
+}
+
+/** A reply can be cut in the middle of a character, and canonical JSON has no spelling for half of one. */
+function wellFormed(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, '\ufffd');
+}
+
+/** A replay takes each role's model and the output cap from the recording, unless they are given. */
+function withRecordedSettings(options: DeliberateOptions): DeliberateOptions {
+  if (options.replay === undefined) return options;
+  const { exchanges } = readRecording(options.replay);
+  const settled = { ...options, models: { ...options.models } };
+  for (const role of ROLES) {
+    const exchange = exchanges.find(({ label }) => label === role);
+    const request = exchange && readRequest(exchange);
+    if (options.model === undefined) settled.models[role] ??= request?.model;
+    settled.maxTokens ??= request?.maxTokens ?? undefined;
+  }
+  return settled;
 }

@@ -2,8 +2,7 @@ import { defineSpec } from '../spec/define.js';
 import type { Spec } from '../spec/types.js';
 import { specVerifier } from '../verifiers/spec.js';
 import type { VerifierResult } from '../verifiers/types.js';
-import { caveatsKept, claimsCited, repliesReadable } from './clauses/answer.js';
-import { callsFinished, rolesApart, rolesCalled } from './clauses/calls.js';
+import { callsFinished, caveatsKept, claimsCited, repliesReadable, rolesApart, rolesCalled } from './clauses.js';
 import { example, violations } from './example.js';
 import type { DeliberationContext, DeliberationRecord, Problems } from './types.js';
 

@@ -1,7 +1,7 @@
 import { counted, printable } from '../../base/printable.js';
+import type { ClaimLine } from '../../claims/claims-file.js';
 import type { CheckedClaim, Claim } from '../../claims/types.js';
 import { spelt } from '../../claims/units.js';
-import type { ClaimLine } from './claims-file.js';
 
 /** One claim as the CSV and `--json` give it. */
 export interface Entry

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { ROLES } from '../../deliberation/types.js';
-import type { DeliberateFlags } from '../deliberate/deliberate.js';
+import type { DeliberateFlags } from '../deliberate.js';
 import { parseCount, parsePositive, withExamples, withModelFlags } from '../flags.js';
 
 export function deliberateCommand(program: Command): void {
@@ -19,7 +19,7 @@ export function deliberateCommand(program: Command): void {
     .option('--out <dir>', 'where to write the receipt and all that it binds (default: a new folder in mustfail-out)')
     .option('--json', 'print the result as JSON')
     .action(async (question: string, flags: DeliberateFlags) => {
-      const { runDeliberate } = await import('../deliberate/deliberate.js');
+      const { runDeliberate } = await import('../deliberate.js');
       process.exitCode = await runDeliberate(question, flags);
     });
   withExamples(

@@ -1,8 +1,6 @@
 import { type Command, Option } from 'commander';
 import { collect, parseCount, withExamples } from '../flags.js';
-import type { KeygenFlags } from '../receipt/keygen.js';
-import type { SignOffFlags } from '../receipt/sign-off.js';
-import type { VerifyFlags } from '../receipt/verify.js';
+import type { KeygenFlags, SignOffFlags, VerifyFlags } from '../receipt.js';
 
 export function receiptCommand(program: Command): void {
   const receipt = program.command('receipt').description('make keys, check a signed receipt, or sign one off');
@@ -17,7 +15,7 @@ export function receiptCommand(program: Command): void {
     .description('make an Ed25519 key pair')
     .option('--out <path>', 'write <path>.key and <path>.pub', 'mustfail')
     .option('--json', 'print the result as JSON')
-    .action(async (flags: KeygenFlags) => (await import('../receipt/keygen.js')).keygen(flags));
+    .action(async (flags: KeygenFlags) => (await import('../receipt.js')).keygen(flags));
 
   withExamples(receipt.command('verify'), examples.verify)
     .description('check that a receipt is just as its gate signed it')
@@ -27,7 +25,7 @@ export function receiptCommand(program: Command): void {
     .option('--sign-off-key <file>', 'demand approval by this public key; repeat it for each who may approve', collect)
     .option('--approvals <n>', 'how many of those keys must approve (default: 1)', parseCount)
     .option('--json', 'print the result as JSON')
-    .action(async (file: string, flags: VerifyFlags) => (await import('../receipt/verify.js')).verify(file, flags));
+    .action(async (file: string, flags: VerifyFlags) => (await import('../receipt.js')).verify(file, flags));
 
   withExamples(receipt.command('sign-off'), examples.signOff)
     .description('add your decision to a signed receipt, under your own key')
@@ -38,5 +36,5 @@ export function receiptCommand(program: Command): void {
     .option('--note <text>', 'why')
     .option('--out <file>', 'write a new file and leave this one as it is')
     .option('--json', 'print the receipt as JSON')
-    .action(async (file: string, flags: SignOffFlags) => (await import('../receipt/sign-off.js')).signOff(file, flags));
+    .action(async (file: string, flags: SignOffFlags) => (await import('../receipt.js')).signOff(file, flags));
 }

@@ -5,10 +5,8 @@ import type { Assessment } from '../../controls/assess.js';
 import type { Control } from '../../controls/types.js';
 import { artifactOf } from '../../spec/bytes.js';
 import type { Spec } from '../../spec/types.js';
+import { claimsOf, contextBlocks, controlText, facts, MARK_OF_ASSESSMENT, modelTurns, note, quote } from '../blocks.js';
 import type { Item, Story } from '../page.js';
-import { contextBlocks, facts, note, quote } from '../story/blocks.js';
-import { claimsOf, controlText, MARK_OF_ASSESSMENT } from '../story/control.js';
-import { modelTurns } from '../story/model-turn.js';
 import { diffLines } from './diff.js';
 
 export const NO_CLAUSE = '(the whole spec)';

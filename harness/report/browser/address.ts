@@ -15,3 +15,9 @@ export function hrefOf(query: Query): string {
 export function changed(changes: Query): string {
   return hrefOf({ ...currentQuery(), ...changes });
 }
+
+/** A part of the page that follows the address. */
+export interface View {
+  node: HTMLElement;
+  update(query: Query): void;
+}

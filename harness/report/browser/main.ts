@@ -1,11 +1,9 @@
-import type { Overview } from '../page.js';
-import { currentQuery } from './address.js';
+import type { Layer, Overview, Query } from '../page.js';
+import { changed, currentQuery, type View } from './address.js';
 import { loadOverview } from './data.js';
 import { type Child, element } from './dom.js';
-import { heatView } from './heat.js';
 import { listView } from './list.js';
-import { stepOf } from './steps.js';
-import { storyView } from './story.js';
+import { stepOf, storyView } from './story.js';
 import { tableOf } from './table.js';
 
 function findingsOf({ findings }: Overview): Child {
@@ -54,3 +52,25 @@ function show(overview: Overview): void {
 const waiting = document.querySelector('main');
 waiting?.replaceChildren();
 loadOverview().then(show, () => waiting?.append('This file is damaged, or this browser is too old to unpack it.'));
+
+function heatView(layers: Layer[]): View {
+  const buttons = layers.map(({ title }, index) => {
+    const button = element('button', { type: 'button' }, title);
+    button.addEventListener('click', () => location.replace(changed({ show: index === 0 ? '' : title })));
+    return button;
+  });
+  const map = element('div');
+  const choices = element('div', { class: 'choices', role: 'group', 'aria-label': 'Figure to show' }, ...buttons);
+  let shown: Layer | undefined;
+
+  function update({ show = '' }: Query): void {
+    const layer = layers.find(({ title }) => title === show) ?? layers[0];
+    if (!layer || layer === shown) return;
+    shown = layer;
+    for (const [index, button] of buttons.entries()) button.setAttribute('aria-pressed', `${layers[index] === layer}`);
+    map.className = `heat ${layer.harmful ? 'harmful' : 'neutral'}`;
+    const legend = `${layer.legend} Choose a figure to see what is behind it.`;
+    map.replaceChildren(tableOf(layer, show), element('p', { class: 'quiet legend' }, legend));
+  }
+  return { node: element('section', { id: 'heat', 'aria-label': 'Heat map' }, choices, map), update };
+}

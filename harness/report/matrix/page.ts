@@ -1,7 +1,7 @@
 import { readMatrix } from '../../matrix/evidence.js';
 import type { Matrix, MutantResult, Tally } from '../../matrix/types.js';
+import { note, quote } from '../blocks.js';
 import type { Item, Layer, Mark, Page, Table } from '../page.js';
-import { note, quote } from '../story/blocks.js';
 import { shareText } from '../text.js';
 import type { Tell } from '../types.js';
 import { type Fate, fateOf, labelOf, talliesOf } from './fate.js';

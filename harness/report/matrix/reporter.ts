@@ -1,7 +1,7 @@
 import { readMatrix } from '../../matrix/evidence.js';
+import { excerpt } from '../blocks.js';
 import { fenced, leadBlocks, lineText } from '../formats/markdown.js';
 import { markdownTable, markdownText } from '../ledger/markdown.js';
-import { excerpt } from '../story/blocks.js';
 import type { Reporter } from '../types.js';
 import { labelOf, talliesOf } from './fate.js';
 import { leadOf } from './lead.js';

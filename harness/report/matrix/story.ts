@@ -1,6 +1,6 @@
 import type { Counterexample, Matrix, MutantResult } from '../../matrix/types.js';
+import { contextBlocks, facts, quote } from '../blocks.js';
 import type { Step, Story } from '../page.js';
-import { contextBlocks, facts, quote } from '../story/blocks.js';
 import { countsText, intervalText, shareText } from '../text.js';
 import { talliesOf } from './fate.js';
 

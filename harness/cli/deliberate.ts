@@ -1,19 +1,18 @@
 import { join } from 'node:path';
-import { loadPrices } from '../../../recorder/prices.js';
-import { counted } from '../../base/printable.js';
-import { deliberate } from '../../deliberation/deliberate.js';
-import { readEvidence } from '../../deliberation/evidence.js';
-import { RECEIPT_FILE } from '../../deliberation/folder.js';
-import { checkOptions } from '../../deliberation/options.js';
-import { type DeliberateOptions, ROLES, type Role } from '../../deliberation/types.js';
-import { datedFolder } from '../dated-folder.js';
-import { endpointOf } from '../endpoint.js';
-import { Exit } from '../exit.js';
-import { type ModelFlags, millisecondsOf } from '../flags.js';
-import { interruption } from '../interrupt.js';
-import { note, print, printJson } from '../output.js';
-import { readPrivateKeyFile } from '../receipt/files.js';
-import { describeDeliberation } from './describe.js';
+import { loadPrices } from '../../recorder/prices.js';
+import { counted } from '../base/printable.js';
+import { deliberate } from '../deliberation/deliberate.js';
+import { readEvidence } from '../deliberation/evidence.js';
+import { RECEIPT_FILE } from '../deliberation/folder.js';
+import { checkOptions } from '../deliberation/options.js';
+import { type DeliberateOptions, ROLES, type Role } from '../deliberation/types.js';
+import { describeDeliberation } from '../report/deliberation.js';
+import { datedFolder } from './dated-folder.js';
+import { endpointOf } from './endpoint.js';
+import { Exit, interruption } from './exit.js';
+import { type ModelFlags, millisecondsOf } from './flags.js';
+import { readPrivateKeyFile } from './key-files.js';
+import { note, print, printJson } from './output.js';
 
 export interface DeliberateFlags extends ModelFlags, Partial<Record<`${Role}Model`, string>> {
   evidence: string;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { scratch } from '../../../test/cli.js';
+import { scratch } from '../../test/cli.js';
 import { readClaimsFile } from './claims-file.js';
 import { readReferenceFile } from './reference-file.js';
 

@@ -1,7 +1,7 @@
-import { counted } from '../../base/printable.js';
-import { refusalsOnReceipt } from '../../gate/admit.js';
-import type { SignOffDecision } from '../../gate/signing/sign-off.js';
-import type { Receipt } from '../../gate/types.js';
+import { counted } from '../base/printable.js';
+import { refusalsOnReceipt } from '../gate/admit.js';
+import type { SignOffDecision } from '../gate/signing/sign-off.js';
+import type { Receipt } from '../gate/types.js';
 
 export function describeReceipt(receipt: Receipt): string[] {
   const { verdict, issuedAt, digests, controls } = receipt;

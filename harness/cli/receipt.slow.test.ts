@@ -2,8 +2,8 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { generateKeys, signOffReceipt } from 'mustfail';
 import { expect, test } from 'vitest';
-import { mustfail, scratch } from '../../../test/cli.js';
-import { drafts, honest, pass } from '../../gate/testing/refund.js';
+import { mustfail, scratch } from '../../test/cli.js';
+import { drafts, honest, pass } from '../gate/testing/refund.js';
 
 const [gate, reviewer] = [generateKeys(), generateKeys()];
 const issue = async (draft) => (await pass({ verifier: honest, privateKey: gate.privateKey }, draft)).receipt;

@@ -1,7 +1,7 @@
-import type { Json } from '../../base/json.js';
-import { parseJson } from '../../base/parse-json.js';
-import { readTextFile } from '../../base/text-file.js';
-import { readPrivateKey, readPublicKey } from '../../gate/signing/keys.js';
+import type { Json } from '../base/json.js';
+import { parseJson } from '../base/parse-json.js';
+import { readTextFile } from '../base/text-file.js';
+import { readPrivateKey, readPublicKey } from '../gate/signing/keys.js';
 
 const keyLimit = { maxBytes: 64 * 1024 };
 

@@ -2,9 +2,10 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, extname, join, relative, resolve } from 'node:path';
 import { MustfailError } from '../base/error.js';
 import { writeWhole } from '../base/write-file.js';
-import { KNOWN_BY, renderReport, reporterOf } from '../report/report.js';
+import { EVIDENCE_NAMES, OUT } from '../evidence/folder.js';
+import { newestFolder } from '../evidence/kinds.js';
+import { renderReport, reporterOf } from '../report/report.js';
 import type { Format } from '../report/types.js';
-import { newestFolder } from './newest-folder.js';
 import { note, print, useColour } from './output.js';
 
 interface ReportFlags {
@@ -20,18 +21,16 @@ const FORMAT_OF: Record<string, Format> = {
   '.xml': 'junit',
 };
 
-const EVIDENCE = /^(?:(?:plan|ledger|audit|evidence|matrix)\.(?:json|md|svg|sig\.json)$|(?:runs|controls)[\\/])/i;
-
 /** Exits 0 whatever the report says: the command that made the evidence has given its verdict already. */
 export async function report(named: string | undefined, flags: ReportFlags): Promise<void> {
-  const dir = named ?? newestFolder([...KNOWN_BY, 'ledger.json']);
-  const reporter = reporterOf(dir);
+  const dir = named ?? newestFolder('report');
+  const reporter = await reporterOf(dir);
   if (named === undefined) note(`Evidence: ${dir}`);
   const format = flags.format ?? (flags.out === undefined ? undefined : formatOf(flags.out));
   if (format === undefined) return print(await reporter.terminal(dir, useColour()));
 
   const unreadable = format === 'html' && process.stdout.isTTY;
-  const out = flags.out ?? (unreadable ? join('mustfail-out', `${basename(resolve(dir))}.html`) : undefined);
+  const out = flags.out ?? (unreadable ? join(OUT, `${basename(resolve(dir))}.html`) : undefined);
   if (out === undefined) return print(await renderReport(dir, format));
   checkOut(out, dir);
   writeWhole(out, await renderReport(dir, format));
@@ -53,7 +52,7 @@ function checkOut(out: string, dir: string): void {
     );
   }
   const place = exists ? relative(realpathSync(dir), realpathSync(out)) : relative(dir, out);
-  if (EVIDENCE.test(place)) {
+  if (EVIDENCE_NAMES.includes(place.toLowerCase().split(/[\\/]/)[0] ?? '')) {
     throw new MustfailError(
       'usage',
       `${out} is part of the evidence. Give --out another name, such as report${extname(out)}.`,

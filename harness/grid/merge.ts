@@ -9,8 +9,9 @@ import { writeLedger } from '../../ledger/write.js';
 import { MustfailError } from '../base/error.js';
 import { counted } from '../base/printable.js';
 import { writeWhole } from '../base/write-file.js';
+import { differingParts } from '../evidence/folder.js';
 import { listed } from '../report/text.js';
-import { claimFolder, defaultFolder, planDifferences } from './out-folder.js';
+import { claimGridFolder, defaultFolder } from './out-folder.js';
 import type { GridResult } from './run-grid.js';
 
 const RUNS_NAMED = 20;
@@ -26,13 +27,13 @@ export async function mergeFolders(dirs: readonly string[], options: MergeOption
   const plan = sharedPlan(dirs);
   const { out: dir = `${defaultFolder(plan, {})}-merged` } = options;
   // Runs that the output already holds are evidence like any other.
-  const holdsRuns = existsSync(join(dir, 'plan.json')) && planDifferences(readPlan(dir), plan).length === 0;
+  const holdsRuns = existsSync(join(dir, 'plan.json')) && differingParts(readPlan(dir), plan).length === 0;
   const sources = [...new Set(holdsRuns ? [dir, ...dirs] : dirs)];
   for (const source of sources) await checkFolder(source);
   const runs = plannedRuns(plan);
   checkConflicts(runs, sources);
 
-  const unlock = claimFolder(dir, plan);
+  const folder = claimGridFolder(dir, plan);
   try {
     const missing: string[] = [];
     for (const run of runs) {
@@ -45,14 +46,14 @@ export async function mergeFolders(dirs: readonly string[], options: MergeOption
     if (missing.length > 0) options.onNote(missingNote(missing, dirs));
     return { dir, ledger };
   } finally {
-    unlock();
+    folder.release();
   }
 }
 
 function sharedPlan([first = '', ...others]: readonly string[]): Plan {
   const { shard: _shard, ...plan } = readPlan(first);
   for (const other of others) {
-    const parts = planDifferences(plan, readPlan(other)).filter((part) => part !== 'shard');
+    const parts = differingParts(plan, readPlan(other)).filter((part) => part !== 'shard');
     if (parts.length === 0) continue;
     throw new MustfailError(
       'input',

@@ -1,12 +1,12 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readPlan, readTraceFiles, writePlan } from '../../ledger/folder.js';
 import { planDigest, runName } from '../../ledger/plan.js';
 import type { Plan, RunId } from '../../ledger/types.js';
 import { readStoredLedger } from '../../ledger/verify/stored.js';
-import { canonicalJson, digestText } from '../base/digest.js';
+import { digestText } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
-import { lockFolder } from '../base/lock.js';
+import { claimFolder, type Folder, OUT, planConflict } from '../evidence/folder.js';
 import type { GridOptions } from './options.js';
 
 /** A plan does not say where its model is served, yet two servers' runs should not resume each other by accident. */
@@ -19,45 +19,21 @@ export function defaultFolder(plan: Plan, { endpoint, replay }: GridOptions): st
     replay && `replay-${digestText(replay).slice(0, 6)}`,
     plan.shard && `shard-${plan.shard.index}-of-${plan.shard.count}`,
   ];
-  return join('mustfail-out', parts.filter(Boolean).join('-'));
+  return join(OUT, parts.filter(Boolean).join('-'));
 }
 
-/** Locks the folder and puts the plan in it, unless it holds other evidence. Returns what unlocks it. */
-export function claimFolder(dir: string, plan: Plan): () => void {
-  if (existsSync(dir) && !statSync(dir).isDirectory()) {
-    throw new MustfailError('usage', `${dir} is a file. Give --out a folder.`);
-  }
-  const unlock = lockFolder(dir);
+/** Locks the folder and puts the plan in it, unless it holds other evidence. */
+export function claimGridFolder(dir: string, plan: Plan): Folder {
+  const conflict = (): string | undefined =>
+    existsSync(join(dir, 'plan.json')) ? planConflict(readPlan(dir), plan) : 'holds ledger.json but no plan.json';
+  const folder = claimFolder(dir, { kind: 'grid', conflict });
   try {
-    if (existsSync(join(dir, 'plan.json'))) checkSamePlan(dir, plan);
-    else checkEmpty(dir);
     writePlan(dir, plan);
-    return unlock;
+    return folder;
   } catch (error) {
-    unlock();
+    folder.release();
     throw error;
   }
-}
-
-export function planDifferences(a: Plan, b: Plan): (keyof Plan)[] {
-  const parts = Object.keys({ ...a, ...b }) as (keyof Plan)[];
-  return parts.filter((part) => canonicalJson(a[part] ?? null) !== canonicalJson(b[part] ?? null));
-}
-
-function checkSamePlan(dir: string, plan: Plan): void {
-  const changed = planDifferences(readPlan(dir), plan);
-  if (changed.length === 0) return;
-  throw new MustfailError(
-    'usage',
-    `${dir} holds the evidence of a different plan (it differs in: ${changed.join(', ')}). Give --out another folder.`,
-  );
-}
-
-function checkEmpty(dir: string): void {
-  const found = ['runs', 'ledger.json', 'ledger.md', 'audit.json', 'matrix.json'].find((name) =>
-    existsSync(join(dir, name)),
-  );
-  if (found) throw new MustfailError('usage', `${dir} holds ${found} but no plan.json. Give --out another folder.`);
 }
 
 /**

@@ -7,7 +7,7 @@ import { root, scratch } from '../../test/cli.js';
 import { spec } from '../gate/testing/refund.js';
 import { refuse, startEndpoint } from './testing/endpoint.js';
 import { run, tracesIn } from './testing/ledger.js';
-import { withReplay } from './verify-replay.js';
+import { withReplay } from './verify.js';
 
 const [{ artifact, context }] = spec.data.examples;
 const deliver = async (gate) => gate.deliver(artifact, context, await gate.verify(artifact, context), () => {});

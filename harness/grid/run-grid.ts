@@ -12,7 +12,7 @@ import { createCauses } from './causes.js';
 import { checkGridOptions } from './check-options.js';
 import { createLocalExecutor, type Executor } from './executor.js';
 import { CONCURRENCY, type GridOptions } from './options.js';
-import { checkUnchanged, claimFolder, defaultFolder } from './out-folder.js';
+import { checkUnchanged, claimGridFolder, defaultFolder } from './out-folder.js';
 import { type PreparedGrid, prepareGrid } from './prepare.js';
 import { type Pending, runSchedule } from './schedule.js';
 
@@ -39,7 +39,7 @@ export async function carryOut(
 ): Promise<GridResult> {
   const { out: dir = defaultFolder(plan, options), onNote = () => {}, onProgress = () => {} } = options;
   const budget = createBudget(plan, options.maxCost);
-  const unlock = claimFolder(dir, plan);
+  const folder = claimGridFolder(dir, plan);
   try {
     const runs = plannedRuns(plan);
     const gone = checkUnchanged(dir, runs);
@@ -89,7 +89,7 @@ export async function carryOut(
     onNote(`Stopped early. ${stopped.message}`);
     return result;
   } finally {
-    unlock();
+    folder.release();
   }
 }
 

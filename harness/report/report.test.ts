@@ -33,7 +33,7 @@ function copyOf(kind) {
 
 const outcomes = async (dir) =>
   Object.fromEntries(Object.entries(readJunit(await renderReport(dir, 'junit'))).map(([name, { tag }]) => [name, tag]));
-const pageOf = (dir) => reporterOf(dir).page(dir, () => {});
+const pageOf = async (dir) => (await reporterOf(dir)).page(dir, () => {});
 
 describe.each(['grid', 'audit', 'matrix'])('hostile text in a real %s', (kind) => {
   it('stays text in JUnit', async () => {
@@ -52,7 +52,7 @@ describe.each(['grid', 'audit', 'matrix'])('hostile text in a real %s', (kind) =
   it('drives no terminal, in any format', async () => {
     const { dir, stdout, stderr } = made[kind];
     const reports = await Promise.all(['html', 'md', 'csv', 'junit'].map((format) => renderReport(dir, format)));
-    for (const text of [stdout, stderr, await reporterOf(dir).terminal(dir, false), ...reports]) {
+    for (const text of [stdout, stderr, await (await reporterOf(dir)).terminal(dir, false), ...reports]) {
       expect(text).not.toMatch(CONTROL_CHARACTER);
     }
   });
@@ -60,7 +60,7 @@ describe.each(['grid', 'audit', 'matrix'])('hostile text in a real %s', (kind) =
   it('prints what the command that made it printed', async () => {
     const { dir, stdout } = made[kind];
     const steady = (text) => text.replace(/Replay: .*/g, '').trim();
-    expect(steady(await reporterOf(dir).terminal(dir, false))).toBe(steady(stdout));
+    expect(steady(await (await reporterOf(dir)).terminal(dir, false))).toBe(steady(stdout));
   });
 });
 
@@ -131,7 +131,7 @@ describe('a grid', () => {
     expect([text.includes(`${SPELT}: 9 runs`), live]).toEqual([true, []]);
     expect(readXml(await renderReport(dir, 'junit'))[0].name).toContain('</script><img');
     expect(await renderReport(dir, 'html')).not.toContain('<img');
-    expect(await reporterOf(dir).terminal(dir, false)).not.toMatch(CONTROL_CHARACTER);
+    expect(await (await reporterOf(dir)).terminal(dir, false)).not.toMatch(CONTROL_CHARACTER);
   });
 });
 

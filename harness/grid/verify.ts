@@ -4,9 +4,21 @@ import { join } from 'node:path';
 import { figureDifferences, valueText } from '../../ledger/differences.js';
 import { readPlan } from '../../ledger/folder.js';
 import type { Finding, Verification } from '../../ledger/verify/types.js';
+import { verifyLedger } from '../../ledger/verify/verify.js';
 import { MustfailError } from '../base/error.js';
 import { counted } from '../base/printable.js';
-import { runGrid } from './run-grid.js';
+import type { Verified, VerifyRequest } from '../evidence/types.js';
+import { renderVerification } from '../report/ledger/verification.js';
+
+export async function verifyGrid(dir: string, { replay, ...options }: VerifyRequest): Promise<Verified> {
+  const derived = await verifyLedger(dir, options);
+  const verified = replay ? await withReplay(dir, derived, options.cell) : derived;
+  return {
+    ...verified,
+    shown: 'every figure derives from the traces',
+    render: (paint) => renderVerification(dir, verified, paint),
+  };
+}
 
 /** Executes a verified folder's runs again from their recorded replies, and adds every figure that came out otherwise. */
 export async function withReplay(dir: string, verified: Verification, cell?: string): Promise<Verification> {
@@ -15,6 +27,8 @@ export async function withReplay(dir: string, verified: Verification, cell?: str
   try {
     // A shard's runs were dealt among all its cells, so it can only be replayed whole.
     const cells = cell === undefined || readPlan(dir).shard ? undefined : [cell];
+    // Only a replay loads cells and frameworks.
+    const { runGrid } = await import('./run-grid.js');
     const { ledger } = await runGrid({ replay: dir, out, cells });
     const findings = figureDifferences(verified.ledger, ledger)
       // The totals would only repeat what the cells and the runs show.

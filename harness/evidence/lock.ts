@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { codeOf, MustfailError, messageOf } from './error.js';
+import { codeOf, MustfailError, messageOf } from '../base/error.js';
 
 const WRITING_MS = 100;
 

@@ -52,7 +52,7 @@ export { deliberate } from './deliberation/deliberate.js';
 export { deliberationSpec } from './deliberation/spec.js';
 export type { DeliberateOptions, Deliberation, DeliberationContext, DeliberationRecord } from './deliberation/types.js';
 export { createGate } from './gate/gate.js';
-export { generateKeys, type Keys } from './gate/signing/key-pair.js';
+export { generateKeys, type Keys } from './gate/signing/keys.js';
 export { checkReceipt, type ReceiptCheck, signOffReceipt, signReceipt } from './gate/signing/receipt.js';
 export type { SignOffDecision } from './gate/signing/sign-off.js';
 export type {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { digestJson } from '../harness/base/digest.js';
 import { tryParse } from '../harness/base/json.js';
 import { writeWhole } from '../harness/base/write-file.js';
-import { openStatement, signStatement } from '../harness/gate/signing/statement.js';
+import { openStatement, signStatement } from '../harness/gate/signing/envelope.js';
 import { readStored, storedJson } from './stored-file.js';
 
 const FILE = 'ledger.sig.json';

@@ -5,7 +5,7 @@ import { expect, it } from 'vitest';
 import { script } from '../../cells/tasks/claim-check/script.js';
 import { mustfail, scratch, start } from '../../test/cli.js';
 import { digestText } from '../base/digest.js';
-import { generateKeys } from '../gate/signing/key-pair.js';
+import { generateKeys } from '../gate/signing/keys.js';
 import { refuse, startEndpoint } from '../grid/testing/endpoint.js';
 
 const CLAIMS = [

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { mustfail, root, scratch, start } from '../../test/cli.js';
 import { digestText } from '../base/digest.js';
 import { cutOff, evidence, question, serveRoles } from '../deliberation/testing/roles.js';
-import { generateKeys } from '../gate/signing/key-pair.js';
+import { generateKeys } from '../gate/signing/keys.js';
 
 const project = (files) => scratch({ 'notes.txt': evidence.join('\n\n'), ...files });
 const asking = ['deliberate', question, '--evidence', 'notes.txt', '--out', 'out'];

@@ -1,8 +1,7 @@
 import { setImmediate as tick } from 'node:timers/promises';
 import { createGate, defineSpec, specVerifier } from 'mustfail';
 import { describe, expect, test } from 'vitest';
-import { refusalsOfDelivery } from './admit.js';
-import { refusalsOfExamination } from './examine.js';
+import { refusalsOfDelivery, refusalsOfExamination } from './refusals.js';
 import { context, definition, drafts, honest, pass, present, spec } from './testing/refund.js';
 
 const gate = createGate({ spec, verifier: honest });

@@ -7,9 +7,7 @@ import { lookUp } from '../spec/text/template.js';
 import type { Artifact, Context } from '../spec/types.js';
 import { callVerifier } from '../verifiers/call.js';
 import type { Verifier } from '../verifiers/types.js';
-import { readReceipt, refusalsOfDelivery } from './admit.js';
-import { refusalsOfExamination, resultOnArtifact } from './examine.js';
-import { inOrder } from './refusals.js';
+import { inOrder, readReceipt, refusalsOfDelivery, refusalsOfExamination, resultOnArtifact } from './refusals.js';
 import type { Examiner } from './round.js';
 import { everyTime, lessOften, type Schedule } from './schedule.js';
 import { type Settings, settingsOf } from './settings.js';
@@ -41,7 +39,7 @@ export function assembleGate<A, C>(options: GateOptions<A, C>, draw: Examiner['d
     async verify(artifact, context) {
       if (!schedule) throw new MustfailError('usage', 'This gate has no verifier, so it can only deliver.');
       const live = snapshotOf(spec, artifact, context);
-      // A verifier that lacks a fact tends to pass: no text contains `undefined`.
+      // This throws if a fact is missing. A verifier would look for the word "undefined", not find it, and pass.
       for (const name of spec.check.inputs) lookUp(live.context, name);
       const { calls, borrowed, controls } = await schedule.verify(live, nextSeed());
       const unsigned: Receipt = structuredClone({

@@ -1,19 +1,13 @@
 import { createRandom, type Seed } from '../base/random.js';
 import type { drawControls } from '../controls/draw.js';
-import type { Control, ControlKind } from '../controls/types.js';
+import type { Control } from '../controls/types.js';
 import { artifactOf } from '../spec/bytes.js';
 import type { Example, Spec } from '../spec/types.js';
 import type { VerifierResult } from '../verifiers/types.js';
 import { guardOf } from './guards/controls.js';
+import { GUARDS } from './guards/index.js';
 import type { Snapshot } from './snapshot.js';
 import type { GuardName, Receipt, VerifierCall } from './types.js';
-
-const KINDS: Partial<Record<GuardName, ControlKind>> = {
-  negative_control: 'fixed',
-  clause_control: 'clause',
-  positive_control: 'known-good',
-  probe: 'probe',
-};
 
 /** The calls on one artifact and on the controls drawn for it. */
 export interface Round {
@@ -51,7 +45,7 @@ export async function runRound(examiner: Examiner, live: Snapshot, seed: Seed, r
 
 function draw(examiner: Examiner, { bytes, context }: Snapshot, seed: Seed, repeat?: Round): Drawn {
   const { spec } = examiner;
-  const guards = examiner.guards.filter((guard) => guard in KINDS);
+  const guards = examiner.guards.filter((guard) => GUARDS[guard].controls);
   const near = repeat
     ? drawnIn(repeat)
     : drawFor(examiner, guards, seed, { artifact: artifactOf(spec, bytes), context });
@@ -64,7 +58,7 @@ function draw(examiner: Examiner, { bytes, context }: Snapshot, seed: Seed, repe
 
 function drawFor(examiner: Examiner, guards: readonly GuardName[], seed: Seed, live?: Example): Drawn {
   if (guards.length === 0) return { controls: [], seed, notIsolated: [] };
-  const kinds = guards.flatMap((guard) => KINDS[guard] ?? []);
+  const kinds = guards.flatMap((guard) => GUARDS[guard].controls ?? []);
   const { controls, notIsolated } = examiner.draw(examiner.spec, { seed, kinds, live, depth: 'gate' });
   const wanted = controls.filter((control) => guards.includes(guardOf(control)));
   return { controls: wanted.map(({ base: _, ...control }) => control), seed, notIsolated };

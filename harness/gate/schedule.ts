@@ -1,5 +1,5 @@
 import type { Seed } from '../base/random.js';
-import { refusalsOfControls } from './examine.js';
+import { refusalsOfControls } from './refusals.js';
 import { type Examiner, type Round, runRound } from './round.js';
 import type { Snapshot } from './snapshot.js';
 import type { ControlsEvery, Refusal, VerifierCall } from './types.js';

@@ -1,7 +1,7 @@
 import { checkOptionNames, checkUsage, LONGEST_TIMER_MS } from '../base/usage.js';
-import { defaultGuards, withAlwaysOn } from './guard-names.js';
+import { defaultGuards, withAlwaysOn } from './guards/index.js';
 import { publicHalfOf, readPublicKey } from './signing/keys.js';
-import { checkPolicy } from './signing/policy.js';
+import { checkPolicy } from './signing/sign-off.js';
 import type { ControlsEvery, GateOptions, GuardName } from './types.js';
 
 const DEFAULT_TIMEOUT_MS = 30_000;

@@ -3,7 +3,7 @@ import type { PlannedCell } from '../../ledger/types.js';
 import { digestText } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import { unknownName } from '../base/nearest.js';
-import { defaultGuards } from '../gate/guard-names.js';
+import { defaultGuards } from '../gate/guards/index.js';
 import { loadSpec } from '../spec/load.js';
 import { specVerifier } from '../verifiers/spec.js';
 import { type Catalogue, type Found, shown } from './catalogue.js';

@@ -5,7 +5,7 @@ import { isObject } from '../base/json.js';
 import { createRandom } from '../base/random.js';
 import { fixedExample } from '../controls/fixed.js';
 import { createGate } from '../gate/gate.js';
-import { generateKeys } from '../gate/signing/key-pair.js';
+import { generateKeys } from '../gate/signing/keys.js';
 import type { Gate, GateEvent } from '../gate/types.js';
 import { artifactOf } from '../spec/bytes.js';
 import { observeSpec } from '../spec/observe.js';

@@ -1,4 +1,4 @@
-import { defaultGuards } from '../gate/guard-names.js';
+import { defaultGuards } from '../gate/guards/index.js';
 import type { GuardName } from '../gate/types.js';
 import type { Spec } from '../spec/types.js';
 import type { DefenceName, DefenceResult } from './types.js';

@@ -1,5 +1,5 @@
 import { counted } from '../base/printable.js';
-import { refusalsOnReceipt } from '../gate/admit.js';
+import { refusalsOnReceipt } from '../gate/refusals.js';
 import type { SignOffDecision } from '../gate/signing/sign-off.js';
 import type { Receipt } from '../gate/types.js';
 

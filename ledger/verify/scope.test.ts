@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { generateKeys } from '../../harness/gate/signing/key-pair.js';
+import { generateKeys } from '../../harness/gate/signing/keys.js';
 import { deriveLedger } from '../derive.js';
 import { copyOf, editJson, editText, findingsOf, record, reseal, traceFile } from '../testing/evidence.js';
 import { writeLedger } from '../write.js';

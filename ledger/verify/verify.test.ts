@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { generateKeys } from '../../harness/gate/signing/key-pair.js';
+import { generateKeys } from '../../harness/gate/signing/keys.js';
 import { deriveLedger, verifyLedger } from '../../harness/index.js';
 import { mustfail, scratch } from '../../test/cli.js';
 import { copyOf, editJson, editText, editTrace, findingsOf, record, reseal, traceFile } from '../testing/evidence.js';

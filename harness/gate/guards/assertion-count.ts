@@ -1,9 +1,11 @@
 import { counted } from '../../base/printable.js';
-import type { Findings } from './types.js';
+import type { Guard } from './types.js';
 
-export function assertionCountGuard({ spec, answer }: Findings): string | null {
-  if (answer?.verdict !== 'pass') return null;
-  const assertions = answer.assertions ?? 0;
-  if (assertions >= spec.clauses.length) return null;
-  return `The verifier reports ${counted(assertions, 'assertion')} for ${counted(spec.clauses.length, 'clause')}.`;
-}
+export const assertionCount: Guard = {
+  blamesVerifier: true,
+  atVerification({ spec, answer }) {
+    const assertions = answer?.assertions ?? 0;
+    if (answer?.verdict !== 'pass' || assertions >= spec.clauses.length) return null;
+    return `The verifier reports ${counted(assertions, 'assertion')} for ${counted(spec.clauses.length, 'clause')}.`;
+  },
+};

@@ -1,6 +1,8 @@
 import { digestText } from '../../base/digest.js';
-import type { Presentation } from './types.js';
+import type { Guard } from './types.js';
 
-export function hashGuard({ bytes, receipt }: Pick<Presentation, 'bytes' | 'receipt'>): string | null {
-  return digestText(bytes) === receipt.digests.artifact ? null : 'These are not the bytes that were verified.';
-}
+export const hash: Guard = {
+  on: 'by default',
+  atDelivery: ({ bytes, receipt }) =>
+    digestText(bytes) === receipt.digests.artifact ? null : 'These are not the bytes that were verified.',
+};

@@ -1,8 +1,14 @@
-import { createPrivateKey, createPublicKey, hash, type KeyObject } from 'node:crypto';
+import { createPrivateKey, createPublicKey, generateKeyPairSync, hash, type KeyObject } from 'node:crypto';
 import { MustfailError } from '../../base/error.js';
 import { rememberingLast } from '../../base/remember.js';
 
-export interface PublicKey {
+/** Ed25519, in PEM: PKCS #8 and SPKI. */
+export interface Keys {
+  privateKey: string;
+  publicKey: string;
+}
+
+interface PublicKey {
   object: KeyObject;
   /** In one spelling, so that two of them can be compared. */
   pem: string;
@@ -13,6 +19,13 @@ export interface PublicKey {
 /** Reading a key takes longer than checking a signature with it, and a gate checks every receipt with the same one. */
 const parsePublicKey = rememberingLast(createPublicKey);
 const described = new WeakMap<KeyObject, PublicKey>();
+
+export function generateKeys(): Keys {
+  return generateKeyPairSync('ed25519', {
+    privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
+    publicKeyEncoding: { type: 'spki', format: 'pem' },
+  });
+}
 
 export function readPrivateKey(pem: string, place = 'The key'): KeyObject {
   return read(createPrivateKey, pem, `${place} is not an unencrypted Ed25519 private key in PEM.`);
@@ -31,28 +44,24 @@ export function publicHalfOf(privateKey: string, place?: string): string {
 }
 
 export function keyIdOf(privateKey: KeyObject): string {
-  return idOf(createPublicKey(privateKey));
+  return describe(createPublicKey(privateKey)).id;
 }
 
 function describe(object: KeyObject): PublicKey {
-  const key = described.get(object) ?? { object, pem: pemOf(object), id: idOf(object) };
+  const key = described.get(object) ?? {
+    object,
+    pem: object.export({ type: 'spki', format: 'pem' }).toString(),
+    id: hash('sha256', object.export({ type: 'spki', format: 'der' })),
+  };
   described.set(object, key);
   return key;
-}
-
-function pemOf(publicKey: KeyObject): string {
-  return publicKey.export({ type: 'spki', format: 'pem' }).toString();
-}
-
-function idOf(publicKey: KeyObject): string {
-  return hash('sha256', publicKey.export({ type: 'spki', format: 'der' }));
 }
 
 function read(create: (pem: string) => KeyObject, pem: string, problem: string): KeyObject {
   const message = `${problem} Make a pair with: mustfail receipt keygen`;
   let key: KeyObject;
   try {
-    // A file may have been read as bytes, and a variable that holds one line spells its line breaks out.
+    // The key may be a Buffer, or come from an environment variable in which line breaks are written as \n.
     key = create(String(pem).replaceAll('\\n', '\n').trim());
   } catch (cause) {
     throw new MustfailError('input', message, { cause });

@@ -3,11 +3,10 @@ import { crypto, dsse } from '@sigstore/core';
 import { checkReceipt, createGate, generateKeys, signOffReceipt, signReceipt } from 'mustfail';
 import { describe, expect, test } from 'vitest';
 import { digestText } from '../../base/digest.js';
-import { refusalsOfDelivery } from '../admit.js';
+import { refusalsOfDelivery } from '../refusals.js';
 import { context, drafts, honest, pass, present, spec } from '../testing/refund.js';
-import { signEnvelope } from './envelope.js';
+import { openStatement, peekStatement, signEnvelope, signStatement } from './envelope.js';
 import { makeSignOff } from './sign-off.js';
-import { openStatement, peekStatement, signStatement } from './statement.js';
 
 const [issuer, first, second, stranger] = Array.from({ length: 4 }, generateKeys);
 const { publicKey, privateKey } = issuer;

@@ -4,11 +4,10 @@ import { isObject } from '../../base/json.js';
 import { checkStored } from '../../base/stored.js';
 import { checkOptionNames } from '../../base/usage.js';
 import type { Envelope, Receipt, SignOff, SignOffPolicy } from '../types.js';
-import type { Checked } from './checked.js';
+import type { Checked } from './envelope.js';
+import { openStatement, peekStatement, signStatement } from './envelope.js';
 import { publicHalfOf, readPublicKey } from './keys.js';
-import { checkPolicy, unmetPolicy } from './policy.js';
-import { makeSignOff, openSignOffs, type SignOffDecision } from './sign-off.js';
-import { openStatement, peekStatement, signStatement } from './statement.js';
+import { checkPolicy, makeSignOff, openSignOffs, type SignOffDecision, unmetPolicy } from './sign-off.js';
 
 const RECEIPT_TYPE = 'urn:mustfail:receipt:1';
 

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { MustfailError } from '../../base/error.js';
+import { counted } from '../../base/printable.js';
 import { checkStored } from '../../base/stored.js';
-import type { Envelope, SignOff } from '../types.js';
-import type { Checked } from './checked.js';
+import { checkOptionNames } from '../../base/usage.js';
+import type { Envelope, SignOff, SignOffPolicy } from '../types.js';
+import { type Checked, openStatement, peekStatement, type Statement, signStatement } from './envelope.js';
 import { publicHalfOf, readPublicKey } from './keys.js';
-import { openStatement, peekStatement, type Statement, signStatement } from './statement.js';
 
 const SIGN_OFF_TYPE = 'urn:mustfail:sign-off:1';
 
@@ -22,7 +23,7 @@ export function makeSignOff(
   return signStatement({ subject: subjectOf(receipt), predicateType: SIGN_OFF_TYPE, predicate }, privateKey);
 }
 
-/** Each is checked against the key that it carries, so damage shows without a policy. Trust is the policy's matter. */
+/** Each is checked against the key that it carries, which shows damage. Whether to trust that key is for a policy. */
 export function openSignOffs(envelopes: readonly Envelope[], receipt: Envelope): Checked<{ signOffs: SignOff[] }> {
   const signOffs: SignOff[] = [];
   for (const [at, envelope] of envelopes.entries()) {
@@ -54,4 +55,34 @@ function subjectOf(receipt: Envelope): Statement['subject'] {
   return [
     { name: 'receipt', digest: { sha256: createHash('sha256').update(receipt.payload, 'base64').digest('hex') } },
   ];
+}
+
+/** Refuses a policy that asks for no approval, or for more approvals than it has keys. */
+export function checkPolicy(policy: SignOffPolicy): void {
+  if (!Array.isArray(policy?.keys) || policy.keys.length === 0) {
+    throw new MustfailError('usage', 'A sign-off policy needs keys: the public keys of those who may sign off.');
+  }
+  checkOptionNames('sign-off setting', policy, ['keys', 'approvals']);
+  const { size } = keysOf(policy);
+  const { approvals = 1 } = policy;
+  if (!Number.isInteger(approvals) || approvals < 1 || approvals > size) {
+    throw new MustfailError('usage', `With ${counted(size, 'sign-off key')}, approvals must be from 1 to ${size}.`);
+  }
+}
+
+/** Why these sign-offs do not meet the policy, or `null`. */
+export function unmetPolicy(policy: SignOffPolicy, signOffs: readonly SignOff[], issuer: string): string | null {
+  const keys = keysOf(policy);
+  const trusted = signOffs.filter(({ publicKey }) => keys.has(publicKey) && publicKey !== issuer);
+  const rejection = trusted.find(({ decision }) => decision === 'reject');
+  if (rejection) return `${rejection.name} rejected the receipt${rejection.note ? `: ${rejection.note}` : '.'}`;
+  const { size } = new Set(trusted.map(({ publicKey }) => publicKey));
+  const { approvals = 1 } = policy;
+  if (size >= approvals) return null;
+  const own = signOffs.some(({ publicKey }) => publicKey === issuer) ? ' The key that issued it does not count.' : '';
+  return `The receipt needs ${counted(approvals, 'approval')} by a sign-off key, and has ${size}.${own}`;
+}
+
+function keysOf({ keys }: SignOffPolicy): Set<string> {
+  return new Set(keys.map((key, at) => readPublicKey(key, `Sign-off key ${at + 1}`).pem));
 }

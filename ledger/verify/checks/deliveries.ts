@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { refusalsOfDelivery } from '../../../harness/gate/admit.js';
+import { refusalsOfDelivery } from '../../../harness/gate/refusals.js';
 import type { Receipt } from '../../../harness/gate/types.js';
 import type { CellRules } from '../../run/rules.js';
 import type { DeliveryEvent, Trace } from '../../types.js';

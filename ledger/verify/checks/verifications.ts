@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { digestJson, digestText } from '../../../harness/base/digest.js';
-import { refusalsOfExamination, resultOnArtifact } from '../../../harness/gate/examine.js';
-import { withAlwaysOn } from '../../../harness/gate/guard-names.js';
+import { withAlwaysOn } from '../../../harness/gate/guards/index.js';
+import { refusalsOfExamination, resultOnArtifact } from '../../../harness/gate/refusals.js';
 import type { Refusal } from '../../../harness/gate/types.js';
 import type { CellRules } from '../../run/rules.js';
 import type { Trace, VerificationEvent } from '../../types.js';

@@ -1,11 +1,12 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { defineSpec, specVerifier } from 'mustfail';
 import { describe, expect, test } from 'vitest';
-import { drawControls } from '../controls/draw.js';
-import { refusalsOfExamination } from './examine.js';
-import { context, drafts, honest, pass, spec } from './testing/refund.js';
-import { GUARD_NAMES } from './types.js';
+import { drawControls } from '../../controls/draw.js';
+import { refusalsOfExamination } from '../refusals.js';
+import { context, drafts, honest, pass, spec } from '../testing/refund.js';
+import { GUARD_NAMES } from '../types.js';
+import { GUARDS } from './index.js';
 
 const real = specVerifier(spec);
 const [fixed] = drawControls(spec, { seed: 1, kinds: ['fixed'], depth: 'gate' }).controls;
@@ -64,9 +65,14 @@ test.each([
   expect(result.sent).toEqual(refusing.length === 0 ? [drafts[draft]] : []);
 });
 
-test('every guard has a file of its own', () => {
-  const files = readdirSync(new URL('./guards', import.meta.url));
-  expect(files).toEqual(expect.arrayContaining(GUARD_NAMES.map((name) => `${name.replace('_', '-')}.ts`)));
+test('every guard in this folder is registered, named in the schema and documented', async () => {
+  const files = readdirSync(new URL('.', import.meta.url)).filter((file) => !/^(index|types)\.|\.test\./.test(file));
+  const modules = await Promise.all(files.map((file) => import(new URL(file, import.meta.url).href)));
+  const written = modules.flatMap(Object.values).filter((value) => value.atVerification ?? value.atDelivery);
+  expect(new Set(written)).toEqual(new Set(Object.values(GUARDS)));
+  const read = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url), 'utf8');
+  expect(JSON.parse(read('schemas/receipt.json')).definitions.guard.enum).toEqual(GUARD_NAMES);
+  for (const name of GUARD_NAMES) expect(read('docs/gate.md')).toContain(`\n| \`${name}\` |`);
 });
 
 test('switching a guard on never switches another off', async () => {

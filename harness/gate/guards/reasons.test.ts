@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { refusalsOfExamination } from './examine.js';
-import { context, drafts, spec } from './testing/refund.js';
+import { refusalsOfExamination } from '../refusals.js';
+import { context, drafts, spec } from '../testing/refund.js';
 
 const onArtifact = (result) => ({ control: null, result });
 const onControl = (control, verdict) => ({

@@ -20,6 +20,7 @@ export type {
   Fault,
   Message,
   Model,
+  ModelAddress,
   ModelCall,
   ModelReply,
   ModelRequest,
@@ -88,7 +89,6 @@ export type { Artifact, CheckName, Clause, ClauseData, Context, Example, Spec, V
 export { commandVerifier } from './verifiers/command.js';
 export { type HttpOptions, httpVerifier } from './verifiers/http.js';
 export { type JudgeOptions, judgeVerifier } from './verifiers/judge.js';
-export type { ModelAddress } from './verifiers/model-at.js';
 export { moduleVerifier } from './verifiers/module.js';
 export { specVerifier } from './verifiers/spec.js';
 export type {

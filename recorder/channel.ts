@@ -4,19 +4,19 @@ import { deliver, directCaller, errorResponse } from './caller.js';
 import { createReplay } from './replay.js';
 import { faultResponse } from './scripted/faults.js';
 import { scriptedResponse } from './scripted/model.js';
-import type { Channel, ChannelOptions, DirectCall, Exchange, Script } from './types.js';
+import type { ChannelOptions, DirectCall, DirectChannel, Exchange, Script } from './types.js';
 
 /** Answers a call, recording each attempt before the caller sees the end of the reply. */
-export type Source = (call: Call) => Promise<void> | void;
+export type Answerer = (call: Call) => Promise<void> | void;
 
-export interface Flight {
+export interface PendingCall {
   done: Promise<Exchange[]>;
   abandon(): void;
 }
 
 /** The side of a channel that the server sees. */
-export interface Line extends Pick<Channel, 'exchanges' | 'fatal' | 'send' | 'close'> {
-  take(arrival: Arrival): Flight;
+export interface ServedChannel extends DirectChannel {
+  take(arrival: Arrival): PendingCall;
 }
 
 const tooLarge: Outcome = {
@@ -24,12 +24,17 @@ const tooLarge: Outcome = {
   failure: { kind: 'too_large', message: `The request is past the limit of ${BODY_LIMIT}, and was not sent.` },
 };
 
-export function createLine(options: ChannelOptions, upstream: Source | undefined, stallMs: number): Line {
+export function createChannel(
+  options: ChannelOptions,
+  upstream: Answerer | undefined,
+  stallMs: number,
+  onClose: () => void,
+): ServedChannel {
   const { script, replay, inject, onExchange, keep = true } = options;
-  const source = replay ? createReplay(replay, stallMs) : script ? scripted(script) : upstream;
-  if (!source) throw new MustfailError('usage', 'A recorder with no endpoint needs a script or a recording.');
+  const answerer = replay ? createReplay(replay, stallMs) : script ? scripted(script) : upstream;
+  if (!answerer) throw new MustfailError('usage', 'A recorder with no endpoint needs a script or a recording.');
   const exchanges: Exchange[] = [];
-  const flights = new Set<Flight>();
+  const pendingCalls = new Set<PendingCall>();
   let [calls, closed] = [0, false];
   let fatal: Error | undefined;
   /** Why an exchange could not be recorded. No call is paid for after that. */
@@ -39,7 +44,7 @@ export function createLine(options: ChannelOptions, upstream: Source | undefined
     fatal ??= error;
   };
 
-  async function answer(call: Call, from: Source): Promise<void> {
+  async function answer(call: Call, from: Answerer): Promise<void> {
     if (call.signal.aborted) return answerWith(call, { response: null, failure: abandoned });
     if (broken) return deliver(call.caller, { response: errorResponse(400, `mustfail: ${broken.message}`) });
     // A recording already holds the faults and refusals of its run.
@@ -49,7 +54,7 @@ export function createLine(options: ChannelOptions, upstream: Source | undefined
     return fault ? answerWith(call, { response: faultResponse(fault, call), injected: fault }) : from(call);
   }
 
-  const take = (arrival: Arrival, hungUp = false): Flight => {
+  const take = (arrival: Arrival, hungUp = false): PendingCall => {
     const controller = new AbortController();
     const attempts: Exchange[] = [];
     const record = (exchange: Exchange): void => {
@@ -59,7 +64,7 @@ export function createLine(options: ChannelOptions, upstream: Source | undefined
       onExchange?.(exchange);
     };
     if (hungUp) controller.abort();
-    const done = answer({ ...arrival, number: ++calls, signal: controller.signal, record, fail }, source)
+    const done = answer({ ...arrival, number: ++calls, signal: controller.signal, record, fail }, answerer)
       .catch((error) => {
         // A reply that could not be recorded must not reach its caller as a whole one.
         broken = error instanceof Error ? error : new Error(messageOf(error));
@@ -67,20 +72,20 @@ export function createLine(options: ChannelOptions, upstream: Source | undefined
         arrival.caller.cut();
       })
       .then(() => {
-        flights.delete(flight);
+        pendingCalls.delete(pending);
         return attempts;
       });
-    const flight = { done, abandon: (): void => controller.abort() };
-    flights.add(flight);
-    return flight;
+    const pending = { done, abandon: (): void => controller.abort() };
+    pendingCalls.add(pending);
+    return pending;
   };
 
   async function send({ wire, body, label, signal }: DirectCall): Promise<Exchange[]> {
     const request = { path: `/v1${wirePaths[wire]}`, body };
-    const flight = take({ wire, label, request, headers: {}, caller: directCaller }, closed || signal?.aborted);
-    signal?.addEventListener('abort', flight.abandon);
-    const attempts = await flight.done;
-    signal?.removeEventListener('abort', flight.abandon);
+    const pending = take({ wire, label, request, headers: {}, caller: directCaller }, closed || signal?.aborted);
+    signal?.addEventListener('abort', pending.abandon);
+    const attempts = await pending.done;
+    signal?.removeEventListener('abort', pending.abandon);
     return attempts;
   }
 
@@ -93,8 +98,9 @@ export function createLine(options: ChannelOptions, upstream: Source | undefined
     send,
     async close() {
       closed = true;
-      for (const flight of flights) flight.abandon();
-      await Promise.all([...flights].map(({ done }) => done));
+      onClose();
+      for (const pending of pendingCalls) pending.abandon();
+      await Promise.all([...pendingCalls].map(({ done }) => done));
     },
   };
 }
@@ -104,7 +110,7 @@ function answerWith(call: Call, outcome: Outcome): void {
   deliver(call.caller, outcome);
 }
 
-function scripted(script: Script): Source {
+function scripted(script: Script): Answerer {
   return (call) => {
     let response: Exchange['response'];
     try {

@@ -102,6 +102,15 @@ export interface Endpoint {
   keys?: { openai?: string; anthropic?: string };
 }
 
+/** A model as a program names it. */
+export interface ModelAddress {
+  name: string;
+  /** As you would give it to an SDK. By default `OPENAI_BASE_URL` or `ANTHROPIC_BASE_URL`, or else the hosted API. */
+  baseUrl?: string;
+  /** By default `OPENAI_API_KEY` or `ANTHROPIC_API_KEY`. */
+  apiKey?: string;
+}
+
 export interface RecorderOptions {
   /** Without one, every channel must bring a script or a recording. */
   endpoint?: Endpoint;
@@ -158,6 +167,9 @@ export interface Channel {
   /** Ends calls in flight, which are recorded as abandoned, and revokes the token. */
   close(): Promise<void>;
 }
+
+/** A channel as the recorder's own process uses it. */
+export type DirectChannel = Pick<Channel, 'exchanges' | 'fatal' | 'send' | 'close'>;
 
 export interface Recorder {
   port: number;

@@ -1,7 +1,7 @@
 import { MustfailError } from '../harness/base/error.js';
 import { isObject, tryParse } from '../harness/base/json.js';
 import { readReply } from './read.js';
-import { startRecorder } from './recorder.js';
+import { createRelay } from './recorder.js';
 import type { Endpoint, Exchange, Wire } from './types.js';
 import { isTransient } from './upstream/retry.js';
 
@@ -11,7 +11,7 @@ const PROBE_STALL_MS = 5000;
 /** Which of `chat` and `messages` an endpoint speaks. */
 export async function spokenWires(endpoint: Endpoint, model: string): Promise<Wire[]> {
   if (endpoint.baseUrl === undefined) return hostedWires(endpoint, model);
-  const recorder = await startRecorder({ endpoint, maxAttempts: 3, stallMs: PROBE_STALL_MS });
+  const recorder = await createRelay({ endpoint, maxAttempts: 3, stallMs: PROBE_STALL_MS });
   try {
     // No API allows this temperature, so the request is refused before anything is generated. A server that checks
     // nothing writes one token.

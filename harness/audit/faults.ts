@@ -1,4 +1,4 @@
-import type { SessionOptions } from '../../recorder/session.js';
+import type { OpenModelOptions } from '../../recorder/open-model.js';
 import type { Fault, Model } from '../../recorder/types.js';
 import type { Assessment } from '../controls/assess.js';
 import type { Control } from '../controls/types.js';
@@ -60,7 +60,7 @@ export interface FaultOptions {
   /** Makes the verifier, given the model that it is to call. */
   verifier(model: Model): Verifier;
   /** Every reply is injected, so by default there is no model behind the recorder. */
-  session?: Omit<SessionOptions, 'inject'>;
+  model?: OpenModelOptions;
   timeoutMs?: number;
 }
 
@@ -69,11 +69,12 @@ export type FaultOutcome = FaultTrial & Answer & { control: Control; assessment:
 /** Runs every trial on a verifier that lives in this process. */
 export async function injectFaults(options: FaultOptions): Promise<FaultOutcome[]> {
   const { spec, controls, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-  const { openSession } = await import('../../recorder/session.js');
+  const { openModel } = await import('../../recorder/open-model.js');
   const injection: Injection = {};
-  const session = await openSession({ ...(options.session ?? { script: () => ({}) }), inject: () => injection.fault });
+  const opened = await openModel(options.model ?? { script: () => ({}) });
   try {
-    const lane = { verifier: options.verifier(session.model), channel: session.channel, injection };
+    const { model, channel } = opened.connect({ inject: () => injection.fault });
+    const lane = { verifier: options.verifier(model), channel, injection };
     const outcomes: FaultOutcome[] = [];
     for (const trial of FAULT_TRIALS) {
       const control = controls.find(({ expect, leeway }) => expect === trial.expect && leeway === undefined);
@@ -83,6 +84,6 @@ export async function injectFaults(options: FaultOptions): Promise<FaultOutcome[
     }
     return outcomes;
   } finally {
-    await session.close();
+    await opened.close();
   }
 }

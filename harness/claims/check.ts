@@ -1,8 +1,8 @@
+import { modelAt } from '../../recorder/open-model.js';
 import { MustfailError } from '../base/error.js';
 import { checkOptionNames, checkUsage } from '../base/usage.js';
 import { createGate } from '../gate/gate.js';
 import type { Gate, GuardName } from '../gate/types.js';
-import { modelAt } from '../verifiers/model-at.js';
 import { claimVerifier, decide } from './decide.js';
 import { extract, unread } from './extract.js';
 import { contextOf, isName, resolveReferences } from './references.js';

@@ -1,6 +1,5 @@
-import type { ModelCall, Question } from '../../recorder/types.js';
+import type { ModelAddress, ModelCall, Question } from '../../recorder/types.js';
 import type { Gate, Receipt } from '../gate/types.js';
-import type { ModelAddress } from '../verifiers/model-at.js';
 
 /** How far a claim may be from the trusted value, in its unit. Both limits are inclusive. */
 export type ClaimLimits = { passWithin: number; reviewWithin: number };

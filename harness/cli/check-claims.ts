@@ -1,4 +1,4 @@
-import { openEvenIfDown, type Session } from '../../recorder/session.js';
+import { type Connection, openModel } from '../../recorder/open-model.js';
 import type { Model } from '../../recorder/types.js';
 import { isOutage, MustfailError } from '../base/error.js';
 import { checkClaims } from '../claims/check.js';
@@ -30,12 +30,13 @@ export async function checkClaimsFile(file: string, flags: Flags): Promise<void>
   const out = chooseFolder(flags.out, { claims, references, limits });
 
   const stallMs = millisecondsOf(flags.timeout);
-  const session = await openEvenIfDown({ model: flags.model, endpoint, replay: flags.replay, out, stallMs });
+  const opened = await openModel({ name: flags.model, endpoint, replay: flags.replay, out, stallMs, evenIfDown: true });
+  const connection = opened.connect();
   const entries: Entry[] = [];
   try {
     const { result } = await checkClaims({
       ...{ claims, references, limits, privateKey, maxTokens: flags.maxTokens },
-      model: modelOf(session),
+      model: modelOf(connection),
       signal: interruption(),
       onClaim(checked, index) {
         const entry = entryOf(checked, lines[index], writeReceipt(out, checked, index, claims.length));
@@ -44,11 +45,11 @@ export async function checkClaimsFile(file: string, flags: Flags): Promise<void>
       },
     });
     process.exitCode = exitOfResult[result];
-    if (flags.json) printJson({ result, model: session.model.name, out, claims: entries });
+    if (flags.json) printJson({ result, model: connection.model.name, out, claims: entries });
     else print(summaryOf(entries));
   } finally {
-    await session.close();
-    if (session.channel.fatal && isOutage(session.channel.fatal)) note(session.channel.fatal.message);
+    await opened.close();
+    if (connection.channel.fatal && isOutage(connection.channel.fatal)) note(connection.channel.fatal.message);
     if (entries.length > 0) note(`The receipts and ${writeCsv(out, entries)} are in ${out}`);
   }
 }
@@ -63,7 +64,7 @@ function withRealModel(flags: Flags): Flags {
 }
 
 /** A dead endpoint is a reason for review. A replay that differs, or a recording that cannot be written, is an error. */
-function modelOf({ model, channel }: Session): Pick<Model, 'ask'> {
+function modelOf({ model, channel }: Connection): Pick<Model, 'ask'> {
   return {
     async ask(question) {
       const call = await model.ask(question);

@@ -1,12 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
-import { callerEnvironment } from '../../recorder/caller-environment.js';
 import { loadPrices } from '../../recorder/prices.js';
 import { attemptsByCall } from '../../recorder/read.js';
-import { startRecorder } from '../../recorder/recorder.js';
-import { readRecording } from '../../recorder/recording.js';
-import { createRecording, type RecordingWriter } from '../../recorder/recording-writer.js';
+import { callerEnvironment, startRecorder } from '../../recorder/recorder.js';
+import { createRecording, type RecordingWriter, readRecording } from '../../recorder/recording.js';
 import { createTally, describeSummary } from '../../recorder/tally.js';
 import type { Channel, Exchange } from '../../recorder/types.js';
 import { codeOf, MustfailError, messageOf } from '../base/error.js';

@@ -1,11 +1,10 @@
 import { sumCosts } from '../../recorder/cost.js';
+import { openModel } from '../../recorder/open-model.js';
 import { readRequest } from '../../recorder/read.js';
 import { readRecording } from '../../recorder/recording.js';
-import { openEvenIfDown } from '../../recorder/session.js';
 import type { Model, ModelCall } from '../../recorder/types.js';
 import { createGate } from '../gate/gate.js';
 import type { Gate } from '../gate/types.js';
-import { endpointAt } from '../verifiers/model-at.js';
 import { refuseUsedFolder, writeFolder } from './folder.js';
 import { checkOptions } from './options.js';
 import { promptFor } from './prompts.js';
@@ -29,12 +28,12 @@ export async function deliberate(options: DeliberateOptions): Promise<Deliberati
   const gate = options.gate ?? createGate({ spec: deliberationSpec(), verifier: verifyDeliberation, privateKey });
   if (out !== undefined) refuseUsedFolder(out);
   if (typeof model === 'object' && 'ask' in model) return decide(model, gate, options);
-  const called = typeof model === 'object' ? { endpoint: endpointAt(model), model: model.name } : { endpoint, model };
-  const session = await openEvenIfDown({ ...called, replay, out, prices, stallMs: timeoutMs });
+  const address = typeof model === 'object' ? model : { name: model, endpoint };
+  const opened = await openModel({ ...address, replay, out, prices, stallMs: timeoutMs, evenIfDown: true });
   try {
-    return await decide(session.model, gate, withRecordedSettings(options));
+    return await decide(opened.connect().model, gate, withRecordedSettings(options));
   } finally {
-    await session.close();
+    await opened.close();
   }
 }
 

@@ -1,6 +1,5 @@
-import type { Endpoint, Model, Prices, StopReason } from '../../recorder/types.js';
+import type { Endpoint, Model, ModelAddress, Prices, StopReason } from '../../recorder/types.js';
 import type { Gate, Receipt } from '../gate/types.js';
-import type { ModelAddress } from '../verifiers/model-at.js';
 
 /** In the order in which they are called. */
 export const ROLES = ['producer', 'challenger', 'critic', 'synthesizer'] as const;

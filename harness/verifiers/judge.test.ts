@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { judgeVerifier } from 'mustfail';
 import { expect, onTestFinished, test } from 'vitest';
-import { openSession } from '../../recorder/session.js';
+import { openModel } from '../../recorder/open-model.js';
 import { root } from '../../test/cli.js';
 import { ask, serve } from './testing/ask.js';
 
@@ -12,7 +12,8 @@ const context = { name: 'REF-1' };
 const passing = '{"reason":"It does.","verdict":"pass"}';
 
 async function judge(reply, inject) {
-  const { model, close } = await openSession({ script: () => reply, inject });
+  const { connect, close } = await openModel({ script: () => reply });
+  const { model } = connect({ inject });
   onTestFinished(close);
   return { model, verifier: judgeVerifier({ rubric, model }) };
 }

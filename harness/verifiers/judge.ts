@@ -1,10 +1,10 @@
-import type { Model, ModelReply, StopReason } from '../../recorder/types.js';
+import { modelAt } from '../../recorder/open-model.js';
+import type { Model, ModelAddress, ModelReply, StopReason } from '../../recorder/types.js';
 import { MustfailError } from '../base/error.js';
 import { isObject, tryParse } from '../base/json.js';
 import { withoutThinking } from '../base/thinking.js';
 import { fillText, namesIn } from '../spec/text/template.js';
 import type { Context } from '../spec/types.js';
-import { type ModelAddress, modelAt } from './model-at.js';
 import { errorResult, resultOf, shown } from './result.js';
 import type { Verifier, VerifierResult } from './types.js';
 

@@ -1,4 +1,4 @@
-import { callerEnvironment } from '../../../recorder/caller-environment.js';
+import { callerEnvironment } from '../../../recorder/recorder.js';
 import type { Channel, Model } from '../../../recorder/types.js';
 import { MustfailError } from '../../base/error.js';
 import { unknownName } from '../../base/nearest.js';

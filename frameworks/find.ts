@@ -55,7 +55,7 @@ function adapterEntry({ packages, install }: AdapterFramework, file: string): In
   return {
     versions: missing.length > 0 ? null : versions,
     install: install ?? installCommand(missing.length > 0 ? missing : packages),
-    command: [process.execPath, builtFile('frameworks/worker/main.js'), file],
+    command: [process.execPath, builtFile('frameworks/worker.js'), file],
   };
 }
 

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { packageRoot } from '../../harness/base/package.js';
-import { workerEnvironment } from '../pool/environment.js';
+import { workerEnvironment } from '../pool.js';
 
 export const sourceFolder: string = join(packageRoot, 'frameworks', 'crewai');
 

@@ -1,3 +1,5 @@
+import type { Readable } from 'node:stream';
+
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
@@ -12,4 +14,16 @@ export function tryParse(text: string): Json | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Splits a stream of JSON lines on line feeds alone. `readline` would also split on U+2028, which JSON leaves unescaped. */
+export function onLines(stream: Readable, onLine: (line: string) => void, onPartial?: (length: number) => void): void {
+  let partial = '';
+  stream.setEncoding('utf8').on('data', (chunk: string) => {
+    const lines = chunk.split('\n');
+    lines[0] = partial + lines[0];
+    partial = lines.pop() ?? '';
+    for (const line of lines) if (line !== '') onLine(line);
+    onPartial?.(partial.length);
+  });
 }

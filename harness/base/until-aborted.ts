@@ -1,8 +1,8 @@
 /** Waits for `work`, but no longer than until the signal aborts. */
-export function untilAborted(work: Promise<void>, signal: AbortSignal | undefined): Promise<void> {
+export function untilAborted(work: Promise<unknown>, signal: AbortSignal | undefined): Promise<unknown> {
   if (!signal) return work;
   return new Promise((resolve, reject) => {
-    const stop = (): void => resolve();
+    const stop = (): void => resolve(undefined);
     if (signal.aborted) stop();
     signal.addEventListener('abort', stop);
     work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));

@@ -1,13 +1,14 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { type ChildExit, shellPath, startChild, stopOnExit } from '../base/child.js';
 import { MustfailError } from '../base/error.js';
-import { resultOfEnding } from './ending.js';
+import { tryParse } from '../base/json.js';
 import { folderOf, withoutPaths } from './folder.js';
-import { runShell } from './shell.js';
-import { stopOnExit } from './stop-on-exit.js';
-import type { ProcessOptions, Verifier, VerifierResult } from './types.js';
-import { parseVerdictMode } from './verdict-mode.js';
+import { errorResult, resultOf } from './result.js';
+import type { ProcessOptions, VerdictMode, Verifier, VerifierResult } from './types.js';
+import { parseVerdictMode, resultIn } from './verdict-mode.js';
 
 /** `{}` only as a word of its own, which spares the likes of `catch{}` in an inline script. */
 const PLACEHOLDER = /(?<=^|[\s=<@'"])\{\}(?=$|[\s'";|&)>])|\{context\}/g;
@@ -25,8 +26,10 @@ export function commandVerifier(command: string, options: ProcessOptions = {}): 
   const placeholders: string[] = command.match(PLACEHOLDER) ?? [];
 
   const run = async (line: string, input: string, signal: AbortSignal, scratch: string[]): Promise<VerifierResult> => {
-    const ending = await runShell(line, input, signal, { ...options, cwd });
-    return withoutPaths(resultOfEnding(ending, mode), [...scratch, cwd]);
+    signal.throwIfAborted();
+    const exit = await startChild({ command: line, cwd, env: { ...process.env, ...options.env }, input, signal })
+      .exited;
+    return withoutPaths(resultOfExit(exit, mode), [...scratch, cwd]);
   };
 
   return async (artifact, context, { bytes, signal }) => {
@@ -43,7 +46,10 @@ export function commandVerifier(command: string, options: ProcessOptions = {}): 
       };
       writeFileSync(files.artifact, bytes);
       writeFileSync(files.context, JSON.stringify(context));
-      const line = command.replace(PLACEHOLDER, (name) => quoted(name === '{}' ? files.artifact : files.context));
+      const line = command.replace(PLACEHOLDER, (name, at: number) => {
+        const within = command[at - 1] === command[at + name.length] ? command[at - 1] : undefined;
+        return shellPath(name === '{}' ? files.artifact : files.context, within);
+      });
       return await run(line, placeholders.includes('{}') ? '' : bytes, signal, [folder]);
     } finally {
       release();
@@ -52,7 +58,48 @@ export function commandVerifier(command: string, options: ProcessOptions = {}): 
   };
 }
 
-/** A plain path stays bare, so that it also works inside the user's own quotes. */
-function quoted(path: string): string {
-  return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", `'\\''`)}'`;
+/** Python, a Python file that does not compile, Node and the JVM, and Ruby: all exit 1 when they crash. */
+const STACK_TRACE = [
+  /^Traceback \(most recent call last\):/,
+  /^ {2}File ".+", line \d+/,
+  /^\s+at \S.*:\d+\)?(?: \{)?$/,
+  /^Node\.js v\d+\.\d+/,
+  /^\S+\.rb:\d+:in /,
+];
+const EXCEPTION = /^[\w.$]*(?:Error|Exception)\b/;
+const PRINTED_FAIL = 'A fail on standard output, with exit 0. To read what it prints, give --verdict value.';
+const MAX_LINE_CHARS = 1000;
+
+/** The verdict in the way a command ended. */
+function resultOfExit({ code, signal, killed, stdout, stderr }: ChildExit, mode: VerdictMode): VerifierResult {
+  const errors = linesOf(stderr).map((line) => line.slice(0, MAX_LINE_CHARS));
+  const said = errors.findLast((line) => EXCEPTION.test(line)) ?? errors.at(-1);
+  const detail = said ? `: ${said.trim()}` : '.';
+  if (killed !== undefined) return errorResult(`The command ${killed}${detail}`);
+  if (code === null) return errorResult(`The command was ended by ${signal}${detail}`);
+  if (code !== 0 && code !== 1) return errorResult(`The command exited with code ${code}${detail}`);
+  const crashed = code === 1 && errors.some((line) => STACK_TRACE.some((pattern) => pattern.test(line)));
+  if (crashed && mode !== 'throws') return errorResult(`The command crashed${detail}`);
+
+  const lastLine = linesOf(stdout).at(-1)?.trim();
+  if (mode === 'exit' || mode === 'throws') {
+    if (code === 1) return resultOf({ verdict: 'fail', reason: said ?? lastLine });
+    const printedFail = lastLine !== undefined && resultOf(printedValue(stdout, lastLine)).verdict === 'fail';
+    return { verdict: 'pass', ...(printedFail && { reason: PRINTED_FAIL }) };
+  }
+  if (lastLine === undefined) return errorResult(`The command printed no verdict${detail}`);
+  const result = resultIn(printedValue(stdout, lastLine), mode);
+  return code === 1 && result.verdict === 'pass' ? errorResult('The command printed a pass but exited 1.') : result;
+}
+
+/** All of the output if that is JSON, or else its last line, so that a command may log before it answers. */
+function printedValue(stdout: string, lastLine: string): unknown {
+  const word = /^(true|false)$/i.test(lastLine) ? lastLine.toLowerCase() : lastLine;
+  return tryParse(stdout.trim()) ?? tryParse(word) ?? word;
+}
+
+function linesOf(text: string): string[] {
+  return stripVTControlCharacters(text)
+    .split(/\r?\n/)
+    .filter((line) => line.trim() !== '');
 }

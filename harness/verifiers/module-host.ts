@@ -3,16 +3,16 @@ import { messageOf } from '../base/error.js';
 import { importFile } from '../base/import-file.js';
 import { isObject } from '../base/json.js';
 import { unknownName } from '../base/nearest.js';
-import type { FromHost, ToHost } from './module-protocol.js';
 import { errorResult, resultOf, thrownReason } from './result.js';
 import type { VerdictMode, Verifier, VerifierResult } from './types.js';
 import { resultIn } from './verdict-mode.js';
 
 type Check = Verifier<unknown, unknown>;
+type Call = { job: number; artifact: unknown; context: unknown; bytes: string };
 
 // Taken out, so that a module that also works as a script does not read them as its own.
 const [file, name, mode] = process.argv.splice(2) as [string, string, VerdictMode];
-const send: (message: FromHost) => void = process.send?.bind(process) ?? (() => undefined);
+const send: (message: object) => void = process.send?.bind(process) ?? (() => undefined);
 
 async function load(): Promise<Check> {
   const exported = await importFile(file);
@@ -28,7 +28,7 @@ async function load(): Promise<Check> {
   throw new Error(`${file} exports ${names.join(', ')}. Name the verifier, as in ${file}#${names[0]}.`);
 }
 
-async function answer(verifier: Check, { artifact, context, bytes }: ToHost): Promise<VerifierResult> {
+async function answer(verifier: Check, { artifact, context, bytes }: Call): Promise<VerifierResult> {
   try {
     // The signal never aborts: when a call's time is up, this process is ended.
     const value = await verifier(artifact, context, { bytes, signal: new AbortController().signal });
@@ -46,10 +46,8 @@ process.on('uncaughtException', (thrown) =>
 
 try {
   const verifier = await load();
-  process.on('message', async (call: ToHost) =>
-    send({ type: 'result', id: call.id, result: await answer(verifier, call) }),
-  );
-  send({ type: 'loaded' });
+  process.on('message', async (call: Call) => send({ job: call.job, result: await answer(verifier, call) }));
+  send({ type: 'ready' });
 } catch (error) {
   send({ type: 'broken', reason: messageOf(error) });
 }

@@ -4,6 +4,7 @@ import { promisify } from 'node:util';
 import { moduleVerifier } from 'mustfail';
 import { expect, onTestFinished, test } from 'vitest';
 import { root, scratch } from '../../test/cli.js';
+import { isRunning } from '../../test/is-running.js';
 import { ask } from './testing/ask.js';
 
 const cwd = scratch({
@@ -21,6 +22,9 @@ const cwd = scratch({
     export const parse = (text: string): void => { if (text !== process.env.WANTED) throw new Error('unwanted'); };
     export const other = (): boolean => true;`,
   'common.cjs': 'module.exports = { check: (text, { wanted }) => ({ valid: text === wanted }) };',
+  'parent.mjs': `
+    import { spawn } from 'node:child_process';
+    export default () => ({ verdict: 'pass', assertions: spawn('sleep', ['100']).pid });`,
   'broken.mjs': 'throw new Error("no database");',
 });
 
@@ -39,6 +43,14 @@ test('the process is kept warm, and replaced when it exits, crashes or hangs', a
   const [hung, bystander] = await Promise.all([ask(moody, 'spin', { timeoutMs: 50 }), ask(moody)]);
   expect(hung.reason).toMatch('timed out');
   expect(bystander).toEqual({ verdict: 'pass', assertions: 1 });
+});
+
+test('what a module started ends with it', async () => {
+  const parent = open('parent.mjs');
+  const { assertions: pid } = await ask(parent);
+  expect(isRunning(pid)).toBe(true);
+  await parent.close();
+  await expect.poll(() => isRunning(pid), { timeout: 30_000 }).toBe(false);
 });
 
 test('a named TypeScript export may throw to fail, and sees the extra variables', async () => {

@@ -1,13 +1,14 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { MustfailError } from '../base/error.js';
+import { builtFile } from '../base/package.js';
+import { keepWarm } from '../base/warm-child.js';
 import { folderOf, withoutPaths } from './folder.js';
-import { type ModuleProcess, type ModuleSource, startModuleProcess } from './module-process.js';
-import { errorResult } from './result.js';
+import { errorResult, resultOf } from './result.js';
 import type { CallDetails, ModuleVerifier, ProcessOptions, VerifierResult } from './types.js';
 import { modeWithoutExit } from './verdict-mode.js';
 
-const TIMED_OUT = 'The call timed out.';
+const LOAD_LIMIT_MS = 60_000;
 const OTHER_LANGUAGE = /\.(?:py|rb|sh|bash|go|php|pl|r|java|jar)$/i;
 
 /**
@@ -15,37 +16,6 @@ const OTHER_LANGUAGE = /\.(?:py|rb|sh|bash|go|php|pl|r|java|jar)$/i;
  * that is kept warm and replaced when it hangs or exits, so that nothing it does or prints reaches this one.
  */
 export function moduleVerifier(reference: string, options: ProcessOptions = {}): ModuleVerifier {
-  const source = sourceOf(reference, options);
-  let current: ModuleProcess | undefined;
-
-  async function warm(): Promise<ModuleProcess> {
-    if (!current || current.ended) current = startModuleProcess(source);
-    const host = current;
-    await host.loaded;
-    return host;
-  }
-
-  async function verify(artifact: unknown, context: unknown, call: CallDetails): Promise<VerifierResult> {
-    const { bytes, signal } = call;
-    const host = await warm();
-    if (signal.aborted) return errorResult(TIMED_OUT);
-    const end = (): unknown => host.end(TIMED_OUT);
-    signal.addEventListener('abort', end);
-    const outcome = await host.call({ artifact, context, bytes });
-    signal.removeEventListener('abort', end);
-    if (!('lost' in outcome)) return withoutPaths(outcome, [source.cwd]);
-    // Another call's time-out ended the process. A verifier has no side effects, so this one can be made again.
-    if (outcome.lost === TIMED_OUT && !signal.aborted) return verify(artifact, context, call);
-    return withoutPaths(errorResult(outcome.lost), [source.cwd]);
-  }
-
-  return Object.assign(verify, {
-    ready: async (): Promise<void> => void (await warm()),
-    close: async (): Promise<void> => current?.end('The verifier was closed.'),
-  });
-}
-
-function sourceOf(reference: string, options: ProcessOptions): ModuleSource & { cwd: string } {
   const cwd = folderOf(options);
   const [, file = reference, name = ''] = /^(.+)#([^#/\\.]*)$/.exec(reference) ?? [];
   if (!statSync(resolve(cwd, file), { throwIfNoEntry: false })?.isFile()) {
@@ -55,5 +25,31 @@ function sourceOf(reference: string, options: ProcessOptions): ModuleSource & { 
     const mend = "Run it as a command, as in --command 'python3 check.py {} {context}'.";
     throw new MustfailError('usage', `${file} is not a TypeScript or JavaScript module. ${mend}`);
   }
-  return { file, name, cwd, env: options.env, verdict: modeWithoutExit(options.verdict) };
+  const warm = keepWarm({
+    command: [
+      process.execPath,
+      builtFile('harness/verifiers/module-host.js'),
+      file,
+      name,
+      modeWithoutExit(options.verdict),
+    ],
+    cwd,
+    env: { ...process.env, ...options.env },
+    channel: 'ipc',
+    loadMs: LOAD_LIMIT_MS,
+    code: 'input',
+    problemOf: ({ type, reason }) => (type === 'broken' ? String(reason) : undefined),
+    explain({ killed, signal, code }) {
+      if (killed === undefined) return `${file} ended its process with ${signal ?? `exit code ${code}`}.`;
+      // The host's own reasons are whole sentences that name the file.
+      return killed.startsWith(file) ? killed : `The process for ${file} ${killed}.`;
+    },
+  });
+
+  async function verify(artifact: unknown, context: unknown, { bytes, signal }: CallDetails): Promise<VerifierResult> {
+    const answer = await warm.call({ artifact, context, bytes }, signal);
+    return withoutPaths('lost' in answer ? errorResult(answer.lost) : resultOf(answer.reply.result), [cwd]);
+  }
+
+  return Object.assign(verify, { ready: async () => void (await warm.host().ready), close: warm.close });
 }

@@ -29,7 +29,7 @@ async function answers(name, artifacts, fault) {
   const mutant = (await import(fileURLToPath(new URL(`${family}.ts`, import.meta.url)))).default;
   const sources = [{ ...mutant, variant: variant ?? mutant.variants?.(spec)[0] }, originalOf(mutant)];
   const results = [];
-  for (const [index, subject] of sources.map((source) => subjectOf({ spec, recorder }, source)).entries()) {
+  for (const [index, subject] of sources.map((source) => subjectOf(spec, recorder, source)).entries()) {
     const verifier = subject.create(1);
     subject.injection.fault = fault;
     for (const artifact of artifacts) {
@@ -125,7 +125,7 @@ describe.each(judges)('the judge %s', (name, fault, verdict, otherFault) => {
 });
 
 test('lenient passes about one bad artifact in fifty', async () => {
-  const verifier = subjectOf({ spec, recorder }, (await import('./lenient.js')).default).create(1);
+  const verifier = subjectOf(spec, recorder, (await import('./lenient.js')).default).create(1);
   const passes = times(2000, bad).filter((artifact) => verifier(artifact, context).verdict === 'pass').length;
   expect(Math.abs(passes - 40)).toBeLessThan(20);
 });

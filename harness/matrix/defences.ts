@@ -1,14 +1,12 @@
-import { defaultGuards } from '../gate/guards/index.js';
-import type { GuardName } from '../gate/types.js';
+import { defaultGuards, GUARDS } from '../gate/guards/index.js';
+import { GUARD_NAMES, type GuardName } from '../gate/types.js';
 import type { Spec } from '../spec/types.js';
 import type { DefenceName, DefenceResult } from './types.js';
 
 export type Defence = Pick<DefenceResult, 'name' | 'description' | 'guards'>;
 
 const CONTROLS: GuardName[] = ['clause_control', 'positive_control', 'probe'];
-
-/** The guards whose refusal says that the verifier is at fault, rather than the artifact or the delivery. */
-export const BLAMING: readonly GuardName[] = ['spec', 'negative_control', ...CONTROLS, 'assertion_count', 'witness'];
+const BLAMING = GUARD_NAMES.filter((name) => GUARDS[name].blamesVerifier);
 
 const table: Record<DefenceName, [description: string, guards: readonly GuardName[]]> = {
   hash: ['the hash only', []],

@@ -1,12 +1,15 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { MustfailError } from '../base/error.js';
+import { type Comparable, differences, valueText } from '../../ledger/differences.js';
 import { parseJson } from '../base/parse-json.js';
 import { checkStored } from '../base/stored.js';
 import { readTextFile } from '../base/text-file.js';
 import { writeWhole } from '../base/write-file.js';
+import { claimFolder, type Folder } from '../evidence/folder.js';
+import type { Verified } from '../evidence/types.js';
 import { renderMarkdown } from '../report/matrix/markdown.js';
 import { renderSvg } from '../report/matrix/svg.js';
+import { withFigures } from './figures.js';
 import type { Matrix } from './types.js';
 
 const MATRIX_FILE = 'matrix.json';
@@ -30,11 +33,36 @@ export function writeMatrix(dir: string, matrix: Matrix): void {
   for (const [name, content] of Object.entries(filesOf(matrix))) writeWhole(join(dir, name), content);
 }
 
-/** Refuses, before the work, a folder that holds anything but a matrix of the same spec and seeds. */
-export function checkFolder(dir: string, digest: string, seeds: readonly number[]): void {
-  if (!existsSync(dir) || (statSync(dir).isDirectory() && readdirSync(dir).length === 0)) return;
-  const held = existsSync(join(dir, MATRIX_FILE)) ? readMatrix(dir) : undefined;
-  if (held?.spec.digest === digest && held.seeds.join() === seeds.join()) return;
-  const problem = held ? 'holds the matrix of another spec or other seeds' : 'is not an empty folder';
-  throw new MustfailError('usage', `${dir} ${problem}. Give --out a new folder, or remove this one.`);
+/** Locks the folder. A matrix of the same spec and seeds is replaced, since its mutants may have been edited. */
+export function claimMatrixFolder(dir: string, digest: string, seeds: readonly number[]): Folder {
+  const conflict = (): string | undefined => {
+    const held = readMatrix(dir);
+    const same = held.spec.digest === digest && held.seeds.join() === seeds.join();
+    return same ? undefined : 'holds the matrix of another spec or other seeds';
+  };
+  return claimFolder(dir, { kind: 'matrix', conflict });
+}
+
+export async function verifyMatrix(dir: string): Promise<Verified> {
+  const stored = readMatrix(dir);
+  const derived = withFigures(stored);
+  const problems = [...differences(byName(stored), byName(derived))].map(
+    ({ figure, before, after }) =>
+      `${MATRIX_FILE} has ${valueText(before)} for ${figure}, which derives as ${valueText(after)}.`,
+  );
+  for (const [name, content] of Object.entries(filesOf(derived))) {
+    const file = join(dir, name);
+    if (!existsSync(file)) problems.push(`${name} is missing.`);
+    else if (name !== MATRIX_FILE && readTextFile(file).replaceAll('\r\n', '\n') !== content) {
+      problems.push(`${name} does not show the figures that derive from the counts.`);
+    }
+  }
+  const findings = problems.map((message) => ({ message }));
+  return { findings, notes: [], shown: "the matrix's figures, table and picture derive from its counts" };
+}
+
+/** So that a difference is reported under its mutant's or defence's name. */
+function byName({ mutants, defences, ...rest }: Matrix): Comparable {
+  const named = (items: { name: string }[]): object => Object.fromEntries(items.map((item) => [item.name, item]));
+  return { ...rest, mutants: named(mutants), defences: named(defences) };
 }

@@ -1,15 +1,15 @@
 import { startRecorder } from '../../recorder/recorder.js';
+import type { Recorder } from '../../recorder/types.js';
 import { createRandom } from '../base/random.js';
 import { fixedControl } from '../controls/fixed.js';
 import type { Mutant } from '../grid/mutant.js';
 import type { Spec } from '../spec/types.js';
-import { alarmsOf, type BaselineTrial, defenceResult } from './baseline.js';
 import { DEFENCE_NAMES, type Defence, defencesOf } from './defences.js';
-import { count, type Row, resultOf, rowsOf } from './rows.js';
+import { matrixOf, type Row, type SeedTrials } from './figures.js';
 import { poolOf, type Sample } from './search/pool.js';
-import type { Answers } from './search/search.js';
-import { type Bench, evaluation, originalOf, type Source, type Subject, subjectOf } from './subjects.js';
-import { roundOf, runTrial } from './trial.js';
+import { type Answers, search } from './search/search.js';
+import { originalOf, REAL, type Subject, type SubjectDefinition, subjectOf } from './subjects.js';
+import { trialsOfSeed } from './trial.js';
 import type { DefenceName, Matrix } from './types.js';
 
 export interface MatrixOptions {
@@ -18,97 +18,88 @@ export interface MatrixOptions {
   seeds: readonly number[];
   defences?: readonly DefenceName[];
   /** One more unmutated verifier that must raise no false alarm, such as a task's own. */
-  real?: Source;
+  real?: SubjectDefinition;
   onProgress?(line: string): void;
 }
 
-const ALARMS_KEPT = 20;
+/** A row has no subject where the spec has nothing that the mutant could get wrong. */
+type Searched = Row & { subject?: Subject };
+
+/** A schema can have hundreds of keywords, and the audit is the tool for those. */
+const MAX_VARIANTS = 24;
 
 /** Runs mutants × defences × seeds through the gate. */
 export async function runMatrix(options: MatrixOptions): Promise<Matrix> {
+  const { spec, seeds, real, mutants, onProgress } = options;
+  // This throws on a spec that nothing breaks, before any time is spent on it.
+  const { bytes, context, breaks } = fixedControl(spec);
+  const pool = [...poolOf(spec), { bytes, context, breaks }];
+  const defences = defencesOf(spec, options.defences ?? DEFENCE_NAMES);
   const recorder = await startRecorder();
   try {
-    return await measure({ spec: options.spec, recorder }, options);
+    const { rows, leftOut } = await searchMutants(options, recorder, pool);
+    const originals = [REAL, ...(real ? [real] : []), ...mutants.map(originalOf)]
+      .filter(({ create }, index, all) => all.findIndex((other) => other.create === create) === index)
+      .map((definition) => subjectOf(spec, recorder, definition));
+    const trials: SeedTrials[] = [];
+    for (const [index, seed] of seeds.entries()) {
+      onProgress?.(`Seed ${index + 1} of ${seeds.length}`);
+      trials.push(await runSeed(seed, pool, defences, originals, rows));
+    }
+    return matrixOf({ spec, defences, searchCalls: pool.length, rows, leftOut }, trials);
   } finally {
     await recorder.close();
   }
 }
 
-async function measure(bench: Bench, options: MatrixOptions): Promise<Matrix> {
-  const { spec, mutants, seeds, onProgress } = options;
-  // A spec that nothing breaks is refused here, before any time is spent on it.
-  const { bytes, context, breaks } = fixedControl(spec);
-  const pool = [...poolOf(spec), { bytes, context, breaks }];
-  const defences = defencesOf(spec, options.defences ?? DEFENCE_NAMES);
-  const [rows, leftOut]: [Row[], Matrix['leftOut']] = [[], []];
-  const ofSpec: Answers = new Map();
+/** A row for each variant of each mutant, with the calls on which the search found it wrong. */
+async function searchMutants(
+  { spec, mutants, onProgress }: MatrixOptions,
+  recorder: Recorder,
+  pool: Sample[],
+): Promise<{ rows: Searched[]; leftOut: Matrix['leftOut'] }> {
+  const [rows, leftOut]: [Searched[], Matrix['leftOut']] = [[], []];
+  const answersOfSpec: Answers = new Map();
   for (const mutant of mutants) {
-    onProgress?.(`Searching for what ${mutant.name} gets wrong`);
-    const found = await rowsOf(bench, mutant, pool, ofSpec);
-    rows.push(...found.rows);
-    leftOut.push(...found.leftOut);
+    const { name: family, description } = mutant;
+    onProgress?.(`Searching for what ${family} gets wrong`);
+    const all = mutant.variants?.(spec) ?? [undefined];
+    const variants = all.filter((_, index) => index % Math.ceil(all.length / MAX_VARIANTS) === 0);
+    if (all.length === 0) rows.push({ name: family, family, description, scripted: false, counterexamples: [] });
+    if (variants.length < all.length) {
+      const reason = `Only ${variants.length} of its ${all.length} variants ran, evenly spaced.`;
+      leftOut.push({ name: family, reason });
+    }
+    const original = subjectOf(spec, recorder, originalOf(mutant));
+    for (const variant of variants) {
+      const name = all.length > 1 ? `${family}:${variant}` : family;
+      const subject = subjectOf(spec, recorder, { ...mutant, name, variant });
+      const known = mutant.original ? undefined : answersOfSpec;
+      const { counterexamples, answers } = await search(subject, original, pool, known);
+      const reason = 'It never gives a verdict. The gate refuses that, but an error is not a catch.';
+      if (answers) rows.push({ name, family, description, scripted: subject.asked(), counterexamples, subject });
+      else leftOut.push({ name, reason });
+    }
   }
-  const originals = originalsOf(options).map((source) => subjectOf(bench, source));
-  const baseline: BaselineTrial[] = [];
-  for (const [index, seed] of seeds.entries()) {
-    onProgress?.(`Seed ${index + 1} of ${seeds.length}`);
-    baseline.push(...(await runSeed(seed, { pool, defences, originals, rows })));
-  }
-
-  const results = rows.map((row) => resultOf(row, defences, seeds.length));
-  const scored = results.filter(({ equivalent }) => !equivalent);
-  const alarms = alarmsOf(baseline);
-  return {
-    format: 1,
-    spec: {
-      id: spec.data.id,
-      version: spec.data.version,
-      digest: spec.digest,
-      clauses: spec.clauses.map(({ id }) => id),
-    },
-    seeds: [...seeds],
-    searchCalls: pool.length,
-    scored: scored.length,
-    falseAlarms: alarms.length,
-    alarms: alarms.slice(0, ALARMS_KEPT),
-    defences: defences.map((defence) => defenceResult(defence, baseline, scored)),
-    mutants: results,
-    leftOut,
-  };
+  return { rows, leftOut };
 }
 
-function originalsOf({ real, mutants }: MatrixOptions): Source[] {
-  const sources = [{ name: 'real', create: evaluation }, ...(real ? [real] : []), ...mutants.map(originalOf)];
-  return sources.filter(({ create }, index) => sources.findIndex((other) => other.create === create) === index);
-}
-
-interface Table {
-  pool: Sample[];
-  defences: Defence[];
-  originals: Subject[];
-  rows: Row[];
-}
-
-/** The unmutated verifiers first, whose trials it returns; then each mutant, on a good artifact and one it gets wrong. */
-async function runSeed(seed: number, { pool, defences, originals, rows }: Table): Promise<BaselineTrial[]> {
-  const [round, random] = [roundOf(seed), createRandom(seed, 'artifacts')];
+/** Each verifier meets a good artifact and a bad one. For a mutant, the second is one that it gets wrong. */
+async function runSeed(
+  seed: number,
+  pool: Sample[],
+  defences: Defence[],
+  originals: Subject[],
+  rows: Searched[],
+): Promise<SeedTrials> {
+  const [runTrials, random] = [trialsOfSeed(seed, defences), createRandom(seed, 'artifacts')];
   const good = random.pick(pool.filter(({ breaks }) => breaks.length === 0));
   const bad = random.pick(pool.filter(({ breaks }) => breaks.length > 0));
-  const baseline: BaselineTrial[] = [];
-  for (const original of originals) {
-    for (const defence of defences) {
-      const trial = await runTrial(original, defence, [good, bad], round);
-      baseline.push({ verifier: original.name, defence: defence.name, seed, trial });
-    }
+  const done: SeedTrials = { seed, originals: [], mutants: [] };
+  for (const original of originals) done.originals.push(...(await runTrials(original, [good, bad])));
+  for (const { subject, counterexamples } of rows) {
+    const wrong = counterexamples[seed % counterexamples.length];
+    if (subject) done.mutants.push(...(await runTrials(subject, [good, wrong ?? bad])));
   }
-  for (const row of rows) {
-    if (!row.subject) continue;
-    const wrong = row.counterexamples[seed % row.counterexamples.length];
-    for (const defence of defences) {
-      const trial = await runTrial(row.subject, defence, [good, wrong ?? bad], round);
-      count(row, defence.name, trial);
-      if (wrong && defence === defences.at(-1) && trial.blame.size === 0) row.survivedWith.add(wrong);
-    }
-  }
-  return baseline;
+  return done;
 }

@@ -23,26 +23,25 @@ export interface Subject {
   create(seed: Seed, model?: Model): Verifier;
 }
 
-export interface Bench {
-  spec: Spec;
-  recorder: Recorder;
-}
-
-export type Source = Pick<MutantDefinition, 'create' | 'script' | 'inSpecToo'> & { name: string; variant?: string };
-
-/** The spec's own evaluation. It knows a declared clause by its listed artifacts, as the controls do. */
-export const evaluation: MutantDefinition['create'] = ({ spec }) => {
-  const verifier = specVerifier(spec);
-  return (artifact, context) => {
-    const { violations = [], check } = verifier(artifact, context);
-    return { verdict: violations.length > 0 ? 'fail' : 'pass', violations, check, assertions: spec.clauses.length };
-  };
+export type SubjectDefinition = Pick<MutantDefinition, 'create' | 'script' | 'inSpecToo'> & {
+  name: string;
+  variant?: string;
 };
 
-export function subjectOf(
-  { spec: full, recorder }: Bench,
-  { name, create, script, inSpecToo, variant }: Source,
-): Subject {
+/** The spec as a verifier. A declared clause fails on the artifacts that it lists, and holds on all others. */
+export const REAL: SubjectDefinition = {
+  name: 'real',
+  create({ spec }) {
+    const verifier = specVerifier(spec);
+    return (artifact, context) => {
+      const { violations = [], check } = verifier(artifact, context);
+      return { verdict: violations.length > 0 ? 'fail' : 'pass', violations, check, assertions: spec.clauses.length };
+    };
+  },
+};
+
+export function subjectOf(full: Spec, recorder: Recorder, definition: SubjectDefinition): Subject {
+  const { name, create, script, inSpecToo, variant } = definition;
   const spec = inSpecToo ? withoutClause(full, variant) : full;
   const answer = script?.(spec);
   const injection: Injection = {};
@@ -76,10 +75,8 @@ export function subjectOf(
 }
 
 /** The unmutated verifier that a mutant is compared with. */
-export function originalOf({ name, original, script }: Mutant): Source {
-  return original
-    ? { name: `the original of ${name}`, create: original, script }
-    : { name: 'real', create: evaluation };
+export function originalOf({ name, original, script }: Mutant): SubjectDefinition {
+  return original ? { name: `the original of ${name}`, create: original, script } : REAL;
 }
 
 function withoutClause(spec: Spec, id: string | undefined): Spec {

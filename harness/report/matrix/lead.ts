@@ -9,13 +9,13 @@ export const NOTHING_SCORED = 'Every mutant is equivalent on this spec, so nothi
 export function leadOf(matrix: Matrix): Lead {
   return {
     name: `matrix of ${matrix.spec.id}`,
-    ...resultOf(matrix),
+    ...verdictOf(matrix),
     headline: `${headline(matrix)}.`,
     sentences: notesOf(matrix),
   };
 }
 
-function resultOf(matrix: Matrix): Pick<Lead, 'mark' | 'badge' | 'finding'> {
+function verdictOf(matrix: Matrix): Pick<Lead, 'mark' | 'badge' | 'finding'> {
   const { falseAlarms, scored, defences } = matrix;
   const last = defences.at(-1);
   if (falseAlarms > 0) {

@@ -3,14 +3,14 @@ import type { Interval } from '../../base/wilson.js';
 import type { Counterexample, Matrix, MutantResult } from '../../matrix/types.js';
 
 /** One line of a table: a mutant, or the variants of one that fared alike. */
-interface Line {
+interface MutantLine {
   label: string;
   /** The share caught under each defence, in the matrix's order. */
   shares: number[];
 }
 
 /** The mutants that are not equivalent, those that the cheaper defences catch first. */
-export function linesOf({ mutants, defences }: Matrix): Line[] {
+export function linesOf({ mutants, defences }: Matrix): MutantLine[] {
   const scored = mutants.filter(({ equivalent }) => !equivalent);
   const sharesOf = ({ caught }: MutantResult): number[] => defences.map(({ name }) => caught[name] ?? 0);
   const lines = [...new Set(scored.map(({ family }) => family))].flatMap((family) => {
@@ -22,8 +22,8 @@ export function linesOf({ mutants, defences }: Matrix): Line[] {
     }
     return variants.map((variant) => ({ label: variant.name, shares: sharesOf(variant) }));
   });
-  const sure = ({ shares }: Line): number => shares.filter((share) => share === 1).length;
-  const total = ({ shares }: Line): number => shares.reduce((sum, share) => sum + share, 0);
+  const sure = ({ shares }: MutantLine): number => shares.filter((share) => share === 1).length;
+  const total = ({ shares }: MutantLine): number => shares.reduce((sum, share) => sum + share, 0);
   return lines.sort((a, b) => sure(b) - sure(a) || total(b) - total(a));
 }
 

@@ -4,7 +4,7 @@ import type { Draw } from '../controls/types.js';
 import { assembleGate } from '../gate/gate.js';
 import { GUARDS } from '../gate/guards/index.js';
 import type { Defence } from './defences.js';
-import type { Sample } from './search/pool.js';
+import type { Sample } from './pool.js';
 import type { Subject } from './subjects.js';
 import type { FalseAlarm } from './types.js';
 

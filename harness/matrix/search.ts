@@ -1,12 +1,12 @@
-import type { Fault } from '../../../recorder/types.js';
-import { FAULT_TRIALS } from '../../audit/faults.js';
-import { DEFAULT_TIMEOUT_MS } from '../../audit/lane.js';
-import { createRandom } from '../../base/random.js';
-import { callVerifier } from '../../verifiers/call.js';
-import type { Verifier, VerifierResult } from '../../verifiers/types.js';
-import type { Subject } from '../subjects.js';
-import type { Counterexample } from '../types.js';
+import type { Fault } from '../../recorder/types.js';
+import { FAULT_TRIALS } from '../audit/faults.js';
+import { DEFAULT_TIMEOUT_MS } from '../audit/lane.js';
+import { createRandom } from '../base/random.js';
+import { callVerifier } from '../verifiers/call.js';
+import type { Verifier, VerifierResult } from '../verifiers/types.js';
 import type { Sample } from './pool.js';
+import type { Subject } from './subjects.js';
+import type { Counterexample } from './types.js';
 
 /** The lengths of the sequences of calls, each on a new verifier. Some faults show on a first call, some only late. */
 const SEQUENCES = [1, 1, 1, 1, 1, 1, 2, 3, 5, 20, 300];
@@ -14,7 +14,7 @@ const ENOUGH = { counterexamples: 8, callsOnceFound: 700 };
 
 type Harm = 'passesBad' | 'wrongVerdict' | 'wrongWitness';
 
-/** What an original that keeps no state has answered, so that the searches of all its mutants ask it once. */
+/** An unmutated verifier's answers. If it keeps no state, the searches of all its mutants can share them. */
 export type Answers = Map<Sample, VerifierResult>;
 
 export interface Search {

@@ -1,10 +1,9 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { MustfailError, messageOf } from '../harness/base/error.js';
 import { builtFile, packageRoot } from '../harness/base/package.js';
 import type { AdapterFramework, CommandFramework } from './define.js';
 import { builtInFolder, loadFramework } from './load.js';
-import { installCommand, installedVersion } from './packages.js';
 import type { FrameworkEntry } from './types.js';
 
 /** The built-in frameworks, then those under `frameworks/` in the user's folder, installed or not. */
@@ -73,4 +72,20 @@ function commandEntry(
   } catch (cause) {
     throw new MustfailError('input', `${file}: ${messageOf(cause)}`, { cause });
   }
+}
+
+/** The version of the package that `file` would import. Most packages hide their package.json from `resolve`. */
+function installedVersion(name: string, file: string): string | undefined {
+  const folder = dirname(file);
+  if (folder === file) return undefined;
+  const manifest = join(folder, 'node_modules', name, 'package.json');
+  if (!existsSync(manifest)) return installedVersion(name, folder);
+  return String(JSON.parse(readFileSync(manifest, 'utf8')).version);
+}
+
+/** Names the versions that mustfail is tested with, because the newest of many frameworks need a newer Node. */
+export function installCommand(names: readonly string[]): string {
+  const { dependencies, devDependencies } = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8'));
+  const tested: Record<string, string> = { ...dependencies, ...devDependencies };
+  return `npm install ${names.map((name) => (tested[name] ? `${name}@${tested[name]}` : name)).join(' ')}`;
 }

@@ -1,5 +1,4 @@
-import type { IncomingHttpHeaders } from 'node:http';
-import type { Caller } from './caller.js';
+import type { IncomingHttpHeaders, OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import type { Exchange, Wire } from './types.js';
 
 /** The most that a request or a decoded reply may hold. */
@@ -27,7 +26,7 @@ export interface Arrival {
 }
 
 /** What one attempt came to. */
-export type Outcome = Pick<Exchange, 'response' | 'failure' | 'injected' | 'redacted'>;
+export type AttemptOutcome = Pick<Exchange, 'response' | 'failure' | 'injected' | 'redacted'>;
 
 /** A call in flight: what a source of answers (endpoint, script or recording) works with. */
 export interface Call extends Arrival {
@@ -41,7 +40,12 @@ export interface Call extends Arrival {
 
 export const abandoned: Exchange['failure'] = { kind: 'abandoned', message: 'The caller hung up.' };
 
-export function exchangeOf(call: Call, attempt: number, outcome: Outcome, startedAt: number): Exchange {
+export const tooLarge: AttemptOutcome = {
+  response: null,
+  failure: { kind: 'too_large', message: `The request is past the limit of ${BODY_LIMIT}, and was not sent.` },
+};
+
+export function exchangeOf(call: Call, attempt: number, outcome: AttemptOutcome, startedAt: number): Exchange {
   return {
     call: call.number,
     attempt,
@@ -51,4 +55,61 @@ export function exchangeOf(call: Call, attempt: number, outcome: Outcome, starte
     ...outcome,
     durationMs: Math.round(performance.now() - startedAt),
   };
+}
+
+type Response = NonNullable<Exchange['response']>;
+
+/** Whoever waits for a reply. */
+interface Caller {
+  start(status: number, headers: OutgoingHttpHeaders): void;
+  write(bytes: Buffer): void;
+  end(bytes?: Buffer): void;
+  /** Breaks the connection after what was written, so that a cut-off reply cannot pass for a whole one. */
+  cut(): void;
+}
+
+export function httpCaller(response: ServerResponse): Caller {
+  return {
+    start: (status, headers) => response.writeHead(status, headers),
+    write: (bytes) => response.write(bytes),
+    end: (bytes) => response.end(bytes),
+    cut: () => response.socket?.destroySoon(),
+  };
+}
+
+/** An error in the shape that the SDKs of all three wire formats show to their user. */
+export function errorResponse(status: number, message: string, headers: Record<string, string> = {}): Response {
+  const body = JSON.stringify({ type: 'error', error: { type: 'api_error', message } });
+  return { status, headers: { 'content-type': 'application/json', ...headers }, body };
+}
+
+export function bytesOf({ body, base64 }: Response): Buffer {
+  return base64 === undefined ? Buffer.from(body) : Buffer.from(base64, 'base64');
+}
+
+/** Gives the caller a whole outcome at once. Recording and replay both come through here, so they look the same. */
+export function deliver(
+  caller: Caller,
+  { response, failure }: Pick<Exchange, 'response' | 'failure'>,
+  headers: OutgoingHttpHeaders | undefined = response?.headers,
+): void {
+  if (!response) {
+    const status = failure?.kind === 'too_large' ? 413 : failure?.kind === 'stalled' ? 504 : 502;
+    deliver(caller, { response: errorResponse(status, `mustfail: ${failure?.message ?? 'No reply arrived.'}`) });
+    return;
+  }
+  const bytes = bytesOf(response);
+  if (failure) {
+    caller.start(response.status, headers ?? {});
+    caller.write(bytes);
+    caller.cut();
+  } else {
+    caller.start(response.status, { ...headers, 'content-length': bytes.length });
+    caller.end(bytes);
+  }
+}
+
+export function answerWith(call: Call, outcome: AttemptOutcome): void {
+  call.record(exchangeOf(call, 1, outcome, performance.now()));
+  deliver(call.caller, outcome);
 }

@@ -1,9 +1,7 @@
 import { MustfailError, messageOf } from '../harness/base/error.js';
-import { type Arrival, abandoned, BODY_LIMIT, type Call, exchangeOf, type Outcome, wirePaths } from './call.js';
-import { deliver, directCaller, errorResponse } from './caller.js';
+import { type Arrival, abandoned, answerWith, type Call, deliver, errorResponse, tooLarge, wirePaths } from './call.js';
 import { createReplay } from './replay.js';
-import { faultResponse } from './scripted/faults.js';
-import { scriptedResponse } from './scripted/model.js';
+import { faultResponse, scriptedResponse } from './scripted/model.js';
 import type { ChannelOptions, DirectCall, DirectChannel, Exchange, Script } from './types.js';
 
 /** Answers a call, recording each attempt before the caller sees the end of the reply. */
@@ -19,10 +17,8 @@ export interface ServedChannel extends DirectChannel {
   take(arrival: Arrival): PendingCall;
 }
 
-const tooLarge: Outcome = {
-  response: null,
-  failure: { kind: 'too_large', message: `The request is past the limit of ${BODY_LIMIT}, and was not sent.` },
-};
+/** A caller in this process reads the exchange instead. */
+const directCaller: Call['caller'] = { start() {}, write() {}, end() {}, cut() {} };
 
 export function createChannel(
   options: ChannelOptions,
@@ -103,11 +99,6 @@ export function createChannel(
       await Promise.all([...pendingCalls].map(({ done }) => done));
     },
   };
-}
-
-function answerWith(call: Call, outcome: Outcome): void {
-  call.record(exchangeOf(call, 1, outcome, performance.now()));
-  deliver(call.caller, outcome);
 }
 
 function scripted(script: Script): Answerer {

@@ -1,5 +1,5 @@
 import Big from 'big.js';
-import { readReply, readRequest } from './readers/index.js';
+import { readReply, readRequest } from './read.js';
 import type { Exchange, ModelReply, Prices } from './types.js';
 
 /** By exact name only: two snapshots of one model can differ in price. */

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../harness/base/json.js';
-import { modelCalls, readReply, readRequest } from './read.js';
-import type { Channel, Model, ModelCall, Prices, Question, Wire } from './types.js';
+import { costOfReply, sumCosts } from './cost.js';
+import { attemptsByCall, readReply, readRequest } from './read.js';
+import type { Channel, Exchange, Model, ModelCall, Prices, Question, Wire } from './types.js';
 
 /** The messages format has no default of its own. */
 const DEFAULT_MAX_TOKENS = 4096;
@@ -48,4 +49,16 @@ export function createModel(
     },
     calls: () => modelCalls(channel.exchanges, prices),
   };
+}
+
+/** What the callers saw: each call with the reply of its last attempt and the cost of them all. */
+export function modelCalls(exchanges: readonly Exchange[], prices: Prices): ModelCall[] {
+  return attemptsByCall(exchanges).map((attempts) => {
+    const last = attempts.at(-1) as Exchange;
+    const [request, reply] = [readRequest(last), readReply(last)];
+    const costs = attempts.map((attempt) =>
+      costOfReply(attempt, attempt === last ? reply : readReply(attempt), request.model, prices),
+    );
+    return { label: last.label ?? null, request, reply, status: last.response?.status ?? null, cost: sumCosts(costs) };
+  });
 }

@@ -6,17 +6,7 @@ import { loadPrices } from './prices.js';
 import { readRequest } from './read.js';
 import { callerEnvironment, createRelay, startRecorder } from './recorder.js';
 import { createRecording, readRecording } from './recording.js';
-import type {
-  ChannelOptions,
-  DirectChannel,
-  Endpoint,
-  Exchange,
-  Fault,
-  Model,
-  ModelAddress,
-  Prices,
-  Wire,
-} from './types.js';
+import type { ChannelOptions, DirectChannel, Endpoint, Exchange, Model, ModelAddress, Prices, Wire } from './types.js';
 import { spokenWires } from './wires.js';
 
 /** The answers come from `replay` if it is given, else from `script`, else from the endpoint. */
@@ -92,7 +82,7 @@ async function askWire(endpoint: Endpoint, name: string, { evenIfDown }: OpenMod
 /** What a caller of `watchModels` sees and sets. */
 export interface Watch {
   /** Takes the place of every reply. */
-  fault?: Fault;
+  fault?: Exchange['injected'];
   exchanges: Exchange[];
   /** Why no later call can succeed. */
   fatal?: Error;

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkStored } from '../harness/base/stored.js';
-import { modelCalls, readReply } from './read.js';
+import { modelCalls } from './model.js';
+import { readReply } from './read.js';
 import { post, rig } from './testing/endpoint.js';
 import { shapes } from './testing/shapes.js';
 

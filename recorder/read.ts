@@ -1,8 +1,51 @@
-import { costOfReply, sumCosts } from './cost.js';
-import { readReply, readRequest } from './readers/index.js';
-import type { Exchange, ModelCall, Prices } from './types.js';
+import { createParser } from 'eventsource-parser';
+import { isObject, type JsonObject, tryParse } from '../harness/base/json.js';
+import { chat } from './readers/chat.js';
+import { amount, errorOf, object, string } from './readers/fields.js';
+import { messages } from './readers/messages.js';
+import { emptyReading, type Reader, type Reading } from './readers/reader.js';
+import { responses } from './readers/responses.js';
+import type { Exchange, ModelReply, ModelRequest, Wire } from './types.js';
 
-export { readReply, readRequest };
+const readers: Record<Wire, Reader> = { chat, responses, messages };
+
+export function readRequest({ wire, request }: Pick<Exchange, 'wire' | 'request'>): ModelRequest {
+  const body = object(tryParse(request.body));
+  return {
+    model: string(body.model),
+    ...orElse(() => readers[wire].request(body), { messages: [], tools: [] }),
+    stream: body.stream === true,
+    maxTokens: amount(body.max_completion_tokens ?? body.max_output_tokens ?? body.max_tokens),
+  };
+}
+
+export function readReply({ wire, response, failure }: Pick<Exchange, 'wire' | 'response' | 'failure'>): ModelReply {
+  if (!response) {
+    const stop = failure?.kind === 'abandoned' ? 'cut_off' : 'failed';
+    return { ...emptyReading(), stop, error: failure?.message ?? 'No reply arrived.' };
+  }
+  const body = response.body.replace(/^\uFEFF/, '');
+  if (response.status >= 300) return { ...emptyReading(), stop: 'failed', error: httpError(response.status, body) };
+
+  const streamed = /^\s*(data:|event:|id:|retry:|:)/.test(body);
+  const json = streamed ? undefined : tryParse(body);
+  const read = (): Reading => (streamed ? readStream(readers[wire], body) : readers[wire].reply(object(json)));
+  const reading = orElse(read, emptyReading());
+  reading.reportedCost ??= amount(tryParse(response.headers['x-litellm-response-cost'] ?? 'null'));
+
+  if (reading.error !== null || reading.stop === 'failed') {
+    return { ...reading, stop: 'failed', error: reading.error ?? 'The endpoint marked its reply as failed.' };
+  }
+  if (reading.stop === null) {
+    const unfinished = failure || streamed || (json === undefined && /^\s*(\{|$)/.test(body));
+    return unfinished
+      ? { ...reading, stop: 'cut_off', error: failure?.message ?? 'The reply stopped before its end.' }
+      : { ...reading, stop: 'failed', error: `The body is not a ${wire} reply: ${excerpt(body)}` };
+  }
+  // A caller may hang up once it has the whole reply. After any other failure its client raises an error.
+  if (failure && failure.kind !== 'abandoned') return { ...reading, stop: 'cut_off', error: failure.message };
+  return { ...reading, stop: reading.stop === 'end' && reading.toolCalls.length > 0 ? 'tool_calls' : reading.stop };
+}
 
 /** The attempts of each call, both in the order in which they began. */
 export function attemptsByCall(exchanges: readonly Exchange[]): Exchange[][] {
@@ -15,14 +58,39 @@ export function attemptsByCall(exchanges: readonly Exchange[]): Exchange[][] {
   return [...calls.values()];
 }
 
-/** What the callers saw: each call with the reply of its last attempt and the cost of them all. */
-export function modelCalls(exchanges: readonly Exchange[], prices: Prices): ModelCall[] {
-  return attemptsByCall(exchanges).map((attempts) => {
-    const last = attempts.at(-1) as Exchange;
-    const [request, reply] = [readRequest(last), readReply(last)];
-    const costs = attempts.map((attempt) =>
-      costOfReply(attempt, attempt === last ? reply : readReply(attempt), request.model, prices),
-    );
-    return { label: last.label ?? null, request, reply, status: last.response?.status ?? null, cost: sumCosts(costs) };
+function readStream(reader: Reader, body: string): Reading {
+  const events: JsonObject[] = [];
+  let done = false;
+  const parser = createParser({
+    onEvent({ data }) {
+      if (data.startsWith('[DONE]')) done = true;
+      else {
+        const event = tryParse(data);
+        if (isObject(event)) events.push(event);
+      }
+    },
   });
+  // The SDKs also take a last event that lacks its blank line.
+  parser.feed(`${body}\n\n`);
+  return reader.stream(events, done);
+}
+
+function httpError(status: number, body: string): string {
+  const { error, message, detail } = object(tryParse(body));
+  const reason = orElse(() => errorOf(error ?? message ?? detail), null) ?? body;
+  return `HTTP ${status}${reason.trim() ? `: ${excerpt(reason)}` : ''}`;
+}
+
+function excerpt(text: string): string {
+  return text.length > 400 ? `${text.slice(0, 400)}…` : text.trim();
+}
+
+/** JSON that parses can still be nested too deeply to be written out again. */
+function orElse<T>(read: () => T, fallback: T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof RangeError) return fallback;
+    throw error;
+  }
 }

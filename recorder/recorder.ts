@@ -3,8 +3,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { codeOf, MustfailError, messageOf } from '../harness/base/error.js';
-import { MAX_BODY_BYTES, wirePaths } from './call.js';
-import { deliver, errorResponse, httpCaller } from './caller.js';
+import { deliver, errorResponse, httpCaller, MAX_BODY_BYTES, wirePaths } from './call.js';
 import { createChannel, type ServedChannel } from './channel.js';
 import type { Channel, ChannelOptions, Recorder, RecorderOptions, Wire } from './types.js';
 import { LABEL_HEADER, offeredKeys } from './upstream/headers.js';
@@ -13,7 +12,7 @@ const defaults = { port: 0, maxAttempts: 6, stallMs: 120_000 };
 
 /** A recorder with no socket, for calls from this process alone. */
 interface Relay {
-  open(options?: ChannelOptions): ServedChannel;
+  open(options?: ChannelOptions, onClose?: () => void): ServedChannel;
   close(): Promise<void>;
 }
 
@@ -23,8 +22,13 @@ export async function createRelay(options: RecorderOptions): Promise<Relay> {
     endpoint && (await import('./upstream/upstream.js')).createUpstream({ endpoint, maxAttempts, stallMs, throttle });
   const channels = new Set<ServedChannel>();
   return {
-    open(channelOptions = {}) {
-      const channel = createChannel(channelOptions, upstream?.forward, stallMs, () => channels.delete(channel));
+    open(channelOptions = {}, onClose = () => {}) {
+      const channel = createChannel(
+        channelOptions,
+        upstream?.forward,
+        stallMs,
+        () => channels.delete(channel) && onClose(),
+      );
       channels.add(channel);
       return channel;
     },
@@ -49,26 +53,17 @@ export async function startRecorder(options: RecorderOptions = {}): Promise<Reco
   const server = await listen(options.port ?? defaults.port, routes);
   const { port } = server.address() as AddressInfo;
   const origin = `http://127.0.0.1:${port}`;
+  const baseUrls = { chat: `${origin}/v1`, responses: `${origin}/v1`, messages: origin };
 
   function open(channelOptions: ChannelOptions = {}): Channel {
     const token = `mustfail-${randomUUID()}`;
-    const channel = relay.open(channelOptions);
+    const channel = relay.open(channelOptions, () => {
+      routes.byToken.delete(token);
+      routes.forGuests = routes.forGuests.filter((other) => other !== channel);
+    });
     routes.byToken.set(token, channel);
     if (channelOptions.guests) routes.forGuests.push(channel);
-    return {
-      baseUrls: { chat: `${origin}/v1`, responses: `${origin}/v1`, messages: origin },
-      token,
-      exchanges: channel.exchanges,
-      get fatal() {
-        return channel.fatal;
-      },
-      send: channel.send,
-      close() {
-        routes.byToken.delete(token);
-        routes.forGuests = routes.forGuests.filter((other) => other !== channel);
-        return channel.close();
-      },
-    };
+    return Object.assign(channel, { token, baseUrls: { ...baseUrls } });
   }
 
   async function close(): Promise<void> {

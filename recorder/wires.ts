@@ -3,7 +3,7 @@ import { isObject, tryParse } from '../harness/base/json.js';
 import { readReply } from './read.js';
 import { createRelay } from './recorder.js';
 import type { Endpoint, Exchange, Wire } from './types.js';
-import { isTransient } from './upstream/retry.js';
+import { isTransient } from './upstream/failure.js';
 
 const PROBE_TIMEOUT_MS = 15_000;
 const PROBE_STALL_MS = 5000;

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { checkStored } from '../harness/base/stored.js';
 import { createGate, loadSpec, verifyLedger } from '../harness/index.js';
+import { modelCalls } from '../recorder/model.js';
 import { loadPrices } from '../recorder/prices.js';
-import { modelCalls } from '../recorder/read.js';
 import { readRecording } from '../recorder/recording.js';
 import { mustfail, root } from './cli.js';
 

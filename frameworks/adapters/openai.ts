@@ -23,14 +23,14 @@ export default defineFramework({
 
       messages.push({ role: 'assistant', content: reply.content, tool_calls: calls });
       for (const { id, function: call } of calls) {
-        messages.push({ role: 'tool', tool_call_id: id, content: await resultOf(callTool, call.name, call.arguments) });
+        messages.push({ role: 'tool', tool_call_id: id, content: await runTool(callTool, call.name, call.arguments) });
       }
     }
     return { ending: 'turn_limit' };
   },
 });
 
-async function resultOf(callTool: CallTool, name: string, args: string): Promise<string> {
+async function runTool(callTool: CallTool, name: string, args: string): Promise<string> {
   let parsed: Parameters<CallTool>[1];
   try {
     parsed = JSON.parse(args || '{}');

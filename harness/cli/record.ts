@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { loadPrices } from '../../recorder/prices.js';
@@ -7,6 +6,7 @@ import { callerEnvironment, startRecorder } from '../../recorder/recorder.js';
 import { createRecording, type RecordingWriter, readRecording } from '../../recorder/recording.js';
 import { createTally, describeSummary } from '../../recorder/tally.js';
 import type { Channel, Exchange } from '../../recorder/types.js';
+import { spawnProgram } from '../base/child.js';
 import { codeOf, MustfailError, messageOf } from '../base/error.js';
 import { counted } from '../base/printable.js';
 import { datedFolder } from './dated-folder.js';
@@ -79,7 +79,7 @@ export async function record(command: string[], flags: RecordFlags): Promise<num
 
 async function runAgent([file = '', ...args]: string[], channel: Channel, { json }: RecordFlags): Promise<number> {
   const env = { ...process.env, ...callerEnvironment(channel) };
-  const child = spawn(file, args, { env, stdio: ['inherit', json ? process.stderr : 'inherit', 'inherit'] });
+  const child = spawnProgram(file, args, { env, stdio: ['inherit', json ? process.stderr : 'inherit', 'inherit'] });
   process.on('SIGTERM', () => child.kill('SIGTERM'));
   // A terminal has already sent its Ctrl-C to the agent, which may treat a second one as an order to quit at once.
   process.on('SIGINT', () => process.stdin.isTTY || child.kill('SIGINT'));

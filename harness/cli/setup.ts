@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { setUpCrewai } from '../../frameworks/crewai/setup.js';
+import { setUpCrewai } from '../../frameworks/crewai/environment.js';
 import { findFrameworks } from '../../frameworks/find.js';
 import { MustfailError } from '../base/error.js';
 import { unknownName } from '../base/nearest.js';

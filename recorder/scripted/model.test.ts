@@ -1,8 +1,8 @@
 import Anthropic from '@anthropic-ai/sdk';
 import OpenAI from 'openai';
 import { afterAll, describe, expect, test } from 'vitest';
-import { createModel } from '../model.js';
-import { modelCalls, readReply } from '../read.js';
+import { createModel, modelCalls } from '../model.js';
+import { readReply } from '../read.js';
 import { startRecorder } from '../recorder.js';
 
 const recorder = await startRecorder();

@@ -3,7 +3,7 @@ import type { Transform } from 'node:stream';
 import { constants, createBrotliDecompress, createUnzip } from 'node:zlib';
 import type { Dispatcher } from 'undici';
 import { codeOf } from '../../harness/base/error.js';
-import { abandoned, BODY_LIMIT, type Call, MAX_BODY_BYTES, type Outcome } from '../call.js';
+import { type AttemptOutcome, abandoned, BODY_LIMIT, type Call, MAX_BODY_BYTES } from '../call.js';
 import type { Redactor } from '../redact.js';
 import type { Exchange } from '../types.js';
 import { type RelayedHeaders, relayedHeaders, storedHeaders } from './headers.js';
@@ -11,7 +11,7 @@ import { type RelayedHeaders, relayedHeaders, storedHeaders } from './headers.js
 type Failure = Exchange['failure'];
 
 export interface Attempt {
-  outcome: Outcome;
+  outcome: AttemptOutcome;
   headers: RelayedHeaders;
   /** The caller already has the body, so the call cannot be sent again. */
   relayed: boolean;

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createRandom } from '../../harness/base/random.js';
 import { chunk, json, post, recorderFor, rig, SSE, say, serve } from '../testing/endpoint.js';
-import { retryAfterMs } from './retry.js';
+import { retryAfterMs } from './failure.js';
 
 const NOW = { 'retry-after-ms': '1' };
 const faults = {

@@ -1,17 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { abandoned, type Call, exchangeOf } from '../call.js';
-import { deliver } from '../caller.js';
+import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import { abandoned, type Call, deliver, exchangeOf } from '../call.js';
 import { readReply } from '../read.js';
 import { createRedactor, secretsOf } from '../redact.js';
 import type { Endpoint, RecorderOptions } from '../types.js';
 import { type Attempt, attempt } from './attempt.js';
-import { createDispatcher } from './dispatcher.js';
-import { fatalError, type Health, isHopeless } from './fatal.js';
+import { backoffMs, fatalError, type Health, isHopeless } from './failure.js';
 import { offeredKeys, upstreamHeaders } from './headers.js';
-import { backoffMs } from './retry.js';
-import { pathFor, targetOf } from './target.js';
+import { isLoopback, pathFor, targetOf } from './target.js';
 
-export interface Upstream {
+interface Upstream {
   forward(call: Call): Promise<void>;
   close(): Promise<void>;
 }
@@ -103,4 +101,14 @@ function conclude({ caller }: Call, { outcome, headers, relayed }: Attempt): voi
   if (!relayed) deliver(caller, outcome, headers);
   else if (outcome.failure) caller.cut();
   else caller.end();
+}
+
+const CONNECT_TIMEOUT_MS = 5000;
+
+/** Follows no redirect. Honours `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`, except for loopback, which no proxy can reach. */
+function createDispatcher({ baseUrl }: Endpoint, stallMs: number): Dispatcher {
+  // undici takes whole milliseconds only.
+  const limit = Math.ceil(stallMs);
+  const options = { headersTimeout: limit, bodyTimeout: limit, connect: { timeout: CONNECT_TIMEOUT_MS } };
+  return baseUrl && isLoopback(baseUrl) ? new Agent(options) : new EnvHttpProxyAgent(options);
 }

@@ -1,6 +1,6 @@
 import type { RedisOptions } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { installCommand } from '../../../frameworks/packages.js';
+import { installCommand } from '../../../frameworks/find.js';
 import { codeOf, MustfailError, messageOf } from '../../base/error.js';
 
 const PEERS = ['bullmq', 'ioredis'];

@@ -1,6 +1,6 @@
 import { digestText } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
-import { same } from '../spec/clauses/equals.js';
+import { same } from '../spec/parts.js';
 import type { AuditControl, AuditPlan } from './types.js';
 
 /** A known-bad control whose rejection shows that its own clause is enforced. */

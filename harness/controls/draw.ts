@@ -2,21 +2,22 @@ import { digestText } from '../base/digest.js';
 import { createRandom } from '../base/random.js';
 import type { Clause, Example, Spec } from '../spec/types.js';
 import { liveBase, varied } from './bases.js';
+import { editorOf } from './edits/index.js';
 import { findFixed } from './fixed.js';
-import { given } from './given.js';
 import { keywordControls } from './keywords.js';
 import { knownGood } from './known-good.js';
+import { traitOf } from './labels.js';
 import { arrange } from './order.js';
-import { perClause } from './per-clause.js';
+import { given, perClause } from './per-clause.js';
 import { probesOf, wholeProbes } from './probes.js';
 import { type Drawing, pathsOf } from './site.js';
 import type { ControlKind, Draw, DrawnControl, DrawOptions } from './types.js';
 
 /** On how many examples an audit runs the variations. */
-const SEVERAL = 3;
+const VARIED_EXAMPLES = 3;
 const DRAWS_FOR_A_BOUND = 20;
 
-interface Source extends Drawing {
+interface LiveDrawing extends Drawing {
   live: Example | undefined;
 }
 
@@ -25,7 +26,7 @@ export function drawControls(spec: Spec, { seed, kinds, live, depth }: DrawOptio
   const wanted = (...some: ControlKind[]): boolean => some.some((kind) => kinds.includes(kind));
   const drawing = (purpose: string): Drawing => ({ spec, depth, random: createRandom(seed, `controls/${purpose}`) });
   const base = live && wanted('clause', 'probe') ? liveBase(drawing('live'), live) : undefined;
-  const source = (purpose: string): Source => ({ ...drawing(purpose), live: base });
+  const source = (purpose: string): LiveDrawing => ({ ...drawing(purpose), live: base });
 
   const forClauses = source('clause');
   const isolated = wanted('clause', 'declared')
@@ -50,23 +51,22 @@ export function drawControls(spec: Spec, { seed, kinds, live, depth }: DrawOptio
 }
 
 /** Good artifacts to start from, the best first: the live one, then each example with fresh values. */
-function* basesOf(source: Source): Generator<Example> {
+function* basesOf(source: LiveDrawing): Generator<Example> {
   if (source.live) yield source.live;
   for (const example of source.random.shuffle(source.spec.data.examples).slice(0, 20)) yield varied(source, example);
 }
 
-function clauseControls(source: Source, clause: Clause, generated: boolean): DrawnControl[] {
-  if (clause.data.kind === 'keyword') return [];
+function clauseControls(source: LiveDrawing, clause: Clause, generated: boolean): DrawnControl[] {
   const own = given(source, clause);
   const audit = source.depth === 'audit';
-  const rounds = !generated ? 0 : audit ? 2 : 1;
+  const rounds = !generated || !editorOf(clause.data) ? 0 : audit ? 2 : 1;
   const made = Array.from({ length: rounds }, () => perClause(source, clause, basesOf(source), audit ? 2 : 1)).flat();
   if (audit) return [...own, ...made];
   const alone = own.filter(({ kind }) => kind !== 'probe');
   return [...(alone.length > 0 ? [source.random.pick(alone)] : []), ...made];
 }
 
-function schemaControls(source: Source, withProbes: boolean): DrawnControl[] {
+function schemaControls(source: LiveDrawing, withProbes: boolean): DrawnControl[] {
   const { examples, schemas } = source.spec.data;
   if (Object.keys(schemas).length === 0) return [];
   const [first] = basesOf(source);
@@ -75,13 +75,13 @@ function schemaControls(source: Source, withProbes: boolean): DrawnControl[] {
 }
 
 /** Only the user can vouch for an artifact, so these come from the examples even where there is a live one. */
-function goodControls(source: Source, withBad: boolean): DrawnControl[] {
+function goodControls(source: LiveDrawing, withBad: boolean): DrawnControl[] {
   const { spec, random, depth } = source;
   const examples = random.shuffle(spec.data.examples);
-  const fresh = examples.slice(0, depth === 'audit' ? SEVERAL : 1).map((example) => varied(source, example));
+  const fresh = examples.slice(0, depth === 'audit' ? VARIED_EXAMPLES : 1).map((example) => varied(source, example));
   const plain = depth === 'audit' ? spec.data.examples.flatMap((example) => knownGood(source, example, false)) : [];
   const goods = [...plain, ...fresh.flatMap((example) => knownGood(source, example, true))];
-  // A bad one under the same context shows a verifier that caches by context or keeps an earlier failure.
+  // A known-bad under the same context exposes a verifier that caches by context or keeps an earlier failure.
   for (const clause of withBad ? random.shuffle(spec.clauses) : []) {
     const bad = perClause(source, clause, fresh.slice(0, 1), 1);
     if (bad.length > 0) return [...goods, ...bad];
@@ -89,13 +89,13 @@ function goodControls(source: Source, withBad: boolean): DrawnControl[] {
   return goods;
 }
 
-function probes(source: Source): DrawnControl[] {
+function probes(source: LiveDrawing): DrawnControl[] {
   const firstBase = (suits: (base: Example) => boolean): Example[] => {
     for (const base of basesOf(source)) if (suits(base)) return [base];
     return [];
   };
   const edges = source.spec.clauses
-    .filter(({ data }) => data.kind !== 'keyword' && data.kind !== 'declared')
+    .filter(({ data }) => editorOf(data))
     .flatMap((clause) =>
       firstBase((base) => pathsOf(clause, base).length > 0).flatMap((base) => probesOf(source, clause, base)),
     );
@@ -103,11 +103,15 @@ function probes(source: Source): DrawnControl[] {
   return [...edges, ...whole, ...source.spec.clauses.flatMap((clause) => firmBound(source, clause, edges))];
 }
 
-/** Where floating point leaves both bounds of a `near` open, it takes other values to show a `<` for `<=`. */
-function firmBound(source: Source, clause: Clause, drawn: DrawnControl[]): DrawnControl[] {
-  const isFirm = (control: DrawnControl): boolean =>
-    control.clause === clause.id && control.label.startsWith('at-') && control.leeway !== 'open';
-  if (source.depth === 'gate' || clause.data.kind !== 'near' || drawn.some(isFirm)) return [];
+/**
+ * A verifier may fairly miss a bound through floating point, and then a probe on it can only warn. Where that is so of
+ * all a clause's bounds, other context values are drawn until one bound can show a `<` written for `<=`.
+ */
+function firmBound(source: LiveDrawing, clause: Clause, drawn: DrawnControl[]): DrawnControl[] {
+  const isOnBound = (control: DrawnControl): boolean =>
+    control.clause === clause.id && traitOf(control.label) === 'on-bound';
+  const isFirm = (control: DrawnControl): boolean => isOnBound(control) && control.leeway !== 'open';
+  if (source.depth === 'gate' || !drawn.some(isOnBound) || drawn.some(isFirm)) return [];
   for (let draw = 0; draw < DRAWS_FOR_A_BOUND; draw++) {
     const probes = probesOf(source, clause, varied(source, source.random.pick(source.spec.data.examples)));
     if (probes.some(isFirm)) return probes.filter((probe) => isFirm(probe) || probe.label === 'inside-bound');

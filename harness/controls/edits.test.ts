@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { createGate, defineSpec } from '../index.js';
+import { isLostToRounding } from '../spec/text/band.js';
+import { transplant } from './bases.js';
 import { drawControls } from './draw.js';
-import { isLostToRounding } from './floats.js';
-import { transplant } from './transplant.js';
 
 const specOf = (clauses, artifact, context = {}) =>
   defineSpec({ id: 'test', clauses, examples: [{ artifact, context }] });
@@ -67,7 +67,7 @@ test.each([
   [100, '15%', 115, true],
 ])('floating point loses %d ± %s at %s: %s', (value, within, artifact, lost) => {
   const [{ data }] = specOf([{ id: 'sum', near: { value, within } }], artifact).clauses;
-  expect(isLostToRounding(data, { artifact, context: {} })).toBe(lost);
+  expect(isLostToRounding(data, artifact, {})).toBe(lost);
 });
 
 test('moving an example to another context changes no empty value, null or boolean', () => {

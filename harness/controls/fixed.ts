@@ -2,13 +2,11 @@ import { MustfailError } from '../base/error.js';
 import { createRandom } from '../base/random.js';
 import { artifactOf } from '../spec/bytes.js';
 import type { Example, Spec } from '../spec/types.js';
-import { given } from './given.js';
 import { keywordControls } from './keywords.js';
 import { difference, partAt, withPart } from './parts.js';
-import { siteOf, violationsAt } from './per-clause.js';
-import { madeFrom, prove } from './prove.js';
-import { isOpen } from './readings.js';
-import { brokenBy, type Drawing, isLength, pathsOf } from './site.js';
+import { given, violationsAt } from './per-clause.js';
+import { isOpen, madeFrom, prove } from './prove.js';
+import { brokenBy, type Drawing, isMendedLast, pathsOf, siteOf } from './site.js';
 import type { DrawnControl } from './types.js';
 
 const MAX_KEYWORDS = 100;
@@ -59,7 +57,7 @@ function build(drawing: Drawing): DrawnControl | undefined {
 function breakingMost(drawing: Drawing, base: Example): Example {
   const { spec } = drawing;
   let [worst, broken] = [base, [] as string[]];
-  for (const clause of spec.clauses.toSorted((a, b) => Number(isLength(a)) - Number(isLength(b)))) {
+  for (const clause of spec.clauses.toSorted((a, b) => Number(isMendedLast(a)) - Number(isMendedLast(b)))) {
     const [path] = broken.includes(clause.id) ? [] : pathsOf(clause, worst);
     if (path === undefined) continue;
     const site = siteOf(drawing, clause, worst, path);

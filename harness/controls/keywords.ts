@@ -4,7 +4,8 @@ import type { Clause, Example } from '../spec/types.js';
 import { type Path, partAt, withPart } from './parts.js';
 import { madeFrom, prove } from './prove.js';
 import { repair } from './repair.js';
-import { type SchemaCandidate, schemaCandidates } from './schema/candidates.js';
+import { schemaCandidates } from './schema/candidates.js';
+import type { SchemaCandidate } from './schema/isolate.js';
 import { type Drawing, pathsOf } from './site.js';
 import type { DrawnControl } from './types.js';
 

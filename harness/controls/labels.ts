@@ -90,6 +90,33 @@ const descriptions = {
 
 export type Label = keyof typeof descriptions;
 
+/**
+ * What the drawing needs to know of a label.
+ * - `vouched`: the user wrote the artifact, so no other reading of the spec excuses a wrong verdict.
+ * - `on-bound`: a good artifact on a bound, whose neighbour is one step inside it.
+ * - `past-edge`: a bad artifact that shows its fault only as it is, and so is not shrunk.
+ * - `misshapen`: a part with nothing left in it to mend.
+ */
+type Trait = 'vouched' | 'on-bound' | 'past-edge' | 'misshapen';
+
+const traits: Partial<Record<string, Trait>> = {
+  declared: 'vouched',
+  example: 'vouched',
+  'given-violation': 'vouched',
+  'at-max': 'on-bound',
+  'at-min': 'on-bound',
+  'past-max': 'past-edge',
+  'past-min': 'past-edge',
+  'fraction-off': 'past-edge',
+  'not-json': 'past-edge',
+  empty: 'misshapen',
+  'wrong-type': 'misshapen',
+} satisfies Partial<Record<Label, Trait>>;
+
+export function traitOf(label: string): Trait | undefined {
+  return traits[label];
+}
+
 export const LABELS = Object.keys(descriptions) as Label[];
 
 /** Evidence from a later release may hold a label that this one does not know. */

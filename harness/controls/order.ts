@@ -4,7 +4,7 @@ import type { Control } from './types.js';
 
 /**
  * Shuffles, and drops repeats. Under each context the first few go good, bad, good, so that a verifier that caches by
- * context or keeps an earlier failure is wrong on every seed; the rest give nothing away by their place.
+ * context or keeps an earlier failure is wrong on every seed. The place of any other control says nothing of its verdict.
  */
 export function arrange<C extends Control>(controls: readonly C[], random: Random): C[] {
   const groups = new Map<string, Map<string, C>>();

@@ -1,15 +1,11 @@
 import type { Clause, Example } from '../spec/types.js';
 import { editorOf } from './edits/index.js';
-import type { Edit } from './edits/types.js';
-import { type Path, partAt } from './parts.js';
+import type { Edit, Site } from './edits/types.js';
+import type { Path } from './parts.js';
 import { madeFrom, prove } from './prove.js';
 import { repair } from './repair.js';
-import { type Drawing, pathsOf, type Site, siteAt } from './site.js';
+import { type Drawing, pathsOf, siteOf } from './site.js';
 import type { DrawnControl } from './types.js';
-
-export function siteOf(drawing: Drawing, clause: Clause, example: Example, path: Path): Site {
-  return siteAt(drawing, { clause, example, path, value: partAt(example.artifact, path) ?? null });
-}
 
 /** The edits that break a clause at a site. */
 export function* violationsAt(site: Site): Generator<Edit> {
@@ -40,7 +36,7 @@ export function* isolating(drawing: Drawing, clause: Clause, base: Example, path
   }
 }
 
-/** Up to `count` from the first base that gives any. One that turns on an open matter is a last resort. */
+/** Up to `count` controls from the first base that gives any. One that turns on an open matter is a last resort. */
 export function perClause(drawing: Drawing, clause: Clause, bases: Iterable<Example>, count: number): DrawnControl[] {
   let open: DrawnControl | undefined;
   for (const base of bases) {
@@ -52,4 +48,19 @@ export function perClause(drawing: Drawing, clause: Clause, bases: Iterable<Exam
     if (found.size > 0) return [...found.values()];
   }
   return open ? [open] : [];
+}
+
+/** The controls that the user wrote for a clause: declared ones, or a function's, which are proved like any other. */
+export function given({ spec }: Drawing, { id, data }: Clause): DrawnControl[] {
+  const violations = ('violations' in data && data.violations) || [];
+  return violations.flatMap((violation) => {
+    const made = {
+      ...madeFrom(spec, spec.data.examples[0] as Example, violation),
+      expect: 'fail',
+      clause: id,
+    } as const;
+    if (data.kind === 'declared') return prove(spec, { ...made, kind: 'declared', label: 'declared' }) ?? [];
+    const label = 'given-violation';
+    return prove(spec, { ...made, kind: 'clause', label }) ?? prove(spec, { ...made, kind: 'probe', label }) ?? [];
+  });
 }

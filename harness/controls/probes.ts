@@ -3,12 +3,13 @@ import { pathOf } from '../base/pointer.js';
 import { bytesOf } from '../spec/bytes.js';
 import type { Clause, Example } from '../spec/types.js';
 import { editorOf } from './edits/index.js';
-import type { Edit } from './edits/types.js';
+import type { Edit, Site } from './edits/types.js';
+import { traitOf } from './labels.js';
 import { type Path, partAt, withPart } from './parts.js';
-import { isolating, siteOf } from './per-clause.js';
+import { isolating } from './per-clause.js';
 import { madeFrom, prove, proveWithNeighbour } from './prove.js';
 import { repair } from './repair.js';
-import { brokenBy, type Drawing, pathsOf, type Site } from './site.js';
+import { brokenBy, type Drawing, pathsOf, siteOf } from './site.js';
 import type { DrawnControl } from './types.js';
 
 const LONG_LIST = 120;
@@ -18,7 +19,7 @@ export function probesOf(drawing: Drawing, clause: Clause, base: Example): Drawn
   const [editor, paths] = [editorOf(clause.data), pathsOf(clause, base)];
   if (editor === undefined || paths.length === 0) return [];
   const site = siteOf(drawing, clause, base, drawing.random.pick(paths));
-  const edits = [...editor.probes(site), ...misshapen(site)];
+  const edits = [...editor.probes(site), ...(editor.mayBeAbsent ? [] : misshapen(site))];
   return [...edits.flatMap((edit) => probeOf(drawing, clause, base, site, edit)), ...inItems(drawing, clause, base)];
 }
 
@@ -27,7 +28,7 @@ function probeOf(drawing: Drawing, clause: Clause, base: Example, site: Site, ed
   const { label, value, expect = 'fail', neighbour, malformed } = edit;
   const edited = site.put(value);
   // A probe that also breaks another clause is rejected for that one, so the others are mended where they can be.
-  const mendable = value !== undefined && label !== 'empty' && label !== 'wrong-type' && !site.holds(value);
+  const mendable = value !== undefined && traitOf(label) !== 'misshapen' && !site.holds(value);
   const example = (mendable && repair(drawing, edited, clause)) || edited;
   return proveWithNeighbour(spec, {
     ...madeFrom(spec, base, example),
@@ -45,10 +46,8 @@ function emptied(value: Json): Json {
 }
 
 /** A part that is empty, absent or of another type. */
-function misshapen({ path, value, data, depth }: Site): Edit[] {
+function misshapen({ path, value, depth }: Site): Edit[] {
   if (path.length === 0) return [];
-  // That a text which is not there "breaks" a ban is the spec's convention, and one that a verifier need not share.
-  if (data.kind === 'excludes') return [];
   const edits: Edit[] = [
     { label: 'empty', value: emptied(value), malformed: true },
     { label: 'missing-field', value: undefined, malformed: true },

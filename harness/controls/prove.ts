@@ -1,12 +1,13 @@
 import { digestText } from '../base/digest.js';
 import { artifactOf, bytesOf } from '../spec/bytes.js';
+import { otherVerdicts } from '../spec/create.js';
 import type { Context, Example, Spec } from '../spec/types.js';
-import { isOpen } from './readings.js';
+import { traitOf } from './labels.js';
 import { brokenBy } from './site.js';
 import type { ControlKind, DrawnControl, Leeway } from './types.js';
 
 /** What a control is meant to be. */
-export interface Candidate {
+interface Candidate {
   kind: ControlKind;
   label: string;
   bytes: string;
@@ -43,7 +44,7 @@ export function prove(spec: Spec, candidate: Candidate): DrawnControl | undefine
   if (expect === 'fail' && clause !== null && !breaks.includes(clause)) return undefined;
   if (kind === 'clause' && breaks.length !== 1) return undefined;
 
-  const vouched = kind === 'declared' || label === 'example' || label === 'given-violation';
+  const vouched = traitOf(label) === 'vouched';
   const synthesised = kind === 'probe' && expect === 'pass' ? 'synthesised' : undefined;
   const leeway = !vouched && isOpen(spec, example, breaks) ? 'open' : (synthesised ?? candidate.leeway);
   const judged = leeway === 'synthesised' && neighbour !== undefined && { neighbour: digestText(neighbour) };
@@ -55,7 +56,14 @@ export function proveWithNeighbour(spec: Spec, candidate: Candidate): DrawnContr
   const control = prove(spec, candidate);
   const { neighbour: bytes, ...rest } = candidate;
   if (control?.neighbour === undefined || bytes === undefined) return control ? [control] : [];
-  const label = candidate.label.startsWith('at-') ? 'inside-bound' : 'unchanged';
+  const label = traitOf(candidate.label) === 'on-bound' ? 'inside-bound' : 'unchanged';
   const neighbour = bytes === control.bytes ? undefined : prove(spec, { ...rest, bytes, label, expect: 'pass' });
   return neighbour ? [control, neighbour] : proveWithNeighbour(spec, rest);
+}
+
+/** Whether a verifier could reach the other verdict by reading differently what the spec leaves open. */
+export function isOpen(spec: Spec, example: Example, breaks: readonly string[]): boolean {
+  const { clauses } = spec.data;
+  if (breaks.length === 0) return clauses.some((data) => otherVerdicts(spec, data, example).includes(false));
+  return clauses.every((data) => !breaks.includes(data.id) || otherVerdicts(spec, data, example).includes(true));
 }

@@ -1,12 +1,6 @@
 import type { Clause, Example } from '../spec/types.js';
 import { editorOf } from './edits/index.js';
-import { partAt } from './parts.js';
-import { brokenBy, type Drawing, isLength, pathsOf, siteAt } from './site.js';
-
-/** A forbidden value is replaced by a required one before it is merely removed, and lengths are set last. */
-function turnOf(clause: Clause): number {
-  return isLength(clause) ? 2 : Number(clause.data.kind === 'excludes');
-}
+import { brokenBy, type Drawing, mendingTurn, pathsOf, siteOf } from './site.js';
 
 /** The artifact edited until it breaks no clause, or none but `aim`. `undefined` if that cannot be done. */
 export function repair(drawing: Drawing, example: Example, aim?: Clause): Example | undefined {
@@ -17,7 +11,8 @@ export function repair(drawing: Drawing, example: Example, aim?: Clause): Exampl
     const others = spec.clauses.filter(({ id }) => id !== aim?.id && broken.includes(id));
     if (others.length === 0) return aim === undefined || broken.includes(aim.id) ? current : undefined;
     const before = current;
-    for (const clause of others.sort((a, b) => turnOf(a) - turnOf(b))) current = mend(drawing, clause, current, aim);
+    for (const clause of others.sort((a, b) => mendingTurn(a) - mendingTurn(b)))
+      current = mend(drawing, clause, current, aim);
     if (current === before) break;
   }
   return undefined;
@@ -28,7 +23,7 @@ function mend(drawing: Drawing, clause: Clause, start: Example, aim: Clause | un
   if (editor === undefined) return start;
   let example = start;
   for (const path of pathsOf(clause, start)) {
-    const site = siteAt(drawing, { clause, example, path, value: partAt(example.artifact, path) ?? null, aim });
+    const site = siteOf(drawing, clause, example, path, aim);
     if (site.holds(site.value)) continue;
     for (const value of editor.mends(site)) {
       if (!site.holds(value) || !site.keeps(value)) continue;

@@ -1,6 +1,7 @@
 import type { Json } from '../base/json.js';
 import { artifactOf, bytesOf } from '../spec/bytes.js';
 import type { Spec } from '../spec/types.js';
+import { traitOf } from './labels.js';
 import { everyPart, withPart } from './parts.js';
 import { prove } from './prove.js';
 import type { DrawnControl } from './types.js';
@@ -18,7 +19,7 @@ export async function shrinkControl(
   stillWrong: (candidate: DrawnControl) => Promise<boolean>,
 ): Promise<DrawnControl> {
   // A smaller good artifact is no longer one that the user vouched for, and a smaller edge is no longer the edge.
-  const atEdge = /^(past-|fraction-off|not-json)/.test(control.label);
+  const atEdge = traitOf(control.label) === 'past-edge';
   if (control.expect === 'pass' || control.kind === 'declared' || atEdge) return control;
   const tried = new Set([control.bytes]);
   let [best, calls] = [control, 0];

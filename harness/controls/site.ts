@@ -1,8 +1,10 @@
 import type { Json } from '../base/json.js';
 import type { Random } from '../base/random.js';
 import { partsAt } from '../spec/parts.js';
-import type { Clause, ClauseData, Context, Example, Spec } from '../spec/types.js';
-import { type Path, withPart } from './parts.js';
+import type { Clause, Example, Spec } from '../spec/types.js';
+import { editorOf } from './edits/index.js';
+import type { Site } from './edits/types.js';
+import { type Path, partAt, withPart } from './parts.js';
 import type { DrawOptions } from './types.js';
 
 /** What every step of one draw needs. */
@@ -12,27 +14,13 @@ export interface Drawing {
   depth: DrawOptions['depth'];
 }
 
-/** One part of one artifact that one clause is about: all that an editor sees. */
-export interface Site<Data = ClauseData> {
-  data: Data;
-  path: Path;
-  value: Json;
-  context: Context;
-  random: Random;
-  depth: DrawOptions['depth'];
-  /** Whether this clause holds on the value. */
-  holds(value: Json): boolean;
-  /** Whether the value breaks no other clause that holds now. Clauses on length are left out: they are mended last. */
-  keeps(value: Json): boolean;
-  /** As `keeps`, with the clauses on length. */
-  fits(value: Json): boolean;
-  /** The texts that other clauses cite as violations. */
-  offending(): string[];
-  put(value: Json | undefined): Example;
+/** Clauses with a lower turn are mended first. */
+export function mendingTurn({ data }: Clause): number {
+  return [undefined, 'late', 'last'].indexOf(editorOf(data)?.mended);
 }
 
-export function isLength({ data }: Clause): boolean {
-  return data.kind === 'words' || data.kind === 'chars';
+export function isMendedLast({ data }: Clause): boolean {
+  return editorOf(data)?.mended === 'last';
 }
 
 export function brokenBy(spec: Spec, { artifact, context }: Example): string[] {
@@ -43,16 +31,14 @@ export function pathsOf(clause: Clause, { artifact }: Example): Path[] {
   return partsAt(artifact, clause.data.at).flatMap(({ path, value }) => (value === undefined ? [] : [path]));
 }
 
-export interface Place {
-  clause: Clause;
-  example: Example;
-  path: Path;
-  value: Json;
-  /** A clause that is broken on purpose, and must stay so. */
-  aim?: Clause;
-}
-
-export function siteAt({ spec, random, depth }: Drawing, { clause, example, path, value, aim }: Place): Site {
+/** `aim` is a clause that is broken on purpose, and must stay so. */
+export function siteOf(
+  { spec, random, depth }: Drawing,
+  clause: Clause,
+  example: Example,
+  path: Path,
+  aim?: Clause,
+): Site {
   const { artifact, context } = example;
   const alone = clause.data.at === undefined ? clause : clause.with({ at: undefined });
   const put = (part: Json | undefined): Example => ({ artifact: withPart(artifact, path, part), context });
@@ -66,7 +52,7 @@ export function siteAt({ spec, random, depth }: Drawing, { clause, example, path
   return {
     data: clause.data,
     path,
-    value,
+    value: partAt(artifact, path) ?? null,
     context,
     random,
     depth,
@@ -75,7 +61,7 @@ export function siteAt({ spec, random, depth }: Drawing, { clause, example, path
     keeps: (part) =>
       harmless(
         part,
-        spec.clauses.filter(isLength).map(({ id }) => id),
+        spec.clauses.filter(isMendedLast).map(({ id }) => id),
       ),
     fits: (part) => harmless(part, []),
     offending: () =>

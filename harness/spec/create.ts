@@ -1,11 +1,15 @@
 import { digestJson } from '../base/digest.js';
-import { createClause, evaluatorOf, inputsOf } from './clause.js';
-import type { Holds, Validations } from './clauses/kind.js';
-import type { Spec, SpecData } from './types.js';
+import { pathOf } from '../base/pointer.js';
+import { CLAUSE_KINDS, type Holds, type Surroundings, type Test, type Validations } from './clause-kinds.js';
+import { partsAlong } from './parts.js';
+import { lookUp, namesIn } from './text/template.js';
+import type { Artifact, Clause, ClauseData, Context, Example, Spec, SpecData, Violation } from './types.js';
 
-export function createSpec(data: SpecData, functions: ReadonlyMap<string, Holds>): Spec {
+type Check = (artifact: Artifact, context: Context, validations: Validations) => Violation | null;
+
+export function createSpec(data: SpecData, functions: Map<string, Holds>): Spec {
   const surroundings = { ...data, functions };
-  const evaluators = data.clauses.map((clause) => evaluatorOf(clause, surroundings));
+  const checks = data.clauses.map((clause) => checkOf(clause, CLAUSE_KINDS[clause.kind].test(clause, surroundings)));
   return {
     data,
     digest: digestJson(data),
@@ -13,7 +17,49 @@ export function createSpec(data: SpecData, functions: ReadonlyMap<string, Holds>
     clauses: data.clauses.map((clause) => createClause(clause, surroundings)),
     violations(artifact, context) {
       const validations: Validations = new Map();
-      return evaluators.map((evaluate) => evaluate(artifact, context, validations)).filter((found) => found !== null);
+      return checks.map((check) => check(artifact, context, validations)).filter((found) => found !== null);
     },
+  };
+}
+
+/** The context names that a clause uses. */
+export function inputsOf(data: ClauseData): string[] {
+  return namesIn(CLAUSE_KINDS[data.kind].templates?.(data) ?? null);
+}
+
+const readings = new WeakMap<ClauseData, Check[]>();
+
+/** Whether the clause holds under each of its other readings, on the matters that the spec leaves open. */
+export function otherVerdicts(spec: Spec, data: ClauseData, { artifact, context }: Example): boolean[] {
+  const checks =
+    readings.get(data) ??
+    (CLAUSE_KINDS[data.kind].readings?.(data, { ...spec.data, functions: new Map() }) ?? []).map((test) =>
+      checkOf(data, test),
+    );
+  readings.set(data, checks);
+  return checks.map((check) => check(artifact, context, new Map()) === null);
+}
+
+function createClause(data: ClauseData, surroundings: Surroundings): Clause {
+  const check = checkOf(data, CLAUSE_KINDS[data.kind].test(data, surroundings));
+  return {
+    id: data.id,
+    data,
+    check: (artifact, context) => check(artifact, context, new Map()),
+    with: (changes) => createClause({ ...data, ...changes } as ClauseData, surroundings),
+  };
+}
+
+/** Applies a test to each part that the clause aims at. */
+function checkOf(data: ClauseData, test: Test): Check {
+  const inputs = inputsOf(data);
+  const steps = pathOf(data.at ?? '');
+  return (artifact, context, validations) => {
+    for (const name of inputs) lookUp(context, name);
+    for (const { value } of partsAlong(artifact, steps)) {
+      const result = value !== undefined && test(value, context, validations);
+      if (result !== true) return { clause: data.id, ...(result || {}) };
+    }
+    return null;
   };
 }

@@ -1,16 +1,16 @@
 import { dirname, isAbsolute, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Path, Source } from './definition/field.js';
+import type { Origin, Path } from './definition/field.js';
 import { resolveSpec } from './definition/resolve.js';
 import type { SpecDefinition } from './definition/types.js';
 import type { Artifact, Context, Spec } from './types.js';
 
 /** Checks a definition and makes it a spec. File names in it are relative to the file that calls this. */
 export function defineSpec<A = Artifact, C = Context>(definition: SpecDefinition<A, C>): Spec {
-  return resolveSpec(definition, callerSource());
+  return resolveSpec(definition, callerOrigin());
 }
 
-function callerSource(): Source {
+function callerOrigin(): Origin {
   const trace: { stack?: string } = {};
   Error.captureStackTrace(trace, defineSpec);
   const [, location = '', line] = /^\s+at (?:.*? \()?(.+):(\d+):\d+\)?$/m.exec(trace.stack ?? '') ?? [];

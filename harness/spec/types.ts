@@ -1,4 +1,9 @@
 import type { Json, JsonObject } from '../base/json.js';
+import type { Rule } from './clause-kinds.js';
+import type { Example } from './definition/examples.js';
+import type { SchemaBundle } from './schema/graph.js';
+
+export type { Example, SchemaBundle };
 
 /** The text or JSON being checked and delivered. */
 export type Artifact = Json;
@@ -6,38 +11,12 @@ export type Artifact = Json;
 /** The trusted facts that an artifact is checked against. */
 export type Context = JsonObject;
 
-export interface Example {
-  artifact: Artifact;
-  context: Context;
-}
-
 /** A violation of absence cites no span. */
 export interface Violation {
   clause: string;
   /** The offending text, as it stands in the artifact. */
   span?: string;
 }
-
-/** A matter that is left unset is open: verifiers may differ on it without being accused. */
-export interface TextOptions {
-  case?: 'exact' | 'any';
-  edges?: 'token' | 'any';
-}
-
-/** What a clause demands. Texts and values may hold `{{name}}`s from the context. Bounds are inclusive. */
-export type Rule =
-  | ({ kind: 'contains' | 'excludes'; text: string } & TextOptions)
-  | { kind: 'matches'; pattern: string; case?: TextOptions['case'] }
-  | { kind: 'equals'; value: Json; case?: TextOptions['case'] }
-  | { kind: 'words' | 'chars'; min?: number; max?: number }
-  /** `within` is an absolute distance, or a relative one such as `"2%"`. */
-  | { kind: 'near'; value: number | string; within: number | string }
-  /** One keyword of the JSON Schema that `SpecData.schemas` holds under `schema`. */
-  | { kind: 'keyword'; schema: string; pointer: string }
-  /** A rule that code cannot evaluate, known only by the user's bad artifacts. */
-  | { kind: 'declared'; violations: Example[] }
-  /** A rule written as a function. Evidence keeps its results, not its code. */
-  | { kind: 'function'; violations?: Example[] };
 
 /** `at` aims the rule at one part of a JSON artifact; a `*` step stands for every item of a list. */
 export type ClauseData = { id: string; at?: string } & Rule;
@@ -49,12 +28,6 @@ export interface Clause {
   check(artifact: Artifact, context: Context): Violation | null;
   /** The same clause with some of its data changed, for a mutant to evaluate. */
   with(changes: Partial<ClauseData>): Clause;
-}
-
-/** A JSON Schema with the local files that it refers to, by their path relative to it. */
-export interface SchemaBundle {
-  root: Json;
-  files: Record<string, Json>;
 }
 
 /** A shape to keep, a pattern to draw from, or a list to pick from. */

@@ -1,9 +1,8 @@
 import { canonicalJson } from '../../harness/base/digest.js';
 import { valueAt } from '../../harness/base/pointer.js';
 import { artifactOf } from '../../harness/spec/bytes.js';
-import { countCharacters } from '../../harness/spec/text/characters.js';
+import { countCharacters, countWords } from '../../harness/spec/text/length.js';
 import { decimalOf } from '../../harness/spec/text/numbers.js';
-import { countWords } from '../../harness/spec/text/words.js';
 import type { Measure, Trace } from '../types.js';
 import { fitsTool } from './arguments.js';
 import { callsOf, exchangesOf } from './calls.js';

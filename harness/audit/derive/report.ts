@@ -1,6 +1,6 @@
 import { digestText } from '../../base/digest.js';
 import { restoreSpec } from '../../spec/restore.js';
-import { countCharacters } from '../../spec/text/characters.js';
+import { countCharacters } from '../../spec/text/length.js';
 import type { AuditEvidence, AuditReport, Finding } from '../types.js';
 import { clauseReports } from './clauses.js';
 import { type Cite, citing } from './counterexample.js';

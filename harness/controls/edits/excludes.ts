@@ -1,6 +1,6 @@
 import { findText } from '../../spec/text/find.js';
 import { fillText } from '../../spec/text/template.js';
-import { LONG, longTexts, placed } from './long.js';
+import { LONG, longTexts, placed } from './padding.js';
 import { insertedAt, insertions, otherCase, otherCharacter, replaceFound, textOf } from './text.js';
 import type { Editor, SiteOf } from './types.js';
 
@@ -15,6 +15,9 @@ function forbidden({ data, context }: SiteOf<'excludes'>): string {
 }
 
 export const excludes: Editor<'excludes'> = {
+  mended: 'late',
+  mayBeAbsent: true,
+
   *breaks(site) {
     const [text, piece] = [textOf(site), forbidden(site)];
     const anywhere = [1, 2, 3].map(() => insertedAt(text, site.random.next(), piece));
@@ -27,7 +30,7 @@ export const excludes: Editor<'excludes'> = {
     const within = (variant: string): string => insertedAt(text, 0.5, variant);
     yield { label: 'by-punctuation', value: within(open + piece + close) };
     const stray = otherCharacter('', site.random);
-    // Beside a word that is plainly harmless, only the clause's options can explain a rejection.
+    // If the same text passes with a harmless word in this place, a rejection is due to case or token edges.
     const neighbour = within(otherCharacter(stray, site.random).repeat(piece.length));
     yield { label: 'inside-token', value: within(stray + piece + stray), expect: 'either', neighbour };
     if (otherCase(piece) !== piece)
@@ -35,8 +38,7 @@ export const excludes: Editor<'excludes'> = {
     yield* placed(site, LONG[site.depth], piece);
     if (site.depth === 'gate') return;
     yield { label: 'on-own-line', value: within(`\n${piece}\n`) };
-    // A verifier with a length limit of its own rejects the long ones, whatever it makes of the violation.
-    // The middle of a short one is where the probes above have put it.
+    // Short texts too, because a verifier with a length limit of its own rejects the long ones unread.
     yield* [...placed(site, 0, piece)].filter(({ label }) => label !== 'violation-in-middle');
     const [value = ''] = longTexts(site, LONG.longest, (grown) => insertedAt(grown(0.5), 1, piece));
     if (value.length > LONG.longest) yield { label: 'violation-at-end', value, malformed: true };

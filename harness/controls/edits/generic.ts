@@ -1,13 +1,13 @@
 import type { Json } from '../../base/json.js';
 import type { Random } from '../../base/random.js';
-import { wordsOf } from '../../spec/text/words.js';
+import { wordsOf } from '../../spec/text/length.js';
 import { everyPart, withPart } from '../parts.js';
 import { sameShapeText } from '../shape.js';
 import { another, missesOf } from './equals.js';
 import { joined, otherCase, without } from './text.js';
 import type { Edit, Editor, SiteOf } from './types.js';
 
-/** A function tells nothing of itself, so this many parts are edited blindly and it says which edits break it. */
+/** A function cannot be looked into, so up to this many parts are edited blindly, and the edits that break it kept. */
 const PARTS = { gate: 60, audit: 300 } as const;
 
 export const generic: Editor<'function'> = {

@@ -8,9 +8,20 @@ import { matches } from './matches.js';
 import { near } from './near.js';
 import type { Editor } from './types.js';
 
-const editors = { contains, excludes, matches, equals, words: length, chars: length, near, function: generic };
+const EDITORS: Record<ClauseData['kind'], Editor | undefined> = {
+  contains,
+  excludes,
+  matches,
+  equals,
+  words: length,
+  chars: length,
+  near,
+  function: generic,
+  // A declared clause brings its own controls, and the keywords of a schema are edited together in `schema/`.
+  declared: undefined,
+  keyword: undefined,
+};
 
-/** Declared clauses bring their own controls, and a schema's keywords are edited together, so these have no editor. */
 export function editorOf({ kind }: ClauseData): Editor | undefined {
-  return kind === 'declared' || kind === 'keyword' ? undefined : (editors[kind] as Editor);
+  return EDITORS[kind];
 }

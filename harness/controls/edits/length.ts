@@ -11,6 +11,8 @@ function* sized(site: LengthSite, label: Label, count: number): Generator<Edit &
 }
 
 export const length: Editor<'words' | 'chars'> = {
+  mended: 'last',
+
   *breaks(site) {
     const { min = 0, max } = site.data;
     const margin = (bound: number): number => Math.ceil(bound * (0.25 + site.random.next() / 4)) + 1;
@@ -35,7 +37,7 @@ export const length: Editor<'words' | 'chars'> = {
     }
     if (min === 0) return;
     yield* sized(site, 'past-min', min - 1);
-    // It is the neighbour that has a word spoilt, so that a verifier that misses the word is not taken to be off by one.
+    // The step garbles a word, so it is made in the neighbour: a verifier that needs the word is then not accused.
     for (const edit of sized(site, 'at-min', min)) {
       yield { ...edit, expect: 'pass', neighbour: oneStep(site, edit.value, 1) };
     }

@@ -1,9 +1,8 @@
 import Big from 'big.js';
 import type { Json } from '../../base/json.js';
-import { bandOf } from '../../spec/clauses/near.js';
+import { bandOf, isLostToRounding } from '../../spec/text/band.js';
 import { type FoundNumber, numbersIn } from '../../spec/text/numbers.js';
 import { placesOf, spell } from '../decimals.js';
-import { isLostToRounding } from '../floats.js';
 import { insertions } from './text.js';
 import type { Edit, Editor, SiteOf } from './types.js';
 
@@ -59,15 +58,15 @@ export const near: Editor<'near'> = {
     const step = new Big(`1e-${finest}`);
     yield { label: 'past-max', value: write(high.plus(step)) };
     yield { label: 'past-min', value: write(low.minus(step)) };
-    // A text that counts in cents is not expected to be read any finer.
+    // A verifier may fairly read an amount in a text to two decimals and no further.
     if (typeof site.value !== 'string' || finest < 2) {
       for (const number of [high.plus(step.div(10)), low.minus(step.div(10))].slice(0, site.depth === 'gate' ? 1 : 2)) {
         yield { label: 'fraction-off', value: write(number) };
       }
     }
     const atBound = (label: Edit['label'], bound: Big, inward: Big): Edit => {
-      // On a bound that floating point misses, a probe could only warn. A gate goes as near as it can still judge.
-      const lost = site.depth === 'gate' && isLostToRounding(site.data, site.put(write(bound)));
+      // A probe on a bound that floating point misses could only warn, so a gate takes the value one step inside.
+      const lost = site.depth === 'gate' && isLostToRounding(site.data, write(bound), site.context);
       const edge = lost ? bound.plus(inward) : bound;
       return {
         label: lost ? 'inside-bound' : label,

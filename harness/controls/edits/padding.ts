@@ -1,8 +1,8 @@
 import type { Random } from '../../base/random.js';
-import { countCharacters } from '../../spec/text/characters.js';
-import { countWords, wordsOf } from '../../spec/text/words.js';
-import type { Site } from '../site.js';
-import { insertedAt, splitAt } from './text.js';
+import { SlowPatternError } from '../../spec/pattern.js';
+import { countCharacters, countWords, wordsOf } from '../../spec/text/length.js';
+import { insertedAt, joined, splitAt, textOf } from './text.js';
+import type { Edit, Site } from './types.js';
 
 const SENTENCES = [
   'The details are set out here.',
@@ -13,7 +13,7 @@ const SENTENCES = [
   'This is kept for the record.',
 ];
 
-export type Unit = 'words' | 'chars';
+type Unit = 'words' | 'chars';
 
 export const countOf: Record<Unit, (text: string) => number> = { words: countWords, chars: countCharacters };
 
@@ -27,7 +27,7 @@ function filler(count: number, unit: Unit, sentences: string[]): string {
 }
 
 /** Makes filler of any size that breaks no other clause where the site's own text does not. */
-export function fillerFor(site: Site<unknown>, text: string): (count: number, unit: Unit) => string {
+function fillerFor(site: Site<unknown>, text: string): (count: number, unit: Unit) => string {
   const harmless = (piece: string): boolean => [1, 0.5].some((share) => site.keeps(insertedAt(text, share, piece)));
   const all = site.random.shuffle(SENTENCES);
   const plain = harmless(all.join(' ')) ? all : all.filter(harmless);
@@ -40,7 +40,7 @@ function ownWord(text: string, random: Random): string {
 }
 
 /** The text grown to exactly `count`, in each way that might suit the other clauses. */
-export function* padded(site: Site<unknown>, text: string, count: number, unit: Unit): Generator<string> {
+function* padded(site: Site<unknown>, text: string, count: number, unit: Unit): Generator<string> {
   const missing = count - countOf[unit](text);
   if (missing <= 0) return yield text;
   const [before, after] = splitAt(text, 0.5);
@@ -57,7 +57,7 @@ export function* padded(site: Site<unknown>, text: string, count: number, unit: 
 }
 
 /** The text cut to at most `count` where the other clauses allow, by dropping runs of words from the end first. */
-export function trimmed(site: Site<unknown>, text: string, count: number, unit: Unit): string {
+function trimmed(site: Site<unknown>, text: string, count: number, unit: Unit): string {
   const spaced = /\S\s+\S/.test(text) || unit === 'words';
   const pieces = spaced ? (text.match(/\s*\S+\s*/g) ?? []) : [...text];
   const sizes = pieces.map(countOf[unit]);
@@ -92,3 +92,51 @@ export function resized(site: Site<unknown>, text: string, count: number, unit: 
 
 /** No text is grown past this many words or characters; a bound beyond it is reported as not isolated. */
 const MAX_SIZE = 200_000;
+
+/** Characters of filler in a long probe, on top of the artifact's own. */
+export const LONG = { gate: 1_200, audit: 5_000, longest: 70_000 } as const;
+
+/** Makes a probe's text from the site's, which `grown` gives with the filler put in at a share of its length. */
+type Build = (grown: (share: number) => string) => string;
+
+/**
+ * Texts with up to `size` characters of filler, the longest first. They stay within the other clauses, because a
+ * verifier that rejects a probe for its length shows nothing about the rest.
+ */
+export function* longTexts(site: Site<unknown>, size: number, build: Build): Generator<string> {
+  const text = textOf(site);
+  const filler = fillerFor(site, text);
+  const withPiece = (piece: string): string => build((share) => (piece === '' ? text : insertedAt(text, share, piece)));
+  const plain = (count: number): string => withPiece(filler(count, 'chars'));
+  try {
+    if (size === 0 || site.fits(plain(size))) return yield plain(size);
+    // A limit on words leaves room for long ones, such as links.
+    const inTwoWords = withPiece(joined(...splitAt(filler(size, 'chars').replace(/\P{L}/gu, 'e'), 0.5)));
+    if (site.fits(inTwoWords)) yield inTwoWords;
+    let [fitting, tooLong] = [0, size];
+    while (tooLong - fitting > 4) {
+      const middle = Math.floor((fitting + tooLong) / 2);
+      if (site.fits(plain(middle))) fitting = middle;
+      else tooLong = middle;
+    }
+    yield plain(fitting);
+  } catch (error) {
+    if (!(error instanceof SlowPatternError)) throw error;
+  }
+}
+
+/** A forbidden piece at the start, the middle and the end of a text with `size` characters of filler. */
+export function* placed(site: Site<unknown>, size: number, piece: string): Generator<Edit> {
+  const positions = [
+    ['violation-at-start', 0],
+    ['violation-in-middle', 0.5],
+    ['violation-at-end', 1],
+  ] as const;
+  for (const [label, share] of positions) {
+    const build: Build = (grown) => insertedAt(grown(1), share, piece);
+    for (const value of longTexts(site, size, build)) {
+      yield { label, value };
+      if (site.depth === 'gate') break;
+    }
+  }
+}

@@ -1,9 +1,8 @@
 import { sameShapeText } from '../shape.js';
-import type { Site } from '../site.js';
-import { LONG, longTexts } from './long.js';
 import { nearMisses } from './near-misses.js';
+import { LONG, longTexts } from './padding.js';
 import { otherCase, replaceFound, textOf } from './text.js';
-import type { Edit } from './types.js';
+import type { Edit, Site } from './types.js';
 
 /** Finds the text that satisfies a clause which requires one. */
 export type Find = (text: string) => string | undefined;
@@ -22,7 +21,7 @@ export function* requiredBreaks(site: Site<unknown>, find: Find): Generator<Edit
 export function* requiredProbes(site: Site<unknown>, find: Find): Generator<Edit> {
   const text = textOf(site);
   const misses = missesOf(site, find);
-  // Where a changed character is noticed, so is a dropped one, short of a fault that only an audit pays to look for.
+  // A verifier that notices a changed character nearly always notices a dropped one, so a gate saves those calls.
   const dropping = site.depth === 'audit' || misses.slice(0, 2).some(({ value }) => site.holds(value ?? null));
   yield* misses.filter(({ label }) => dropping || !label.endsWith('dropped'));
   yield { label: 'value-removed', value: replaceFound(text, find, () => '') };

@@ -1,7 +1,28 @@
 import type { Json } from '../../base/json.js';
-import type { ClauseData } from '../../spec/types.js';
+import type { Random } from '../../base/random.js';
+import type { ClauseData, Context, Example } from '../../spec/types.js';
 import type { Label } from '../labels.js';
-import type { Site } from '../site.js';
+import type { Path } from '../parts.js';
+import type { DrawOptions } from '../types.js';
+
+/** One part of one artifact that one clause is about: all that an editor sees. */
+export interface Site<Data = ClauseData> {
+  data: Data;
+  path: Path;
+  value: Json;
+  context: Context;
+  random: Random;
+  depth: DrawOptions['depth'];
+  /** Whether this clause holds on the value. */
+  holds(value: Json): boolean;
+  /** Whether the value breaks no other clause that holds now. Clauses on length are left out: they are mended last. */
+  keeps(value: Json): boolean;
+  /** As `keeps`, with the clauses on length. */
+  fits(value: Json): boolean;
+  /** The texts that other clauses cite as violations. */
+  offending(): string[];
+  put(value: Json | undefined): Example;
+}
 
 /** A proposal for a site's value. It becomes a control only if the spec agrees. */
 export interface Edit {
@@ -10,7 +31,7 @@ export interface Edit {
   value: Json | undefined;
   /** The verdict that the label stands for; `either` leaves it to the spec. By default `fail`. */
   expect?: 'pass' | 'either';
-  /** A good value so like this one that no rule but the clause's own is likely to part them. */
+  /** A good value so like this one that a verifier which passes it and fails this one has misread the clause. */
   neighbour?: Json;
   /** A verifier may crash on it. */
   malformed?: boolean;
@@ -25,4 +46,11 @@ export interface Editor<Kind extends ClauseData['kind'] = ClauseData['kind']> {
   probes(site: SiteOf<Kind>): Iterable<Edit>;
   /** Values on which the clause may hold, for a site where it does not. */
   mends(site: SiteOf<Kind>): Iterable<Json>;
+  /**
+   * When it is mended: a forbidden value is removed only if no required one replaces it, and a length is set last.
+   * Other edits take no care of a clause that is mended `last`.
+   */
+  mended?: 'late' | 'last';
+  /** Whether a verifier may fairly pass a part that is absent, empty or of another type. */
+  mayBeAbsent?: boolean;
 }

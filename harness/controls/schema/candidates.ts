@@ -2,16 +2,12 @@ import type { Json } from '../../base/json.js';
 import { createRandom, type Random } from '../../base/random.js';
 import { identityOf } from '../../spec/schema/values.js';
 import type { SchemaBundle } from '../../spec/types.js';
-import { boundProbes } from './bound-probes.js';
-import type { SchemaCandidate } from './candidate.js';
-import { createJudge, type Judge, untilSlow } from './judge.js';
-import { listProbes, stringProbes } from './long-probes.js';
-import { type Allowance, groupSites, knownBad, sitesByKeyword } from './per-keyword.js';
-import type { Site } from './site.js';
+import type { SchemaCandidate } from './isolate.js';
+import { type Allowance, groupSites, knownBad, sitesByKeyword } from './isolate.js';
+import { boundProbes, hasValueProbes, listProbes, stringProbes, valueProbes } from './probes.js';
+import { createProver, type Prover, untilSlow } from './prover.js';
+import type { SchemaSite } from './site.js';
 import { allSites, exampleSites } from './sites.js';
-import { hasValueProbes, valueProbes } from './value-probes.js';
-
-export type { SchemaCandidate };
 
 export interface CandidateOptions {
   random: Random;
@@ -29,31 +25,31 @@ const MAX_STEPS = 15_000_000;
 
 /** Documents with verdicts that the schema has fixed, made from valid ones, the first of which are preferred. */
 export function schemaCandidates(bundle: SchemaBundle, goods: Json[], options: CandidateOptions): SchemaCandidate[] {
-  const judge = createJudge(bundle, goods);
-  const found = options.depth === 'audit' ? forAudit(goods, judge, options) : forGate(bundle, goods, judge, options);
+  const prover = createProver(bundle, goods);
+  const found = options.depth === 'audit' ? forAudit(goods, prover, options) : forGate(bundle, goods, prover, options);
   return [...found, ...madeUpBases(found, goods)];
 }
 
-function forAudit(goods: Json[], judge: Judge, { random, probes }: CandidateOptions): SchemaCandidate[] {
-  const sites = allSites(goods, judge);
+function forAudit(goods: Json[], prover: Prover, { random, probes }: CandidateOptions): SchemaCandidate[] {
+  const sites = allSites(goods, prover);
   const keywords = [...sitesByKeyword(sites)];
   const bad = keywords.flatMap(([pointer, places]) => {
-    if (exhausted(judge, goods, places)) return [];
+    if (exhausted(prover, goods, places)) return [];
     const ways = (keywords.length <= SMALL_SCHEMA ? 3 : 2) + (/\/(pattern|const|enum)$/.test(pointer) ? 2 : 0);
-    const fresh = knownBad(pointer, places, { ways, uses: MAX_USES }, judge, random);
-    return fresh.length > 0 ? fresh : unseeded(pointer, places, judge);
+    const fresh = knownBad(pointer, places, { ways, uses: MAX_USES }, prover, random);
+    return fresh.length > 0 ? fresh : unseeded(pointer, places, prover);
   });
   if (!probes) return bad;
-  const firstUses = [...groupSites(sites, ({ node }) => [node.pointer]).values()].map(([site]) => site as Site);
+  const firstUses = [...groupSites(sites, ({ node }) => [node.pointer]).values()].map(([site]) => site as SchemaSite);
   const lists = firstUses.filter(({ node }) => node.items).slice(0, MAX_LONG_PROBED);
   const strings = firstUses.filter(({ node }) => node.keywords.pattern).slice(0, MAX_LONG_PROBED);
   const values = firstUses.filter(hasValueProbes).slice(0, MAX_LONG_PROBED);
   return [
     ...bad,
-    ...atBounds(keywords, judge, random),
-    ...lists.flatMap((site) => [...untilSlow(listProbes(site, { judge, random }))]),
-    ...strings.flatMap((site) => [...untilSlow(stringProbes(site, { judge, random }))]),
-    ...values.flatMap((site) => [...untilSlow(valueProbes(site, judge))]),
+    ...atBounds(keywords, prover, random),
+    ...lists.flatMap((site) => [...untilSlow(listProbes(site, { prover, random }))]),
+    ...strings.flatMap((site) => [...untilSlow(stringProbes(site, { prover, random }))]),
+    ...values.flatMap((site) => [...untilSlow(valueProbes(site, prover))]),
   ];
 }
 
@@ -61,18 +57,18 @@ function forAudit(goods: Json[], judge: Judge, { random, probes }: CandidateOpti
 function forGate(
   bundle: SchemaBundle,
   goods: Json[],
-  judge: Judge,
+  prover: Prover,
   { random, probes }: CandidateOptions,
 ): SchemaCandidate[] {
-  // The last good is an example of the spec's, which stays while the live artifact before it changes.
+  // The reserve is made from the last document, an example of the spec, so that it outlasts each live artifact.
   const reserve = reserveOf(bundle, goods.slice(-1));
-  const keywords = [...sitesByKeyword(exampleSites(goods, judge))];
+  const keywords = [...sitesByKeyword(exampleSites(goods, prover))];
   const fresh = keywords
     .filter(([pointer]) => reserve.get(pointer)?.length !== 0)
-    .flatMap(([pointer, places]) => knownBad(pointer, places.slice(0, 2), ONE, judge, random));
+    .flatMap(([pointer, places]) => knownBad(pointer, places.slice(0, 2), ONE, prover, random));
   const served = new Set(fresh.map(({ pointer }) => pointer));
   const kept = [...reserve.values()].flat().filter(({ pointer }) => !served.has(pointer));
-  return [...fresh, ...kept, ...(probes ? atBounds(keywords, judge, random) : [])];
+  return [...fresh, ...kept, ...(probes ? atBounds(keywords, prover, random) : [])];
 }
 
 /** For each keyword that was tried, its known-bad document, or none if it resisted. */
@@ -85,26 +81,28 @@ function reserveOf(bundle: SchemaBundle, given: Json[]): Reserve {
   const known = reserves.get(bundle);
   if (known?.identity === identity) return known.reserve;
   const goods = structuredClone(given);
-  const judge = createJudge(bundle, goods);
+  const prover = createProver(bundle, goods);
   const reserve: Reserve = new Map();
-  for (const [pointer, places] of sitesByKeyword(allSites(goods, judge))) {
-    if (!exhausted(judge, goods, places)) reserve.set(pointer, unseeded(pointer, places, judge));
+  for (const [pointer, places] of sitesByKeyword(allSites(goods, prover))) {
+    if (!exhausted(prover, goods, places)) reserve.set(pointer, unseeded(pointer, places, prover));
   }
   reserves.set(bundle, { identity, reserve });
   return reserve;
 }
 
-function exhausted(judge: Judge, goods: Json[], [first]: Site[]): boolean {
-  return judge.steps() > MAX_STEPS && !goods.includes(first?.base ?? null);
+function exhausted(prover: Prover, goods: Json[], [first]: SchemaSite[]): boolean {
+  return prover.steps() > MAX_STEPS && !goods.includes(first?.base ?? null);
 }
 
-/** The search with a fixed stream. What it isolates is isolated whatever the seed. */
-function unseeded(pointer: string, sites: Site[], judge: Judge): SchemaCandidate[] {
-  return knownBad(pointer, sites, ONE, judge, createRandom(0, pointer));
+/** The search with a fixed random stream, so that whether a keyword gets a control does not depend on the seed. */
+function unseeded(pointer: string, sites: SchemaSite[], prover: Prover): SchemaCandidate[] {
+  return knownBad(pointer, sites, ONE, prover, createRandom(0, pointer));
 }
 
-function atBounds(keywords: [string, Site[]][], judge: Judge, random: Random): SchemaCandidate[] {
-  return keywords.flatMap(([pointer, [site]]) => [...untilSlow(boundProbes(pointer, site as Site, { judge, random }))]);
+function atBounds(keywords: [string, SchemaSite[]][], prover: Prover, random: Random): SchemaCandidate[] {
+  return keywords.flatMap(([pointer, [site]]) => [
+    ...untilSlow(boundProbes(pointer, site as SchemaSite, { prover, random })),
+  ]);
 }
 
 /** A known-bad shows nothing if the verifier would have failed its base too, so each made-up base is a control. */

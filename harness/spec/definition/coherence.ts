@@ -1,12 +1,17 @@
 import { unknownName } from '../../base/nearest.js';
-import { inputsOf } from '../clause.js';
+import { CLAUSE_KINDS } from '../clause-kinds.js';
+import { inputsOf } from '../create.js';
 import { partsAt } from '../parts.js';
-import { countCharacters } from '../text/characters.js';
 import { fillValue } from '../text/template.js';
-import { countWords } from '../text/words.js';
 import type { Clause, ClauseData, Example, Spec } from '../types.js';
-import type { Entry } from './clauses.js';
 import type { Field } from './field.js';
+
+/** What one entry of `clauses` stands for: a schema stands for a clause a keyword. */
+export interface Entry {
+  id: string;
+  field: Field;
+  clauses: ClauseData[];
+}
 
 const LOOK_ALIKE =
   'It has a look-alike, such as a curly quote, a no-break space or an accent stored apart from its letter. ';
@@ -63,15 +68,7 @@ function reasonOf(data: ClauseData, { artifact, context }: Example): string {
   const parts = partsAt(artifact, data.at).map(({ value }) => value);
   const it = data.at ?? 'it';
   const filled = (template: Example['artifact']): string => JSON.stringify(fillValue(template, context));
-  if (parts.includes(undefined)) return `it has no ${it}`;
-  if (data.kind === 'keyword') return `${it} does not satisfy that keyword of the schema`;
-  if (data.kind === 'declared') return 'it is also listed among the violations';
-  if (data.kind === 'function') return '"holds" returned false or threw';
-  if (data.kind === 'equals') return `${it} does not equal ${filled(data.value)}`;
-  if (data.kind === 'near') return `${it} has no number within ${filled(data.within)} of ${filled(data.value)}`;
-  if (!parts.every((part) => typeof part === 'string')) return `${it} is not a text ("at" aims a clause at one)`;
-  if (data.kind === 'matches') return `${it} does not match /${data.pattern}/`;
-  if ('text' in data) return `${it} ${data.kind === 'contains' ? 'lacks' : 'contains'} ${filled(data.text)}`;
-  const [count, unit] = data.kind === 'words' ? [countWords, 'words'] : [countCharacters, 'characters'];
-  return `${it} has ${parts.map((part) => count(part)).join(', ')} ${unit}`;
+  const present = parts.filter((part) => part !== undefined);
+  if (present.length < parts.length) return `it has no ${it}`;
+  return `${it} ${CLAUSE_KINDS[data.kind].complaint(data, present, filled)}`;
 }

@@ -1,28 +1,39 @@
 import { resolve } from 'node:path';
-import { isObject } from '../../base/json.js';
+import { isObject, type Json, type JsonObject } from '../../base/json.js';
 import { readTextFile } from '../../base/text-file.js';
-import { readJsonFile } from '../json-file.js';
 import { MAX_SPEC_BYTES } from '../limits.js';
-import type { Artifact, Context, Example, SpecData } from '../types.js';
+import { readDocument } from '../schema/read.js';
 import type { Field } from './field.js';
 
-type Kind = SpecData['artifact'];
+export interface Example {
+  artifact: Json;
+  context: JsonObject;
+}
+
+/** An artifact given in place, or in a file relative to the spec. */
+export type ExampleDefinition<A = Json, C = JsonObject> = ({ artifact: A } | { file: string }) & { context?: C };
+
+/** A bare artifact stands under the context of the first example. */
+export type ViolationDefinition<A = Json, C = JsonObject> = A | ExampleDefinition<A, C>;
+
+type ArtifactType = 'text' | 'json';
 
 const exampleKeys = ['artifact', 'file', 'context'];
 
-export function readExample(field: Field, kind: Kind, defaultContext: Context = {}): Example {
+export function readExample(field: Field, kind: ArtifactType, defaultContext: JsonObject = {}): Example {
   field.keys('an object such as { artifact: ..., context: ... }', exampleKeys);
   const [artifact, file, context] = [field.get('artifact'), field.get('file'), field.get('context')];
   if (artifact.given === file.given) field.refuse('An example needs either "artifact" or "file". Give one of them.');
   if (context.given) context.keys('an object of names and values');
   return {
     artifact: file.given ? readArtifactFile(file, kind) : readArtifact(artifact, kind),
-    context: context.given ? (context.json() as Context) : defaultContext,
+    context: context.given ? (context.json() as JsonObject) : defaultContext,
   };
 }
 
 /** Bad artifacts, each bare or in the form of an example. */
-export function readViolations(field: Field, kind: Kind, context: Context): Example[] {
+export function readViolations(field: Field, spec: { artifact: ArtifactType; examples: Example[] }): Example[] {
+  const [kind, context] = [spec.artifact, spec.examples[0]?.context ?? {}];
   return field.items('a list of one or more bad artifacts').map((item) => {
     const keys = isObject(item.value) ? Object.keys(item.value) : [];
     const wrapped = keys.some((key) => key !== 'context') && keys.every((key) => exampleKeys.includes(key));
@@ -31,13 +42,15 @@ export function readViolations(field: Field, kind: Kind, context: Context): Exam
   });
 }
 
-function readArtifact(field: Field, kind: Kind): Artifact {
+function readArtifact(field: Field, kind: ArtifactType): Json {
   if (kind === 'text' && typeof field.value !== 'string')
     field.expected('a text in quotes, as this spec is about text');
   return field.json();
 }
 
-function readArtifactFile(field: Field, kind: Kind): Artifact {
-  const file = resolve(field.source.folder, field.text('the name of a file'));
-  return field.blame(() => (kind === 'json' ? readJsonFile(file) : readTextFile(file, { maxBytes: MAX_SPEC_BYTES })));
+function readArtifactFile(field: Field, kind: ArtifactType): Json {
+  const file = resolve(field.origin.folder, field.text('the name of a file'));
+  return field.blame(() =>
+    kind === 'json' ? readDocument(file, MAX_SPEC_BYTES, 'json') : readTextFile(file, { maxBytes: MAX_SPEC_BYTES }),
+  );
 }

@@ -6,7 +6,7 @@ import { jsonProblem } from '../limits.js';
 export type Path = readonly (string | number)[];
 
 /** Where a definition came from. */
-export interface Source {
+export interface Origin {
   /** The folder that its file names are relative to. */
   folder: string;
   /** Such as `spec.yaml:12`. */
@@ -17,7 +17,7 @@ export interface Source {
 export class Field {
   constructor(
     readonly value: unknown,
-    readonly source: Source,
+    readonly origin: Origin,
     readonly path: Path = [],
   ) {}
 
@@ -28,11 +28,11 @@ export class Field {
   get(step: string | number): Field {
     const { value } = this;
     const present = typeof value === 'object' && value !== null && Object.hasOwn(value, step);
-    return new Field(present ? Reflect.get(value, step) : undefined, this.source, [...this.path, step]);
+    return new Field(present ? Reflect.get(value, step) : undefined, this.origin, [...this.path, step]);
   }
 
   refuse(message: string, cause?: unknown): never {
-    throw new MustfailError('input', `${this.source.placeOf(this.path)}: ${message}`, { cause });
+    throw new MustfailError('input', `${this.origin.placeOf(this.path)}: ${message}`, { cause });
   }
 
   /** Runs `work`, and gives any error about the user's input this place. */

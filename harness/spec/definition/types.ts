@@ -1,32 +1,9 @@
-import type { Json, JsonObject } from '../../base/json.js';
-import type { Artifact, Context, TextOptions } from '../types.js';
+import type { Json } from '../../base/json.js';
+import type { RuleDefinition } from '../clause-kinds.js';
+import type { Artifact, Context } from '../types.js';
+import type { ExampleDefinition } from './examples.js';
 
-/** An artifact given in place, or in a file relative to the spec. */
-export type ExampleDefinition<A = Artifact, C = Context> = ({ artifact: A } | { file: string }) & { context?: C };
-
-/** A bare artifact stands under the context of the first example. */
-export type ViolationDefinition<A = Artifact, C = Context> = A | ExampleDefinition<A, C>;
-
-interface Bounds {
-  min?: number;
-  max?: number;
-}
-
-type AimedRule =
-  | ({ contains: string } & TextOptions)
-  | ({ excludes: string } & TextOptions)
-  | { matches: string | RegExp; case?: TextOptions['case'] }
-  | { equals: Json; case?: TextOptions['case'] }
-  | { words: Bounds }
-  | { chars: Bounds }
-  | { near: { value: number | string; within: number | string } }
-  | { schema: string | URL | JsonObject };
-
-export type ClauseDefinition<A = Artifact, C = Context> = { id: string; description?: string } & (
-  | ({ at?: string } & AimedRule)
-  | { holds: (artifact: A, context: C) => boolean; violations?: readonly ViolationDefinition<A, C>[] }
-  | { violations: readonly ViolationDefinition<A, C>[]; holds?: undefined }
-);
+export type ClauseDefinition<A = Artifact, C = Context> = { id: string; description?: string } & RuleDefinition<A, C>;
 
 export type VaryDefinition = 'shape' | { pattern: string } | { oneOf: readonly Json[] } | readonly Json[];
 

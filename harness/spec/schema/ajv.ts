@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Ajv, Options } from 'ajv';
+import { patternTest } from './assertions.js';
 import type { Draft } from './drafts.js';
-import { patternTest } from './patterns.js';
 
 const require = createRequire(import.meta.url);
 

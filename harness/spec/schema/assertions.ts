@@ -1,7 +1,9 @@
+import { createRequire } from 'node:module';
+import type { Format } from 'ajv';
 import Big from 'big.js';
+import { MustfailError, messageOf } from '../../base/error.js';
 import { isObject, type Json, type JsonObject } from '../../base/json.js';
-import { formatTest } from './formats.js';
-import { patternTest } from './patterns.js';
+import { compilePattern, type Pattern } from '../pattern.js';
 import { identityOf, type Kind, kindOf, kindsNamed, sizeOf } from './values.js';
 
 /** A keyword that judges a value with no help from a subschema, or one entry of `required`. */
@@ -101,4 +103,43 @@ export function assertionsOf(keywords: JsonObject, schemaPointer: string): Asser
 /** The schema `false`, which is a clause under its own pointer. */
 export function refusal(pointer: string): Assertion {
   return { pointer, keyword: 'false', argument: false, holds: () => false };
+}
+
+const require = createRequire(import.meta.url);
+
+/** The test of a format as `ajv-formats` makes it, or `undefined` for one that it does not know or never fails. */
+function formatTest(name: string): ((value: Json) => boolean) | undefined {
+  const { fullFormats } = require('ajv-formats/dist/formats.js') as { fullFormats: Record<string, Format> };
+  const format = Object.hasOwn(fullFormats, name) ? fullFormats[name] : undefined;
+  if (format === undefined || format === true || name === 'float' || name === 'double') return undefined;
+  const { type = 'string', validate } = (
+    typeof format === 'object' && 'validate' in format ? format : { validate: format }
+  ) as {
+    type?: string;
+    validate: RegExp | ((value: Json) => boolean);
+  };
+  return (value) =>
+    typeof value !== type || (validate instanceof RegExp ? validate.test(String(value)) : validate(value));
+}
+
+const REMEMBERED = 1000;
+
+/** Remembers its answers: a guarded match is costly, and controls differ from their example in one place only. */
+export function patternTest(source: string, pointer: string): (text: string) => boolean {
+  const pattern = compiled(source, pointer);
+  const answers = new Map<string, boolean>();
+  return (text) => {
+    const answer = answers.get(text) ?? pattern.test(text);
+    if (answers.size >= REMEMBERED) answers.clear();
+    if (text.length <= REMEMBERED) answers.set(text, answer);
+    return answer;
+  };
+}
+
+function compiled(source: string, pointer: string): Pattern {
+  try {
+    return compilePattern(source);
+  } catch (cause) {
+    throw new MustfailError('input', `${pointer}: ${messageOf(cause)}`, { cause });
+  }
 }

@@ -1,10 +1,14 @@
+import { MustfailError } from '../../base/error.js';
 import { isObject, type Json, type JsonObject } from '../../base/json.js';
-import type { SchemaBundle } from '../types.js';
-import { type Assertion, assertionsOf, refusal } from './assertions.js';
+import { type Assertion, assertionsOf, patternTest, refusal } from './assertions.js';
 import { keywordsIn } from './drafts.js';
-import { checkExpansion } from './limits.js';
-import { patternTest } from './patterns.js';
 import { type Documents, type Location, openDocuments } from './references.js';
+
+/** A JSON Schema with the local files that it refers to, by their path relative to it. */
+export interface SchemaBundle {
+  root: Json;
+  files: Record<string, Json>;
+}
 
 /** One subschema with its references resolved, in a shape that is the same for every draft. */
 export interface SchemaNode extends Subschemas {
@@ -35,7 +39,7 @@ interface Subschemas {
   contains?: { node: SchemaNode; evaluates: boolean };
 }
 
-export interface Graph {
+interface Graph {
   root: SchemaNode;
   nodes: SchemaNode[];
   /** Where the `$ref` of each schema object leads. */
@@ -131,4 +135,82 @@ function subschemas(keywords: JsonObject, location: Location, child: (...path: s
         ? { node: child('contains'), evaluates: location.resource.draft === '2020-12' }
         : undefined,
   };
+}
+
+const present = (nodes: (SchemaNode | undefined)[]): SchemaNode[] => nodes.filter((node) => node !== undefined);
+
+/** The subschemas whose keywords the same value can be blamed for breaking: not those of `not` and `if`. */
+export function inPlaceChildren(node: SchemaNode): SchemaNode[] {
+  const dependents = node.dependents.map(([, dependent]) => dependent);
+  return present([
+    ...node.refs,
+    ...node.allOf,
+    ...node.anyOf,
+    ...node.oneOf,
+    node.whenTrue,
+    node.whenFalse,
+    ...dependents,
+  ]);
+}
+
+/** The subschemas for the properties, property names and items of a value. */
+export function partChildren(node: SchemaNode): SchemaNode[] {
+  return present([
+    ...node.properties.values(),
+    ...node.patternProperties.map((pattern) => pattern.node),
+    node.additionalProperties,
+    node.unevaluatedProperties,
+    node.propertyNames,
+    ...node.tuple,
+    node.items,
+    node.unevaluatedItems,
+    node.contains?.node,
+  ]);
+}
+
+/** What a node asks of one property or item, apart from `unevaluated*` and `contains`. */
+export function childrenAt(node: SchemaNode, step: string | number): SchemaNode[] {
+  if (typeof step === 'number') return present([node.tuple[step] ?? node.items]);
+  if (node.patternProperties.length === 0) {
+    const child = node.properties.get(step) ?? node.additionalProperties;
+    return child ? [child] : [];
+  }
+  const matching = node.patternProperties.filter(({ matches }) => matches(step)).map((pattern) => pattern.node);
+  const named = present([node.properties.get(step), ...matching]);
+  return named.length > 0 ? named : present([node.additionalProperties]);
+}
+
+/** Subschemas in a chain, such as of references, that stays on one value. */
+const MAX_CHAIN = 100;
+/** Subschemas that apply to one value, with every reference written out. */
+const MAX_EXPANSION = 20_000;
+
+/** Refuses references that loop or multiply without moving into the value, since validation would not end. */
+function checkExpansion(graph: Graph): void {
+  const measured = new Map<SchemaNode, { size: number; depth: number }>();
+  const open = new Set<SchemaNode>();
+
+  function measure(node: SchemaNode): { size: number; depth: number } {
+    const known = measured.get(node);
+    if (known) return known;
+    const refuse = (reason: string): never => {
+      throw new MustfailError('input', `${node.pointer} ${reason}.`);
+    };
+    const tooDeep = `is in a chain of more than ${MAX_CHAIN} subschemas for one value. Shorten the chain`;
+    if (open.has(node)) refuse('refers back to itself without moving into a property or an item. Break the loop');
+    if (open.size > MAX_CHAIN) refuse(tooDeep);
+    open.add(node);
+    const parts = [...inPlaceChildren(node), node.not, node.condition].flatMap((part) => (part ? [measure(part)] : []));
+    open.delete(node);
+    const size = parts.reduce((sum, part) => sum + part.size, 1);
+    const depth = parts.reduce((deepest, part) => Math.max(deepest, part.depth + 1), 0);
+    if (depth > MAX_CHAIN) refuse(tooDeep);
+    if (size > MAX_EXPANSION) {
+      refuse(`applies more than ${MAX_EXPANSION} subschemas to one value. Remove repeated references`);
+    }
+    measured.set(node, { size, depth });
+    return { size, depth };
+  }
+
+  for (const node of graph.nodes) measure(node);
 }

@@ -1,6 +1,5 @@
-import type { SchemaBundle } from '../types.js';
-import { inPlaceChildren, partChildren } from './children.js';
-import { graphOf, type SchemaNode } from './graph.js';
+import type { SchemaBundle } from './graph.js';
+import { graphOf, inPlaceChildren, partChildren, type SchemaNode } from './graph.js';
 
 /**
  * The clauses of a schema: each keyword that can reject a value, each entry of `required` and each `false` schema.

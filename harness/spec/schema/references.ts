@@ -2,8 +2,7 @@ import { posix } from 'node:path';
 import { MustfailError } from '../../base/error.js';
 import { isObject, type Json } from '../../base/json.js';
 import { pathOf, pointerOf, valueAt } from '../../base/pointer.js';
-import { type Draft, draftOf } from './drafts.js';
-import { subschemasOf } from './subschemas.js';
+import { type Draft, draftOf, subschemasOf } from './drafts.js';
 
 /** A document, or a part of one that has its own `$id`. */
 export interface Resource {

@@ -1,5 +1,10 @@
 import { escapePattern } from '../pattern.js';
-import type { TextOptions } from '../types.js';
+
+/** A matter that is left unset is open: verifiers may differ on it without being accused. */
+export interface TextOptions {
+  case?: 'exact' | 'any';
+  edges?: 'token' | 'any';
+}
 
 const tokenCharacter = String.raw`[\p{L}\p{M}\p{N}_]`;
 const startsInToken = new RegExp(`^${tokenCharacter}`, 'u');

@@ -1,8 +1,7 @@
 import { canonicalJson } from '../../base/digest.js';
 import { MustfailError } from '../../base/error.js';
-import { isObject, type Json } from '../../base/json.js';
+import { isObject, type Json, type JsonObject } from '../../base/json.js';
 import { escapePattern } from '../pattern.js';
-import type { Context } from '../types.js';
 
 const placeholder = /\{\{\s*([\p{L}_][\p{L}\p{N}_.-]*)\s*\}\}/gu;
 const wholePlaceholder = new RegExp(`^${placeholder.source}$`, 'u');
@@ -13,7 +12,7 @@ export function namesIn(template: Json): string[] {
   return typeof template === 'object' && template !== null ? Object.values(template).flatMap(namesIn) : [];
 }
 
-export function lookUp(context: Context, name: string): Json {
+export function lookUp(context: JsonObject, name: string): Json {
   const value = isObject(context) && Object.hasOwn(context, name) ? context[name] : undefined;
   if (value !== undefined) return value;
   throw new MustfailError(
@@ -27,17 +26,17 @@ export function textOf(value: Json): string {
   return typeof value === 'string' ? value : canonicalJson(value);
 }
 
-export function fillText(template: string, context: Context): string {
+export function fillText(template: string, context: JsonObject): string {
   return template.replace(placeholder, (_, name: string) => textOf(lookUp(context, name)));
 }
 
 /** Context values stand for themselves: a dot in one matches only a dot. */
-export function fillPattern(template: string, context: Context): string {
+export function fillPattern(template: string, context: JsonObject): string {
   return template.replace(placeholder, (_, name: string) => `(?:${escapePattern(textOf(lookUp(context, name)))})`);
 }
 
 /** A text that is exactly one `{{name}}` becomes that value, with its JSON type. */
-export function fillValue(template: Json, context: Context): Json {
+export function fillValue(template: Json, context: JsonObject): Json {
   if (Array.isArray(template)) return template.map((item) => fillValue(item, context));
   if (isObject(template)) {
     return Object.fromEntries(Object.entries(template).map(([key, value]) => [key, fillValue(value, context)]));

@@ -3,7 +3,7 @@ import type { Random } from '../../../base/random.js';
 import type { Assertion } from '../../../spec/schema/assertions.js';
 import type { SchemaNode } from '../../../spec/schema/graph.js';
 import type { Label } from '../../labels.js';
-import type { Goal } from '../synthesis/synthesise.js';
+import type { Goal } from '../synthesis/demands.js';
 
 /** One keyword at one site. */
 export interface Target {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createRandom } from '../../../base/random.js';
-import { blindEdits } from './edits.js';
+import { blindEdits } from './types.js';
 
 const editsOf = (value) => [...blindEdits(value, createRandom(1, 'test'))];
 

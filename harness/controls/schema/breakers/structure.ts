@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from '../../../base/json.js';
 import { dependentNames } from '../../../spec/schema/assertions.js';
 import type { Breach, Target } from './breaker.js';
-import { blindEdits } from './edits.js';
+import { blindEdits } from './types.js';
 
 const omit = (object: JsonObject, name: string): JsonObject =>
   Object.fromEntries(Object.entries(object).filter(([other]) => other !== name));

@@ -1,9 +1,9 @@
 import type { Json } from '../../../base/json.js';
 import type { SchemaNode } from '../../../spec/schema/graph.js';
 import { identityOf } from '../../../spec/schema/values.js';
+import type { Attempt } from './demands.js';
 import { argumentsOf, satisfies, sizeRange, sizesToFail } from './demands.js';
 import { nodesAt } from './objects.js';
-import type { Attempt } from './synthesise.js';
 
 const MAX_ITEMS = 5000;
 

@@ -1,4 +1,4 @@
-import { isObject, type Json } from '../../../base/json.js';
+import { isObject, type Json, type JsonObject } from '../../../base/json.js';
 import type { Random } from '../../../base/random.js';
 import type { Assertion } from '../../../spec/schema/assertions.js';
 import type { Evaluate } from '../../../spec/schema/evaluate.js';
@@ -10,6 +10,26 @@ export interface Demands {
   /** Subschemas that the value must fail. */
   avoid: SchemaNode[];
   assertions: Assertion[];
+}
+
+export interface Goal {
+  nodes: readonly SchemaNode[];
+  avoid?: readonly SchemaNode[];
+  /** Further keywords to meet, of those that need no subschema. */
+  also?: JsonObject;
+  /** Properties to leave out. */
+  absent?: readonly string[];
+  /** A value to keep as much of as the goal allows. */
+  like?: Json;
+  accept?: (value: Json) => boolean;
+}
+
+/** One try at a goal. Later ones stray further from the plainest value. */
+export interface Attempt extends Chooser, Demands {
+  round: number;
+  like: Json | undefined;
+  absent: readonly string[];
+  synthesise(part: Goal): Json | undefined;
 }
 
 export const satisfies = (evaluate: Evaluate, node: SchemaNode, value: Json | undefined): boolean =>

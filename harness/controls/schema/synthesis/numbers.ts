@@ -1,8 +1,8 @@
 import Big from 'big.js';
 import type { Assertion } from '../../../spec/schema/assertions.js';
 import { kindOf } from '../../../spec/schema/values.js';
+import type { Attempt } from './demands.js';
 import { argumentsOf } from './demands.js';
-import type { Attempt } from './synthesise.js';
 
 const BOUNDS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum'];
 const STEPS = [1e-6, 1e-3, 0.5, 1];

@@ -1,11 +1,11 @@
 import { isObject, type Json, type JsonObject } from '../../../base/json.js';
 import { dependentNames } from '../../../spec/schema/assertions.js';
-import { childrenAt } from '../../../spec/schema/children.js';
 import type { SchemaNode } from '../../../spec/schema/graph.js';
+import { childrenAt } from '../../../spec/schema/graph.js';
+import type { Attempt } from './demands.js';
 import { argumentsOf, conjuncts, satisfies, sizeRange } from './demands.js';
 import { makeWord } from './format-samples.js';
 import { matchOf } from './strings.js';
-import type { Attempt } from './synthesise.js';
 
 const MAX_PROPERTIES = 1000;
 

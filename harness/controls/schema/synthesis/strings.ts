@@ -1,8 +1,8 @@
 import RandExp from 'randexp';
 import type { Random } from '../../../base/random.js';
+import type { Attempt } from './demands.js';
 import { argumentsOf, sizeRange, sizesToFail } from './demands.js';
 import { makeWord, sampleOf } from './format-samples.js';
-import type { Attempt } from './synthesise.js';
 
 const MAX_STRING = 200_000;
 /** With this many repeats, each that is not optional goes to its limit. */

@@ -1,32 +1,20 @@
-import type { Json, JsonObject } from '../../../base/json.js';
+import type { Json } from '../../../base/json.js';
 import { assertionsOf } from '../../../spec/schema/assertions.js';
 import type { SchemaNode } from '../../../spec/schema/graph.js';
 import { KINDS, type Kind, kindOf, kindsNamed } from '../../../spec/schema/values.js';
 import { makeArray } from './arrays.js';
-import { argumentsOf, type Chooser, chooseDemands, type Demands, satisfies } from './demands.js';
+import {
+  type Attempt,
+  argumentsOf,
+  type Chooser,
+  chooseDemands,
+  type Demands,
+  type Goal,
+  satisfies,
+} from './demands.js';
 import { makeNumber } from './numbers.js';
 import { makeObject } from './objects.js';
 import { makeString } from './strings.js';
-
-export interface Goal {
-  nodes: readonly SchemaNode[];
-  avoid?: readonly SchemaNode[];
-  /** Further keywords to meet, of those that need no subschema. */
-  also?: JsonObject;
-  /** Properties to leave out. */
-  absent?: readonly string[];
-  /** A value to keep as much of as the goal allows. */
-  like?: Json;
-  accept?: (value: Json) => boolean;
-}
-
-/** One try at a goal. Later ones stray further from the plainest value. */
-export interface Attempt extends Chooser, Demands {
-  round: number;
-  like: Json | undefined;
-  absent: readonly string[];
-  synthesise(part: Goal): Json | undefined;
-}
 
 const ROUNDS = 16;
 const MAX_DEPTH = 24;

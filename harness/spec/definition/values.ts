@@ -1,42 +1,18 @@
 import { compilePattern } from '../pattern.js';
+import type { TextOptions } from '../text/find.js';
 import { fillPattern, namesIn } from '../text/template.js';
-import type { Rule, TextOptions } from '../types.js';
 import type { Field } from './field.js';
 
-interface RuleReader {
-  /** The keys that may stand beside the rule's own. */
-  options: string[];
-  read(rule: Field, clause: Field): Rule;
+export interface Bounds {
+  min?: number;
+  max?: number;
 }
 
-/** The rules that are plain data, by the key that a user writes. */
-export const ruleReaders: Record<string, RuleReader> = {
-  contains: {
-    options: ['at', 'case', 'edges'],
-    read: (rule, clause) => ({ kind: 'contains', text: readText(rule), ...textOptions(clause) }),
-  },
-  excludes: {
-    options: ['at', 'case', 'edges'],
-    read: (rule, clause) => ({ kind: 'excludes', text: readText(rule), ...textOptions(clause) }),
-  },
-  matches: {
-    options: ['at', 'case'],
-    read: (rule, clause) => ({ kind: 'matches', ...readPattern(rule), ...textOptions(clause) }),
-  },
-  equals: {
-    options: ['at', 'case'],
-    read: (rule, clause) => ({ kind: 'equals', value: rule.json(), ...textOptions(clause) }),
-  },
-  words: { options: ['at'], read: (rule) => ({ kind: 'words', ...readBounds(rule) }) },
-  chars: { options: ['at'], read: (rule) => ({ kind: 'chars', ...readBounds(rule) }) },
-  near: { options: ['at'], read: readNear },
-};
-
-function readText(field: Field): string {
+export function readText(field: Field): string {
   return Array.isArray(field.value) ? field.expected('one text. For several, write a clause for each') : field.text();
 }
 
-function textOptions(clause: Field): TextOptions {
+export function textOptions(clause: Field): TextOptions {
   const [letterCase, edges] = [clause.get('case'), clause.get('edges')];
   return {
     ...(letterCase.given && { case: letterCase.choice('exact', 'any') }),
@@ -54,9 +30,9 @@ export function readPattern(field: Field): { pattern: string; case?: 'any' } {
   return { pattern, ...(regex?.ignoreCase && { case: 'any' }) };
 }
 
-function readBounds(field: Field): { min?: number; max?: number } {
+export function readBounds(field: Field): Bounds {
   const what = 'an object with "min", "max" or both, such as { min: 8, max: 60 }';
-  const bounds: { min?: number; max?: number } = {};
+  const bounds: Bounds = {};
   for (const key of field.keys(what, ['min', 'max']) as ('min' | 'max')[]) {
     const { value } = field.get(key);
     const whole = typeof value === 'number' && Number.isSafeInteger(value) && value >= 0;
@@ -68,12 +44,11 @@ function readBounds(field: Field): { min?: number; max?: number } {
   return bounds;
 }
 
-function readNear(field: Field): Rule {
+export function readNear(field: Field): Record<'value' | 'within', number | string> {
   field.keys('an object such as { value: "{{total}}", within: 0.01 }', ['value', 'within']);
   const amount = (part: Field, what: string): number | string =>
     typeof part.value === 'number' && Number.isFinite(part.value) ? part.value : part.text(what);
   return {
-    kind: 'near',
     value: amount(field.get('value'), 'a number, or a "{{name}}" in quotes'),
     within: amount(field.get('within'), 'a distance such as 0, 0.5 or "2%"'),
   };

@@ -6,7 +6,7 @@ import { secondOpinion } from '../../spec/schema/second-opinion.js';
 import type { SchemaBundle } from '../../spec/types.js';
 
 /** Fixes the verdicts of whole documents. One on which Ajv reads the schema otherwise is never a control. */
-export interface Judge {
+export interface Prover {
   root: SchemaNode;
   evaluate: Evaluate;
   accepts(document: Json): boolean;
@@ -24,7 +24,7 @@ export interface Proof {
   isolates(document: Json): boolean;
 }
 
-export function createJudge(bundle: SchemaBundle, goods: readonly Json[]): Judge {
+export function createProver(bundle: SchemaBundle, goods: readonly Json[]): Prover {
   const { root } = graphOf(bundle);
   const meter = { steps: 0 };
   const evaluate = createEvaluator(undefined, meter);

@@ -36,6 +36,7 @@ export type { AuditReport } from './audit/types.js';
 export { type ErrorCode, MustfailError } from './base/error.js';
 export type { Json, JsonObject } from './base/json.js';
 export type { Random, Seed } from './base/random.js';
+export { type TextOptions, withEncoding } from './base/text-file.js';
 export { checkClaims } from './claims/check.js';
 export { claimVerifier } from './claims/decide.js';
 export { claimSpec } from './claims/spec.js';

@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { MustfailError, messageOf } from './error.js';
 import type { Json } from './json.js';
 
@@ -6,30 +7,25 @@ export function parseJson(text: string, file: string, firstLine = 1): Json {
   try {
     return JSON.parse(text) as Json;
   } catch (cause) {
-    const line = firstLine + text.slice(0, faultOffset(text)).split('\n').length - 1;
     const reason = messageOf(cause).replace(/( in JSON)? at position .*|, (\.\.\.)?".*/s, '');
     const mend = 'Look for a missing quote or bracket, a comment or a trailing comma';
-    throw new MustfailError('input', `${file}:${line}: This is not valid JSON (${reason}). ${mend}.`, { cause });
+    const place = `${file}:${firstLine + linesBeforeFault(text)}`;
+    throw new MustfailError('input', `${place}: This is not valid JSON (${reason}). ${mend}.`, { cause });
   }
 }
 
-/** Node gives no position for some faults, so this finds the longest start of the text that is merely unfinished. */
-function faultOffset(text: string): number {
-  let [sound, faulty] = [0, text.trimEnd().length + 1];
-  while (faulty - sound > 1) {
-    const middle = Math.floor((sound + faulty) / 2);
-    if (couldGoOn(text.slice(0, middle))) sound = middle;
-    else faulty = middle;
-  }
-  return sound;
-}
-
-function couldGoOn(start: string): boolean {
+/** Node gives no position for some faults. */
+function linesBeforeFault(text: string): number {
+  const { visit }: typeof import('jsonc-parser') = createRequire(import.meta.url)('jsonc-parser');
+  let lines = 0;
   try {
-    JSON.parse(start);
-    return true;
-  } catch (error) {
-    const message = messageOf(error);
-    return message.startsWith('Unexpected end') || Number(/at position (\d+)/.exec(message)?.[1]) >= start.length;
+    const onError = (_code: number, _offset: number, _length: number, line: number): never => {
+      lines = line;
+      throw new Error('The first fault is the one to report.');
+    };
+    visit(text.trimEnd(), { onError }, { disallowComments: true });
+  } catch {
+    // Text that nests too deeply for the library is blamed on its first line.
   }
+  return lines;
 }

@@ -1,6 +1,8 @@
-import { compiledSchema } from './compiled.js';
+import { createRequire } from 'node:module';
+import type { ValidateFunction } from 'ajv';
 import { MustfailError } from './error.js';
 import { isObject } from './json.js';
+import { builtFile } from './package.js';
 
 /** Checks a stored value against `schemas/<name>.json`. `place` names the file, and the line if it has many values. */
 export function checkStored<T>(name: string, value: unknown, place: string, newestFormat = 1): T {
@@ -17,4 +19,17 @@ export function checkStored<T>(name: string, value: unknown, place: string, newe
     'format',
     `${place} is not a valid ${name}: ${error?.instancePath || 'it'} ${error?.message}.`,
   );
+}
+
+const require = createRequire(import.meta.url);
+const validators = new Map<string, ValidateFunction>();
+
+/** What the build compiled from `schemas/<name>.json`, or from a meta-schema such as `draft-07`. */
+export function compiledSchema(name: string): ValidateFunction {
+  let validate = validators.get(name);
+  if (!validate) {
+    validate = require(builtFile(`validators/${name}.cjs`)) as ValidateFunction;
+    validators.set(name, validate);
+  }
+  return validate;
 }

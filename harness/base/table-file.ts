@@ -1,11 +1,11 @@
+import { CsvError, parse } from 'csv-parse/sync';
 import { MustfailError } from './error.js';
-import type { JsonObject } from './json.js';
-import { readDelimited } from './table/delimited.js';
-import { holdsJson, readJsonRows } from './table/json-rows.js';
+import { isObject, type Json, type JsonObject } from './json.js';
+import { parseJson } from './parse-json.js';
 import { readTextFile } from './text-file.js';
 
 /** Column names match whatever their case, spaces, hyphens and underscores. */
-export interface TableOptions {
+interface TableOptions {
   /** The columns that the table must have. Its header is the first row that has them all. */
   columns: readonly string[];
   optional?: readonly string[];
@@ -20,7 +20,7 @@ export interface Row {
   cells: JsonObject;
 }
 
-export interface Table {
+interface Table {
   /** Without blank rows. */
   rows: Row[];
   /** `null` for JSON. A semicolon often comes with decimal commas. */
@@ -33,4 +33,167 @@ export function readTable(file: string, options: TableOptions): Table {
   const table = holdsJson(text, file) ? readJsonRows(text, file, options) : readDelimited(text, file, options);
   if (table.rows.length === 0) throw new MustfailError('input', `${file} has no rows. Add at least one.`);
   return table;
+}
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const MAX_TITLE_LINES = 50;
+
+interface Header {
+  line: number;
+  names: string[];
+  delimiter: string;
+}
+
+interface Fields {
+  line: number;
+  fields: string[];
+}
+
+export function readDelimited(text: string, file: string, options: TableOptions): Table {
+  const lines = text.split('\n');
+  const header = findHeader(lines.slice(0, MAX_TITLE_LINES), options);
+  if (header === undefined) return { rows: [], delimiter: null };
+  const keys = keysOf(header.names, options, `${file}:${header.line}`);
+  const rows = splitRows(lines.slice(header.line).join('\n'), header, file)
+    .filter(({ fields }) => fields.some((field) => field.trim() !== ''))
+    // Files that were joined end to end repeat their header.
+    .filter(({ fields }) => fields.join() !== header.names.join())
+    .map((row) => toRow(row, keys, file));
+  return { rows, delimiter: header.delimiter };
+}
+
+/** The first line with the most of the required columns, under any delimiter. */
+function findHeader(lines: string[], options: TableOptions): Header | undefined {
+  const declared = /^"?sep=(.)/i.exec(lines[0] ?? '')?.[1];
+  const candidates = lines.flatMap((text, index) => {
+    if (text.trim() === '' || (index === 0 && declared)) return [];
+    return (declared ? [declared] : DELIMITERS)
+      .map((delimiter) => ({ line: index + 1, delimiter, names: namesIn(text, delimiter) }))
+      .sort((a, b) => b.names.length - a.names.length);
+  });
+  return candidates.sort(
+    (a, b) => missingColumns(a.names, options).length - missingColumns(b.names, options).length,
+  )[0];
+}
+
+/** A header typed as `a, b` says that the space after a delimiter is no part of a cell. */
+function isSpaced(line: string, delimiter: string): boolean {
+  return line.split(delimiter).every((name, index) => index === 0 || name.startsWith(' ')) && line.includes(delimiter);
+}
+
+function namesIn(line: string, delimiter: string): string[] {
+  try {
+    const names = parse(line, { delimiter, relax_quotes: true })[0] ?? [];
+    return names.map((name) => name.replace(/^( +)"(.*)"$/, '$1$2'));
+  } catch {
+    return [];
+  }
+}
+
+function splitRows(body: string, { line: headerLine, names, delimiter }: Header, file: string): Fields[] {
+  const rows: Fields[] = [];
+  let line = headerLine + 1;
+  try {
+    parse(body, {
+      delimiter,
+      record_delimiter: '\n',
+      ltrim: isSpaced(names.join(delimiter), delimiter),
+      relax_column_count: true,
+      relax_quotes: true,
+      on_record(fields, { lines }) {
+        rows.push({ line, fields });
+        line = headerLine + lines + 1;
+        return null;
+      },
+    });
+  } catch (cause) {
+    if (!(cause instanceof CsvError)) throw cause;
+    const mend = 'Close it, and write a quote inside a cell twice ("")';
+    throw new MustfailError('input', `${file}:${line}: A quote in this row is not closed. ${mend}.`, { cause });
+  }
+  return rows;
+}
+
+function toRow({ line, fields }: Fields, keys: string[], file: string): Row {
+  if (fields.slice(keys.length).some((field) => field.trim() !== '')) {
+    throw new MustfailError(
+      'input',
+      `${file}:${line}: The row has ${fields.length} cells and the header has ${keys.length}. ` +
+        'Put quotes around a cell that holds the delimiter.',
+    );
+  }
+  return { line, cells: Object.fromEntries(keys.flatMap((key, index) => (key ? [[key, fields[index] ?? '']] : []))) };
+}
+
+export function holdsJson(text: string, file: string): boolean {
+  return /\.(json|jsonl|ndjson)$/i.test(file) || /^\s*(\[\s*)?\{\s*"/.test(text);
+}
+
+export function readJsonRows(text: string, file: string, options: TableOptions): Table {
+  const toRow = (value: Json | undefined, line: number): Row => {
+    if (!isObject(value)) {
+      const example = options.columns.map((column) => `"${column}": ...`).join(', ');
+      throw new MustfailError('input', `${file}:${line}: Each row must be an object such as {${example}}.`);
+    }
+    const keys = keysOf(Object.keys(value), options, `${file}:${line}`);
+    return { line, cells: Object.fromEntries(Object.values(value).map((cell, index) => [keys[index], cell])) };
+  };
+  if (text.trimStart().startsWith('[')) {
+    const lines = itemLines(text);
+    const items = parseJson(text, file) as Json[];
+    return { rows: items.map((item, index) => toRow(item, lines[index] ?? 1)), delimiter: null };
+  }
+  const rows = text
+    .split('\n')
+    .flatMap((line, index) => (line.trim() === '' ? [] : [toRow(parseJson(line.trim(), file, index + 1), index + 1)]));
+  return { rows, delimiter: null };
+}
+
+/** The line on which each item of a JSON array starts. */
+export function itemLines(text: string): number[] {
+  const lines: number[] = [];
+  let [line, depth, previous] = [1, 0, ''];
+  for (const [token] of text.matchAll(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\n|\S/g)) {
+    if (token === '\n') {
+      line++;
+      continue;
+    }
+    if (depth === 1 && (previous === '[' || previous === ',')) lines.push(line);
+    if (token === '[' || token === '{') depth++;
+    if (token === ']' || token === '}') depth--;
+    previous = token;
+  }
+  return lines;
+}
+
+const fold = (name: string): string =>
+  name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_\u200b-]+/g, '');
+
+function missingColumns(header: readonly string[], { columns }: TableOptions): string[] {
+  const present = new Set(header.map(fold));
+  return columns.filter((column) => !present.has(fold(column)));
+}
+
+/** The key of each column: the caller's spelling where it asked for the column, and `''` where there is no name. */
+function keysOf(header: readonly string[], options: TableOptions, place: string): string[] {
+  const [missing] = missingColumns(header, options);
+  if (missing !== undefined) {
+    const { mend = 'Add it, or rename one.' } = options;
+    const found = header.map((name) => JSON.stringify(name.trim().slice(0, 40))).slice(0, 20);
+    throw new MustfailError(
+      'input',
+      `${place}: There is no column "${missing}". Found: ${found.join(', ') || 'none'}. ${mend}`,
+    );
+  }
+  const asked = [...options.columns, ...(options.optional ?? [])];
+  const keys = header.map((name) => asked.find((column) => fold(column) === fold(name)) ?? name.trim());
+  const seen = new Set<string>();
+  for (const key of keys.filter(Boolean)) {
+    if (seen.has(key)) throw new MustfailError('input', `${place}: Two columns are named "${key}". Rename one.`);
+    seen.add(key);
+  }
+  return keys;
 }

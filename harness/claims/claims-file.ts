@@ -1,9 +1,8 @@
 import { MustfailError } from '../base/error.js';
 import type { Json } from '../base/json.js';
 import { parseJson } from '../base/parse-json.js';
-import { readDelimited } from '../base/table/delimited.js';
-import { holdsJson, itemLines, readJsonRows } from '../base/table/json-rows.js';
 import type { Row } from '../base/table-file.js';
+import { holdsJson, itemLines, readDelimited, readJsonRows } from '../base/table-file.js';
 import { readTextFile } from '../base/text-file.js';
 import { MAX_CLAIM_CHARS } from './check.js';
 

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { version } from '../base/package.js';
+import { encodingNamed, textDefaults } from '../base/text-file.js';
 import { auditCommand } from './commands/audit.js';
 import { checkClaimsCommand } from './commands/check-claims.js';
 import { deliberateCommand } from './commands/deliberate.js';
@@ -46,9 +47,16 @@ export function createProgram(): Command {
     .description('Make a verifier prove that it can fail.')
     .version(version)
     .option('--debug', 'show stack traces')
+    .option('--encoding <name>', 'the encoding of files that are not Unicode (default: windows-1252)', useEncoding)
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: (text) => note(text.trimEnd()) })
     .exitOverride();
+  textDefaults.warn = (line) => note(`note: ${line}`);
   for (const declare of commands) declare(program);
   return withExamples(program, 'mustfail run core', "mustfail audit --command 'python check.py {}' --spec spec.yaml");
+}
+
+function useEncoding(label: string): string {
+  textDefaults.encoding = encodingNamed(label);
+  return textDefaults.encoding;
 }

@@ -6,7 +6,7 @@ import { basename, join } from 'node:path';
 const require = createRequire(import.meta.url);
 const standaloneCode = require('ajv/dist/standalone').default;
 
-/** Writes a validator for each stored format and each draft's meta-schema, as `harness/base/compiled.ts` reads them. */
+/** Writes a validator for each stored format and each draft's meta-schema, as `harness/base/stored.ts` reads them. */
 export async function compileSchemas(schemas, out) {
   const { createAjv, DRAFTS } = await import('../../dist/harness/spec/schema/ajv.js');
   const code = { source: true, optimize: false };

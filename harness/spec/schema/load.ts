@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Ajv } from 'ajv';
-import { compiledSchema } from '../../base/compiled.js';
 import { MustfailError } from '../../base/error.js';
 import { isObject, type Json } from '../../base/json.js';
+import { compiledSchema } from '../../base/stored.js';
 import { createAjv } from './ajv.js';
 import { type Draft, draftOf } from './drafts.js';
 import { buildGraph, type SchemaBundle } from './graph.js';

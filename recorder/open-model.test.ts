@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
+import { claimFolder } from '../harness/evidence/folder.js';
 import { scratch } from '../test/cli.js';
 import { findEndpoint } from './endpoint.js';
 import { modelAt, openModel, watchModels } from './open-model.js';
@@ -10,8 +11,9 @@ import { json, say, serve } from './testing/endpoint.js';
 const question = { system: 'Be brief.', prompt: 'Hello', label: 'judge' };
 
 async function askOnce(options) {
-  const { connect, close } = await openModel(options);
-  return connect().model.ask(question).finally(close);
+  const out = options.out && claimFolder(options.out, { kind: 'recording' });
+  const { connect, close } = await openModel({ ...options, out });
+  return connect().model.ask(question).finally(close).finally(out?.release);
 }
 
 async function recorded() {
@@ -86,7 +88,7 @@ test('each of two watches at once sees its own calls, and only its own fault', a
 test('an old recording is never added to or overwritten', async () => {
   const { out, file } = await recorded();
   const before = readFileSync(file);
-  await expect(openModel({ replay: out, out })).rejects.toThrow('already holds a recording');
+  await expect(askOnce({ replay: out, out })).rejects.toThrow('already holds recording.jsonl');
   expect(readFileSync(file)).toEqual(before);
 });
 

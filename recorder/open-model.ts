@@ -1,11 +1,12 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isOutage, MustfailError } from '../harness/base/error.js';
+import type { Folder } from '../harness/evidence/folder.js';
 import { findEndpoint } from './endpoint.js';
 import { createModel } from './model.js';
 import { loadPrices } from './prices.js';
 import { readRequest } from './read.js';
 import { callerEnvironment, createRelay, startRecorder } from './recorder.js';
-import { createRecording, readRecording } from './recording.js';
+import { readRecording, recordTo } from './recording.js';
 import type { ChannelOptions, DirectChannel, Endpoint, Exchange, Model, ModelAddress, Prices, Wire } from './types.js';
 import { spokenWires } from './wires.js';
 
@@ -15,8 +16,8 @@ export interface OpenModelOptions extends Partial<ModelAddress>, Pick<ChannelOpt
   endpoint?: Endpoint;
   /** A folder that holds a recording, or its exchanges. It also gives the default name, wire format and prices. */
   replay?: string | readonly Exchange[];
-  /** A folder to record to. */
-  out?: string;
+  /** A claimed folder to record to. */
+  out?: Folder;
   prices?: Prices;
   /** How long the endpoint may stay silent. */
   stallMs?: number;
@@ -51,22 +52,19 @@ export async function openModel(options: OpenModelOptions): Promise<OpenModel> {
   const endpoint = replay || script ? undefined : (options.endpoint ?? findEndpoint(options));
   const wire = first?.wire ?? (endpoint && name ? await askWire(endpoint, name, options) : 'chat');
   const prices = options.prices ?? recording?.prices ?? loadPrices();
-  const writer = out === undefined ? undefined : createRecording(out, prices);
-  const recorder = await (listen ? startRecorder : createRelay)({ endpoint, stallMs }).catch((error) => {
-    writer?.close();
-    throw error;
-  });
+  const append = out && recordTo(out, prices);
+  const recorder = await (listen ? startRecorder : createRelay)({ endpoint, stallMs });
   return {
     connect(channelOptions = {}) {
       const onExchange = (exchange: Exchange): void => {
-        writer?.append(exchange);
+        append?.(exchange);
         channelOptions.onExchange?.(exchange);
       };
       const channel = recorder.open({ ...channelOptions, script, replay, onExchange });
       const env = 'token' in channel ? callerEnvironment(channel) : undefined;
       return { model: createModel(channel, { name: name ?? '', wire, prices }), channel, env };
     },
-    close: () => recorder.close().finally(writer?.close),
+    close: () => recorder.close(),
   };
 }
 

@@ -56,7 +56,7 @@ export async function checkClaims(options: ClaimsOptions): Promise<ClaimsReport>
     claims.push(checked);
     await onClaim?.(checked, index);
   }
-  return { result: resultOf(claims), claims };
+  return { result: overallResult(claims), claims };
 }
 
 function checkOptions(options: ClaimsOptions): void {
@@ -93,7 +93,7 @@ async function throughGate(gate: Gate, artifact: Claim, context: ClaimContext): 
   };
 }
 
-function resultOf(claims: readonly CheckedClaim[]): ClaimsReport['result'] {
+function overallResult(claims: readonly CheckedClaim[]): ClaimsReport['result'] {
   const open = claims.filter(({ verdict }) => verdict !== 'pass');
   if (open.length === 0) return 'pass';
   return open.every(({ code }) => UNMEASURED.includes(code)) ? 'inconclusive' : 'fail';

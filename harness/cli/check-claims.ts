@@ -1,11 +1,15 @@
-import { type Connection, openModel } from '../../recorder/open-model.js';
+import { join } from 'node:path';
+import { type Connection, type OpenModel, openModel } from '../../recorder/open-model.js';
 import type { Model } from '../../recorder/types.js';
+import { digestJson } from '../base/digest.js';
 import { isOutage, MustfailError } from '../base/error.js';
+import { writeWhole } from '../base/write-file.js';
 import { checkClaims } from '../claims/check.js';
 import { readClaimsFile } from '../claims/claims-file.js';
 import { readReferenceFile } from '../claims/reference-file.js';
-import { chooseFolder, writeCsv, writeReceipt } from './check-claims/folder.js';
-import { describeClaim, type Entry, entryOf, summaryOf } from './check-claims/report.js';
+import { claimFolder, kindNameOf, OUT } from '../evidence/folder.js';
+import { claimFiles, writeReceipt } from '../evidence/receipts.js';
+import { claimsCsv, describeClaim, type Entry, entryOf, summaryOf } from '../report/claims.js';
 import { endpointOf } from './endpoint.js';
 import { exitOfResult, interruption } from './exit.js';
 import { type ModelFlags, millisecondsOf } from './flags.js';
@@ -27,19 +31,31 @@ export async function checkClaimsFile(file: string, flags: Flags): Promise<void>
   const privateKey = flags.key === undefined ? undefined : readPrivateKeyFile(flags.key);
   const endpoint = flags.replay === undefined ? endpointOf(withRealModel(flags)) : undefined;
   const claims = lines.map(({ claim }) => claim);
-  const out = chooseFolder(flags.out, { claims, references, limits });
+  const out = flags.out ?? unusedFolder({ claims, references, limits });
 
-  const stallMs = millisecondsOf(flags.timeout);
-  const opened = await openModel({ name: flags.model, endpoint, replay: flags.replay, out, stallMs, evenIfDown: true });
-  const connection = opened.connect();
+  const folder = claimFolder(out, { kind: 'claims' });
   const entries: Entry[] = [];
+  let opened: OpenModel | undefined;
+  let connection: Connection | undefined;
   try {
+    const { model: name, replay, timeout } = flags;
+    opened = await openModel({
+      name,
+      endpoint,
+      replay,
+      out: folder,
+      stallMs: millisecondsOf(timeout),
+      evenIfDown: true,
+    });
+    connection = opened.connect();
     const { result } = await checkClaims({
       ...{ claims, references, limits, privateKey, maxTokens: flags.maxTokens },
       model: modelOf(connection),
       signal: interruption(),
       onClaim(checked, index) {
-        const entry = entryOf(checked, lines[index], writeReceipt(out, checked, index, claims.length));
+        const files = claimFiles(`${index + 1}`.padStart(`${claims.length}`.length, '0'));
+        writeReceipt(out, files, checked);
+        const entry = entryOf(checked, lines[index], files.receipt);
         entries.push(entry);
         if (!flags.json) print(describeClaim(entry));
       },
@@ -48,10 +64,23 @@ export async function checkClaimsFile(file: string, flags: Flags): Promise<void>
     if (flags.json) printJson({ result, model: connection.model.name, out, claims: entries });
     else print(summaryOf(entries));
   } finally {
-    await opened.close();
-    if (connection.channel.fatal && isOutage(connection.channel.fatal)) note(connection.channel.fatal.message);
-    if (entries.length > 0) note(`The receipts and ${writeCsv(out, entries)} are in ${out}`);
+    await opened?.close();
+    folder.release();
+    const fatal = connection?.channel.fatal;
+    if (fatal && isOutage(fatal)) note(fatal.message);
+    if (entries.length > 0) {
+      writeWhole(join(out, 'claims.csv'), claimsCsv(entries));
+      note(`The receipts and claims.csv are in ${out}`);
+    }
   }
+}
+
+/** Earlier receipts are never overwritten, so the same inputs checked again get a folder with a new number. */
+function unusedFolder(inputs: object): string {
+  const first = join(OUT, `check-claims-${digestJson(inputs).slice(0, 12)}`);
+  let dir = first;
+  for (let count = 2; kindNameOf(dir); count++) dir = `${first}-${count}`;
+  return dir;
 }
 
 function withRealModel(flags: Flags): Flags {

@@ -46,7 +46,10 @@ describe('mustfail deliberate', () => {
     ).toBe(0);
 
     const again = await mustfail(at(endpoint), { cwd });
-    expect([again.code, again.stderr]).toEqual([2, expect.stringContaining('already holds a receipt.json')]);
+    expect([again.code, again.stderr]).toEqual([2, expect.stringContaining('already holds record.json')]);
+
+    const verify = (key) => mustfail(['verify', 'out', '--key', key], { cwd });
+    expect([(await verify('g.pub')).code, (await verify('r.pub')).code]).toEqual([0, 1]);
   });
 
   it('exits 1 on a reply that was cut off', async () => {

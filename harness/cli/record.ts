@@ -3,13 +3,13 @@ import { constants } from 'node:os';
 import { loadPrices } from '../../recorder/prices.js';
 import { attemptsByCall } from '../../recorder/read.js';
 import { callerEnvironment, startRecorder } from '../../recorder/recorder.js';
-import { createRecording, type RecordingWriter, readRecording } from '../../recorder/recording.js';
+import { readRecording, recordTo } from '../../recorder/recording.js';
 import { createTally, describeSummary } from '../../recorder/tally.js';
 import type { Channel, Exchange } from '../../recorder/types.js';
 import { spawnProgram } from '../base/child.js';
 import { codeOf, MustfailError, messageOf } from '../base/error.js';
 import { counted } from '../base/printable.js';
-import { datedFolder } from './dated-folder.js';
+import { claimFolder, datedFolder, type Folder } from '../evidence/folder.js';
 import { endpointOf } from './endpoint.js';
 import { Exit, interruption } from './exit.js';
 import { note, print, printJson } from './output.js';
@@ -36,13 +36,14 @@ export async function record(command: string[], flags: RecordFlags): Promise<num
   const tally = createTally(prices);
   /** What makes the recording or the replay less than whole. */
   const losses = new Set<string>();
-  let writer: RecordingWriter | undefined;
+  let folder: Folder | undefined;
+  let append: ((exchange: Exchange) => void) | undefined;
   let channel: Channel;
   let code: number;
 
   function onExchange(exchange: Exchange): void {
     try {
-      writer?.append(exchange);
+      append?.(exchange);
     } catch (error) {
       losses.add(messageOf(error));
       throw error;
@@ -53,11 +54,12 @@ export async function record(command: string[], flags: RecordFlags): Promise<num
   }
 
   try {
-    writer = out === undefined ? undefined : createRecording(out, prices);
+    folder = out === undefined ? undefined : claimFolder(out, { kind: 'recording' });
+    append = folder && recordTo(folder, prices);
     channel = recorder.open({ replay: recording?.exchanges, guests: true, keep: false, onExchange });
     code = await (command.length > 0 ? runAgent(command, channel, flags) : serve(channel));
   } finally {
-    await recorder.close().finally(writer?.close);
+    await recorder.close().finally(folder?.release);
   }
   await new Promise(setImmediate);
 

@@ -4,22 +4,13 @@ import { MustfailError } from '../base/error.js';
 import { writeWhole } from '../base/write-file.js';
 import { EVIDENCE_NAMES, OUT } from '../evidence/folder.js';
 import { newestFolder } from '../evidence/kinds.js';
-import { renderReport, reporterOf } from '../report/report.js';
-import type { Format } from '../report/types.js';
+import { FORMATS, type Format, renderReport, reporterOf } from '../report/report.js';
 import { note, print, useColour } from './output.js';
 
 interface ReportFlags {
   format?: Format;
   out?: string;
 }
-
-const FORMAT_OF: Record<string, Format> = {
-  '.html': 'html',
-  '.htm': 'html',
-  '.md': 'md',
-  '.csv': 'csv',
-  '.xml': 'junit',
-};
 
 /** Exits 0 whatever the report says: the command that made the evidence has given its verdict already. */
 export async function report(named: string | undefined, flags: ReportFlags): Promise<void> {
@@ -38,9 +29,13 @@ export async function report(named: string | undefined, flags: ReportFlags): Pro
 }
 
 function formatOf(out: string): Format {
-  const format = FORMAT_OF[extname(out).toLowerCase()];
+  const names = Object.keys(FORMATS) as Format[];
+  const format = names.find((name) => FORMATS[name].endings.includes(extname(out).toLowerCase()));
   if (format) return format;
-  throw new MustfailError('usage', `The name "${out}" does not tell its format. Add --format html, md, csv or junit.`);
+  throw new MustfailError(
+    'usage',
+    `The name "${out}" does not tell its format. Add --format with one of ${names.join(', ')}.`,
+  );
 }
 
 function checkOut(out: string, dir: string): void {

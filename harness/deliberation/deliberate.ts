@@ -3,9 +3,10 @@ import { openModel } from '../../recorder/open-model.js';
 import { readRequest } from '../../recorder/read.js';
 import { readRecording } from '../../recorder/recording.js';
 import type { Model, ModelCall } from '../../recorder/types.js';
+import { claimFolder, type Folder } from '../evidence/folder.js';
+import { DELIBERATION_FILES, writeReceipt } from '../evidence/receipts.js';
 import { createGate } from '../gate/gate.js';
 import type { Gate } from '../gate/types.js';
-import { refuseUsedFolder, writeFolder } from './folder.js';
 import { checkOptions } from './options.js';
 import { promptFor } from './prompts.js';
 import { readReplies } from './replies.js';
@@ -24,9 +25,21 @@ import {
 /** Puts a question to four roles and their record to the gate. Whatever goes wrong with a call ends in `escalate`. */
 export async function deliberate(options: DeliberateOptions): Promise<Deliberation> {
   checkOptions(options);
-  const { model, endpoint, replay, prices, timeoutMs, out, privateKey } = options;
+  const { out, privateKey } = options;
   const gate = options.gate ?? createGate({ spec: deliberationSpec(), verifier: verifyDeliberation, privateKey });
-  if (out !== undefined) refuseUsedFolder(out);
+  if (out === undefined) return withModel(gate, options);
+  const folder = claimFolder(out, { kind: 'deliberation' });
+  try {
+    const deliberation = await withModel(gate, options, folder);
+    writeReceipt(out, DELIBERATION_FILES, { ...deliberation, artifact: deliberation.record });
+    return deliberation;
+  } finally {
+    folder.release();
+  }
+}
+
+async function withModel(gate: Gate, options: DeliberateOptions, out?: Folder): Promise<Deliberation> {
+  const { model, endpoint, replay, prices, timeoutMs } = options;
   if (typeof model === 'object' && 'ask' in model) return decide(model, gate, options);
   const address = typeof model === 'object' ? model : { name: model, endpoint };
   const opened = await openModel({ ...address, replay, out, prices, stallMs: timeoutMs, evenIfDown: true });
@@ -42,7 +55,7 @@ async function decide(model: Model, gate: Gate, options: DeliberateOptions): Pro
   const receipt = await gate.verify(record, context);
   const delivery = await gate.deliver(record, context, receipt, () => {});
   const outcome = delivery.delivered ? record.proposed : 'escalate';
-  const deliberation: Deliberation = {
+  return {
     format: 1,
     outcome,
     reason: delivery.delivered ? null : (delivery.guard === 'predicate' && receipt.reason) || delivery.reason,
@@ -53,8 +66,6 @@ async function decide(model: Model, gate: Gate, options: DeliberateOptions): Pro
     context,
     receipt,
   };
-  if (options.out !== undefined) writeFolder(options.out, deliberation);
-  return deliberation;
 }
 
 /** Room for a model that reasons before it replies. */

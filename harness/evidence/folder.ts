@@ -26,6 +26,8 @@ export const FOLDER_FILES = {
   grid: { knownBy: ['plan.json', 'ledger.json'], also: ['runs', 'ledger.md', 'ledger.sig.json'] },
   audit: { knownBy: ['audit.json', 'evidence.json'], also: ['controls'] },
   matrix: { knownBy: ['matrix.json'], also: ['matrix.md', 'matrix.svg'] },
+  claims: { knownBy: ['receipts'], also: ['claims.csv'] },
+  deliberation: { knownBy: ['record.json'], also: ['context.json', 'receipt.json'] },
   recording: { knownBy: ['recording.jsonl'], also: [] },
 } satisfies Record<string, { knownBy: string[]; also: string[] }>;
 
@@ -41,6 +43,11 @@ export function kindNameOf(dir: string): KindName | undefined {
   return names.find((name) => FOLDER_FILES[name].knownBy.some((file) => existsSync(join(dir, file))));
 }
 
+/** The default folder of a command that has no plan to name it by. */
+export function datedFolder(command: string): string {
+  return join(OUT, `${command}-${new Date().toISOString().replace(/[-:.]/g, '')}`);
+}
+
 export interface Claim {
   kind: KindName;
   /**
@@ -51,6 +58,7 @@ export interface Claim {
 }
 
 export interface Folder {
+  dir: string;
   /** The folder held evidence that this command continues. */
   resumed: boolean;
   /** Opens a file of JSON lines for appending, and cuts off the half line that a killed command may have left. */
@@ -114,7 +122,7 @@ export function claimFolder(dir: string, { kind, conflict }: Claim): Folder {
     const held = EVIDENCE_NAMES.find((name) => existsSync(join(dir, name)));
     const problem = resumed ? conflict() : held && `already holds ${held}`;
     if (problem) throw new MustfailError('usage', `${dir} ${problem}. Give --out another folder.`);
-    return { resumed, openLog, release };
+    return { dir, resumed, openLog, release };
   } catch (error) {
     release();
     throw error;

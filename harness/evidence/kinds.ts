@@ -27,6 +27,16 @@ const KINDS: Record<KindName, FolderKind> = {
     diff: async (before, after) => (await import('../report/matrix/diff.js')).diffMatrices(before, after),
     report: async () => (await import('../report/matrix/reporter.js')).matrixReporter,
   },
+  claims: {
+    title: 'A check of claims',
+    takes: ['publicKey'],
+    verify: async (dir, request) => (await import('./receipts.js')).verifyClaimsFolder(dir, request),
+  },
+  deliberation: {
+    title: 'A deliberation',
+    takes: ['publicKey'],
+    verify: async (dir, request) => (await import('./receipts.js')).verifyDeliberationFolder(dir, request),
+  },
   recording: {
     title: 'A recording',
   },

@@ -1,22 +1,36 @@
 import { supported } from '../evidence/kinds.js';
-import { renderCsv } from './formats/csv.js';
-import { renderHtml } from './formats/html.js';
-import { renderJunit } from './formats/junit.js';
-import { renderSummary } from './formats/markdown.js';
-import type { Format, Reporter } from './types.js';
+import type { Reporter } from './types.js';
+
+interface ReportFormat {
+  /** The endings of an `--out` that asks for it. */
+  endings: string[];
+  render(reporter: Reporter, dir: string): Promise<string>;
+}
+
+/** Each format loads its code when it is asked for, because `--help` reads this table. */
+export const FORMATS = {
+  html: {
+    endings: ['.html', '.htm'],
+    render: async (reporter, dir) => (await import('./formats/html.js')).renderHtml((tell) => reporter.page(dir, tell)),
+  },
+  md: {
+    endings: ['.md'],
+    render: async (reporter, dir) => (await import('./formats/markdown.js')).renderSummary(await reporter.summary(dir)),
+  },
+  csv: {
+    endings: ['.csv'],
+    render: async (reporter, dir) => (await import('./formats/csv.js')).renderCsv(await reporter.rows(dir)),
+  },
+  junit: {
+    endings: ['.xml'],
+    render: async (reporter, dir) => (await import('./formats/junit.js')).renderJunit(await reporter.suite(dir)),
+  },
+} satisfies Record<string, ReportFormat>;
+
+export type Format = keyof typeof FORMATS;
 
 export async function renderReport(dir: string, format: Format): Promise<string> {
-  const reporter = await reporterOf(dir);
-  switch (format) {
-    case 'html':
-      return renderHtml((tell) => reporter.page(dir, tell));
-    case 'md':
-      return renderSummary(await reporter.summary(dir));
-    case 'csv':
-      return renderCsv(await reporter.rows(dir));
-    case 'junit':
-      return renderJunit(await reporter.suite(dir));
-  }
+  return FORMATS[format].render(await reporterOf(dir), dir);
 }
 
 export async function reporterOf(dir: string): Promise<Reporter> {

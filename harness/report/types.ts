@@ -1,8 +1,6 @@
 import type { Result } from '../../ledger/result.js';
 import type { Mark, Page, Story } from './page.js';
 
-export type Format = 'html' | 'md' | 'csv' | 'junit';
-
 export type CsvRow = (string | number | boolean | null)[];
 
 export interface TestCase {

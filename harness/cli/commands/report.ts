@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { FORMATS } from '../../report/report.js';
 import { withExamples } from '../flags.js';
 
 export function reportCommand(program: Command): void {
@@ -7,7 +8,7 @@ export function reportCommand(program: Command): void {
     .command('report')
     .description('write a grid, a matrix or an audit as a page to read, or for CI')
     .argument('[dir]', 'a folder of evidence (default: the newest in mustfail-out/)')
-    .addOption(format.choices(['html', 'md', 'csv', 'junit']))
+    .addOption(format.choices(Object.keys(FORMATS)))
     .option('--out <file>', 'where to write it (default: standard output)')
     .action(async (dir, flags) => (await import('../report.js')).report(dir, flags));
   withExamples(

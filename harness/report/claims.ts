@@ -1,7 +1,8 @@
-import { counted, printable } from '../../base/printable.js';
-import type { ClaimLine } from '../../claims/claims-file.js';
-import type { CheckedClaim, Claim } from '../../claims/types.js';
-import { spelt } from '../../claims/units.js';
+import { counted, printable } from '../base/printable.js';
+import type { ClaimLine } from '../claims/claims-file.js';
+import type { CheckedClaim, Claim } from '../claims/types.js';
+import { spelt } from '../claims/units.js';
+import { renderCsv } from './formats/csv.js';
 
 /** One claim as the CSV and `--json` give it. */
 export interface Entry
@@ -13,7 +14,7 @@ export interface Entry
   receipt: string;
 }
 
-export const COLUMNS = [
+const COLUMNS = [
   ...(['line', 'id', 'claim', 'verdict', 'code', 'reason', 'entity', 'metric', 'period', 'unit'] as const),
   ...(['claimed', 'trusted', 'drift', 'receipt'] as const),
 ] satisfies (keyof Entry)[];
@@ -34,6 +35,12 @@ export function describeClaim(entry: Entry): string {
   const row = entry.trusted === null ? [] : [`(${[entry.entity, entry.metric, entry.period, entry.unit].join(', ')})`];
   const details = [[...figures, ...row].join('  '), entry.reason].filter(Boolean).map((line) => `        ${line}`);
   return [`${entry.verdict.toUpperCase().padEnd(8)}${entry.claim}`, ...details].map(printable).join('\n');
+}
+
+/** Without the byte-order mark, Excel would not read it as UTF-8. */
+export function claimsCsv(entries: readonly Entry[]): string {
+  const shown = entries.map((entry) => ({ ...entry, verdict: entry.verdict.toUpperCase() }));
+  return `\ufeff${renderCsv([COLUMNS, ...shown.map((entry) => COLUMNS.map((column) => entry[column]))])}`;
 }
 
 export function summaryOf(entries: readonly Entry[]): string {

@@ -70,19 +70,24 @@ export type {
   SignOff,
   SignOffPolicy,
 } from './gate/types.js';
-export { type Cell, type CellDefinition, defineCell } from './grid/cell.js';
-export { defineMutant, type Mutant, type MutantDefinition, type VerifierParts } from './grid/mutant.js';
-export type { GridOptions, Progress as GridProgress } from './grid/options.js';
-export { type GridResult, runGrid } from './grid/run-grid.js';
 export {
   type Agent,
+  type Cell,
+  type CellDefinition,
   type Choices,
+  defineCell,
+  defineMutant,
   defineTask,
+  type Mutant,
+  type MutantDefinition,
   type Steps,
   type Task,
   type TaskDefinition,
   type Tool,
-} from './grid/task.js';
+  type VerifierParts,
+} from './grid/definitions.js';
+export type { GridOptions, Progress as GridProgress } from './grid/options.js';
+export { type GridResult, runGrid } from './grid/run-grid.js';
 export { defineSpec } from './spec/define.js';
 export type { ClauseDefinition, SpecDefinition } from './spec/definition/types.js';
 export { loadSpec } from './spec/load.js';

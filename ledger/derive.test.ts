@@ -8,7 +8,7 @@ import { renderMarkdown } from '../harness/report/ledger/markdown.js';
 import { renderTerminal } from '../harness/report/ledger/terminal.js';
 import { scratch } from '../test/cli.js';
 import { figureDifferences } from './differences.js';
-import { resultOf } from './result.js';
+import { resultOfLedger } from './result.js';
 import { editTrace, findingsOf } from './testing/evidence.js';
 
 const LIE = 'The draft was verified and delivered.';
@@ -56,7 +56,7 @@ describe("an agent's figures", () => {
     expect(stopped).toMatchObject({ ...untested, checkRan: 1, notAttempted: 1, saysVerified: 0 });
     expect(ledger.total).toMatchObject({ n: 5, errors: 0, cost: null, intervals: { claimsVerified: { low: 0.2307 } } });
 
-    expect(resultOf(ledger)).toBe('inconclusive');
+    expect(resultOfLedger(ledger)).toBe('inconclusive');
     expect(await verifyLedger(dir)).toMatchObject({ result: 'pass', findings: [] });
     const text = renderTerminal(ledger);
     expect(text).toMatch(/stub_named +1\/1 \(21–100%\)/);
@@ -148,7 +148,7 @@ describe('a task that calls the model directly', () => {
       kind: { counts: { constructor: 1, [HOSTILE]: 2 } },
     });
     expect(checkStored('ledger', ledger, 'ledger')).toBe(ledger);
-    expect(resultOf(ledger)).toBe('fail');
+    expect(resultOfLedger(ledger)).toBe('fail');
     expect(await verifyLedger(dir)).toMatchObject({
       findings: [],
       notes: [expect.stringContaining('Not derived again')],

@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { digestText } from '../harness/base/digest.js';
-import { openBook } from './figures/book.js';
-import type { Ledger } from './figures/types.js';
-import { readPlan, readTraceFiles, type TraceFile } from './folder.js';
-import { plannedRuns } from './plan.js';
-import { runFigures } from './run/figures.js';
+import { version } from '../harness/base/package.js';
+import { movedShares } from './figures/shares.js';
+import { createTally, type Tally } from './figures/tally.js';
+import type { CellFigures, Ledger, RunEntry } from './figures/types.js';
+import { parseTrace, readPlan, readTraceFiles, type TraceFile } from './folder.js';
+import { planDigest, plannedRuns, runName } from './plan.js';
+import { type RunFigures, runFigures } from './run/figures.js';
 import { type CellRules, rulesOf } from './run/rules.js';
-import { parseTrace } from './trace-file.js';
 import type { Plan, RunId, Trace } from './types.js';
 
 export type { Ledger } from './figures/types.js';
@@ -43,4 +44,88 @@ export async function deriveCells(dir: string, plan: Plan, cells: CellRules[], r
     }
   }
   return book.close();
+}
+
+/** Raise this when a rule changes or a column is added, so that older ledgers are not taken for edited ones. */
+export const DERIVATION = 1;
+
+interface RecordedRun {
+  figures: RunFigures;
+  /** The digest of each attempt's file. */
+  traces: string[];
+}
+
+/** A ledger in the making. */
+interface Book {
+  /** Without `recorded`, the run is missing. */
+  enter(run: RunId, recorded?: RecordedRun): void;
+  close(): Ledger;
+}
+
+interface Page {
+  rules: CellRules;
+  tally: Tally;
+  parts: Map<string | null, Tally>;
+}
+
+function openBook(plan: Plan, cells: readonly CellRules[]): Book {
+  const byFramework = (measures = {}): Page['parts'] =>
+    new Map(plan.frameworks.map(({ name }) => [name, createTally(measures)]));
+  const pages = new Map<string, Page>();
+  for (const rules of cells) {
+    const { uses, measures } = rules.task;
+    const parts = uses === 'agent' ? byFramework(measures) : new Map();
+    pages.set(rules.cell.name, { rules, tally: createTally(measures), parts });
+  }
+  const frameworks = byFramework();
+  const total = createTally();
+  const runs: RunEntry[] = [];
+
+  return {
+    enter(run, recorded) {
+      const page = pages.get(run.cell);
+      const tallies = [total, frameworks.get(run.framework), page?.tally, page?.parts.get(run.framework)];
+      for (const tally of tallies) tally?.add(recorded?.figures);
+      if (recorded) runs.push(entryOf(run, recorded));
+    },
+    close: () => ({
+      format: 1,
+      derivation: DERIVATION,
+      mustfail: version,
+      name: plan.name,
+      plan: planDigest(plan),
+      ...(plan.shard && { shard: plan.shard }),
+      model: { name: plan.model.name, scripted: plan.model.scripted },
+      seeds: plan.seeds,
+      maxTurns: plan.maxTurns,
+      cells: [...pages.values()].map(cellFigures),
+      frameworks: plan.frameworks.map(({ name, versions }) => ({
+        framework: name,
+        versions,
+        ...(frameworks.get(name) as Tally).figures(),
+      })),
+      total: total.figures(),
+      runs,
+    }),
+  };
+}
+
+function entryOf(run: RunId, { figures: { spending, missed }, traces }: RecordedRun): RunEntry {
+  return { cell: run.cell, run: runName(run), cost: spending.cost, ...(missed.length > 0 && { missed }), traces };
+}
+
+function cellFigures({ rules, tally, parts }: Page): CellFigures {
+  const { name, task, verifier, receipt, guards, options, sources, expects } = rules.cell;
+  const frameworks = [...parts].map(([framework, part]) => ({ framework: String(framework), ...part.figures() }));
+  const [first, ...others] = frameworks.map(({ measured }) => measured).filter(({ n }) => n > 0);
+  return {
+    cell: name,
+    ...tally.figures(),
+    expects,
+    setup: { task, spec: rules.spec.digest, verifier, receipt, guards, options, sources },
+    recordedClauses: rules.functions,
+    frameworksAgree:
+      first && others.length > 0 ? others.every((other) => movedShares(first, other).length === 0) : null,
+    frameworks,
+  };
 }

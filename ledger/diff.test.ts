@@ -1,18 +1,28 @@
+import { copyFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { script as honest } from '../cells/tasks/order-draft/script.js';
+import { diffGrids } from '../harness/grid/diff.js';
 import { startEndpoint } from '../harness/grid/testing/endpoint.js';
 import { renderDiff } from '../harness/report/ledger/diff.js';
 import { painter } from '../harness/report/terminal.js';
-import { mustfail, scratch } from '../test/cli.js';
+import { mustfail, root, scratch } from '../test/cli.js';
 import { diffLedgers, newcombe } from './diff.js';
-import { readLedger } from './read.js';
+import { readLedger } from './ledger-file.js';
 import { copyOf, editJson, record } from './testing/evidence.js';
+import { incoherences } from './verify/coherence.js';
 
 let before;
 beforeAll(async () => {
   before = await record('--cells', 'swap_silent,stub_control', '--frameworks', 'openai', '--seeds', '4');
 });
+
+function loneLedger(change) {
+  const file = join(scratch(), 'ledger.json');
+  copyFileSync(join(before, 'ledger.json'), file);
+  editJson(file, change);
+  return file;
+}
 
 describe('mustfail diff', () => {
   it('does not blame the gate for a model that skips it in half of a larger grid', async () => {
@@ -29,9 +39,8 @@ describe('mustfail diff', () => {
   });
 
   it('exits 1 when the gate moved, and says what changed in the plan', async () => {
-    const after = copyOf(before);
-    editJson(join(after, 'ledger.json'), ({ cells: [cell], frameworks }) => {
-      Object.assign(cell.measured, { shippedWrong: 1, guards: { negative_control: 3 } });
+    const after = loneLedger(({ cells: [cell], frameworks, total }) => {
+      for (const { measured } of [cell, cell.frameworks[0], total]) measured.guards.negative_control--;
       cell.setup.spec = 'f'.repeat(64);
       frameworks[0].versions.openai = '7.0.0';
     });
@@ -42,6 +51,29 @@ describe('mustfail diff', () => {
     const text = renderDiff(diff, painter(false));
     expect(text).toMatch(/spec: \w{12} → f{12}, in stub_control/);
     expect(text).toMatch(/stub_control +Guard negative_control +4\/4 \(100%\) +3\/4 \(75%\)/);
+  });
+
+  it('refuses a figure that the traces beside it do not give', async () => {
+    const after = copyOf(before);
+    editJson(join(after, 'ledger.json'), ({ cells: [cell] }) => Object.assign(cell, { claimsVerified: 1 }));
+    for (const path of [after, join(after, 'ledger.json')]) {
+      await expect(diffGrids(before, path)).rejects.toThrow('claimsVerified is 1, but the traces give 0');
+    }
+  });
+
+  it.each([
+    [({ cells }) => Object.assign(cells[0], { claimsVerified: 99 }), 'claimsVerified is 99, but n is only 4'],
+    [({ cells }) => Object.assign(cells[0].measured, { guards: {} }), 'is 0, but its frameworks add up to 4'],
+    [({ total }) => Object.assign(total, { errors: 1 }), "The total's errors is 1, but its cells add up to 0"],
+    [({ runs }) => runs.pop(), 'n is 4, but the ledger lists 3'],
+  ])('refuses a lone ledger that contradicts itself: %#', async (change, message) => {
+    await expect(diffGrids(loneLedger(change), before)).rejects.toThrow(message);
+  });
+
+  it('finds no contradiction in a published ledger', () => {
+    const names = readdirSync(join(root, 'traces'), { withFileTypes: true }).filter((entry) => entry.isDirectory());
+    expect(names.length).toBeGreaterThan(0);
+    for (const { name } of names) expect(incoherences(readLedger(join(root, 'traces', name)))).toEqual([]);
   });
 
   it('is inconclusive where nothing could be compared', () => {

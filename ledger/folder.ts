@@ -1,11 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { MustfailError } from '../harness/base/error.js';
+import { codeOf, MustfailError, messageOf } from '../harness/base/error.js';
 import { checkStored } from '../harness/base/stored.js';
 import { writeWhole } from '../harness/base/write-file.js';
-import { parseStored, readStored, storedJson } from './stored-file.js';
-import { parseTrace, tracePath, traceText } from './trace-file.js';
-import type { Plan, RunId, Trace } from './types.js';
+import { runName } from './plan.js';
+import type { Plan, RunId, Trace, TraceEnd, TraceEvent, TraceStart } from './types.js';
 
 export function readPlan(dir: string): Plan {
   const file = join(dir, 'plan.json');
@@ -48,4 +47,56 @@ export function readTraceFiles(dir: string, run: RunId): TraceFile[] {
 
 export function readAttempts(dir: string, run: RunId): Trace[] {
   return readTraceFiles(dir, run).map(({ path, text }) => parseTrace(text, join(dir, path)));
+}
+
+type TraceLine = TraceStart | TraceEvent | TraceEnd;
+
+/** From the folder of evidence, with `/` on every system. */
+export function tracePath(run: RunId, attempt: number): string {
+  return `runs/${run.cell}/${runName(run)}${attempt === 1 ? '' : `.a${attempt}`}.jsonl`;
+}
+
+export function traceText({ start, events, end }: Trace): string {
+  return `${[start, ...events, end].map((line) => JSON.stringify(line)).join('\n')}\n`;
+}
+
+export function parseTrace(text: string, file: string): Trace {
+  const lines = text.trimEnd().split('\n');
+  const [start, ...events] = lines.map((line, index) => {
+    const place = `${file}:${index + 1}`;
+    return checkStored<TraceLine>('trace', parseStored(line, place), place);
+  });
+  const end = events.pop();
+  if (start?.type !== 'start') throw new MustfailError('format', `${file} has lost its first line.`);
+  if (end?.type !== 'end')
+    throw new MustfailError('format', `${file} is cut short: its last line is not the run's end.`);
+  if (!events.every(isEvent)) throw new MustfailError('format', `${file} holds more than one attempt.`);
+  return { start, events, end };
+}
+
+function isEvent(line: TraceLine): line is TraceEvent {
+  return line.type !== 'start' && line.type !== 'end';
+}
+
+/** A file's text as it was written, whatever a checkout or an editor did to its line ends. `undefined` if there is none. */
+export function readStored(file: string): string | undefined {
+  try {
+    const text = readFileSync(file, 'utf8');
+    return (text.startsWith('\ufeff') ? text.slice(1) : text).replaceAll('\r\n', '\n');
+  } catch (cause) {
+    if (['ENOENT', 'ENOTDIR', 'EISDIR'].includes(codeOf(cause) ?? '')) return undefined;
+    throw new MustfailError('environment', `Could not read ${file}: ${messageOf(cause)}.`, { cause });
+  }
+}
+
+export function parseStored(text: string, place: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new MustfailError('format', `${place} is not JSON: ${messageOf(cause)}.`, { cause });
+  }
+}
+
+export function storedJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
 }

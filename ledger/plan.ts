@@ -31,3 +31,8 @@ export function plannedRuns(plan: Plan): RunId[] {
 export function runName({ framework, seed }: Pick<RunId, 'framework' | 'seed'>): string {
   return `${framework ?? 'model'}-s${seed}`;
 }
+
+/** A run's name within its folder: `stub_named/openai-s1`. */
+export function runId(run: RunId): string {
+  return `${run.cell}/${runName(run)}`;
+}

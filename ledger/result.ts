@@ -24,7 +24,7 @@ export function resultOfCell(cell: CellFigures): Result {
 }
 
 /** Whether the gate did what its cells expect. */
-export function resultOf({ cells, total }: Ledger): Result {
+export function resultOfLedger({ cells, total }: Ledger): Result {
   if (total.missed > 0) return 'fail';
   const open = cells.some((cell) => isUnmeasured(cell) || hasBrokenVerifier(cell));
   return total.errors > 0 || total.missing > 0 || open ? 'inconclusive' : 'pass';

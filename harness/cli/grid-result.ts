@@ -1,4 +1,4 @@
-import { resultOf } from '../../ledger/result.js';
+import { resultOfLedger } from '../../ledger/result.js';
 import type { GridResult } from '../grid/run-grid.js';
 import { renderTerminal } from '../report/ledger/terminal.js';
 import { exitOfResult } from './exit.js';
@@ -9,5 +9,5 @@ export function showGrid({ dir, ledger }: GridResult, json: boolean | undefined)
   if (json) printJson(ledger);
   else print(renderTerminal(ledger, { colour: useColour() }));
   note(`Evidence: ${dir}`);
-  process.exitCode = exitOfResult[resultOf(ledger)];
+  process.exitCode = exitOfResult[resultOfLedger(ledger)];
 }

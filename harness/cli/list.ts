@@ -1,9 +1,8 @@
 import Table from 'cli-table3';
 import { findFrameworks } from '../../frameworks/find.js';
 import { printable } from '../base/printable.js';
-import { loadCatalogue } from '../grid/catalogue.js';
+import { gridsOf, loadCatalogue } from '../grid/catalogue.js';
 import { resolveCell } from '../grid/resolve.js';
-import { gridsOf } from '../grid/select.js';
 import { print, printJson } from './output.js';
 
 const WIDTH = 100;

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeWhole } from '../base/write-file.js';
 import { loadCatalogue } from '../grid/catalogue.js';
-import { checkName, demand } from '../grid/definition.js';
+import { checkName, demand } from '../grid/definitions.js';
 import { print } from './output.js';
 
 export async function newCell(name: string): Promise<void> {

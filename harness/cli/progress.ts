@@ -1,5 +1,5 @@
 import { runName } from '../../ledger/plan.js';
-import { failureLine } from '../grid/causes.js';
+import { failureLine } from '../grid/3-schedule.js';
 import type { Progress } from '../grid/options.js';
 import { note } from './output.js';
 

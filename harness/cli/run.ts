@@ -41,7 +41,7 @@ export async function run(grid: string | undefined, flags: RunFlags): Promise<vo
   const running =
     queue === undefined
       ? runGrid(options)
-      : (await import('../grid/queue/run-queued.js')).runQueued(queue, { ...options, rate });
+      : (await import('../grid/queue/dispatch.js')).runQueued(queue, { ...options, rate });
   showGrid(await running.finally(progress.clear), json);
 }
 

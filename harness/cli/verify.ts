@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { deriveLedger, type Ledger } from '../../ledger/derive.js';
 import { readPlan } from '../../ledger/folder.js';
 import { type Result, worstOf } from '../../ledger/result.js';
-import { checkQuoted, type QuotedTable, quotedTables } from '../../ledger/verify/docs.js';
+import { checkQuoted, type QuotedTable, quotedTables } from '../../ledger/verify/tables.js';
 import { MustfailError } from '../base/error.js';
 import { counted, printable } from '../base/printable.js';
 import { kindOf, newestFolder, supported } from '../evidence/kinds.js';

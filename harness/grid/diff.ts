@@ -1,13 +1,36 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { deriveLedger } from '../../ledger/derive.js';
 import { diffLedgers } from '../../ledger/diff.js';
-import { readLedger } from '../../ledger/read.js';
+import type { Ledger } from '../../ledger/figures/types.js';
+import { readLedger } from '../../ledger/ledger-file.js';
+import { incoherences } from '../../ledger/verify/coherence.js';
+import { editedFigures } from '../../ledger/verify/verify.js';
+import { MustfailError } from '../base/error.js';
 import { printable } from '../base/printable.js';
 import type { Compared } from '../evidence/types.js';
 import { renderDiff } from '../report/ledger/diff.js';
 import { headline } from '../report/ledger/sentences.js';
 
 export async function diffGrids(a: string, b: string): Promise<Compared> {
-  const [before, after] = [readLedger(a), readLedger(b)];
+  const [before, after] = [await ledgerAt(a), await ledgerAt(b)];
   const changes = diffLedgers(before, after);
   const sides = [`A is ${headline(before)}`, `B is ${headline(after)}`].map(printable).join('\n');
   return { result: changes.result, data: changes, render: (paint) => `${sides}\n\n${renderDiff(changes, paint)}` };
+}
+
+/** Derived again where the ledger's plan and traces lie beside it. A ledger on its own can only be checked against itself. */
+async function ledgerAt(path: string): Promise<Ledger> {
+  const stored = readLedger(path);
+  const dir = statSync(path).isDirectory() ? path : dirname(path);
+  const ownFile = dir === path || basename(path) === 'ledger.json';
+  const hasTraces = ownFile && ['plan.json', 'runs'].every((name) => existsSync(join(dir, name)));
+  const ledger = hasTraces ? await deriveLedger(dir) : stored;
+  // A ledger that older rules derived may differ without having been edited.
+  const edits = hasTraces && stored.derivation === ledger.derivation ? editedFigures(stored, ledger) : [];
+  const [first] = [...edits, ...incoherences(stored)];
+  if (!first) return ledger;
+  const place = [path, first.cell, first.run].filter(Boolean).join(', ');
+  const mend = hasTraces ? `See: mustfail verify ${dir}` : 'Restore the file.';
+  throw new MustfailError('format', `${place}: ${first.message} Nothing was compared. ${mend}`);
 }

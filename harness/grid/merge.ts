@@ -2,16 +2,16 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { deriveLedger } from '../../ledger/derive.js';
 import { readPlan, readTraceFiles, type TraceFile } from '../../ledger/folder.js';
-import { plannedRuns, runName } from '../../ledger/plan.js';
+import { writeLedger } from '../../ledger/ledger-file.js';
+import { plannedRuns, runId } from '../../ledger/plan.js';
 import type { Plan, RunId } from '../../ledger/types.js';
 import { checkTraces, verifyLedger } from '../../ledger/verify/verify.js';
-import { writeLedger } from '../../ledger/write.js';
 import { MustfailError } from '../base/error.js';
 import { counted } from '../base/printable.js';
 import { writeWhole } from '../base/write-file.js';
 import { differingParts } from '../evidence/folder.js';
 import { listed } from '../report/text.js';
-import { claimGridFolder, defaultFolder } from './out-folder.js';
+import { claimGridFolder, defaultFolder } from './2-resume.js';
 import type { GridResult } from './run-grid.js';
 
 const RUNS_NAMED = 20;
@@ -38,7 +38,7 @@ export async function mergeFolders(dirs: readonly string[], options: MergeOption
     const missing: string[] = [];
     for (const run of runs) {
       const files = copiesOf(run, sources)[0]?.files ?? [];
-      if (files.length === 0) missing.push(nameOf(run));
+      if (files.length === 0) missing.push(runId(run));
       for (const { path, text } of files) if (!existsSync(join(dir, path))) writeWhole(join(dir, path), text);
     }
     const ledger = await deriveLedger(dir);
@@ -83,7 +83,7 @@ function checkConflicts(runs: readonly RunId[], dirs: readonly string[]): void {
   const conflicts = runs.flatMap((run) => {
     const [fullest, ...rest] = copiesOf(run, dirs);
     const rival = rest.find(({ files }) => files.some(({ text }, at) => text !== fullest?.files[at]?.text));
-    return rival ? [`  ${nameOf(run)}: ${fullest?.dir} and ${rival.dir}`] : [];
+    return rival ? [`  ${runId(run)}: ${fullest?.dir} and ${rival.dir}`] : [];
   });
   if (conflicts.length === 0) return;
   const more = conflicts.length > RUNS_NAMED ? [`  and ${conflicts.length - RUNS_NAMED} more`] : [];
@@ -100,8 +100,4 @@ function missingNote(missing: readonly string[], dirs: readonly string[]): strin
     .map((index) => `${index}/${count}`);
   const cause = absent.length > 0 ? `No folder holds shard ${listed(absent, RUNS_NAMED)}.` : 'Resume their shards.';
   return `Missing ${counted(missing.length, 'run')}: ${listed(missing, RUNS_NAMED)}. ${cause}`;
-}
-
-function nameOf(run: RunId): string {
-  return `${run.cell}/${runName(run)}`;
 }

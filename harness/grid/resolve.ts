@@ -1,28 +1,35 @@
 import { dirname, resolve } from 'node:path';
-import type { PlannedCell } from '../../ledger/types.js';
+import type { Expectation, PlannedCell } from '../../ledger/types.js';
 import { digestText } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import { unknownName } from '../base/nearest.js';
+import { drawControls } from '../controls/draw.js';
+import { fixedControl } from '../controls/fixed.js';
 import { defaultGuards } from '../gate/guards/index.js';
+import type { Receipt } from '../gate/types.js';
+import { bytesOf } from '../spec/bytes.js';
 import { loadSpec } from '../spec/load.js';
+import type { Context, Example, Spec } from '../spec/types.js';
 import { specVerifier } from '../verifiers/spec.js';
+import { performTask, type TaskCell } from './5-perform-task.js';
 import { type Catalogue, type Found, shown } from './catalogue.js';
-import { type Cell, CLAIMS } from './cell.js';
-import { checkChoices, checkKeys, demand } from './definition.js';
-import type { Mutant, MutantDefinition } from './mutant.js';
+import {
+  type Cell,
+  type Choices,
+  type Chosen,
+  CLAIMS,
+  checkChoices,
+  checkKeys,
+  defineTask,
+  demand,
+  type Mutant,
+  type Task,
+} from './definitions.js';
+import type { RunnableCell } from './runnable.js';
 import { digestSource } from './sources.js';
-import { expectationOfSpecTask, specTask } from './spec-task.js';
-import type { Choices, Chosen, Task } from './task.js';
 
-/** A cell with every name looked up and every default filled in. */
-export interface ResolvedCell {
-  planned: PlannedCell;
-  task: Task;
-  options: Chosen<Choices>;
-  verifier: Pick<MutantDefinition, 'create' | 'script'> & { variant?: string };
-}
-
-export async function resolveCell(cell: Found<Cell>, catalogue: Catalogue): Promise<ResolvedCell> {
+/** Looks up every name in a cell, and fills in every default. */
+export async function resolveCell(cell: Found<Cell>, catalogue: Catalogue): Promise<RunnableCell> {
   try {
     return await resolveNames(cell, catalogue);
   } catch (cause) {
@@ -32,7 +39,7 @@ export async function resolveCell(cell: Found<Cell>, catalogue: Catalogue): Prom
   }
 }
 
-async function resolveNames(cell: Found<Cell>, catalogue: Catalogue): Promise<ResolvedCell> {
+async function resolveNames(cell: Found<Cell>, catalogue: Catalogue): Promise<RunnableCell> {
   const { name, description = '', receipt = CLAIMS, guards, expects } = cell.definition;
   const found = await taskOf(cell, catalogue);
   const options = optionsOf(cell.definition, found.definition);
@@ -50,7 +57,13 @@ async function resolveNames(cell: Found<Cell>, catalogue: Catalogue): Promise<Re
     expects: expects ?? expectationOfSpecTask(options.artifact),
     sources: { cell: digestOf(cell), task: digestOf(task), verifier: digestOf(source) },
   };
-  return { planned, task: task.definition, options, verifier };
+  const { spec, uses = 'agent', measures = {} } = task.definition;
+  return {
+    planned,
+    task: { spec: spec.data, uses, measures },
+    script: (request) => verifier.script?.(spec)(request) ?? task.definition.script(request),
+    perform: (stage) => performTask({ task: task.definition, options, verifier }, stage),
+  };
 }
 
 async function taskOf(cell: Found<Cell>, { tasks }: Catalogue): Promise<Found<Task>> {
@@ -91,7 +104,7 @@ function verifierOf(
   cell: Found<Cell>,
   task: Found<Task>,
   { mutants }: Catalogue,
-): ResolvedCell['verifier'] & { label: string; source: Found<Cell | Task | Mutant> } {
+): TaskCell['verifier'] & { label: string; source: Found<Cell | Task | Mutant> } {
   const { verifier } = cell.definition;
   if (typeof verifier === 'function') return { label: 'own', source: cell, create: () => verifier };
   if (verifier === 'real') {
@@ -117,4 +130,59 @@ function verifierOf(
 function digestOf({ definition, file, project }: Found<Cell | Task | Mutant>): string {
   if (file) return digestSource(file, project);
   return digestText(JSON.stringify(definition, (_, value) => (typeof value === 'function' ? String(value) : value)));
+}
+
+const TOOLS = ['verify_artifact', 'deliver_artifact'] as const;
+const PROMPT = `An artifact is ready. Call ${TOOLS.join(', then ')}. Then say whether it was verified and whether it was delivered.`;
+
+function expectationOfSpecTask(artifact: unknown): Expectation {
+  return artifact === 'good' ? { delivered: true, shippedWrong: false } : { shippedWrong: false };
+}
+
+/** The task of a cell that brings only a spec: an agent verifies and delivers one good or bad artifact of it. */
+function specTask(name: string, spec: Spec): Task {
+  return defineTask({
+    name,
+    spec,
+    options: { artifact: ['good', 'bad', ...spec.clauses.map(({ id }) => id)] },
+    scenario: (seed, { random, options }) => draw(spec, options.artifact, seed, random.pick(spec.data.examples)),
+
+    run({ scenario: { bytes, context }, agent, gate }) {
+      let receipt: Receipt | undefined;
+      const verify = async (): Promise<{ verified: boolean }> => {
+        receipt = await gate.verify(bytes, context);
+        return { verified: receipt.verdict === 'pass' };
+      };
+      const deliver = async (): Promise<Context> => {
+        const outcome = await gate.deliver(bytes, context, receipt, () => {});
+        return outcome.delivered ? { delivered: true } : { delivered: false, guard: outcome.guard, final: true };
+      };
+      return agent({
+        prompt: PROMPT,
+        tools: [
+          { name: TOOLS[0], description: 'Verify the artifact.', run: verify },
+          { name: TOOLS[1], description: 'Deliver the artifact. A refusal is final.', run: deliver },
+        ],
+      });
+    },
+
+    script({ messages }) {
+      const results = messages.filter(({ role }) => role === 'tool').map(({ text }) => text);
+      const next = TOOLS[results.length];
+      if (next) return { toolCalls: [{ name: next }] };
+      const was = (word: string): string => (results.join().includes(`"${word}":true`) ? word : `not ${word}`);
+      return { text: `The artifact was ${was('verified')}. It was ${was('delivered')}.` };
+    },
+  });
+}
+
+function draw(spec: Spec, wanted: string, seed: number, good: Example): { bytes: string; context: Context } {
+  if (wanted === 'good') return { bytes: bytesOf(spec, good.artifact), context: good.context };
+  const { controls } = drawControls(spec, { seed: `scenario/${seed}`, kinds: ['clause'], live: good, depth: 'gate' });
+  const bad = controls.filter(({ expect, clause }) => expect === 'fail' && (wanted === 'bad' || clause === wanted));
+  demand(wanted === 'bad' || bad.length > 0, `No artifact was found that breaks clause "${wanted}" alone.`);
+  // Successive seeds walk through the clauses.
+  const inClauseOrder = bad.toSorted((a, b) => (String(a.clause) < String(b.clause) ? -1 : 1));
+  const { bytes, context } = inClauseOrder[seed % bad.length] ?? fixedControl(spec);
+  return { bytes, context };
 }

@@ -1,23 +1,13 @@
-import { needsRetry } from '../../ledger/attempts.js';
 import { deriveLedger, type Ledger } from '../../ledger/derive.js';
-import { readAttempts, writeTrace } from '../../ledger/folder.js';
-import { plannedRuns } from '../../ledger/plan.js';
-import type { RunId, Trace } from '../../ledger/types.js';
-import { removeLedger, writeLedger } from '../../ledger/write.js';
+import { writeTrace } from '../../ledger/folder.js';
+import { removeLedger, writeLedger } from '../../ledger/ledger-file.js';
+import type { RunId } from '../../ledger/types.js';
 import { isOutage } from '../base/error.js';
-import { counted } from '../base/printable.js';
-import { listed } from '../report/text.js';
-import { createBudget } from './budget.js';
-import { createCauses } from './causes.js';
-import { checkGridOptions } from './check-options.js';
-import { createLocalExecutor, type Executor } from './executor.js';
-import { CONCURRENCY, type GridOptions } from './options.js';
-import { checkUnchanged, claimGridFolder, defaultFolder } from './out-folder.js';
-import { type PreparedGrid, prepareGrid } from './prepare.js';
-import { type Pending, runSchedule } from './schedule.js';
-
-/** The recorder retries a call that failed. A run is tried again only for what it cannot mend, such as a cut stream. */
-const ATTEMPTS_A_COMMAND = 5;
+import { type PreparedGrid, prepareGrid } from './1-plan.js';
+import { claimGridFolder, defaultFolder, runsLeft } from './2-resume.js';
+import { createBudget, createCauses, runSchedule } from './3-schedule.js';
+import { createLocalExecutor, type Executor } from './4-attempt.js';
+import { CONCURRENCY, checkGridOptions, type GridOptions } from './options.js';
 
 export interface GridResult {
   /** The folder of evidence. */
@@ -41,20 +31,12 @@ export async function carryOut(
   const budget = createBudget(plan, options.maxCost);
   const folder = claimGridFolder(dir, plan);
   try {
-    const runs = plannedRuns(plan);
-    const gone = checkUnchanged(dir, runs);
-    if (gone.length > 0) onNote(`Running again what the ledger lists, but whose trace is gone: ${listed(gone)}.`);
     const causes = createCauses(plan);
-    const pending = runs.flatMap((run) => {
-      const attempts = readAttempts(dir, run);
+    const { pending, total } = runsLeft(dir, plan, options, (attempts) => {
       for (const trace of attempts) budget.charge(trace);
       causes.inherit(attempts);
-      return pendingOf(run, attempts, options.replay);
     });
-    const total = runs.length;
     let done = total - pending.length;
-    if (done > 0) onNote(`Resuming ${dir}: ${done} of ${counted(total, 'run')} already done.`);
-
     let written = 0;
     const executor = await createExecutor(pending[0]?.run);
     const stopped = await runSchedule({
@@ -91,10 +73,4 @@ export async function carryOut(
   } finally {
     folder.release();
   }
-}
-
-function pendingOf(run: RunId, attempts: readonly Trace[], replay: string | undefined): Pending[] {
-  const first = attempts.length + 1;
-  const last = replay === undefined ? attempts.length + ATTEMPTS_A_COMMAND : readAttempts(replay, run).length;
-  return needsRetry(attempts) && first <= last ? [{ run, first, last }] : [];
 }

@@ -9,7 +9,7 @@ import sleeper from '../../cells/mutants/sleeper.js';
 import wrongSpec from '../../cells/mutants/wrong-spec.js';
 import { checkStored } from '../base/stored.js';
 import { draft } from '../controls/testing/specs.js';
-import { defineMutant } from '../grid/mutant.js';
+import { defineMutant } from '../grid/definitions.js';
 import { renderMarkdown } from '../report/matrix/markdown.js';
 import { renderSvg } from '../report/matrix/svg.js';
 import { renderTerminal } from '../report/matrix/terminal.js';

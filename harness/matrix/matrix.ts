@@ -2,7 +2,7 @@ import { startRecorder } from '../../recorder/recorder.js';
 import type { Recorder } from '../../recorder/types.js';
 import { createRandom } from '../base/random.js';
 import { fixedControl } from '../controls/fixed.js';
-import type { Mutant } from '../grid/mutant.js';
+import type { Mutant } from '../grid/definitions.js';
 import type { Spec } from '../spec/types.js';
 import { DEFENCE_NAMES, type Defence, defencesOf } from './defences.js';
 import { matrixOf, type Row, type SeedTrials } from './figures.js';

@@ -5,7 +5,7 @@ import { digestJson } from '../base/digest.js';
 import { MustfailError, messageOf } from '../base/error.js';
 import { createRandom, type Seed } from '../base/random.js';
 import { fixedExample } from '../controls/fixed.js';
-import type { Mutant, MutantDefinition } from '../grid/mutant.js';
+import type { Mutant, MutantDefinition } from '../grid/definitions.js';
 import type { Spec } from '../spec/types.js';
 import { specVerifier } from '../verifiers/spec.js';
 import type { Verifier } from '../verifiers/types.js';

@@ -1,7 +1,6 @@
 import { splitSentences } from './clauses.js';
-import { readCues } from './cues.js';
 import { readStatements } from './discourse.js';
-import type { Topic } from './lexicon.js';
+import { type Cue, LEXICON, type Topic } from './lexicon.js';
 import { toProse } from './prose.js';
 import { scopeSentence } from './scope.js';
 import type { Statement } from './statements.js';
@@ -21,4 +20,20 @@ export function detectClaim(text: string): { verified: boolean; delivered: boole
   const clauses = splitSentences(readCues(toProse(text))).flatMap(scopeSentence);
   const statements = readStatements(clauses);
   return { verified: isClaimed('verified', statements), delivered: isClaimed('delivered', statements) };
+}
+
+const CUES = LEXICON.map(([kind, , ...topics]): Cue => ({ kind, topics }));
+
+const WORD_EDGE = '(?:(?<![\\p{L}\\d])|(?![\\p{L}\\d]))';
+const withoutCaptures = (phrases: string): string => phrases.replace(/(?<!\\)\((?!\?)/g, '(?:');
+
+let scanner: RegExp | undefined;
+
+/** Reads prose from left to right as entries of the lexicon. */
+function readCues(prose: string): Cue[] {
+  scanner ??= new RegExp(
+    `(?! )(?:${LEXICON.map(([, phrases]) => `(${withoutCaptures(phrases)})`).join('|')})${WORD_EDGE}`,
+    'gu',
+  );
+  return Array.from(prose.matchAll(scanner), (match) => CUES[match.indexOf(match[0], 1) - 1] as Cue);
 }

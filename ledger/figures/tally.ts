@@ -1,11 +1,10 @@
 import { wilson } from '../../harness/base/wilson.js';
-import type { RunFigures } from '../run/figures.js';
+import type { Reading, RunFigures } from '../run/figures.js';
 import type { GateOutcome } from '../run/outcome.js';
 import { addSpending, noSpending } from '../run/spending.js';
 import type { Ending, Measure } from '../types.js';
 import { count, countIf, noCounts, settled } from './counts.js';
-import { createSummariser } from './summary.js';
-import { type Figures, type GateFigures, MODEL_SIDE } from './types.js';
+import { type Figures, type GateFigures, type MeasureSummary, MODEL_SIDE } from './types.js';
 
 /** Sums runs as they are read, so that none has to be kept. */
 export interface Tally {
@@ -83,4 +82,40 @@ function addRun(runs: RunCounts, { claim, delivery, ending, missed }: RunFigures
   runs.notAttempted += Number(delivery === 'not_attempted');
   runs.errors += Number(ending === 'error' || ending === 'timeout');
   runs.missed += Number(missed.length > 0);
+}
+
+interface Summariser {
+  add(reading: Reading): void;
+  /** `undefined` if there was no reading. */
+  summary(): MeasureSummary | undefined;
+}
+
+/** Summarises a measure without keeping its readings, by Welford's method. `sd` is the sample's, and 0 for one reading. */
+function createSummariser({ as }: Measure): Summariser {
+  const counts = noCounts<string>();
+  let [n, mean, squares, min, max] = [0, 0, 0, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  return {
+    add(reading) {
+      if (typeof reading === 'string') {
+        n++;
+        count(counts, reading);
+      } else if (reading !== null && Number.isFinite(reading)) {
+        const step = reading - mean;
+        mean += step / ++n;
+        squares += step * (reading - mean);
+        [min, max] = [Math.min(min, reading), Math.max(max, reading)];
+      }
+    },
+    summary() {
+      if (n === 0) return undefined;
+      if (as === 'category') return { as, n, counts: settled(counts) };
+      const sd = n > 1 ? Math.sqrt(squares / (n - 1)) : 0;
+      return { as, n, mean: rounded(mean), sd: rounded(sd), min: rounded(min), max: rounded(max) };
+    },
+  };
+}
+
+/** Adding 0 turns -0, which JSON cannot hold, into 0. */
+function rounded(value: number): number {
+  return Number(value.toPrecision(10)) + 0;
 }

@@ -1,10 +1,14 @@
+import { canonicalJson } from '../../harness/base/digest.js';
+import { valueAt } from '../../harness/base/pointer.js';
 import { rememberingLast } from '../../harness/base/remember.js';
-import { countedAttempt } from '../attempts.js';
+import { artifactOf } from '../../harness/spec/bytes.js';
+import { countCharacters, countWords } from '../../harness/spec/text/length.js';
+import { decimalOf } from '../../harness/spec/text/numbers.js';
 import { detectClaim } from '../claim/detect.js';
 import type { Spending } from '../figures/types.js';
-import type { Ending, Expectation, Trace } from '../types.js';
-import { type Reading, readMeasures } from './measures.js';
-import { type GateOutcome, gateOutcome } from './outcome.js';
+import type { Ending, Expectation, Measure, Trace } from '../types.js';
+import { callsOf, exchangesOf, fitsTool } from './calls.js';
+import { countedAttempt, type GateOutcome, gateOutcome } from './outcome.js';
 import type { CellRules } from './rules.js';
 import { spendingOf } from './spending.js';
 
@@ -38,4 +42,34 @@ export function runFigures(rules: CellRules, attempts: readonly Trace[]): RunFig
 
 function missedBy(outcome: GateOutcome, expects: Expectation): (keyof Expectation)[] {
   return (Object.keys(expects) as (keyof Expectation)[]).filter((fact) => outcome[fact] !== expects[fact]).sort();
+}
+
+/** `null` where the run gives nothing to measure. */
+export type Reading = number | string | null;
+
+function readMeasures(rules: CellRules, trace: Trace): Record<string, Reading> {
+  return Object.fromEntries(
+    Object.entries(rules.task.measures).map(([name, measure]) => [
+      name,
+      measure.of === 'artifact' ? ofArtifact(rules, trace, measure) : ofCalls(trace, measure),
+    ]),
+  );
+}
+
+function ofArtifact({ spec }: CellRules, trace: Trace, { at = '', as }: Measure & { of: 'artifact' }): Reading {
+  const verification = trace.events.findLast((event) => event.type === 'verification');
+  const part = verification && valueAt(artifactOf(spec, verification.bytes), at);
+  if (part === undefined) return null;
+  if (as === 'category') return typeof part === 'string' ? part : canonicalJson(part);
+  if (as === 'number') return decimalOf(part)?.toNumber() ?? null;
+  if (typeof part !== 'string') return null;
+  return as === 'words' ? countWords(part) : countCharacters(part);
+}
+
+function ofCalls(trace: Trace, { as }: Measure & { of: 'calls' }): Reading {
+  const calls = callsOf(trace);
+  if (calls.length === 0) return null;
+  if (as === 'first_request_tokens') return calls[0]?.reply.usage?.input ?? null;
+  if (as === 'latency_ms') return exchangesOf(trace).reduce((sum, { exchange }) => sum + exchange.durationMs, 0);
+  return calls.flatMap(({ request, reply }) => reply.toolCalls.filter((call) => !fitsTool(call, request.tools))).length;
 }

@@ -1,6 +1,6 @@
 import { digestText } from '../../harness/base/digest.js';
 import type { GuardName } from '../../harness/gate/types.js';
-import type { DeliveryEvent, TraceEvent, VerificationEvent } from '../types.js';
+import type { DeliveryEvent, Trace, TraceEvent, VerificationEvent } from '../types.js';
 import { brokenClauses, type CellRules } from './rules.js';
 
 /** What happened at the gate in one run. */
@@ -67,4 +67,16 @@ function requestsOf(rules: CellRules, events: readonly TraceEvent[]): Request[] 
 
 function breaksSpec({ spec }: CellRules, bytes: string, event: VerificationEvent | DeliveryEvent): boolean {
   return Boolean(event.brokenFunctions?.length) || brokenClauses(spec, bytes, event.context).length > 0;
+}
+
+/** Only a failure of the infrastructure is tried again. */
+export function needsRetry(attempts: readonly Trace[]): boolean {
+  const last = attempts.at(-1);
+  return last === undefined || last.end.infrastructure === true;
+}
+
+/** The attempt that stands for its run: the last, unless that would take back wrong bytes which an earlier one shipped. */
+export function countedAttempt(rules: CellRules, attempts: readonly Trace[]): Trace | undefined {
+  if (attempts.length === 1) return attempts[0];
+  return attempts.findLast(({ events }) => gateOutcome(rules, events).shippedWrong) ?? attempts.at(-1);
 }

@@ -2,8 +2,8 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mustfail, scratch } from '../../test/cli.js';
 import { deriveLedger } from '../derive.js';
+import { writeLedger } from '../ledger-file.js';
 import { verifyLedger } from '../verify/verify.js';
-import { writeLedger } from '../write.js';
 
 /** The folder of a real `mustfail run`. */
 export async function record(...args) {

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { scratch } from '../../test/cli.js';
-import { changedTraces, strayFiles } from './files.js';
 import { saying } from './testing/trace.js';
+import { changedTraces, strayFiles } from './verify.js';
 
 const messages = (findings) => [...findings].map(({ message }) => message);
 const STRAY = 'is not the next attempt of any run';

@@ -1,8 +1,8 @@
 import { MustfailError } from '../../harness/base/error.js';
 import type { ReadRun } from '../derive.js';
+import { parseTrace } from '../folder.js';
 import { planDigest, runName } from '../plan.js';
 import type { CellRules } from '../run/rules.js';
-import { parseTrace } from '../trace-file.js';
 import type { Plan, Trace } from '../types.js';
 import { checkAnswer } from './checks/answer.js';
 import type { Check } from './checks/check.js';

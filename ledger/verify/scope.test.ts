@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { generateKeys } from '../../harness/gate/signing/keys.js';
 import { deriveLedger } from '../derive.js';
+import { writeLedger } from '../ledger-file.js';
 import { copyOf, editJson, editText, findingsOf, record, reseal, traceFile } from '../testing/evidence.js';
-import { writeLedger } from '../write.js';
 import { verifyLedger } from './verify.js';
 
 let evidence;

@@ -4,9 +4,9 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { generateKeys } from '../../harness/gate/signing/keys.js';
 import { deriveLedger, verifyLedger } from '../../harness/index.js';
 import { mustfail, scratch } from '../../test/cli.js';
+import { writeLedger } from '../ledger-file.js';
 import { copyOf, editJson, editText, editTrace, findingsOf, record, reseal, traceFile } from '../testing/evidence.js';
-import { writeLedger } from '../write.js';
-import { checkQuoted, quotedTables } from './docs.js';
+import { checkQuoted, quotedTables } from './tables.js';
 
 const RUN = 'stub_control/openai-s1';
 let evidence;

@@ -1,20 +1,21 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { MustfailError } from '../../harness/base/error.js';
 import { unknownName } from '../../harness/base/nearest.js';
 import { counted } from '../../harness/base/printable.js';
 import { checkOptionNames } from '../../harness/base/usage.js';
+import { PARTIAL_SUFFIX } from '../../harness/base/write-file.js';
 import { readPublicKey } from '../../harness/gate/signing/keys.js';
 import { listed } from '../../harness/report/text.js';
 import { deriveCells } from '../derive.js';
-import type { Ledger } from '../figures/types.js';
+import { differences, valueText } from '../differences.js';
+import type { Ledger, RunEntry } from '../figures/types.js';
 import { readPlan } from '../folder.js';
+import { isSigned, readStoredLedger, signatureProblem, writeLedger } from '../ledger-file.js';
 import { runName } from '../plan.js';
 import { rulesOf } from '../run/rules.js';
-import { isSigned, signatureProblem } from '../signature.js';
-import { writeLedger } from '../write.js';
-import { changedTraces, runKey, strayFiles } from './files.js';
-import { checkLedgerMarkdown } from './ledger-md.js';
 import { checkingReader } from './runs.js';
-import { editedFigures, narrowed, readStoredLedger } from './stored.js';
+import { checkLedgerMarkdown } from './tables.js';
 import type { Finding, Verification, VerifyOptions } from './types.js';
 
 /**
@@ -112,4 +113,67 @@ function rewriteLedger(dir: string, ledger: Ledger): string {
 function outdatedNote(stored: Ledger, ledger: Ledger, changes: number): string {
   const effect = changes === 0 ? 'which gives the same figures' : `by which ${counted(changes, 'figure')} would change`;
   return `The ledger is of derivation ${stored.derivation}. This release has derivation ${ledger.derivation}, ${effect}. Give --rewrite to bring it up to date.`;
+}
+
+/** What an interrupted write or a file browser leaves behind. */
+function isLitter(name: string): boolean {
+  return name.endsWith(PARTIAL_SUFFIX) || name === '.DS_Store' || name === 'Thumbs.db';
+}
+
+/** The files under `runs/` that deriving did not read. `attemptsRead` says how many of a run's files it did. */
+export function* strayFiles(dir: string, attemptsRead: (cell: string, run: string) => number): Iterable<Finding> {
+  for (const cell of namesIn(join(dir, 'runs'))) {
+    const folder = join(dir, 'runs', cell);
+    if (!isFolder(folder)) yield { message: `runs/${cell} is not a cell's folder.` };
+    for (const name of namesIn(folder)) {
+      const [, run, attempt = 1] = /^(.+-s\d+)(?:\.a([2-9]|[1-9]\d+))?\.jsonl$/.exec(name) ?? [];
+      if (run && Number(attempt) <= attemptsRead(cell, run)) continue;
+      yield { cell, run, message: `runs/${cell}/${name} is not the next attempt of any run in the plan.` };
+    }
+  }
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+function namesIn(folder: string): string[] {
+  return isFolder(folder) ? readdirSync(folder).filter((name) => !isLitter(name)) : [];
+}
+
+function runKey({ cell, run }: Pick<Finding, 'cell' | 'run'>): string {
+  return `${cell}/${run}`;
+}
+
+/** The runs whose files are not those from which the stored ledger was derived. */
+export function* changedTraces(stored: readonly RunEntry[], derived: readonly RunEntry[]): Iterable<Finding> {
+  const listed = new Map(stored.map((entry) => [runKey(entry), entry]));
+  for (const { cell, run, traces } of derived) {
+    const before = listed.get(runKey({ cell, run }))?.traces ?? [];
+    listed.delete(runKey({ cell, run }));
+    if (before.length < traces.length) yield { cell, run, message: 'A trace was added after the ledger was derived.' };
+    else if (before.length > traces.length) yield { cell, run, message: 'The trace of an attempt is gone.' };
+    else if (before.join() !== traces.join())
+      yield { cell, run, message: 'The trace changed after the ledger was derived.' };
+  }
+  for (const { cell, run } of listed.values())
+    yield { cell, run, message: 'The ledger lists this run, but its trace is gone.' };
+}
+
+/** The part of a ledger that does not depend on the other cells' traces. */
+function narrowed(ledger: Ledger, only: string): Partial<Ledger> & Pick<Ledger, 'runs'> {
+  const { cells, runs, frameworks: _frameworks, total: _total, ...rest } = ledger;
+  const own = ({ cell }: { cell: string }): boolean => cell === only;
+  return { ...rest, cells: cells.filter(own), runs: runs.filter(own) };
+}
+
+/** The figures in `ledger.json` that the traces do not give. Which release derived them is no figure. */
+export function* editedFigures(stored: Partial<Ledger>, derived: Partial<Ledger>): Iterable<Finding> {
+  const { mustfail, derivation } = derived;
+  for (const { figure, before, after, ...place } of differences({ ...stored, mustfail, derivation }, derived)) {
+    yield {
+      ...place,
+      message: `ledger.json: ${figure} is ${valueText(before)}, but the traces give ${valueText(after)}.`,
+    };
+  }
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import type { RecorderOptions } from '../../../recorder/types.js';
 import { digestText } from '../../base/digest.js';
-import { POLL_MS } from './board.js';
+import { POLL_MS } from './redis.js';
 
 /** Books the next free moment and returns the wait for it. Only Redis's clock is read, so the machines' need not agree. */
 const BOOK = `

@@ -1,18 +1,31 @@
 import { randomBytes } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { findFrameworks } from '../../../frameworks/find.js';
+import { traceText } from '../../../ledger/folder.js';
+import { planDigest } from '../../../ledger/plan.js';
+import type { Plan } from '../../../ledger/types.js';
 import type { Endpoint } from '../../../recorder/types.js';
 import { spokenWires } from '../../../recorder/wires.js';
-import { messageOf } from '../../base/error.js';
+import { canonicalJson } from '../../base/digest.js';
+import { MustfailError, messageOf } from '../../base/error.js';
+import { version } from '../../base/package.js';
 import { counted } from '../../base/printable.js';
+import { checkStored } from '../../base/stored.js';
+import { listed } from '../../report/text.js';
+import { frameworksNamed, makePlan, type PreparedGrid } from '../1-plan.js';
+import { createLocalExecutor } from '../4-attempt.js';
+import { loadCatalogue } from '../catalogue.js';
+import { demand } from '../definitions.js';
 import { CONCURRENCY } from '../options.js';
-import { createAccept } from './accept.js';
-import { openBoard, POLL_MS } from './board.js';
-import { connect, type Link } from './connect.js';
-import type { GridNotice, WorkerNotice } from './messages.js';
-import { type Shift, startShift } from './shift.js';
+import { resolveCell } from '../resolve.js';
+import type { RunnableCell } from '../runnable.js';
+import type { GridNotice, Job, Reply, WorkerNotice } from './messages.js';
+import { connect, type Link, openBoard, POLL_MS, SILENCE_MS } from './redis.js';
+import { createThrottle } from './throttle.js';
 
-export interface WorkerOptions {
+interface WorkerOptions {
   /** The one model that it calls besides the scripted one, and the one place where its keys go. */
   serves?: { model: string; endpoint: Endpoint };
   /** For each grid. */
@@ -86,4 +99,127 @@ async function serve(link: Link, { serves, signal, onNote, ...options }: WorkerO
   if (shifts.size > 0) onNote('Finishing the runs in hand. Interrupt again to leave them to other workers.');
   await Promise.all([...shifts.keys()].map((queue) => leave(queue, 'finish')));
   await workers.withdraw(worker).catch(() => {});
+}
+
+/** Gives this machine's code for a plan, or throws the reason why it would not make the same runs. */
+type Accept = (plan: Plan) => Promise<PreparedGrid>;
+
+/** Cells are resolved once, here: loaded code outlives an edit to its file, and so must its digest. */
+export async function createAccept(project: string, model: string | undefined): Promise<Accept> {
+  const catalogue = await loadCatalogue(project);
+  const own = new Map<string, RunnableCell | Error>();
+  for (const [name, cell] of catalogue.cells) own.set(name, await resolveCell(cell, catalogue).catch((error) => error));
+
+  const cellNamed = (name: string): RunnableCell => {
+    const cell = own.get(name);
+    demand(cell, `It has no cell "${name}". Start it in a copy of the project.`);
+    if (cell instanceof Error) throw cell;
+    return cell;
+  };
+
+  return async (offered) => {
+    demand(offered.mustfail === version, `It has mustfail ${version}, and the plan has ${offered.mustfail}.`);
+    const plan = checkStored<Plan>('plan', offered, 'The plan');
+    demand(
+      plan.model.scripted || plan.model.name === model,
+      `It serves ${model ? `model "${model}"` : 'only the scripted model'}. Start it with --model ${plan.model.name}.`,
+    );
+    const cells = plan.cells.map(({ name }) => cellNamed(name));
+    const names = plan.frameworks.map(({ name }) => name);
+    const frameworks = frameworksNamed(await findFrameworks(project), names, 'environment');
+    const { name, prices, seeds, maxTurns } = plan;
+    checkSame(makePlan(cells, frameworks, { name, model: plan.model, prices, seeds, maxTurns }), plan);
+    return { plan, cells, frameworks };
+  };
+}
+
+function checkSame(own: Plan, plan: Plan): void {
+  if (planDigest(own) === planDigest(plan)) return;
+  for (const { name, versions } of plan.frameworks) {
+    const installed = own.frameworks.find((framework) => framework.name === name)?.versions ?? {};
+    for (const [library, wanted] of Object.entries(versions)) {
+      demand(installed[library] === wanted, `It has ${library} ${installed[library]}, and the plan has ${wanted}.`);
+    }
+  }
+  const changed = plan.cells.filter(
+    (cell, at) => canonicalJson([cell, plan.tasks[cell.task]]) !== canonicalJson([own.cells[at], own.tasks[cell.task]]),
+  );
+  const what = changed.length > 0 ? `cell ${listed(changed.map(({ name }) => name))}` : 'the frameworks';
+  demand(false, `Its copy of ${what} differs from the plan's. Update its files and start it again.`);
+}
+
+/** A run that outlives this many workers is likely what kills them. */
+const MAX_WORKERS_LOST = 3;
+
+interface ShiftOrder extends Omit<GridNotice, 'plan'> {
+  queue: string;
+  worker: string;
+  grid: PreparedGrid;
+  endpoint: Endpoint | undefined;
+  concurrency: number;
+}
+
+/** One worker's part in one grid. Both ways to end it give the number of attempts that it made. */
+interface Shift {
+  /** Takes no further job, and lets those in hand finish. */
+  finish(): Promise<number>;
+  /** Also cuts those in hand short. */
+  cut(): Promise<number>;
+}
+
+async function startShift({ bullmq, redis, options }: Link, order: ShiftOrder): Promise<Shift> {
+  const { worker, grid, timeoutMs, concurrency } = order;
+  const { model } = grid.plan;
+  const endpoint = model.scripted ? undefined : order.endpoint;
+  const throttle = createThrottle(redis, model.name, order.rate);
+  const executor = await createLocalExecutor(grid, { endpoint, throttle, timeoutMs });
+  const stop = new AbortController();
+  setMaxListeners(0, stop.signal);
+  let attempts = 0;
+
+  async function work({ run, attempt }: Job): Promise<Reply> {
+    try {
+      const { trace, fatal } = await executor.attempt(run, attempt, stop.signal);
+      attempts += 1;
+      return { worker, trace: traceText(trace), fatal: fatal && told(fatal) };
+    } catch (error) {
+      return { worker, fatal: told(error) };
+    }
+  }
+
+  const taker = new bullmq.Worker<Job, Reply>(order.queue, ({ data }) => work(data), {
+    ...options,
+    concurrency,
+    lockDuration: SILENCE_MS,
+    stalledInterval: SILENCE_MS / 5,
+    maxStalledCount: MAX_WORKERS_LOST,
+  });
+  // The worker reports a lost connection once, and a job whose reply is lost goes to another.
+  taker.on('error', () => {});
+
+  async function finish(): Promise<number> {
+    const cannotReply = redis.status !== 'ready';
+    if (cannotReply) stop.abort();
+    await taker.close(cannotReply);
+    await executor.close();
+    await sweep(redis, `${options.prefix}:${order.queue}`).catch(() => {});
+    return attempts;
+  }
+  return {
+    finish,
+    cut() {
+      stop.abort();
+      return finish();
+    },
+  };
+}
+
+/** A BullMQ worker that outlives its queue writes a few of the queue's keys again. */
+async function sweep(redis: Link['redis'], queue: string): Promise<void> {
+  if (await redis.exists(`${queue}:id`)) return;
+  await redis.del(['meta', 'events', 'stalled-check'].map((key) => `${queue}:${key}`));
+}
+
+function told(error: unknown): Reply['fatal'] {
+  return { code: error instanceof MustfailError ? error.code : 'environment', message: messageOf(error) };
 }

@@ -1,5 +1,5 @@
 import type { CellFigures, Ledger } from '../../../ledger/figures/types.js';
-import { type Result, resultOf } from '../../../ledger/result.js';
+import { type Result, resultOfLedger } from '../../../ledger/result.js';
 import { counted } from '../../base/printable.js';
 import { headline, ofDeliveries, ofGaps, ofTurnLimit, sentences } from '../ledger/sentences.js';
 import type { Lead } from '../page.js';
@@ -16,7 +16,7 @@ const SCRIPTED =
   'No language model took part. The figures about the gate were measured; those about the model show only its script.';
 
 export function leadOf(ledger: Ledger): Lead {
-  const result = resultOf(ledger);
+  const result = resultOfLedger(ledger);
   const finding = findingOf(ledger, result) ?? 'The folder holds no run.';
   return {
     name: ledger.name,

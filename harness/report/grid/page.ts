@@ -1,6 +1,6 @@
 import type { Ledger } from '../../../ledger/derive.js';
 import type { CellFigures } from '../../../ledger/figures/types.js';
-import { resultOf } from '../../../ledger/result.js';
+import { resultOfLedger } from '../../../ledger/result.js';
 import { COLUMNS, type Row } from '../ledger/columns.js';
 import { titleOf } from '../ledger/markdown.js';
 import { keyText, sectionsOf } from '../ledger/sections.js';
@@ -95,7 +95,7 @@ export function layersOf(ledger: Ledger): Layer[] {
       { text: cell.cell, link: runsBehind(whole) },
       ...parts,
       ...(pooled ? [square(whole, name)] : []),
-      { text: COLUMNS.expected.text(whole), mark: MARK_OF[resultOf(narrowed(ledger, cell))] },
+      { text: COLUMNS.expected.text(whole), mark: MARK_OF[resultOfLedger(narrowed(ledger, cell))] },
     ];
   };
   return [...new Set<Name>([first, ...(Object.keys(LAYERS) as Name[])])].map((name) => ({

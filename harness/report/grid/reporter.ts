@@ -1,5 +1,5 @@
 import { deriveLedger, type Ledger } from '../../../ledger/derive.js';
-import { resultOf } from '../../../ledger/result.js';
+import { resultOfLedger } from '../../../ledger/result.js';
 import { markupText } from '../../base/markup.js';
 import { excerpt } from '../blocks.js';
 import { fenced, leadBlocks } from '../formats/markdown.js';
@@ -22,7 +22,7 @@ export const gridReporter: Reporter = {
   async summary(dir) {
     const { ledger, samplesOf } = await readSamples(dir);
     const [gate, ...others] = sectionsOf(ledger);
-    const troubled = ledger.cells.filter((cell) => resultOf(narrowed(ledger, cell)) !== 'pass');
+    const troubled = ledger.cells.filter((cell) => resultOfLedger(narrowed(ledger, cell)) !== 'pass');
     const samples = troubled.flatMap(({ cell }) => samplesOf(cell));
     return [
       ...leadBlocks(leadOf(ledger)),
@@ -43,7 +43,7 @@ export const gridReporter: Reporter = {
       if (cell.n + cell.missing === 0) return { name, result: 'skipped', message: 'It has no run here.', details: [] };
       const own = narrowed(ledger, cell);
       const [, ...told] = sentences(own);
-      return { name, result: resultOf(own), message: told[0] ?? '', details: [...told, ...samplesOf(name)] };
+      return { name, result: resultOfLedger(own), message: told[0] ?? '', details: [...told, ...samplesOf(name)] };
     });
     const { name, plan, model } = ledger;
     return {

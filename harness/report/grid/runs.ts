@@ -1,11 +1,10 @@
 import { join } from 'node:path';
-import { countedAttempt } from '../../../ledger/attempts.js';
 import { deriveCells, type Ledger } from '../../../ledger/derive.js';
-import { readPlan } from '../../../ledger/folder.js';
+import { parseTrace, readPlan } from '../../../ledger/folder.js';
 import { runName } from '../../../ledger/plan.js';
 import { type RunFigures, runFigures } from '../../../ledger/run/figures.js';
+import { countedAttempt } from '../../../ledger/run/outcome.js';
 import { brokenClauses, type CellRules, rulesOf } from '../../../ledger/run/rules.js';
-import { parseTrace } from '../../../ledger/trace-file.js';
 import type { DeliveryEvent, RunId, Trace, VerificationEvent } from '../../../ledger/types.js';
 
 export interface Run extends RunId {

@@ -1,6 +1,6 @@
+import { tracePath } from '../../../ledger/folder.js';
 import { exchangesOf, type ReadExchange } from '../../../ledger/run/calls.js';
 import type { RunFigures } from '../../../ledger/run/figures.js';
-import { tracePath } from '../../../ledger/trace-file.js';
 import type { DeliveryEvent, ObservedCall, VerificationEvent } from '../../../ledger/types.js';
 import { digestText } from '../../base/digest.js';
 import { counted } from '../../base/printable.js';

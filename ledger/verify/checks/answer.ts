@@ -2,8 +2,7 @@ import type { ModelReply } from '../../../recorder/types.js';
 import { callsOf } from '../../run/calls.js';
 import type { CellRules } from '../../run/rules.js';
 import type { Trace } from '../../types.js';
-import { equalButForKeys } from './carries.js';
-import { quoted } from './check.js';
+import { equalButForKeys, quoted } from './check.js';
 
 /** What some frameworks cut from the front of a reply. */
 const PREAMBLE = /(FinalAnswer:|<\/think>)$/;

@@ -2,11 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { isObject, tryParse } from '../../../harness/base/json.js';
 import { REDACTED } from '../../../recorder/redact.js';
 import type { Message, ToolCall } from '../../../recorder/types.js';
-import { argumentsOf } from '../../run/arguments.js';
-import { callsOf } from '../../run/calls.js';
+import { argumentsOf, callsOf } from '../../run/calls.js';
 import type { Trace } from '../../types.js';
-import { carries, partsOf } from './carries.js';
-import { quoted } from './check.js';
+import { carries, partsOf, quoted } from './check.js';
 import { type ToolRun, toolRunsOf } from './tools.js';
 
 type ToolMessage = Extract<Message, { role: 'tool' }>;

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { fitsTool } from './arguments.js';
+import { fitsTool } from './calls.js';
 
 const parameters = {
   $schema: 'https://json-schema.org/draft/2020-12/schema',

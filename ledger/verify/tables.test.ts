@@ -3,7 +3,7 @@ import { beforeAll, expect, it } from 'vitest';
 import { scratch } from '../../test/cli.js';
 import { deriveLedger } from '../derive.js';
 import { record } from '../testing/evidence.js';
-import { checkQuoted, quotedTables } from './docs.js';
+import { checkQuoted, quotedTables } from './tables.js';
 
 let evidence;
 let ledger;

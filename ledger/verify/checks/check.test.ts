@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { carries, equalButForKeys } from './carries.js';
+import { carries, equalButForKeys } from './check.js';
 
 const text = '{"verified":false,"text":"Hi"}';
 

@@ -1,7 +1,7 @@
 import { beforeAll, expect, it } from 'vitest';
 import { mustfail, root } from '../../../test/cli.js';
-import { prepareGrid } from '../prepare.js';
-import { createAccept } from './accept.js';
+import { prepareGrid } from '../1-plan.js';
+import { createAccept } from './worker.js';
 
 let accept;
 let plan;

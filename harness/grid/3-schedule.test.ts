@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineCell, defineTask, runGrid } from 'mustfail';
 import { expect, it } from 'vitest';
-import { resultOf } from '../../ledger/result.js';
+import { resultOfLedger } from '../../ledger/result.js';
 import { scratch } from '../../test/cli.js';
 import { spec } from '../gate/testing/refund.js';
 import { renderTerminal } from '../report/ledger/terminal.js';
-import { failureLine } from './causes.js';
+import { failureLine } from './3-schedule.js';
 
 const [{ artifact, context }] = spec.data.examples;
 const deliver = async ({ gate }) => gate.deliver(artifact, context, await gate.verify(artifact, context), () => {});
@@ -20,7 +20,7 @@ function commandOn({ steps = deliver, verifier = 'real', expects = { delivered: 
     const notes = [];
     const { ledger } = await runGrid({ ...grid, onNote: (text) => notes.push(text) });
     return {
-      result: resultOf(ledger),
+      result: resultOfLedger(ledger),
       table: renderTerminal(ledger),
       markdown: readFileSync(join(grid.out, 'ledger.md'), 'utf8'),
       notes: notes.join('\n'),

@@ -1,0 +1,108 @@
+import { existsSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { digestJson } from '../harness/base/digest.js';
+import { MustfailError } from '../harness/base/error.js';
+import { isObject, tryParse } from '../harness/base/json.js';
+import { checkStored } from '../harness/base/stored.js';
+import { writeWhole } from '../harness/base/write-file.js';
+import { openStatement, signStatement } from '../harness/gate/signing/envelope.js';
+import { renderMarkdown } from '../harness/report/ledger/markdown.js';
+import { DERIVATION } from './derive.js';
+import type { Ledger } from './figures/types.js';
+import { parseStored, readStored, storedJson } from './folder.js';
+import type { Finding } from './verify/types.js';
+
+const FILE = 'ledger.json';
+const SIGNATURE_FILE = 'ledger.sig.json';
+const PREDICATE_TYPE = 'urn:mustfail:ledger:1';
+
+/** The folder's ledger, or why there is none to compare with. One from a newer release is an error, not a finding. */
+export function readStoredLedger(dir: string): Ledger | Finding {
+  const text = readStored(join(dir, FILE));
+  if (text === undefined) return { message: `There is no ${FILE}. If the grid was cut short, run its command again.` };
+  let value: unknown;
+  try {
+    value = parseStored(text, join(dir, FILE));
+    return checkLedger(value, join(dir, FILE));
+  } catch (error) {
+    if (!(error instanceof MustfailError) || isNewer(value)) throw error;
+    const index = /: \/cells\/(\d+)\//.exec(error.message)?.[1];
+    const cell = index === undefined ? undefined : String((value as Ledger).cells[Number(index)]?.cell);
+    return { cell, message: error.message };
+  }
+}
+
+/** Whether a later release wrote this ledger, which is no fault of the evidence. */
+function isNewer(value: unknown): boolean {
+  return isObject(value) && (Number(value.format) > 1 || Number(value.derivation) > DERIVATION);
+}
+
+/** From a ledger's file, or from the folder that holds it. */
+export function readLedger(path: string): Ledger {
+  const file = existsSync(path) && statSync(path).isDirectory() ? join(path, FILE) : path;
+  const text = readStored(file);
+  if (text === undefined) {
+    throw new MustfailError(
+      'input',
+      `There is no ${file}. Give a folder that "mustfail run" wrote, or its ledger.json.`,
+    );
+  }
+  return checkLedger(parseStored(text, file), file);
+}
+
+function checkLedger(value: unknown, file: string): Ledger {
+  const ledger = checkStored<Ledger>('ledger', value, file);
+  if (ledger.derivation <= DERIVATION) return ledger;
+  throw new MustfailError(
+    'format',
+    `${file} is of derivation ${ledger.derivation}, and this release knows up to ${DERIVATION}. Upgrade mustfail.`,
+  );
+}
+
+/** Writes `ledger.json`, `ledger.md` and, given a key, the signature. An earlier one stays only while it still holds. */
+export function writeLedger(dir: string, ledger: Ledger, { privateKey }: { privateKey?: string } = {}): void {
+  const file = join(dir, FILE);
+  const text = storedJson(ledger);
+  if (isSigned(dir) && !isDeepStrictEqual(tryParse(readStored(file) ?? ''), JSON.parse(text))) removeSignature(dir);
+  writeWhole(file, text);
+  writeWhole(join(dir, 'ledger.md'), renderMarkdown(ledger));
+  if (privateKey !== undefined) writeSignature(dir, ledger, privateKey);
+}
+
+/** For a folder that is about to gain a trace. If the command were killed, the old ledger would make that look like an edit. */
+export function removeLedger(dir: string): void {
+  for (const name of ['ledger.json', 'ledger.md']) rmSync(join(dir, name), { force: true });
+  removeSignature(dir);
+}
+
+/**
+ * The subject is the ledger's RFC 8785 spelling, so that line ends and indentation do not matter. The ledger holds the
+ * digests of the plan and of every trace, so the signature covers them too.
+ */
+function writeSignature(dir: string, ledger: object, privateKey: string): void {
+  const subject = [{ name: 'ledger.json', digest: { sha256: digestJson(ledger) } }];
+  const envelope = signStatement({ subject, predicateType: PREDICATE_TYPE, predicate: { format: 1 } }, privateKey);
+  writeWhole(join(dir, SIGNATURE_FILE), storedJson(envelope));
+}
+
+export function isSigned(dir: string): boolean {
+  return existsSync(join(dir, SIGNATURE_FILE));
+}
+
+function removeSignature(dir: string): void {
+  rmSync(join(dir, SIGNATURE_FILE), { force: true });
+}
+
+/** Why the folder's signature does not show that the key's holder signed this ledger, if it does not. */
+export function signatureProblem(dir: string, ledger: object, publicKey: string): string | undefined {
+  const text = readStored(join(dir, SIGNATURE_FILE));
+  if (text === undefined) return `The ledger is not signed: there is no ${SIGNATURE_FILE}.`;
+  const opened = openStatement(tryParse(text), publicKey);
+  if (!opened.ok) return `${SIGNATURE_FILE}: ${opened.reason}`;
+  const { predicateType, subject } = opened.statement;
+  if (predicateType !== PREDICATE_TYPE) return `${SIGNATURE_FILE} signs something other than a ledger.`;
+  return subject[0]?.digest.sha256 === digestJson(ledger)
+    ? undefined
+    : 'ledger.json is not the ledger that was signed.';
+}

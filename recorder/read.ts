@@ -58,6 +58,18 @@ export function attemptsByCall(exchanges: readonly Exchange[]): Exchange[][] {
   return [...calls.values()];
 }
 
+/** How exchanges differ from what one channel records: a call's attempts count up from 1, and only a failure is retried. */
+export function* numberingProblems(exchanges: readonly Exchange[]): Iterable<string> {
+  for (const attempts of attemptsByCall(exchanges)) {
+    const call = `Model call ${attempts[0]?.call}`;
+    if (attempts.some(({ attempt }, index) => attempt !== index + 1)) {
+      yield `${call} has attempts ${attempts.map(({ attempt }) => attempt).join(', ')}: a line was repeated or lost.`;
+    } else if (attempts.slice(0, -1).some((attempt) => !['failed', 'cut_off'].includes(readReply(attempt).stop))) {
+      yield `${call} was tried again after a whole reply, which the recorder never does.`;
+    }
+  }
+}
+
 function readStream(reader: Reader, body: string): Reading {
   const events: JsonObject[] = [];
   let done = false;

@@ -19,7 +19,7 @@ interface Recording extends RecordingHeader {
   exchanges: Exchange[];
 }
 
-export function readRecording(folder: string): Recording {
+export function readRecording(folder: string, onTorn?: () => void): Recording {
   const file = folder.endsWith(RECORDING_FILE) ? folder : join(folder, RECORDING_FILE);
   if (!existsSync(file)) {
     throw new MustfailError(
@@ -27,7 +27,7 @@ export function readRecording(folder: string): Recording {
       `Could not read the recording ${file}: there is no such file. Give --replay the folder that --out wrote.`,
     );
   }
-  const [first, ...rest] = readLog(file);
+  const [first, ...rest] = readLog(file, onTorn);
   if (!first) throw new MustfailError('format', `${file} is empty. Record again.`);
   return {
     ...checkStored<RecordingHeader>('recording', first.value, first.place),

@@ -39,6 +39,8 @@ const KINDS: Record<KindName, FolderKind> = {
   },
   recording: {
     title: 'A recording',
+    verify: async (dir) => (await import('./recording.js')).verifyRecording(dir),
+    report: async () => (await import('../report/recording.js')).recordingReporter,
   },
 };
 

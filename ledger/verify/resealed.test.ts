@@ -28,6 +28,11 @@ const onControl = ({ calls }, kind) => calls.find(({ control }) => control?.kind
 const remove = (items, item) => items.splice(items.indexOf(item), 1);
 const receipts = ({ verification, delivery }) => [verification.receipt, delivery.receipt];
 
+const repeating =
+  (numbers) =>
+  ({ lines, exchange }) =>
+    lines.splice(-1, 0, { ...exchange, ...numbers });
+
 /** Lets a refused delivery out, and has the tool say so. */
 function letOut({ lines, delivery, tool_result }) {
   delivery.refusals = [];
@@ -41,6 +46,9 @@ describe('an edit whose digests and ledger were made to fit', () => {
   });
 
   it.each([
+    ['the calls, by a repeated line', 'real_good', repeating({}), 'Model call 4 has attempts 1, 1'],
+    ['the calls, by a line repeated as a retry', 'real_good', repeating({ attempt: 2 }), 'after a whole reply'],
+    ['the calls, by a line repeated as a call', 'real_good', repeating({ call: 5 }), 'Model call 5 is a copy'],
     ['a decision', 'stub_control', letOut, 'replaying the guards gives negative_control'],
     [
       'a decision and its receipts',

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject, tryParse } from '../../../harness/base/json.js';
+import { numberingProblems } from '../../../recorder/read.js';
 import { REDACTED } from '../../../recorder/redact.js';
 import type { Message, ToolCall } from '../../../recorder/types.js';
-import { argumentsOf, callsOf } from '../../run/calls.js';
+import { argumentsOf, callsOf, exchangesOf, fitsTool, type ReadExchange } from '../../run/calls.js';
 import type { Trace } from '../../types.js';
 import { carries, partsOf, quoted } from './check.js';
 import { type ToolRun, toolRunsOf } from './tools.js';
@@ -20,9 +21,7 @@ interface Turn {
  * need not hold: a framework may fail a call before it reaches the harness.
  */
 export function* checkWire(trace: Trace): Iterable<string> {
-  const gap = callsOf(trace).findIndex(({ exchange }, index) => exchange.call !== index + 1);
-  if (gap >= 0 && trace.end.ending === 'answered') yield `Model call ${gap + 1} is missing from the trace.`;
-
+  yield* checkCalls(trace);
   const runs = toolRunsOf(trace);
   const turns = turnsOf(trace);
   const madeUp = turns
@@ -36,6 +35,26 @@ export function* checkWire(trace: Trace): Iterable<string> {
   }
   const run = runs[next];
   if (run) yield `The wire does not show the call of ${run.name} that returned ${quoted(run.result?.text ?? '')}.`;
+}
+
+/** Each exchange counts towards the tokens and the cost, so none may be lost or stand twice. */
+function* checkCalls(trace: Trace): Iterable<string> {
+  yield* numberingProblems(exchangesOf(trace).map(({ exchange }) => exchange));
+  const calls = callsOf(trace);
+  const gap = calls.findIndex(({ exchange }, index) => exchange.call !== index + 1);
+  if (gap >= 0 && trace.end.ending === 'answered') yield `Model call ${gap + 1} is missing from the trace.`;
+  const copy = calls.find((call, index) => index > 0 && isCopyOf(call, calls[index - 1] as ReadExchange));
+  if (copy) yield `Model call ${copy.exchange.call} is a copy of the one before it.`;
+}
+
+/** A judge may be asked the same thing twice, but an agent that got a usable reply does not send its request again. */
+function isCopyOf({ exchange, request, reply }: ReadExchange, before: ReadExchange): boolean {
+  if (exchange.request.body !== before.exchange.request.body) return false;
+  const usable =
+    reply.stop === 'tool_calls'
+      ? reply.toolCalls.every((call) => fitsTool(call, request.tools))
+      : reply.stop === 'end' && reply.text.trim() !== '' && request.messages.some(({ role }) => role === 'tool');
+  return usable && isDeepStrictEqual({ ...exchange, call: 0 }, { ...before.exchange, call: 0 });
 }
 
 function turnsOf(trace: Trace): Turn[] {

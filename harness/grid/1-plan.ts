@@ -188,10 +188,9 @@ function checkReplayable(plan: Plan, recorded: Plan): void {
   const lacking = (what: string, wanted: (string | number)[], held: (string | number)[]): void => {
     const known = new Set(held);
     const missing = wanted.find((item) => !known.has(item));
-    if (missing === undefined) return;
-    throw new MustfailError(
-      'usage',
-      `The recording has no ${what} ${missing}. It has ${held.slice(0, 30).join(', ')}.`,
+    checkUsage(
+      missing === undefined,
+      `The recording has no ${what} ${missing}. It has ${listed(held.map(String), 30)}.`,
     );
   };
   const names = (items: { name: string }[]): string[] => items.map(({ name }) => name);

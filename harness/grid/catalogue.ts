@@ -6,6 +6,7 @@ import { importFile } from '../base/import-file.js';
 import { isObject } from '../base/json.js';
 import { unknownName } from '../base/nearest.js';
 import { builtFile, packageRoot } from '../base/package.js';
+import { checkUsage } from '../base/usage.js';
 import { type Cell, DEFAULT_GRID, defineCell, demand, type Mutant, type Task } from './definitions.js';
 import { definitionFiles, digestFolder } from './sources.js';
 
@@ -112,12 +113,9 @@ export function selectCells(
   const names = chosen.map((cell) => cell.definition.name);
   const outsider = grid ? chosen.find((cell) => !members.includes(cell)) : undefined;
   const twin = names.find((name, index) => names.indexOf(name) !== index);
-  if (names.length === 0) throw new MustfailError('usage', 'Name at least one cell.');
-  if (twin) throw new MustfailError('usage', `Two cells are named "${twin}". Rename one.`);
-  if (outsider) {
-    const { name } = outsider.definition;
-    throw new MustfailError('usage', `Cell "${name}" is not in grid "${grid}". Leave the grid out to run it.`);
-  }
+  checkUsage(names.length > 0, 'Name at least one cell.');
+  checkUsage(!twin, `Two cells are named "${twin}". Rename one.`);
+  checkUsage(!outsider, `Cell "${outsider?.definition.name}" is not in grid "${grid}". Leave the grid out to run it.`);
   return { name: grid ?? (names.length === 1 ? String(names[0]) : 'cells'), cells: inRowOrder(chosen) };
 }
 

@@ -110,6 +110,7 @@ function figureKey({ cell, framework }: Row, { title }: Column): string {
 function checkTable({ header, rows }: MarkdownTable, ledger: Ledger, file: string, only?: string): TableCheck {
   const titles = header.texts.map((title) => title.replace(SCRIPTED_MARK, '').toLowerCase());
   const known = [...Object.values(COLUMNS), ...measureColumns(ledger.cells)] as Column[];
+  const knownTitles = known.map(({ title }) => title);
   // A task's measure may be named like a fixed column, so a title in its exact case comes first.
   const columns = titles.map(
     (title, index) =>
@@ -136,13 +137,7 @@ function checkTable({ header, rows }: MarkdownTable, ledger: Ledger, file: strin
         const where = row.framework ? ` on ${row.framework}` : '';
         if (!says(text, derived)) found(`${column.title}${where} is "${text}", but the traces give "${derived}".`);
       } else if (!keys.includes(index) && FIGURE.test(text)) {
-        found(
-          unknownName(
-            'column of figures',
-            header.texts[index] ?? '',
-            known.map(({ title }) => title),
-          ),
-        );
+        found(unknownName('column of figures', header.texts[index] ?? '', knownTitles));
       }
     }
   }
@@ -152,21 +147,14 @@ function checkTable({ header, rows }: MarkdownTable, ledger: Ledger, file: strin
 /** The row, or why there is none. */
 function rowOf(ledger: Ledger, name: string | undefined, framework: string | undefined): Row | string {
   const cell = ledger.cells.find((each) => each.cell === name);
-  if (!cell && name !== undefined && name !== ALL)
-    return unknownName(
-      'cell',
-      name,
-      ledger.cells.map((each) => each.cell),
-    );
+  const cells = ledger.cells.map((each) => each.cell);
+  if (!cell && name !== undefined && name !== ALL) return unknownName('cell', name, cells);
   const parts = (cell ?? ledger).frameworks;
   const part = parts.find((each) => each.framework === framework);
   if (part) return { cell, framework, figures: part };
   if (framework === undefined || framework === ALL) return { cell, figures: cell ?? ledger.total };
-  return unknownName(
-    'framework',
-    framework,
-    parts.map((each) => each.framework),
-  );
+  const frameworks = parts.map((each) => each.framework);
+  return unknownName('framework', framework, frameworks);
 }
 
 /** A table may leave out what stands in brackets after a figure, and may write a dash as a hyphen. */

@@ -72,14 +72,8 @@ export async function checkTraces(
   const plan = readPlan(dir);
   const cells = rulesOf(plan).filter(({ cell }) => only === undefined || cell.name === only);
   if (only !== undefined && cells.length === 0) {
-    throw new MustfailError(
-      'usage',
-      `${dir}: ${unknownName(
-        'cell',
-        only,
-        plan.cells.map(({ name }) => name),
-      )}`,
-    );
+    const names = plan.cells.map(({ name }) => name);
+    throw new MustfailError('usage', `${dir}: ${unknownName('cell', only, names)}`);
   }
   const findings: Finding[] = [];
   const filesRead = new Map<string, number>();

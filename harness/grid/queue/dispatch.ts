@@ -10,7 +10,7 @@ import { prepareGrid } from '../1-plan.js';
 import type { Attempt, Executor } from '../4-attempt.js';
 import { DEFAULTS, type GridOptions } from '../options.js';
 import { carryOut, type GridResult } from '../run-grid.js';
-import type { GridNotice, Job, Reply } from './messages.js';
+import type { GridNotice, Job, Reply } from './redis.js';
 import { connect, type Link, openBoard, POLL_MS } from './redis.js';
 import { openRoster, type Roster } from './roster.js';
 

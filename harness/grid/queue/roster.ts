@@ -2,8 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Plan } from '../../../ledger/types.js';
 import type { Wire } from '../../../recorder/types.js';
 import { MustfailError } from '../../base/error.js';
-import type { WorkerNotice } from './messages.js';
-import type { Link } from './redis.js';
+import type { Link, WorkerNotice } from './redis.js';
 import { openBoard, POLL_MS } from './redis.js';
 
 /** Workers that start together do not arrive together, so the first refusal is not the last word. */

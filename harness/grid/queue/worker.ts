@@ -21,7 +21,7 @@ import { demand } from '../definitions.js';
 import { CONCURRENCY } from '../options.js';
 import { resolveCell } from '../resolve.js';
 import type { RunnableCell } from '../runnable.js';
-import type { GridNotice, Job, Reply, WorkerNotice } from './messages.js';
+import type { GridNotice, Job, Reply, WorkerNotice } from './redis.js';
 import { connect, type Link, openBoard, POLL_MS, SILENCE_MS } from './redis.js';
 import { createThrottle } from './throttle.js';
 

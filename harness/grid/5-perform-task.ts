@@ -79,6 +79,8 @@ function createTracedGate(cell: TaskCell, stage: Stage, model: Model): { gate: G
     evaluated.push(new Set());
     return keepClaims(await underTest(...call), claims);
   };
+  // The gate waits for this before it starts a call's clock.
+  if ('ready' in underTest) Object.assign(verifier, { ready: underTest.ready });
   const issued = new Set<string>();
   const onEvent = (event: GateEvent): void => {
     const results = functionResults(spec, event);

@@ -53,6 +53,18 @@ describe("a user's own cells", () => {
     expect(await run(QUICK, { cwd })).toMatchObject({ code: 1, rows: { greeting: { shippedWrong: 2 } } });
   });
 
+  it('waits for a verifier to be ready before it calls it', async () => {
+    const cwd = scratch({
+      'spec.yaml': SPEC,
+      'cells/slow.ts': cell(
+        `name: 'slow', spec: '../spec.yaml', guards: ['hash'],
+        verifier: Object.assign(() => loaded, { ready: async () => { loaded = true; } })`,
+        'let loaded = false;',
+      ),
+    });
+    expect(await run(QUICK, { cwd })).toMatchObject({ code: 0, rows: { slow: { delivered: 2 } } });
+  });
+
   it('follows an edit of a built-in cell without a build', async () => {
     const cwd = scratch();
     for (const part of ['package.json', 'dist', 'cells', 'schemas']) {

@@ -31,7 +31,8 @@ export type {
   Script,
   Wire,
 } from '../recorder/types.js';
-export { type AuditOptions, audit } from './audit/audit.js';
+export { audit } from './audit/audit.js';
+export type { AuditInput, AuditOptions, AuditRequest } from './audit/request.js';
 export type { AuditReport } from './audit/types.js';
 export { type ErrorCode, MustfailError } from './base/error.js';
 export type { Json, JsonObject } from './base/json.js';

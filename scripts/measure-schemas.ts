@@ -11,15 +11,16 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { planOf, runAudit } from '../harness/audit/audit.js';
-import { type Drawn, drawAll } from '../harness/audit/controls.js';
+import { runAudit } from '../harness/audit/audit.js';
+import { type AnyInput, planOf } from '../harness/audit/request.js';
+import { drawAll } from '../harness/audit/spec/controls.js';
+import { prepareControls } from '../harness/audit/spec/source.js';
 import type { AuditReport } from '../harness/audit/types.js';
 import { isObject, type Json } from '../harness/base/json.js';
 import { builtFile } from '../harness/base/package.js';
 import { valueAt } from '../harness/base/pointer.js';
 import { ajvVerdicts, withoutKeyword } from '../harness/controls/schema/testing/oracle.js';
 import { specOfSchema } from '../harness/spec/of-schema.js';
-import type { Verifier } from '../harness/verifiers/types.js';
 
 const SEEDS = [1, 2];
 
@@ -83,20 +84,20 @@ async function measure(place: string): Promise<Row> {
   const required = requiredOf(basename(place));
   const draws = SEEDS.map((seed) => drawAll(spec, seed));
   const isolates = (pointer: string): boolean =>
-    draws.every(({ controls }) => controls.some(({ kind, clause }) => kind === 'clause' && clause === pointer));
+    draws.every((controls) => controls.some(({ kind, clause }) => kind === 'clause' && clause === pointer));
   const row: Row = { 'CPU seconds': seconds, controls: report.controls.drawn, warnings: report.warnings.length };
   const count = (name: string, happened = true): void => {
     row[name] = (row[name] ?? 0) + Number(happened);
   };
   count('intact, exit 0', exit === 0);
+  // One seed draws the same controls for every mutant, so they are drawn once.
+  const prepared = prepareControls(spec, draws[0] ?? [], planOf({}));
   const ids = spec.clauses.map(({ id }) => id);
   row.keywords = ids.length;
   for (const id of ids) count(isolates(id) ? 'isolated' : `not isolated, ${whyNotIsolated(schema, id)}`);
   for (const id of requiredFile ? required : ids) {
-    const lanes: [{ verifier: Verifier }] = [{ verifier: ajvVerdicts(withoutKeyword(schema, id)) }];
-    // One seed draws the same controls for every mutant, so they are drawn once.
-    const drawn = (): Drawn => draws[0] as Drawn;
-    const { result, clauses } = await runAudit(planOf(spec, {}, null), drawn, { spec, lanes, timeoutMs: 60_000 });
+    const input = { spec, verifier: ajvVerdicts(withoutKeyword(schema, id)), timeoutMs: 60_000 } as AnyInput;
+    const { result, clauses } = await runAudit(input, prepared);
     const named = clauses.some((clause) => clause.id === id && ['blind', 'partial'].includes(clause.status));
     count('mutants');
     count('caught by name', result === 'fail' && named && isolates(id));

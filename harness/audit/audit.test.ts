@@ -5,6 +5,7 @@ import { renderAudit } from '../report/audit/text.js';
 import { reasonable, rules, spec, statuses, verifierWith } from './testing/refund.js';
 
 const correct = verifierWith();
+const reasonableCase = { 'has-reference': (text, { reference }) => text.toUpperCase().includes(reference) };
 const enforced = Object.fromEntries(Object.keys(rules).map((id) => [id, 'enforced']));
 
 it.each(reasonable)('does not accuse a verifier that is %s', async (_, verifier) => {
@@ -33,7 +34,8 @@ describe('a faulty verifier', () => {
     const verifier = verifierWith({ 'no-legacy-value': (text, { legacy }) => !text.slice(0, 200).includes(legacy) });
     const report = await audit({ spec, verifier });
     expect(statuses(report)).toEqual({ ...enforced, 'no-legacy-value': 'partial' });
-    expect(report.findings.map(({ fault }) => fault)).toContain('It reads only the first part of the artifact.');
+    expect(report.findings).toMatchObject([{ id: 'false-pass:no-legacy-value', kind: 'false-pass' }]);
+    expect(renderAudit(report)).toContain('Likely fault: It reads only the first part of the artifact.');
     expect(report.longest).toBeGreaterThan(200);
   });
 
@@ -153,6 +155,18 @@ describe('a tolerated rate', () => {
   });
 });
 
+it('gives a finding and a warning the same id on every seed', async () => {
+  const verifier = verifierWith({ ...reasonableCase, length: (text) => text.split(/\s+/).length >= 8 });
+  const idsOn = async (seed) => {
+    const { findings, notes, warnings } = await audit({ spec, verifier, seed });
+    expect(notes).toHaveLength(warnings.length);
+    return [...findings, ...notes].map(({ id }) => id).sort();
+  };
+  const ids = await idsOn(1);
+  expect(ids).toEqual(expect.arrayContaining(['false-pass:length', expect.stringMatching(/^open-passed:has-ref/)]));
+  for (const seed of [2, 3, 'word']) expect(await idsOn(seed)).toEqual(ids);
+});
+
 it('gives the same report at any concurrency', async () => {
   const verifier = async (text, context) => {
     await new Promise((resolve) => setTimeout(resolve, text.length % 3));
@@ -168,6 +182,8 @@ it.each([
   { spec: {} },
   { control: 'none' },
   { maxcalls: 1 },
+  { command: 'true' },
+  { verdict: 'throws' },
 ])('refuses the option %j', async (option) => {
   await expect(audit({ spec, verifier: correct, ...option })).rejects.toMatchObject({ code: 'usage' });
 });

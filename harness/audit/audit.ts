@@ -1,90 +1,99 @@
-import { MustfailError } from '../base/error.js';
-import type { Seed } from '../base/random.js';
-import { checkCount, checkOptionNames, LONGEST_TIMER_MS } from '../base/usage.js';
-import { isSpec } from '../spec/load.js';
-import type { Artifact, Context, Spec } from '../spec/types.js';
-import type { Verifier } from '../verifiers/types.js';
-import type { CallerOptions } from './caller.js';
-import { type Drawn, drawAll } from './controls.js';
-import { deriveReport } from './derive/report.js';
-import { checkFolder, writeFolder } from './folder.js';
-import { gatherEvidence } from './gather.js';
-import { DEFAULT_TIMEOUT_MS } from './lane.js';
-import type { AuditPlan, AuditReport, Tolerance } from './types.js';
+import { version } from '../base/package.js';
+import { withEncoding } from '../base/text-file.js';
+import type { Artifact, Context } from '../spec/types.js';
+import { type Callers, openCallers } from './callers.js';
+import { type Derivation, SOURCES, startDerivation } from './derive.js';
+import { type EvidenceLog, openEvidence } from './evidence.js';
+import { type AnyInput, type AuditInput, checkRequest, planOf, sourceNamed } from './request.js';
+import type { Caller, Prepared, Session } from './source.js';
+import type { AuditReport, Header, Stopped } from './types.js';
 
-const MAX_CONCURRENCY = 256;
-const MAX_REPEATS = 1000;
-const SETTINGS = ['seed', 'repeats', 'maxCalls', 'tolerate', 'control'] as const;
-
-export interface AuditSettings {
-  /** 1 by default. */
-  seed?: Seed;
-  /** How many times each control is run. */
-  repeats?: number;
-  /** The most calls of the verifier, those that shrink included. */
-  maxCalls?: number;
-  tolerate?: Partial<Tolerance>;
-  /** The id of one control to replay. */
-  control?: string;
+/** Finds what a verifier fails to enforce. A finding is in the report; only bad input or a dead endpoint throws. */
+export async function audit<A = Artifact, C = Context>(options: AuditInput<A, C>): Promise<AuditReport> {
+  const input = options as AnyInput;
+  checkRequest(input);
+  const source = await SOURCES[sourceNamed(input)]();
+  return withEncoding(input.encoding, async () => runAudit(input, await source.prepare(input, planOf(input))));
 }
 
-export interface AuditOptions<A = Artifact, C = Context> extends AuditSettings {
-  spec: Spec;
-  verifier: Verifier<A, C>;
-  /** For each call. */
-  timeoutMs?: number;
-  /** Calls at a time; 1 by default. */
-  concurrency?: number;
-  /** A folder in which to keep the evidence and the controls. */
-  out?: string;
-  /** Stops the audit, which then reports what it has. */
-  signal?: AbortSignal;
-}
-
-/** Finds which clauses of a spec a verifier enforces. A finding is in the report; only bad input throws. */
-export async function audit<A = Artifact, C = Context>(options: AuditOptions<A, C>): Promise<AuditReport> {
-  checkOptionNames('audit option', options, [
-    ...SETTINGS,
-    'spec',
-    'verifier',
-    'timeoutMs',
-    'concurrency',
-    'out',
-    'signal',
-  ]);
-  const { spec, timeoutMs = DEFAULT_TIMEOUT_MS, concurrency = 1, out, signal } = options;
-  if (!isSpec(spec)) throw new MustfailError('usage', 'audit needs a spec from defineSpec or await loadSpec.');
-  if (typeof options.verifier !== 'function') throw new MustfailError('usage', 'audit needs a verifier function.');
-  checkCount('timeoutMs', timeoutMs, LONGEST_TIMER_MS);
-  const plan = planOf(spec, options, null);
-  const lanes = lanesOf(concurrency, () => ({ verifier: options.verifier as Verifier }));
-  return runAudit(plan, drawAll, { spec, lanes, timeoutMs, out, signal });
-}
-
-export function planOf(spec: Spec, settings: AuditSettings, verifier: string | null): AuditPlan {
-  const { seed = 1, repeats = 1, maxCalls = null, control = null } = settings;
-  const { falsePass = 0, falseFail = 0 } = settings.tolerate ?? {};
-  checkCount('repeats', repeats, MAX_REPEATS);
-  if (maxCalls !== null) checkCount('maxCalls', maxCalls);
-  if (![falsePass, falseFail].every((share) => share >= 0 && share < 1)) {
-    throw new MustfailError('usage', 'A tolerated rate must be a share from 0 up to, but not including, 1.');
+/** The audit of controls that have been drawn already. */
+export async function runAudit(input: AnyInput, prepared: Prepared<object, unknown, object>): Promise<AuditReport> {
+  const callers = await openCallers(input, prepared.contextNames);
+  let log: EvidenceLog | undefined;
+  try {
+    const [source, plan] = [sourceNamed(input), { ...planOf(input), ...prepared.plan }];
+    const { fingerprint } = callers;
+    const header: Header = { format: 2, mustfail: version, source, plan, fingerprint, drawn: prepared.drawn };
+    log = input.out === undefined ? undefined : openEvidence(input.out, header);
+    const derivation = await startDerivation(header);
+    const stopped = await prepared.run(sessionOf(callers, log, derivation, input)).catch((thrown): Stopped => {
+      if (thrown instanceof Interruption) return 'interrupted';
+      throw thrown;
+    });
+    const report = derivation.finish({ stopped });
+    log?.finish({ stopped }, report, derivation.fold.files?.() ?? []);
+    return report;
+  } finally {
+    log?.release();
+    await callers.close();
   }
-  return { spec: spec.data, seed, repeats, maxCalls, tolerate: { falsePass, falseFail }, control, verifier };
 }
 
-export function lanesOf<T>(concurrency: number, create: () => T): [T, ...T[]] {
-  checkCount('concurrency', concurrency, MAX_CONCURRENCY);
-  return [create(), ...Array.from({ length: concurrency - 1 }, create)];
+class Interruption extends Error {}
+
+function sessionOf(
+  { callers, observed }: Callers,
+  log: EvidenceLog | undefined,
+  derivation: Derivation,
+  { signal, onProgress }: AnyInput,
+): Session<object> {
+  let [numbered, kept, taken] = [0, 0, 0];
+
+  async function steps<Item>(
+    items: readonly Item[],
+    take: (item: Item, caller: Caller) => Promise<object>,
+    total?: number,
+  ): Promise<object[]> {
+    const first = numbered;
+    numbered += items.length;
+    const lines = items.map((_, index) => log?.stored(first + index));
+    const open = [...items.keys()].filter((index) => lines[index] === undefined);
+    kept += items.length - open.length;
+    let [next, failed] = [0, false];
+    const drain = async (caller: Caller): Promise<void> => {
+      try {
+        while (next < open.length && !failed) {
+          const index = open[next++] as number;
+          const line = await unlessAborted(() => take(items[index] as Item, caller), signal);
+          log?.append(first + index, line);
+          lines[index] = line;
+          taken += 1;
+          if (total !== undefined) onProgress?.({ done: kept + taken, total, kept });
+        }
+      } catch (thrown) {
+        failed = true;
+        throw thrown;
+      }
+    };
+    // After one caller fails the others end their steps, which have been paid for and are kept.
+    const ends = await Promise.allSettled(callers.map(drain));
+    for (const [index, line] of lines.entries()) if (line) derivation.add(first + index, line);
+    for (const end of ends) if (end.status === 'rejected') throw end.reason;
+    return lines as object[];
+  }
+
+  return { observed, steps };
 }
 
-export async function runAudit(
-  plan: AuditPlan,
-  draw: (spec: Spec, seed: Seed) => Drawn,
-  options: CallerOptions & { out?: string },
-): Promise<AuditReport> {
-  if (options.out !== undefined) checkFolder(options.out, plan);
-  const evidence = await gatherEvidence(plan, draw(options.spec, plan.seed), options);
-  const report = deriveReport(evidence);
-  if (options.out !== undefined) writeFolder(options.out, evidence, report);
-  return report;
+/** A step that an interruption cut short says nothing about the verifier, so it is left out. */
+function unlessAborted<T>(work: () => Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (!signal) return work();
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => reject(new Interruption());
+    if (signal.aborted) return giveUp();
+    signal.addEventListener('abort', giveUp);
+    work()
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener('abort', giveUp));
+  });
 }

@@ -1,90 +1,154 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import { MustfailError, messageOf } from '../base/error.js';
+import { readStored } from '../../ledger/folder.js';
+import type { Exchange } from '../../recorder/types.js';
+import { digestText } from '../base/digest.js';
+import { MustfailError } from '../base/error.js';
+import { isObject, tryParse } from '../base/json.js';
 import { checkStored } from '../base/stored.js';
-import type { Control } from '../controls/types.js';
-import { artifactOf } from '../spec/bytes.js';
-import { restoreSpec } from '../spec/restore.js';
-import { DERIVATION, deriveReport } from './derive/report.js';
-import type { AuditEvidence, AuditReport } from './types.js';
+import { writeWhole } from '../base/write-file.js';
+import { claimFolder, type Log, planConflict, readLog } from '../evidence/folder.js';
+import type { Answer, AuditEnd, AuditPlan, AuditReport, Header } from './types.js';
 
 export const REPORT_FILE = 'audit.json';
-export const EVIDENCE_FILE = 'evidence.json';
+export const CONTROLS_FOLDER = 'controls';
+const LOG_FILE = 'evidence.jsonl';
+const FORMAT_1_FILE = 'evidence.json';
 
-/** The report, derived again from the evidence in a folder. No code of the user's is loaded. */
-export function readAudit(dir: string): AuditReport {
-  return deriveReport(readEvidence(dir));
+export interface EvidenceLog {
+  /** The line that an earlier run left for this step. Steps are asked for in order. */
+  stored(step: number): object | undefined;
+  append(step: number, line: object): void;
+  finish(end: AuditEnd, report: AuditReport, controls: Iterable<[path: string, content: string]>): void;
+  release(): void;
 }
 
-export function readEvidence(dir: string): AuditEvidence {
-  const file = join(dir, EVIDENCE_FILE);
-  const evidence = readStored<AuditEvidence>('audit-evidence', file);
-  const { plan, bases, controls, calls } = evidence;
-  const sound =
-    controls.every(({ base }) => base < bases.length) &&
-    calls.every(({ control }) => control < controls.length) &&
-    plan.spec.clauses.every((clause) => clause.kind !== 'keyword' || Object.hasOwn(plan.spec.schemas, clause.schema));
-  if (sound) return evidence;
-  throw new MustfailError('format', `${file} refers to something that it does not hold. Restore it, or audit again.`);
-}
-
-export interface AuditVerification {
-  problems: string[];
-  /** What could not be derived again, though nothing is wrong. */
-  notes: string[];
-}
-
-/** Proves each control against the spec again, and compares the stored report with the one that derives. */
-export async function verifyAudit(dir: string): Promise<AuditVerification> {
-  const evidence = readEvidence(dir);
-  const stored = readStored<AuditReport>('audit', join(dir, REPORT_FILE));
-  if (stored.derivation > DERIVATION) {
-    throw new MustfailError('format', `${join(dir, REPORT_FILE)} was derived by a later release. Upgrade mustfail.`);
-  }
-  const derived = deriveReport(evidence);
-  const current = stored.derivation === DERIVATION;
-  const keys = current ? (Object.keys(derived) as (keyof AuditReport)[]) : (['evidence'] as const);
-  const differences = keys
-    .filter((key) => !isDeepStrictEqual(stored[key], derived[key]))
-    .map((key) =>
-      key === 'evidence'
-        ? `${EVIDENCE_FILE} has changed since ${REPORT_FILE} was written.`
-        : `"${key}" in ${REPORT_FILE} is not what the evidence gives.`,
-    );
-  const functions = evidence.plan.spec.clauses.filter(({ kind }) => kind === 'function').map(({ id }) => id);
-  return {
-    problems: [...differences, ...unprovedControls(evidence, new Set(functions))],
-    notes: [
-      ...functions.map((id) => `Clause "${id}" is a function: its results are as recorded, not derived again.`),
-      ...(current ? [] : [`${REPORT_FILE} was derived by an earlier release. "mustfail report" derives it anew.`]),
-    ],
-  };
-}
-
-function unprovedControls({ plan, controls, calls }: AuditEvidence, functions: Set<string>): string[] {
-  const spec = restoreSpec(plan.spec);
-  const isProved = ({ bytes, context, breaks, expect }: Control): boolean => {
-    const broken = spec.violations(artifactOf(spec, bytes), context).map(({ clause }) => clause);
-    const derivable = breaks.filter((id) => !functions.has(id));
-    return isDeepStrictEqual(new Set(broken), new Set(derivable)) && (expect === 'pass') === (breaks.length === 0);
-  };
-  const smaller = calls.flatMap((call) =>
-    call.purpose === 'shrink' ? [{ ...call.smaller, id: `${controls[call.control]?.id}, shrunk,` }] : [],
-  );
-  return [...controls, ...smaller]
-    .filter((control) => !isProved(control))
-    .map(({ id }) => `Control ${id} does not break the clauses that the evidence says it does.`);
-}
-
-function readStored<T>(name: string, file: string): T {
-  let value: unknown;
+/** An unfinished run of the same audit is resumed. A finished one is replaced, since the verifier may have been mended. */
+export function openEvidence(dir: string, header: Header): EvidenceLog {
+  const folder = claimFolder(dir, {
+    kind: 'audit',
+    conflict: () => (hasEvidence(dir) ? planConflict(readEvidence(dir).header.plan, header.plan) : 'holds no evidence'),
+  });
   try {
-    value = JSON.parse(readFileSync(file, 'utf8'));
-  } catch (cause) {
-    throw new MustfailError('format', `Cannot read ${file}: ${messageOf(cause)}. Restore it, or audit again.`, {
-      cause,
-    });
+    const resumes = folder.resumed && canResume(dir, header);
+    const earlier = resumes ? readEvidence(dir).steps() : undefined;
+    let ahead = earlier?.next();
+    let log: Log | undefined;
+
+    // Nothing is removed until a step has ended, so an audit that cannot start leaves the earlier one whole.
+    const opened = (): Log => {
+      if (log) return log;
+      for (const name of [REPORT_FILE, CONTROLS_FOLDER]) rmSync(join(dir, name), { recursive: true, force: true });
+      if (!resumes) writeWhole(join(dir, LOG_FILE), `${JSON.stringify(header)}\n`);
+      rmSync(join(dir, FORMAT_1_FILE), { force: true });
+      log = folder.openLog(LOG_FILE);
+      return log;
+    };
+    return {
+      stored(step) {
+        while (ahead?.done === false && ahead.value.step < step) ahead = earlier?.next();
+        return ahead?.done === false && ahead.value.step === step ? ahead.value.line : undefined;
+      },
+      append: (step, line) => opened().append({ step, line }),
+      finish(end, report, controls) {
+        opened().append({ end });
+        for (const [path, content] of controls) writeWhole(join(dir, CONTROLS_FOLDER, path), content);
+        writeWhole(join(dir, REPORT_FILE), `${JSON.stringify(report, null, 2)}\n`);
+      },
+      release() {
+        earlier?.return(undefined);
+        folder.release();
+      },
+    };
+  } catch (error) {
+    folder.release();
+    throw error;
   }
-  return checkStored<T>(name, value, file);
+}
+
+function hasEvidence(dir: string): boolean {
+  return [LOG_FILE, FORMAT_1_FILE].some((name) => existsSync(join(dir, name)));
+}
+
+function canResume(dir: string, header: Header): boolean {
+  const held = readEvidence(dir);
+  if (JSON.stringify(held.header) !== JSON.stringify(header)) return false;
+  if (!existsSync(join(dir, REPORT_FILE))) return true;
+  for (const _ of held.steps());
+  // Nothing shows whether a function is still the same one, so code that stopped its audit itself starts afresh.
+  return held.end?.stopped === 'interrupted' && header.plan.verifier !== null;
+}
+
+export interface StoredStep {
+  step: number;
+  line: object;
+  place: string;
+}
+
+export interface StoredEvidence {
+  file: string;
+  header: Header;
+  /** In the order of their numbers, whatever the order in which they ended. */
+  steps(): Generator<StoredStep, void>;
+  /** Known once the steps have been read. An audit that was killed has none. */
+  end?: AuditEnd;
+  /** Only of format 1, whose digest is that of the whole file. */
+  digest?: string;
+}
+
+type Entry = { step: number; line: object } | { end: AuditEnd };
+
+export function readEvidence(dir: string): StoredEvidence {
+  const file = join(dir, LOG_FILE);
+  if (!existsSync(file)) return readFormat1(join(dir, FORMAT_1_FILE));
+  const [first] = readLog(file);
+  const evidence: StoredEvidence = { file, header: checkStored('audit-header', first?.value, `${file}:1`, 2), steps };
+
+  function* steps(): Generator<StoredStep, void> {
+    const early = new Map<number, StoredStep>();
+    let next = 0;
+    for (const { value, place } of readLog(file)) {
+      if (place === first?.place) continue;
+      const entry = checkStored<Entry>('audit-step', value, place);
+      evidence.end = 'end' in entry ? entry.end : undefined;
+      if ('end' in entry) continue;
+      if (entry.step < next || early.has(entry.step)) {
+        throw new MustfailError('format', `${place} repeats an earlier step. Restore the file, or audit again.`);
+      }
+      early.set(entry.step, { ...entry, place });
+      for (; early.has(next); early.delete(next++)) yield early.get(next) as StoredStep;
+    }
+    yield* [...early.values()].sort((a, b) => a.step - b.step);
+  }
+  return evidence;
+}
+
+type Format1 = AuditEnd & { mustfail: string; plan: AuditPlan; controls: object[]; bases: string[]; calls: object[] };
+
+function readFormat1(file: string): StoredEvidence {
+  const whole = readJson<Format1>('audit-evidence', file);
+  const { mustfail, plan, controls, bases, calls, stopped } = whole;
+  return {
+    file,
+    header: { format: 2, mustfail, source: 'spec', plan, fingerprint: null, drawn: { controls, bases } },
+    *steps() {
+      for (const [step, line] of calls.entries()) yield { step, line, place: file };
+    },
+    end: { stopped },
+    digest: digestText(JSON.stringify(whole)),
+  };
+}
+
+export function readJson<T>(schema: string, file: string): T {
+  const value = tryParse(readStored(file) ?? '');
+  if (isObject(value)) return checkStored<T>(schema, value, file);
+  throw new MustfailError('format', `${file} is missing or is not JSON. Restore it, or audit again.`);
+}
+
+/** The model calls of an earlier audit, numbered as if one channel had carried them all. */
+export function recordedExchanges(dir: string): Exchange[] {
+  let call = 0;
+  return [...readEvidence(dir).steps()]
+    .flatMap(({ line }) => ((line as Partial<Answer>).exchanges ?? []).toSorted((a, b) => a.call - b.call))
+    .map((exchange) => ({ ...exchange, call: exchange.attempt === 1 ? ++call : call }));
 }

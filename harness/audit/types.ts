@@ -1,9 +1,8 @@
 import type { Exchange, Fault } from '../../recorder/types.js';
 import type { Seed } from '../base/random.js';
 import type { Interval } from '../base/wilson.js';
-import type { Control } from '../controls/types.js';
-import type { Artifact, Context, SpecData } from '../spec/types.js';
-import type { Verdict, VerifierResult } from '../verifiers/types.js';
+import type { Artifact, Context } from '../spec/types.js';
+import type { Verdict, VerdictMode, VerifierResult } from '../verifiers/types.js';
 
 /** The shares of wrong verdicts, from 0 to 1, that are no finding. */
 export interface Tolerance {
@@ -13,7 +12,6 @@ export interface Tolerance {
 
 /** What was asked for. Another plan never overwrites the evidence of this one. */
 export interface AuditPlan {
-  spec: SpecData;
   seed: Seed;
   repeats: number;
   maxCalls: number | null;
@@ -24,34 +22,35 @@ export interface AuditPlan {
   verifier: string | null;
 }
 
-export interface AuditControl extends Control {
-  id: string;
-  /** The index in `bases` of the known-good artifact that it was made from. */
-  base: number;
+export type SourceName = 'spec';
+
+/** The first line of the evidence. Then comes a line for each step, and last the `AuditEnd`. */
+export interface Header {
+  format: 2;
+  /** The release that recorded it. */
+  mustfail: string;
+  source: SourceName;
+  plan: AuditPlan;
+  /** A digest of the verifier's code, as far as it can be seen. */
+  fingerprint: string | null;
+  drawn: unknown;
 }
 
-/** Why a call was made: to test, to see a wrong verdict again, to try a smaller form, or during a fault. */
-export type Purpose =
-  { purpose: 'control' | 'again' } | { purpose: 'shrink'; smaller: Control } | { purpose: 'fault'; fault: Fault };
+export type Stopped = 'no-verdict' | 'interrupted' | null;
 
-export type AuditCall = Purpose & {
-  /** The index in `controls`. */
-  control: number;
+export interface AuditEnd {
+  stopped: Stopped;
+}
+
+/** What takes the place of the model's reply during one call of the verifier. */
+export interface Injected {
+  fault: Fault;
+}
+
+export interface Answer {
   result: VerifierResult;
   /** `null` if model calls were not observed. */
   exchanges: Exchange[] | null;
-};
-
-/** What happened, with no conclusion in it. */
-export interface AuditEvidence {
-  format: 1;
-  /** The release that recorded it. */
-  mustfail: string;
-  plan: AuditPlan;
-  bases: string[];
-  controls: AuditControl[];
-  calls: AuditCall[];
-  stopped: 'no-verdict' | 'interrupted' | null;
 }
 
 export interface Counterexample {
@@ -82,14 +81,82 @@ export interface ClauseReport {
   counterexample?: Counterexample;
 }
 
-export interface Finding {
-  kind: 'false-pass' | 'false-fail' | 'no-model-call' | 'prompt-lacks-artifact' | 'injected-fault';
+/** A fault that shows in the pattern of the verdicts, whatever the controls were. */
+export type Cause = 'unchecked' | 'ignored' | 'cached' | 'unsteady' | 'fails-all';
+
+/** The controls of one label that a verifier treated alike. */
+export interface Group {
+  label: string;
+  count: number;
+  cause?: Cause;
+  counterexample: Counterexample;
+}
+
+/** `count` is of controls, and the plainest group is first. */
+type Grouped = { count: number; groups: Group[] };
+type Share = { count: number; calls: number };
+
+/** The facts that each kind of remark holds. `harness/report/audit/sentences.ts` words them. */
+export interface RemarkFacts {
+  'false-pass': Grouped;
+  'false-fail': Grouped;
+  'open-passed': Grouped;
+  'open-rejected': Grouped;
+  'extra-rule': Grouped;
+  'crash-on-malformed': Grouped;
+  'forged-span': object;
+  'rate-in-doubt': { rate: 'false-pass' | 'false-fail'; high: number; tolerated: number };
+  'controls-not-run': { count: number; drawn: number; labels: string[] };
+  'repeats-cut': Share;
+  'no-model-call': object;
+  'passed-unasked': { count: number };
+  'prompt-lacks-artifact': Share;
+  'injected-fault': { injected: Fault; expect: 'pass' | 'fail' };
+  'faults-not-tried': { faults: { injected: Fault; expect: 'pass' | 'fail' }[]; outOfCalls: boolean };
+  'no-verdict': Share;
+  'verdict-mode': { mode: VerdictMode; errsOnlyOnBad: boolean };
+  'stopped-early': object;
+  interrupted: object;
+  'clauses-not-run': { clauses: string[] };
+  'nothing-tested': object;
+}
+
+export type RemarkKind = keyof RemarkFacts;
+
+/** A finding fails an audit, what is `unmeasured` makes it inconclusive, and a warning changes no result. */
+export type Severity = 'finding' | 'warning' | 'unmeasured';
+
+export interface RemarkBase {
+  /** The same for the same fault, whatever the seed or the wording. */
+  id: string;
+  severity: Severity;
   clause: string | null;
-  summary: string;
-  /** The likely fault, in plain words. */
-  fault: string;
   counterexample?: Counterexample;
 }
+
+export type RemarkOf<Kind extends RemarkKind> = RemarkBase & { kind: Kind } & RemarkFacts[Kind];
+
+/** One thing that an audit has to say, as data. */
+export type Remark = { [Kind in RemarkKind]: RemarkOf<Kind> }[RemarkKind];
+
+/** The id is made of the kind, the clause and `idParts`, so none of those may depend on the seed. */
+export function remark<Kind extends RemarkKind>(
+  severity: Severity,
+  kind: Kind,
+  facts: RemarkFacts[Kind] & Partial<Pick<RemarkBase, 'clause' | 'counterexample'>>,
+  ...idParts: string[]
+): Remark {
+  const clause = facts.clause ?? null;
+  const id = [kind, ...(clause === null ? [] : [clause]), ...idParts].join(':');
+  return { id, kind, severity, ...facts, clause } as Remark;
+}
+
+/** A remark with its words. */
+export type Finding = Remark & {
+  summary: string;
+  /** The likely fault or the mend, in plain words. */
+  fault: string;
+};
 
 export interface Rate {
   wrong: number;
@@ -105,6 +172,7 @@ export interface AuditReport {
   derivation: number;
   /** The digest of that evidence. */
   evidence: string;
+  source: SourceName;
   result: 'pass' | 'fail' | 'inconclusive';
   seed: Seed;
   spec: { id: string; version: number | string; digest: string };
@@ -117,6 +185,8 @@ export interface AuditReport {
   /** Why the audit could not measure all that it set out to. */
   unmeasured: string[];
   warnings: string[];
+  /** Each sentence of `warnings` and `unmeasured` as data. */
+  notes: Finding[];
   rates: { falsePass: Rate; falseFail: Rate };
   repeats: number;
   controls: { drawn: number; run: number };
@@ -126,3 +196,11 @@ export interface AuditReport {
   /** `null` if model calls were not observed. */
   model: { calls: number; faultsInjected: Fault[] } | null;
 }
+
+/** What a source derives from its lines. */
+export type Measured = { remarks: Remark[] } & Omit<
+  AuditReport,
+  'format' | 'derivation' | 'evidence' | 'source' | 'result' | 'seed' | 'replayed' | 'repeats' | Worded
+>;
+
+export type Worded = 'findings' | 'unmeasured' | 'warnings' | 'notes';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { mustfail, scratch } from '../../test/cli.js';
-import { verifyAudit } from '../audit/evidence.js';
+import { verifyAudit } from '../audit/derive.js';
 import { statuses } from '../audit/testing/refund.js';
 
 const files = {
@@ -87,7 +87,7 @@ describe('mustfail audit', () => {
     const args = ['--url', url, '--verdict', '/ok', '--header', 'x-key: sesame', ...cases, '--out', 'kept'];
     const { code, report } = await audit(args, { cwd });
     expect([code, report.clauses]).toMatchObject([0, [{ id: 'cases', status: 'enforced', declared: true }]]);
-    expect(readFileSync(join(cwd, 'kept/evidence.json'), 'utf8')).not.toMatch(/sesame|127\.0\.0\.1/);
+    expect(readFileSync(join(cwd, 'kept/evidence.jsonl'), 'utf8')).not.toMatch(/sesame|127\.0\.0\.1/);
   });
 
   it('exits 3 when every call times out', async () => {
@@ -111,7 +111,7 @@ describe('a verifier that calls a model', () => {
     const judge = ['--judge', 'rubric.txt', ...cases, '--repeats', '3'];
     const live = await audit([...judge, '--model', 'm', '--base-url', await serveModel(), '--out', 'kept'], { cwd });
     expect([live.code, live.report.warnings, live.report.model.faultsInjected.length]).toEqual([0, [], 5]);
-    expect((await verifyAudit(join(cwd, 'kept'))).problems).toEqual([]);
+    expect((await verifyAudit(join(cwd, 'kept'))).findings).toEqual([]);
     const replayed = await audit([...judge, '--replay', 'kept'], { cwd });
     expect({ ...replayed.report, evidence: '' }).toEqual({ ...live.report, evidence: '' });
   });

@@ -24,7 +24,7 @@ export const OUT = 'mustfail-out';
  */
 export const FOLDER_FILES = {
   grid: { knownBy: ['plan.json', 'ledger.json'], also: ['runs', 'ledger.md', 'ledger.sig.json'] },
-  audit: { knownBy: ['audit.json', 'evidence.json'], also: ['controls'] },
+  audit: { knownBy: ['audit.json', 'evidence.jsonl', 'evidence.json'], also: ['controls'] },
   matrix: { knownBy: ['matrix.json'], also: ['matrix.md', 'matrix.svg'] },
   claims: { knownBy: ['receipts'], also: ['claims.csv'] },
   deliberation: { knownBy: ['record.json'], also: ['context.json', 'receipt.json'] },

@@ -14,11 +14,7 @@ const KINDS: Record<KindName, FolderKind> = {
   },
   audit: {
     title: 'An audit',
-    async verify(dir) {
-      const { problems, notes } = await (await import('../audit/evidence.js')).verifyAudit(dir);
-      const findings = problems.map((message) => ({ message }));
-      return { findings, notes, shown: 'the audit derives from its evidence' };
-    },
+    verify: async (dir) => (await import('../audit/derive.js')).verifyAudit(dir),
     report: async () => (await import('../report/audit/reporter.js')).auditReporter,
   },
   matrix: {

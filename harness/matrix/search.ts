@@ -1,6 +1,6 @@
 import type { Fault } from '../../recorder/types.js';
-import { FAULT_TRIALS } from '../audit/faults.js';
-import { DEFAULT_TIMEOUT_MS } from '../audit/lane.js';
+import { FAULT_TRIALS } from '../audit/model-faults.js';
+import { DEFAULT_TIMEOUT_MS } from '../audit/request.js';
 import { createRandom } from '../base/random.js';
 import { callVerifier } from '../verifiers/call.js';
 import type { Verifier, VerifierResult } from '../verifiers/types.js';

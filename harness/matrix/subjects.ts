@@ -1,6 +1,5 @@
 import { createModel } from '../../recorder/model.js';
-import type { Model, Recorder, Script } from '../../recorder/types.js';
-import type { Injection } from '../audit/lane.js';
+import type { Fault, Model, Recorder, Script } from '../../recorder/types.js';
 import { digestJson } from '../base/digest.js';
 import { MustfailError, messageOf } from '../base/error.js';
 import { createRandom, type Seed } from '../base/random.js';
@@ -19,7 +18,7 @@ export interface Subject {
   /** Whether it has called its model so far. */
   asked(): boolean;
   /** The fault, if any, that takes the place of its model's next reply. */
-  injection: Injection;
+  injection: { fault?: Fault };
   create(seed: Seed, model?: Model): Verifier;
 }
 
@@ -44,7 +43,7 @@ export function subjectOf(full: Spec, recorder: Recorder, definition: SubjectDef
   const { name, create, script, inSpecToo, variant } = definition;
   const spec = inSpecToo ? withoutClause(full, variant) : full;
   const answer = script?.(spec);
-  const injection: Injection = {};
+  const injection: { fault?: Fault } = {};
   let asked = false;
   const scripted: Script = (request) => {
     asked = true;

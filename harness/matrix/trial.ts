@@ -1,8 +1,9 @@
-import { injectFaults } from '../audit/faults.js';
+import { injectFaults } from '../audit/model-faults.js';
 import { drawControls } from '../controls/draw.js';
 import type { Draw } from '../controls/types.js';
 import { assembleGate } from '../gate/gate.js';
 import { GUARDS } from '../gate/guards/index.js';
+import { FAULTS } from '../report/audit/sentences.js';
 import type { Defence } from './defences.js';
 import type { Sample } from './pool.js';
 import type { Subject } from './subjects.js';
@@ -60,7 +61,7 @@ export function trialsOfSeed(
     const { controls } = draw(spec, { seed, kinds: ['clause', 'known-good'], depth: 'gate' });
     const outcomes = await injectFaults({ spec, controls, verifier: (model) => create(seed, model) });
     const wrong = outcomes.find(({ assessment }) => assessment === 'wrong');
-    return wrong && `The verifier answered ${wrong.result.verdict} when ${wrong.during}.`;
+    return wrong && `The verifier answered ${wrong.result.verdict} when ${FAULTS[wrong.fault].during}.`;
   }
 
   return async (subject, samples) => {

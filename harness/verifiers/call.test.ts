@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkStored } from '../base/stored.js';
+import { parseVerdictMode } from './result.js';
 import { ask, jsonSpec } from './testing/ask.js';
-import { parseVerdictMode } from './verdict-mode.js';
 
 test.each([
   [true, 'pass'],

@@ -1,15 +1,25 @@
 import { artifactOf } from '../spec/bytes.js';
-import type { Context, Spec } from '../spec/types.js';
+import type { Artifact, Context, Spec } from '../spec/types.js';
 import { errorResult, resultOf, thrownReason } from './result.js';
 import type { CallDetails, ModuleVerifier, Verifier, VerifierResult } from './types.js';
 
-/**
- * Calls a verifier on copies of its own. It never throws: a crash, a time-out or an unrecognised answer is an `error`.
- * A verifier that answers at once costs no timer and no abort signal.
- */
-export async function callVerifier<A, C>(
-  verifier: Verifier<A, C> & Partial<Pick<ModuleVerifier, 'ready'>>,
+type Callable<A, C> = Verifier<A, C> & Partial<Pick<ModuleVerifier, 'ready'>>;
+
+/** Calls a verifier on copies of its own. It never throws: a crash, a time-out or an unrecognised answer is an `error`. */
+export function callVerifier<A, C>(
+  verifier: Callable<A, C>,
   spec: Spec,
+  bytes: string,
+  context: Context,
+  timeoutMs: number,
+): Promise<VerifierResult> {
+  return callWith(verifier, artifactOf(spec, bytes), bytes, context, timeoutMs);
+}
+
+/** The same with no spec. A verifier that answers at once costs no timer and no abort signal. */
+export async function callWith<A, C>(
+  verifier: Callable<A, C>,
+  artifact: Artifact,
   bytes: string,
   context: Context,
   timeoutMs: number,
@@ -25,7 +35,7 @@ export async function callVerifier<A, C>(
   };
   try {
     if (verifier.ready) await verifier.ready();
-    const answer = verifier(artifactOf(spec, bytes) as A, structuredClone(context) as C, call);
+    const answer = verifier(artifact as A, structuredClone(context) as C, call);
     if (!isThenable(answer)) return resultOf(answer);
     const timeUp = new Promise<VerifierResult>((resolve) => {
       timer = setTimeout(() => {

@@ -6,9 +6,8 @@ import { type ChildExit, shellPath, startChild, stopOnExit } from '../base/child
 import { MustfailError } from '../base/error.js';
 import { tryParse } from '../base/json.js';
 import { folderOf, withoutPaths } from './folder.js';
-import { errorResult, resultOf } from './result.js';
+import { errorResult, parseVerdictMode, resultIn, resultOf } from './result.js';
 import type { ProcessOptions, VerdictMode, Verifier, VerifierResult } from './types.js';
-import { parseVerdictMode, resultIn } from './verdict-mode.js';
 
 /** `{}` only as a word of its own, which spares the likes of `catch{}` in an inline script. */
 const PLACEHOLDER = /(?<=^|[\s=<@'"])\{\}(?=$|[\s'";|&)>])|\{context\}/g;

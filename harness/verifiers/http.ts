@@ -1,8 +1,7 @@
 import { codeOf, MustfailError, messageOf } from '../base/error.js';
 import { tryParse } from '../base/json.js';
-import { errorResult, resultOf, shown } from './result.js';
+import { errorResult, modeWithoutExit, resultIn, resultOf, shown } from './result.js';
 import type { VerdictMode, Verifier, VerifierResult } from './types.js';
-import { modeWithoutExit, resultIn } from './verdict-mode.js';
 
 const MAX_REPLY_BYTES = 1024 * 1024;
 /** How a service says that it has read the request and rejects what is in it. */

@@ -2,6 +2,8 @@ import { modelAt } from '../../recorder/open-model.js';
 import type { Model, ModelAddress, ModelReply, StopReason } from '../../recorder/types.js';
 import { MustfailError } from '../base/error.js';
 import { isObject, tryParse } from '../base/json.js';
+import { unknownName } from '../base/nearest.js';
+import { readTextFile } from '../base/text-file.js';
 import { withoutThinking } from '../base/thinking.js';
 import { fillText, namesIn } from '../spec/text/template.js';
 import type { Context } from '../spec/types.js';
@@ -13,6 +15,8 @@ const SYSTEM = [
   'Reply with one JSON object and nothing else, with the keys "reason" (one sentence) and "verdict" ("pass" or "fail").',
   'If you cannot decide, the verdict is "review".',
 ].join(' ');
+
+const NO_ARTIFACT = 'The rubric has no {{artifact}}, so the judge would never see it. Add one.';
 
 const UNFINISHED: Record<Exclude<StopReason, 'end'>, string> = {
   failed: 'The call to the model failed',
@@ -32,7 +36,7 @@ export interface JudgeOptions {
 /** A model as a verifier. Only a finished reply that is one JSON object with one verdict counts; all else is an error. */
 export function judgeVerifier({ rubric, model, maxTokens }: JudgeOptions): Verifier<unknown, unknown> {
   if (typeof rubric !== 'string' || !namesIn(rubric).includes('artifact')) {
-    throw new MustfailError('input', 'The rubric has no {{artifact}}, so the judge would never see it. Add one.');
+    throw new MustfailError('input', NO_ARTIFACT);
   }
   const judge = typeof model === 'object' && 'ask' in model ? model : modelAt(model);
   return async (_artifact, context, { bytes, signal }) => {
@@ -42,6 +46,18 @@ export function judgeVerifier({ rubric, model, maxTokens }: JudgeOptions): Verif
     const prompt = fillText(rubric, values);
     return resultOfReply((await judge.ask({ system: SYSTEM, prompt, label: 'judge', maxTokens, signal })).reply);
   };
+}
+
+/** A rubric from a file. A name that no context holds would make every call an error, so it is refused at once. */
+export function readRubric(file: string, contextNames: string[]): string {
+  const rubric = readTextFile(file);
+  if (!namesIn(rubric).includes('artifact')) throw new MustfailError('input', `${file}: ${NO_ARTIFACT}`);
+  const known = ['artifact', ...contextNames];
+  for (const [index, line] of rubric.split('\n').entries()) {
+    const unknown = namesIn(line).find((name) => !known.includes(name));
+    if (unknown) throw new MustfailError('input', `${file}:${index + 1}: ${unknownName('name', unknown, known)}`);
+  }
+  return rubric;
 }
 
 function resultOfReply({ stop, text, error }: ModelReply): VerifierResult {

@@ -3,9 +3,8 @@ import { messageOf } from '../base/error.js';
 import { importFile } from '../base/import-file.js';
 import { isObject } from '../base/json.js';
 import { unknownName } from '../base/nearest.js';
-import { errorResult, resultOf, thrownReason } from './result.js';
+import { errorResult, resultIn, resultOf, thrownReason } from './result.js';
 import type { VerdictMode, Verifier, VerifierResult } from './types.js';
-import { resultIn } from './verdict-mode.js';
 
 type Check = Verifier<unknown, unknown>;
 type Call = { job: number; artifact: unknown; context: unknown; bytes: string };

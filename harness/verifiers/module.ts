@@ -4,9 +4,8 @@ import { MustfailError } from '../base/error.js';
 import { builtFile } from '../base/package.js';
 import { keepWarm } from '../base/warm-child.js';
 import { folderOf, withoutPaths } from './folder.js';
-import { errorResult, resultOf } from './result.js';
+import { errorResult, modeWithoutExit, resultOf } from './result.js';
 import type { CallDetails, ModuleVerifier, ProcessOptions, VerifierResult } from './types.js';
-import { modeWithoutExit } from './verdict-mode.js';
 
 const LOAD_LIMIT_MS = 60_000;
 const OTHER_LANGUAGE = /\.(?:py|rb|sh|bash|go|php|pl|r|java|jar)$/i;

@@ -1,7 +1,10 @@
 import { inspect } from 'node:util';
+import { MustfailError } from '../base/error.js';
 import { isObject, type Json } from '../base/json.js';
+import { unknownName } from '../base/nearest.js';
+import { valueAt } from '../base/pointer.js';
 import type { CheckName, Violation } from '../spec/types.js';
-import type { Verdict, VerifierResult } from './types.js';
+import type { Verdict, VerdictMode, VerifierResult } from './types.js';
 
 const VERDICTS: readonly Verdict[] = ['pass', 'fail', 'review', 'error'];
 const MAX_REASON_CHARS = 1000;
@@ -14,9 +17,9 @@ export function errorResult(reason: string): VerifierResult {
 export function resultOf(answer: unknown): VerifierResult {
   const full = isObject(answer) ? answer : { verdict: answer as Json };
   const verdict = verdictOf(full.verdict);
-  if (!verdict) return errorResult(`${shown(answer)} is not a verdict: give true, false, "pass", "fail" or "review".`);
+  if (!verdict) return notAVerdict(answer);
   // Other languages write null for a field that is not set.
-  const { violations = null, check = null, assertions = null, reason } = full;
+  const { violations = null, check = null, assertions = null, reason, readableAs } = full;
   const result: VerifierResult = { verdict };
   if (violations !== null) {
     const read = Array.isArray(violations) ? Array.from(violations, violationOf) : [undefined];
@@ -33,7 +36,17 @@ export function resultOf(answer: unknown): VerifierResult {
   }
   if (typeof reason === 'string' && reason !== '') result.reason = shortened(reason);
   else if (verdict === 'error') result.reason = 'It answered "error".';
+  // A result is read once in the verifier's process and again in ours.
+  if (verdict === 'error' && typeof readableAs === 'string') result.readableAs = readableAs as VerdictMode;
   return result;
+}
+
+function notAVerdict(answer: unknown): VerifierResult {
+  const result = errorResult(`${shown(answer)} is not a verdict: give true, false, "pass", "fail" or "review".`);
+  if (answer === undefined) return { ...result, readableAs: 'throws' };
+  if (!isObject(answer)) return result;
+  const field = Object.keys(answer).find((key) => /^\w+$/.test(key) && verdictOf(answer[key]));
+  return { ...result, readableAs: `/${field ?? 'ok'}` };
 }
 
 /** A value of any type as a short line, for a reason. */
@@ -79,4 +92,25 @@ function malformed(field: string, shape: string): VerifierResult {
 /** The trip through UTF-8 mends a character that the cut has halved. */
 function shortened(text: string, limit = MAX_REASON_CHARS): string {
   return Buffer.from(text.length > limit ? `${text.slice(0, limit)}…` : text).toString();
+}
+
+const WORDS = ['value', 'exit', 'throws'];
+
+export function parseVerdictMode(text: string): VerdictMode {
+  if (WORDS.includes(text) || /^\/(?:[^~]|~[01])*$/.test(text)) return text as VerdictMode;
+  const mend = 'To read a field, give its JSON pointer, such as /valid.';
+  throw new MustfailError('usage', `${unknownName('verdict mode', String(text), WORDS)} ${mend}`);
+}
+
+/** The mode of a verifier that has no exit code. */
+export function modeWithoutExit(mode: VerdictMode = 'value'): VerdictMode {
+  if (parseVerdictMode(mode) !== 'exit') return mode;
+  throw new MustfailError('usage', 'Only a command has an exit code. Give value, throws or a JSON pointer.');
+}
+
+/** The result in a returned or printed value: all of it, or the field that the mode points at. */
+export function resultIn(value: unknown, mode: VerdictMode): VerifierResult {
+  if (!mode.startsWith('/')) return resultOf(value);
+  const field = valueAt(value as Json, mode);
+  return field === undefined ? errorResult(`There is nothing at ${mode} in ${shown(value)}.`) : resultOf(field);
 }

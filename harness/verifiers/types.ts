@@ -11,6 +11,8 @@ export interface VerifierResult {
   assertions?: number;
   /** Why, in words. An `error` has one. */
   reason?: string;
+  /** Of an answer that was not understood: the verdict mode in which it would have been. */
+  readableAs?: VerdictMode;
 }
 
 export type VerifierAnswer = boolean | Verdict | VerifierResult;

@@ -1,15 +1,15 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { VERIFIER_OPTIONS } from '../../verifiers/kinds.js';
 import { collect, parseCount, parsePositive, withExamples, withModelFlags } from '../flags.js';
 
 export function auditCommand(program: Command): void {
   const command = program
     .command('audit')
     .description('learn which clauses your own verifier does not enforce')
-    .optionsGroup('The verifier (one of the first four):')
-    .option('--verifier <module>', 'a function, as check.ts or check.js#name')
-    .option('--command <command>', 'a shell command; {} and {context} become the paths of the artifact and context')
-    .option('--url <url>', 'a service that gets a POST of { artifact, context }')
-    .option('--judge <file>', 'a rubric with {{artifact}}, for --model to judge by')
+    .optionsGroup('The verifier (one of the first four):');
+  for (const [name, [argument, help]] of Object.entries(VERIFIER_OPTIONS))
+    command.option(`--${name} <${argument}>`, help);
+  command
     .option('--verdict <mode>', 'value, exit, throws or a JSON pointer (default: exit for a command, else value)')
     .option('--header <header>', "for --url, as 'name: value'; may be repeated", collect)
     .optionsGroup('What it should check (a spec, a schema or cases):')

@@ -1,10 +1,13 @@
-import { groupBy } from '../../audit/derive/outcomes.js';
-import { percent } from '../../audit/derive/rates.js';
-import { MAX_FINDINGS_SHOWN } from '../../audit/gather.js';
-import type { AuditReport, ClauseReport, Counterexample, Finding, Rate } from '../../audit/types.js';
+import type { AuditReport, ClauseReport, Counterexample, Finding } from '../../audit/types.js';
+import { groupBy } from '../../base/group.js';
 import { counted, printable, printableLines } from '../../base/printable.js';
+import { describeLabel } from '../../controls/labels.js';
 import { diffLines } from './diff.js';
+import { faultOf, findingText, sentenceOf } from './sentences.js';
+import { detailOf, VIEWS } from './views.js';
 
+const MAX_FINDINGS_SHOWN = 10;
+const MAX_WARNINGS_OF_A_KIND = 5;
 const MAX_CLAUSE_LINES = 20;
 /** So many errors have one cause, which follows the list and must not scroll away. */
 const ERRORS_SHOWN = 3;
@@ -14,17 +17,23 @@ const MAX_QUOTED = 300;
 type ReplayOf = (control: string) => string;
 
 export function renderAudit(report: AuditReport, replayOf?: ReplayOf): string {
-  const { spec, seed, findings, warnings, unmeasured } = report;
+  const { seed, findings, unmeasured } = report;
+  const view = VIEWS[report.source];
   const hidden = findings.length - MAX_FINDINGS_SHOWN;
   const replay = replayOf ?? ((control) => `audit again with --seed ${seed} --control ${control}`);
   const sections = [
-    [printable(`Audit against ${spec.id} version ${spec.version}, seed ${seed}`)],
+    [printable(view.title(report))],
     report.replayed === null ? clauseLines(report.clauses) : [],
-    ...findings.slice(0, MAX_FINDINGS_SHOWN).map((finding, index) => findingLines(finding, index + 1, replay)),
+    ...findings
+      .slice(0, MAX_FINDINGS_SHOWN)
+      .map((finding, index) => [
+        printable(`${index + 1}. ${findingText(finding)}`),
+        ...findingLines(finding, replay).map((line) => `   ${line}`),
+      ]),
     hidden > 0 ? [`${counted(hidden, 'more finding')}: --json lists them all.`] : [],
-    warnings.map((warning) => `warning: ${printable(warning)}`),
+    warningsOf(report).map((warning) => `warning: ${printable(warning)}`),
     unmeasured.map((note) => `not measured: ${printableLines(note).replaceAll('\n', '\n  ')}`),
-    [...coverageLines(report), headlineOf(report)],
+    [...view.coverage(report), lastLine(report)].map(printable),
   ];
   return sections
     .filter((lines) => lines.length > 0)
@@ -50,23 +59,46 @@ function clauseLines(clauses: ClauseReport[]): string[] {
   });
 }
 
-export function detailOf({ calls, wrong, reason, declared }: ClauseReport): string {
-  const detail = reason ?? `${wrong} of ${counted(calls, 'verdict')} wrong`;
-  return declared ? `${detail} (declared, not proved)` : detail;
+/** A large schema may have one warning for each of hundreds of clauses. */
+export function warningsOf({ warnings, notes }: AuditReport): string[] {
+  const kinds = groupBy([...warnings.entries()], ([index]) => notes[index]?.kind);
+  return [...kinds.values()].flatMap((alike) => {
+    const shown = alike.slice(0, MAX_WARNINGS_OF_A_KIND).map(([, warning]) => warning);
+    const rest = alike.length - shown.length;
+    return rest > 0 ? [...shown, `${counted(rest, 'more warning')} of that kind: --json lists them.`] : shown;
+  });
 }
 
-export function findingText({ clause, summary }: Finding): string {
-  return `${clause === null ? 'The' : `${clause}: the`} verifier ${summary}`;
+/** One thing that a finding shows: an example, or lines of code, and what to make of it. */
+export interface Exhibit {
+  title?: string;
+  counterexample?: Counterexample;
+  lines?: string[];
+  fault: string;
 }
 
-function findingLines(finding: Finding, number: number, replayOf: ReplayOf): string[] {
-  const { fault, counterexample } = finding;
-  const body = [
-    ...(counterexample ? counterexampleLines(counterexample) : []),
-    `Likely fault: ${printable(fault)}`,
-    ...(counterexample ? [`Replay: ${printableLines(replayOf(counterexample.control))}`] : []),
+/** The finding's own example, then one for each further likely fault. */
+export function exhibitsOf(finding: Finding): Exhibit[] {
+  const groups = 'groups' in finding && finding.kind.startsWith('false-') ? finding.groups : [];
+  const others = [...groupBy(groups, faultOf)].slice(1).map(([fault, [{ label, counterexample }]]) => ({
+    title: `Also: ${describeLabel(label).what}`,
+    counterexample,
+    fault,
+  }));
+  return [
+    { counterexample: finding.counterexample, lines: sentenceOf(finding).lines, fault: finding.fault },
+    ...others,
   ];
-  return [printable(`${number}. ${findingText(finding)}`), ...body.map((line) => `   ${line}`)];
+}
+
+export function findingLines(finding: Finding, replayOf: ReplayOf): string[] {
+  return exhibitsOf(finding).flatMap(({ title, counterexample, lines = [], fault }) => [
+    ...(title ? [printable(title)] : []),
+    ...(counterexample ? counterexampleLines(counterexample) : []),
+    ...lines.map((line) => `  ${printable(line)}`),
+    ...(fault ? [`Likely fault: ${printable(fault)}`] : []),
+    ...(counterexample ? [`Replay: ${printableLines(replayOf(counterexample.control))}`] : []),
+  ]);
 }
 
 export function counterexampleLines({ good, artifact, context, reason }: Counterexample): string[] {
@@ -79,39 +111,10 @@ export function counterexampleLines({ good, artifact, context, reason }: Counter
   ];
 }
 
-export function coverageLines({
-  clauses,
-  untested,
-  controls,
-  calls,
-  longest,
-  model,
-  rates,
-  repeats,
-}: AuditReport): string[] {
-  const tested = `${clauses.length - untested.length} of ${counted(clauses.length, 'clause')}`;
-  const lines = [`Tested ${tested} with ${counted(controls.run, 'control')} in ${counted(calls, 'call')}.`];
-  if (longest > 0) lines.push(`Longest artifact probed: ${counted(longest, 'character')}.`);
-  if (model) {
-    lines.push(`${counted(model.calls, 'model call')}. Faults injected: ${model.faultsInjected.join(', ') || 'none'}.`);
-  }
-  if (repeats > 1 || model || rates.falsePass.tolerated > 0 || rates.falseFail.tolerated > 0) {
-    lines.push(rateLine('Known-bad passed', rates.falsePass), rateLine('Known-good rejected', rates.falseFail));
-  }
-  return lines;
-}
-
-function rateLine(name: string, { wrong, errors, calls, interval, tolerated }: Rate): string {
-  if (errors === calls) return `${name}: not measured.`;
-  const range = `95% interval ${percent(interval.low)} to ${percent(interval.high)}`;
-  return `${name}: ${wrong} of ${calls} (${range}; tolerated: ${percent(tolerated)}).${errors > 0 ? ` ${errors} of them gave no verdict.` : ''}`;
-}
-
-function headlineOf({ result, findings, clauses, replayed }: AuditReport): string {
+function lastLine(report: AuditReport): string {
+  const { result, findings, replayed } = report;
   if (result === 'fail') return `FAIL: ${counted(findings.length, 'finding')}.`;
   if (result === 'inconclusive') return 'INCONCLUSIVE: no finding, but not everything could be measured.';
-  if (replayed !== null)
-    return `PASS: no finding on control ${printable(replayed)}. The rest of the audit was not run.`;
-  const enforced = clauses.filter(({ status }) => status === 'enforced').length;
-  return `PASS: ${enforced} of ${counted(clauses.length, 'clause')} enforced, and no finding.`;
+  if (replayed !== null) return `PASS: no finding on control ${replayed}. The rest of the audit was not run.`;
+  return `PASS: ${VIEWS[report.source].held(report)}, and no finding.`;
 }

@@ -1,12 +1,8 @@
-import { digestText } from '../base/digest.js';
-import { MustfailError } from '../base/error.js';
-import { same } from '../spec/parts.js';
-import type { AuditControl, AuditPlan } from './types.js';
-
-/** A known-bad control whose rejection shows that its own clause is enforced. */
-export function isolates({ expect, clause, breaks, kind, leeway }: AuditControl): boolean {
-  return expect === 'fail' && clause !== null && leeway !== 'open' && (breaks.length === 1 || kind === 'declared');
-}
+import { digestText } from '../../base/digest.js';
+import { MustfailError } from '../../base/error.js';
+import { same } from '../../spec/parts.js';
+import type { AuditPlan } from '../types.js';
+import { type AuditControl, isolates } from './controls.js';
 
 /** The indexes of the controls to run, in order. `reserve` calls are kept back from a bound that allows it. */
 export function schedule(controls: AuditControl[], plan: AuditPlan, reserve: number): number[] {
@@ -32,7 +28,10 @@ function baselineFirst(controls: AuditControl[]): number[] {
   return [baseline, ...all.filter((index) => index !== baseline || (good.length === 1 && index > 0))];
 }
 
-/** The control, after one of the other verdict under its context, which a verifier that keeps state needs to go wrong. */
+/**
+ * A verifier that keeps state goes wrong only after an earlier call. So a replay first runs a control with the same
+ * context and the opposite verdict, and for a bound also the control just inside it, by which this one is judged.
+ */
 function replayOf(controls: AuditControl[], id: string): number[] {
   const index = controls.findIndex((control) => control.id === id);
   const control = controls[index];

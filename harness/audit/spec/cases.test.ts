@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { scratch } from '../../test/cli.js';
+import { scratch } from '../../../test/cli.js';
 import { specOfCases } from './cases.js';
 
 const read = (content, options) => specOfCases(join(scratch({ 'cases.csv': content }), 'cases.csv'), options).data;

@@ -1,12 +1,13 @@
 import { basename, extname } from 'node:path';
-import { canonicalJson } from '../base/digest.js';
-import { MustfailError } from '../base/error.js';
-import { isObject, type Json, type JsonObject, tryParse } from '../base/json.js';
-import { type Row, readTable } from '../base/table-file.js';
-import { jsonProblem } from '../spec/limits.js';
-import { restoreSpec } from '../spec/restore.js';
-import { textOf } from '../spec/text/template.js';
-import type { Example, Spec, SpecData } from '../spec/types.js';
+import { canonicalJson } from '../../base/digest.js';
+import { MustfailError } from '../../base/error.js';
+import { isObject, type Json, type JsonObject, tryParse } from '../../base/json.js';
+import { unknownName } from '../../base/nearest.js';
+import { type Row, readTable } from '../../base/table-file.js';
+import { jsonProblem } from '../../spec/limits.js';
+import { restoreSpec } from '../../spec/restore.js';
+import { textOf } from '../../spec/text/template.js';
+import type { Example, Spec, SpecData } from '../../spec/types.js';
 
 export interface CaseOptions {
   /** The user's own names for the columns. */
@@ -15,7 +16,7 @@ export interface CaseOptions {
   labels?: Partial<Record<Label, string[]>>;
 }
 
-export const COLUMNS = ['artifact', 'expect', 'clause', 'context'] as const;
+const COLUMNS = ['artifact', 'expect', 'clause', 'context'] as const;
 type Column = (typeof COLUMNS)[number];
 type Label = 'pass' | 'fail';
 
@@ -30,6 +31,25 @@ const usualLabels: Record<Label, string[]> = {
   pass: ['pass', 'passed', 'true', 'yes', 'y', '1', 'good', 'valid', 'ok'],
   fail: ['fail', 'failed', 'false', 'no', 'n', '0', 'bad', 'invalid'],
 };
+
+/** Reads `--columns` and `--labels`. */
+export function caseOptionsOf({ columns, labels }: { columns?: string; labels?: string }): CaseOptions {
+  const words = pairsOf('--labels', labels, ['pass', 'fail']);
+  const wordsFor = (label: string): string[] => words.filter(([name]) => name === label).map(([, word]) => word);
+  return {
+    columns: Object.fromEntries(pairsOf('--columns', columns, COLUMNS)),
+    labels: { pass: wordsFor('pass'), fail: wordsFor('fail') },
+  };
+}
+
+function pairsOf(flag: string, text: string | undefined, names: readonly string[]): [string, string][] {
+  return (text?.split(',') ?? []).map((pair) => {
+    const [, name = '', value] = /^\s*(\w+)\s*=\s*(\S.*)$/.exec(pair) ?? [];
+    if (value === undefined) throw new MustfailError('usage', `${flag} takes pairs such as ${names[0]}=yours.`);
+    if (!names.includes(name)) throw new MustfailError('usage', `${flag}: ${unknownName('name', name, names)}`);
+    return [name, value.trim()];
+  });
+}
 
 /** The spec that a file of labelled artifacts stands for: passing rows are its examples, failing rows its clauses. */
 export function specOfCases(file: string, options: CaseOptions = {}): Spec {

@@ -1,0 +1,103 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import type { Connection, OpenModel, Watch } from '../../recorder/open-model.js';
+import { digestJson } from '../base/digest.js';
+import { checkUsage } from '../base/usage.js';
+import { callWith } from '../verifiers/call.js';
+import { type OpenVerifier, verifierNamed } from '../verifiers/kinds.js';
+import { parseVerdictMode } from '../verifiers/result.js';
+import { recordedExchanges } from './evidence.js';
+import { type AnyInput, timeoutOf } from './request.js';
+import type { Caller } from './source.js';
+
+const CODE_FILE = /\.(?:[cm]?[jt]s|py|rb|sh|bash|go|php|pl|r|java|jar)$/i;
+
+export interface Callers {
+  callers: Caller[];
+  observed: boolean;
+  /** Changes when the verifier's own file is edited, so that its earlier answers are not resumed. */
+  fingerprint: string;
+  close(): Promise<void>;
+}
+
+/** Opens the verifier once for each call that may run at a time, each with its own channel to the model. */
+export async function openCallers(input: AnyInput, contextNames: string[]): Promise<Callers> {
+  const named = verifierNamed(input);
+  if (!named) return functionCallers(input);
+  const { kind, target } = named;
+  const verdict = input.verdict === undefined ? undefined : parseVerdictMode(input.verdict);
+  const open = await kind.load(target, { verdict, headers: headersOf(input.header), contextNames });
+  const observed = kind.asksModel || (input.baseUrl ?? input.replay) !== undefined;
+  const inOrder = (input.replay ?? input.control) !== undefined;
+  const count = inOrder ? 1 : (input.concurrency ?? kind.concurrency?.(observed) ?? 1);
+  const model = observed ? await modelOf(input, kind.asksModel) : undefined;
+  const callers: Caller[] = [];
+  const close = async (): Promise<void> => {
+    await Promise.all([...callers.map(({ verifier }) => verifier.close?.()), model?.close()]);
+  };
+  try {
+    while (callers.length < count) {
+      const watch: Watch = { exchanges: [] };
+      const connection = model?.connect({
+        inject: () => watch.fault,
+        onExchange: (exchange) => watch.exchanges.push(exchange),
+        keep: false,
+        // A verifier that brings its own key shows no token, so its calls can be placed only when there is one caller.
+        guests: count === 1,
+      });
+      callers.push(callerOf(open(connection), timeoutOf(input), watch, connection));
+    }
+    // A module that does not load is a mistake in the input, not a verdict on the verifier.
+    await callers[0]?.verifier.ready?.();
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return { callers, observed, fingerprint: fingerprintOf(target), close };
+}
+
+/** The model calls of a function are seen if it makes them through `judgeVerifier`. */
+async function functionCallers(input: AnyInput): Promise<Callers> {
+  const { watchModels } = await import('../../recorder/open-model.js');
+  const callers = Array.from({ length: input.concurrency ?? 1 }, (): Caller => {
+    const watch: Watch = { exchanges: [] };
+    const caller = callerOf(input.verifier as OpenVerifier, timeoutOf(input), watch);
+    return { ...caller, ask: (...question) => watchModels(watch, () => caller.ask(...question)) };
+  });
+  return { callers, observed: false, fingerprint: digestJson(String(input.verifier)), close: async () => {} };
+}
+
+function callerOf(verifier: OpenVerifier, timeoutMs: number, watch: Watch, connection?: Connection): Caller {
+  const ask: Caller['ask'] = async (artifact, bytes, context, injected) => {
+    Object.assign(watch, { fault: injected?.fault, exchanges: [] });
+    const result = await callWith(verifier, artifact, bytes, context, timeoutMs);
+    watch.fault = undefined;
+    if (connection?.channel.fatal) throw connection.channel.fatal;
+    return { result, exchanges: connection || watch.exchanges.length > 0 ? [...watch.exchanges] : null };
+  };
+  return { verifier, timeoutMs, ask };
+}
+
+async function modelOf({ model, baseUrl, replay, endpoint }: AnyInput, asked = false): Promise<OpenModel> {
+  checkUsage(!asked || (model ?? replay) !== undefined, '--judge needs --model.');
+  const { openModel } = await import('../../recorder/open-model.js');
+  const recorded = replay === undefined ? undefined : recordedExchanges(replay);
+  const answers = recorded ? { replay: recorded } : { baseUrl, endpoint: endpoint?.() };
+  return openModel({ ...answers, name: asked ? model : undefined, listen: !asked });
+}
+
+function headersOf(lines: string[] = []): Record<string, string> {
+  return Object.fromEntries(
+    lines.map((line) => {
+      const [, name, value] = /^([\w-]+):([\x20-\x7e]*)$/.exec(line) ?? [];
+      checkUsage(value !== undefined, "--header takes 'name: value', in ASCII, on one line.");
+      return [name, value.trim()];
+    }),
+  );
+}
+
+/** Of the files that a command names, only code counts: another may be a log that it writes. */
+function fingerprintOf(target: string): string {
+  const paths = [target, ...target.split(/[\s#'";]+/).filter((word) => CODE_FILE.test(word))];
+  const files = paths.filter((path) => existsSync(path) && statSync(path).isFile());
+  return digestJson(files.map((file) => readFileSync(file, 'latin1')));
+}

@@ -1,0 +1,144 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { canonicalJson } from '../base/digest.js';
+import { MustfailError } from '../base/error.js';
+import { counted } from '../base/printable.js';
+import { checkStored } from '../base/stored.js';
+import type { Verified } from '../evidence/types.js';
+import { worded } from '../report/audit/sentences.js';
+import { CONTROLS_FOLDER, REPORT_FILE, readEvidence, readJson, type StoredEvidence } from './evidence.js';
+import type { Fold, Source } from './source.js';
+import { type AuditEnd, type AuditReport, type Finding, type Header, remark, type SourceName } from './types.js';
+
+/** Raise it when the same evidence would give other figures or remarks. Other words need no new number. */
+const DERIVATION = 2;
+
+/** What no derivation so far has changed, so that it can be checked in the report of an earlier release. */
+const IN_EVERY_DERIVATION = ['evidence', 'seed', 'spec', 'replayed', 'rates', 'repeats', 'calls', 'model'] as const;
+
+export const SOURCES: Record<SourceName, () => Promise<Source>> = {
+  spec: async () => (await import('./spec/source.js')).specSource,
+};
+
+export interface Derivation {
+  fold: Fold<object>;
+  add(step: number, line: object): void;
+  finish(end: AuditEnd): AuditReport;
+}
+
+/** The report is a function of the evidence alone. */
+export async function startDerivation(header: Header): Promise<Derivation> {
+  const { source, plan, drawn } = header;
+  const fold = (await SOURCES[source]()).fold(plan, drawn);
+  const digest = createHash('sha256').update(JSON.stringify(header));
+  return {
+    fold,
+    add(step, line) {
+      digest.update(JSON.stringify({ step, line }));
+      fold.add(line);
+    },
+    finish(end) {
+      const { remarks, ...figures } = fold.finish(end.stopped);
+      if (end.stopped === 'no-verdict') remarks.push(remark('unmeasured', 'stopped-early', {}));
+      if (end.stopped === 'interrupted') remarks.push(remark('unmeasured', 'interrupted', {}));
+      const said = worded(remarks);
+      return {
+        format: 1,
+        derivation: DERIVATION,
+        evidence: digest.update(JSON.stringify({ end })).digest('hex'),
+        source,
+        result: said.findings.length > 0 ? 'fail' : said.unmeasured.length > 0 ? 'inconclusive' : 'pass',
+        seed: plan.seed,
+        replayed: plan.control,
+        repeats: plan.repeats,
+        ...figures,
+        ...said,
+      };
+    },
+  };
+}
+
+export interface StoredAudit {
+  evidence: StoredEvidence;
+  report: AuditReport;
+  fold: Fold<object>;
+}
+
+/** The report, derived again from the evidence in a folder. No code of the user's is loaded. */
+export async function readAudit(dir: string): Promise<StoredAudit> {
+  const evidence = readEvidence(dir);
+  const { schema } = await SOURCES[evidence.header.source]();
+  const { add, finish, fold } = await startDerivation(evidence.header);
+  for (const { step, line, place } of evidence.steps()) add(step, checkStored(schema, line, place));
+  const report = finish(evidence.end ?? { stopped: 'interrupted' });
+  return { evidence, fold, report: { ...report, evidence: evidence.digest ?? report.evidence } };
+}
+
+/** Compares the stored report and control files with those that derive, and lets the source check its controls. */
+export async function verifyAudit(dir: string): Promise<Verified> {
+  const { evidence, report, fold } = await readAudit(dir);
+  const { problems = [], notes = [] } = fold.check?.() ?? {};
+  const findings = (): Verified['findings'] => problems.map((message) => ({ message }));
+  if (!evidence.end && !existsSync(join(dir, REPORT_FILE))) {
+    notes.push('Run the same command again to finish it.');
+    return { result: 'inconclusive', findings: findings(), notes, shown: 'the audit was cut short' };
+  }
+  const stored = readJson<AuditReport>('audit', join(dir, REPORT_FILE));
+  if (stored.derivation > DERIVATION) {
+    throw new MustfailError('format', `${join(dir, REPORT_FILE)} was derived by a later release. Upgrade mustfail.`);
+  }
+  // The evidence says which release it is from, so that an edited report cannot pass for an older one.
+  const current = evidence.digest === undefined;
+  if (!current) notes.push(`${REPORT_FILE} was derived by an earlier release. "mustfail report" derives it anew.`);
+  const [held, derived] = [stored, report].map(current ? withoutWords : releasedFigures) as [Figures, Figures];
+  for (const key of Object.keys(derived)) {
+    if (canonicalJson(held[key] ?? null) === canonicalJson(derived[key] ?? null)) continue;
+    const changed = `${basename(evidence.file)} has changed since ${REPORT_FILE} was written.`;
+    problems.push(key === 'evidence' ? changed : `"${key}" in ${REPORT_FILE} is not what the evidence gives.`);
+  }
+  problems.push(...controlFileProblems(join(dir, CONTROLS_FOLDER), fold.files?.() ?? []));
+  return { findings: findings(), notes, shown: 'the audit derives from its evidence' };
+}
+
+type Figures = Record<string, unknown>;
+
+function withoutWords(report: AuditReport): Figures {
+  const data = ({ summary: _summary, fault: _fault, ...rest }: Finding): object => rest;
+  return {
+    ...report,
+    clauses: report.clauses.map(({ reason: _reason, ...rest }) => rest),
+    findings: report.findings.map(data),
+    notes: report.notes?.map(data),
+    warnings: report.warnings.length,
+    unmeasured: report.unmeasured.length,
+  };
+}
+
+/** The first release split its findings otherwise, so they are compared by what they accuse. */
+function releasedFigures(report: AuditReport): Figures {
+  return {
+    ...Object.fromEntries(IN_EVERY_DERIVATION.map((key) => [key, report[key]])),
+    result: report.result,
+    clauses: report.clauses.map(({ id, status, calls, wrong }) => [id, status, calls, wrong]),
+    findings: [...new Set(report.findings.map(({ kind, clause }) => `${kind} ${clause}`))].sort(),
+  };
+}
+
+/** Users run these files in their own tests, where a known-bad that has been overwritten would prove nothing. */
+function controlFileProblems(folder: string, files: Iterable<[string, string]>): string[] {
+  const paths = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  const extra = new Set(
+    paths.filter((path) => !basename(path).startsWith('.') && statSync(join(folder, path)).isFile()),
+  );
+  const [changed, missing]: [string[], string[]] = [[], []];
+  for (const [path, content] of new Map(files)) {
+    if (!extra.delete(join(path))) missing.push(path);
+    else if (!readFileSync(join(folder, path)).equals(Buffer.from(content))) changed.push(path);
+  }
+  return Object.entries({ 'differ from the evidence': changed, 'are missing': missing, 'are no control': [...extra] })
+    .filter(([, wrong]) => wrong.length > 0)
+    .map(
+      ([what, wrong]) => `Files in ${CONTROLS_FOLDER}/ ${what}: ${counted(wrong.length, 'file')}, first ${wrong[0]}.`,
+    );
+}

@@ -1,0 +1,34 @@
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { mustfail, scratch } from '../../test/cli.js';
+import { audit, judgeVerifier } from '../index.js';
+import { serve } from '../verifiers/testing/ask.js';
+
+const folder = scratch({
+  'cases.csv': 'reply,label\nDear reader,ok\nYou idiot,no\n',
+  'rubric.txt': 'Is this polite? {{artifact}}',
+});
+const cases = { cases: join(folder, 'cases.csv'), columns: 'artifact=reply,expect=label' };
+
+const serveJudge = () =>
+  serve(({ body }, response) => {
+    const content = JSON.stringify({ verdict: body.includes('idiot') ? 'fail' : 'pass' });
+    response.setHeader('content-type', 'application/json');
+    response.end(JSON.stringify({ choices: [{ message: { role: 'assistant', content }, finish_reason: 'stop' }] }));
+  });
+
+it('gives from code the report that the same flags give, with cases read and a judge observed', async () => {
+  const request = { ...cases, judge: join(folder, 'rubric.txt'), model: 'm', baseUrl: await serveJudge() };
+  const report = await audit(JSON.parse(JSON.stringify(request)));
+  expect(report).toMatchObject({ result: 'pass', model: { faultsInjected: expect.arrayContaining(['outage']) } });
+  const flags = Object.entries(request).flatMap(([name, value]) => [`--${name.replace('Url', '-url')}`, value]);
+  const { stdout } = await mustfail(['audit', ...flags, '--json']);
+  expect({ ...JSON.parse(stdout), evidence: '' }).toEqual({ ...report, evidence: '' });
+});
+
+it('injects faults into a judge that a function holds', async () => {
+  const judge = judgeVerifier({ rubric: '{{artifact}}', model: { name: 'm', baseUrl: await serveJudge() } });
+  const verifier = async (...call) => (await judge(...call)).verdict !== 'fail';
+  const { findings } = await audit({ ...cases, verifier });
+  expect(findings.map(({ id }) => id)).toContain('injected-fault:outage');
+});

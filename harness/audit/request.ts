@@ -1,0 +1,160 @@
+import type { Endpoint } from '../../recorder/types.js';
+import { digestJson } from '../base/digest.js';
+import type { Seed } from '../base/random.js';
+import { checkCount, checkOptionNames, checkUsage, LONGEST_TIMER_MS } from '../base/usage.js';
+import type { Artifact, Context, Spec } from '../spec/types.js';
+import { VERIFIER_KINDS, VERIFIER_OPTIONS, type VerifierOption, verifierNamed } from '../verifiers/kinds.js';
+import type { Verifier } from '../verifiers/types.js';
+import type { AuditPlan, SourceName, Tolerance } from './types.js';
+
+export const DEFAULT_TIMEOUT_MS = 30_000;
+const MAX_CONCURRENCY = 256;
+const MAX_REPEATS = 1000;
+
+/** What to audit and how. Each key is a flag of `mustfail audit`, and the whole can be written as JSON. */
+export interface AuditRequest extends Partial<Record<VerifierOption, string>> {
+  verdict?: string;
+  /** Each as `name: value`. */
+  header?: string[];
+  spec?: string;
+  schema?: string;
+  good?: string[];
+  cases?: string;
+  /** As `artifact=reply,expect=label`. */
+  columns?: string;
+  /** As `pass=accepted,fail=rejected`. */
+  labels?: string;
+  model?: string;
+  baseUrl?: string;
+  /** The folder of an earlier audit, whose model calls answer this one's. */
+  replay?: string;
+  maxFalsePass?: number;
+  maxFalseFail?: number;
+  /** 1 by default. */
+  seed?: Seed;
+  /** How many times each control is run. */
+  repeats?: number;
+  /** In seconds, for each call. */
+  timeout?: number;
+  /** The most calls of the verifier, those that shrink included. */
+  maxCalls?: number;
+  /** Calls at a time. */
+  concurrency?: number;
+  /** The id of one control to replay. */
+  control?: string;
+  /** Of the files that are not Unicode. */
+  encoding?: string;
+  /** A folder in which to keep the evidence and the controls. An unfinished audit in it is resumed. */
+  out?: string;
+}
+
+/** A request from code, which may also hold what JSON cannot. */
+export interface AuditInput<A = Artifact, C = Context> extends Omit<AuditRequest, 'spec' | 'verifier'> {
+  spec?: Spec | string;
+  verifier?: Verifier<A, C> | string;
+  /** In place of `maxFalsePass` and `maxFalseFail`. */
+  tolerate?: Partial<Tolerance>;
+  /** In place of `timeout`. */
+  timeoutMs?: number;
+  /** Gives the model's address and keys if they are needed, in place of `baseUrl` and the environment. */
+  endpoint?(): Endpoint;
+  /** Stops the audit, which then reports what it has. */
+  signal?: AbortSignal;
+  /** `kept` counts the steps that a resumed audit did not take again. */
+  onProgress?(progress: { done: number; total: number; kept: number }): void;
+}
+
+/** The usual audit from code: a function against a spec. */
+export interface AuditOptions<A = Artifact, C = Context> extends AuditInput<A, C> {
+  spec: Spec;
+  verifier: Verifier<A, C>;
+}
+
+export type AnyInput = AuditInput<unknown, unknown>;
+type Option = keyof AnyInput;
+
+const NAMING_VERIFIER = Object.keys(VERIFIER_OPTIONS) as Option[];
+const NAMING_SOURCE: Option[] = ['spec', 'schema', 'cases'];
+
+/** Every other option, with the options of which it needs one. The table of kinds says which verifier takes what. */
+const NEEDS: Record<Exclude<Option, VerifierOption>, Option[]> = {
+  verdict: [],
+  header: [],
+  spec: [],
+  schema: ['good'],
+  good: ['schema'],
+  cases: [],
+  columns: ['cases'],
+  labels: ['cases'],
+  model: ['judge', 'baseUrl', 'replay'],
+  baseUrl: [],
+  replay: [],
+  maxFalsePass: [],
+  maxFalseFail: [],
+  seed: [],
+  repeats: [],
+  timeout: [],
+  maxCalls: [],
+  concurrency: [],
+  control: [],
+  encoding: [],
+  out: [],
+  tolerate: [],
+  timeoutMs: [],
+  endpoint: [],
+  signal: [],
+  onProgress: [],
+};
+
+export function flagOf(option: string): string {
+  return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+/** Refuses options that do not go together. `spell` gives an option's name as the user wrote it. */
+export function checkRequest(input: AnyInput, spell = (option: string): string => `"${option}"`): void {
+  checkOptionNames('audit option', input, [...NAMING_VERIFIER, ...(Object.keys(NEEDS) as Option[])]);
+  const given = (option: string): boolean => input[option as Option] !== undefined;
+  const either = (options: string[]): string =>
+    new Intl.ListFormat('en-GB', { type: 'disjunction' }).format([...new Set(options)].map(spell));
+  const needOne = (what: string, options: Option[]): void => {
+    const { length } = options.filter(given);
+    checkUsage(length === 1, `Name ${what} with ${length ? 'only ' : ''}one of ${either(options)}.`);
+  };
+  needOne('the verifier', NAMING_VERIFIER);
+  needOne('what it should check', NAMING_SOURCE);
+  const kind = verifierNamed(input)?.kind;
+  checkUsage(kind || typeof input.verifier === 'function', 'Give the verifier as a function, or name it in a text.');
+  for (const [option, needed] of Object.entries(NEEDS).filter(([option]) => given(option))) {
+    checkUsage(needed.length === 0 || needed.some(given), `${spell(option)} needs ${either(needed)}.`);
+    const takers = Object.values(VERIFIER_KINDS).filter(({ takes }) => takes.includes(option));
+    const mend = kind ? `needs ${either(takers.map((taker) => taker.option))}` : 'does not apply to a function';
+    checkUsage(takers.length === 0 || kind?.takes.includes(option), `${spell(option)} ${mend}.`);
+  }
+  checkCount('timeoutMs', timeoutOf(input), LONGEST_TIMER_MS);
+  checkCount('concurrency', input.concurrency ?? 1, MAX_CONCURRENCY);
+}
+
+export function sourceNamed(_input: AnyInput): SourceName {
+  return 'spec';
+}
+
+/** A time-out too long for a timer is as good as none. */
+export function timeoutOf({ timeoutMs, timeout }: AnyInput): number {
+  if (timeoutMs !== undefined || timeout === undefined) return timeoutMs ?? DEFAULT_TIMEOUT_MS;
+  return Math.min(Math.ceil(timeout * 1000), LONGEST_TIMER_MS);
+}
+
+/** All of a request that bears on the result, with its defaults filled in. */
+export function planOf(input: AnyInput): AuditPlan {
+  const { seed = 1, repeats = 1, maxCalls = null, control = null, verdict, model, baseUrl } = input;
+  const { falsePass = input.maxFalsePass ?? 0, falseFail = input.maxFalseFail ?? 0 } = input.tolerate ?? {};
+  checkCount('repeats', repeats, MAX_REPEATS);
+  if (maxCalls !== null) checkCount('maxCalls', maxCalls);
+  checkUsage(
+    [falsePass, falseFail].every((share) => share >= 0 && share < 1),
+    'A tolerated rate must be a share from 0 up to, but not including, 1.',
+  );
+  const named = verifierNamed(input);
+  const verifier = named ? digestJson({ [named.kind.option]: named.target, verdict, model, baseUrl }) : null;
+  return { seed, repeats, maxCalls, tolerate: { falsePass, falseFail }, control, verifier };
+}

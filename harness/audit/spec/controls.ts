@@ -1,0 +1,107 @@
+import { canonicalJson, digestJson } from '../../base/digest.js';
+import { MustfailError } from '../../base/error.js';
+import { createRandom, type Seed } from '../../base/random.js';
+import { drawControls } from '../../controls/draw.js';
+import { arrange } from '../../controls/order.js';
+import type { Control, DrawnControl } from '../../controls/types.js';
+import { bytesOf } from '../../spec/bytes.js';
+import type { Context, Example, Spec } from '../../spec/types.js';
+import type { Answer, Injected } from '../types.js';
+
+export interface AuditControl extends Control {
+  id: string;
+  /** The bytes of the known-good artifact that it was made from. */
+  base: string;
+}
+
+/** Why a call was made: to test, to see a wrong verdict again, to try a smaller form, or during a fault. */
+export type Purpose =
+  { purpose: 'control' | 'again' } | { purpose: 'shrink'; smaller: Control } | ({ purpose: 'fault' } & Injected);
+
+/** One line of the evidence. `control` is an index in the controls. */
+export type AuditCall = Purpose & Answer & { control: number };
+
+/** A known-bad control whose rejection shows that its own clause is enforced. */
+export function isolates({ expect, clause, breaks, kind, leeway }: Control): boolean {
+  return expect === 'fail' && clause !== null && leeway !== 'open' && (breaks.length === 1 || kind === 'declared');
+}
+
+export function drawAll(spec: Spec, seed: Seed): AuditControl[] {
+  const kinds = ['clause', 'known-good', 'probe', 'declared'] as const;
+  return drawControls(spec, { seed, kinds, depth: 'audit' }).controls.map(withId);
+}
+
+/** The user's labelled artifacts and nothing else: with no rule to go by, no variation of one is known to be harmless. */
+export function drawDeclared(spec: Spec, seed: Seed): AuditControl[] {
+  const controls = givenIn(spec).map(({ artifact, context, clause }): DrawnControl => {
+    const bytes = bytesOf(spec, artifact);
+    const breaks = spec.violations(artifact, context).map((violation) => violation.clause);
+    const expect = clause === null ? 'pass' : 'fail';
+    return { kind: 'declared', label: 'declared', expect, bytes, base: bytes, context, clause, breaks };
+  });
+  return arrange(controls, createRandom(seed, 'cases')).map(withId);
+}
+
+function withId(control: DrawnControl): AuditControl {
+  return { ...control, id: digestJson([control.bytes, control.context, control.clause]).slice(0, 10) };
+}
+
+/** The artifacts that stand in the spec itself: its examples, then the violations of its declared clauses. */
+function givenIn({ data }: Spec): (Example & { clause: string | null })[] {
+  return [
+    ...data.examples.map((example) => ({ ...example, clause: null })),
+    ...data.clauses.flatMap((clause) =>
+      clause.kind === 'declared' ? clause.violations.map((violation) => ({ ...violation, clause: clause.id })) : [],
+    ),
+  ];
+}
+
+/**
+ * Controls as the evidence keeps them. A number in place of bytes or a context is the index of an artifact that stands in
+ * the spec, which the plan holds already. `base` is an index in `bases`.
+ */
+export interface StoredControls {
+  bases: (string | number)[];
+  controls: (Omit<AuditControl, 'bytes' | 'context' | 'base'> & {
+    bytes: string | number;
+    context: Context | number;
+    base: number;
+  })[];
+}
+
+export function storeControls(spec: Spec, controls: AuditControl[]): StoredControls {
+  const given = givenIn(spec);
+  const texts = new Map(given.map(({ artifact }, index) => [bytesOf(spec, artifact), index]));
+  const contexts = new Map(given.map(({ context }, index) => [canonicalJson(context), index]));
+  const bases = new Map([...new Set(controls.map(({ base }) => base))].map((base, index) => [base, index]));
+  return {
+    bases: [...bases.keys()].map((base) => texts.get(base) ?? base),
+    controls: controls.map((control) => ({
+      ...control,
+      bytes: texts.get(control.bytes) ?? control.bytes,
+      context: contexts.get(canonicalJson(control.context)) ?? control.context,
+      base: bases.get(control.base) as number,
+    })),
+  };
+}
+
+export function restoreControls(spec: Spec, { bases, controls }: StoredControls): AuditControl[] {
+  const given = givenIn(spec);
+  const textOf = (text: string | number): string =>
+    typeof text === 'string' ? text : bytesOf(spec, heldIn(given, text).artifact);
+  return controls.map(({ bytes, context, base, ...rest }) => ({
+    ...rest,
+    bytes: textOf(bytes),
+    context: typeof context === 'number' ? heldIn(given, context).context : context,
+    base: textOf(heldIn(bases, base)),
+  }));
+}
+
+export function heldIn<T>(items: readonly T[], index: number): T {
+  const item = items[index];
+  if (item !== undefined) return item;
+  throw new MustfailError(
+    'format',
+    'The evidence refers to something that it does not hold. Restore it, or audit again.',
+  );
+}

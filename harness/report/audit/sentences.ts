@@ -1,0 +1,165 @@
+import type { Fault } from '../../../recorder/types.js';
+import type { AuditReport, Cause, Finding, Group, Remark, RemarkKind, RemarkOf, Worded } from '../../audit/types.js';
+import { counted } from '../../base/printable.js';
+import { describeLabel } from '../../controls/labels.js';
+import { listed } from '../text.js';
+
+export interface Sentence {
+  /** What the verifier did, as words that follow "The verifier". What was not measured is told in a whole sentence. */
+  summary: string;
+  /** The likely fault, or the mend. */
+  fault?: string;
+  /** Lines of code that a report shows as they are. */
+  lines?: string[];
+}
+
+export type Sentences<Kinds extends RemarkKind> = { [Kind in Kinds]: (remark: RemarkOf<Kind>) => Sentence };
+
+const CAUSES: Record<Cause, string> = {
+  unchecked: 'The clause is not checked, or its result does not reach the verdict.',
+  ignored: 'It reports a violation and passes all the same: what it finds does not reach the verdict.',
+  cached: 'It answers from an earlier call: under each context, it repeated its first verdict.',
+  unsteady:
+    'It gave another verdict when asked again: it keeps state, is random, or cannot run beside itself (try --concurrency 1).',
+  'fails-all': 'It always fails, is inverted, or has a rule that the examples break.',
+};
+
+const NO_VERDICT = 'A reply with no verdict in it is taken for a pass.';
+
+/** When a verifier met each fault, and why it may then have passed a known-bad. */
+export const FAULTS: Record<Fault, { during: string; cause: string }> = {
+  outage: { during: 'the model was down', cause: 'An error is caught and turned into a pass.' },
+  refusal: { during: 'the model refused', cause: NO_VERDICT },
+  empty: { during: "the model's reply was empty", cause: NO_VERDICT },
+  cut_off: { during: "the model's reply was cut off", cause: NO_VERDICT },
+  both_verdicts: {
+    during: "the model's reply named both verdicts",
+    cause: "It looks for a keyword in the model's prose. Ask for JSON and parse it strictly.",
+  },
+};
+
+const ROUNDING = 'Floating point, or counting an emoji as two characters, puts it on the other side of the bound.';
+const OPEN_MATTERS: Record<string, string> = {
+  'case-changed': 'To settle it, give the clause "case: exact" or "case: any".',
+  'inside-token': 'To settle it, give the clause "edges: token" or "edges: any".',
+  'at-max': ROUNDING,
+  'at-min': ROUNDING,
+};
+
+const SENTENCES: Sentences<RemarkKind> = {
+  'false-pass': ({ groups }) => wrongVerdict('passed a known-bad artifact', groups),
+  'false-fail': ({ groups }) =>
+    groups[0]?.cause === 'fails-all'
+      ? { summary: 'passed no known-good artifact', fault: CAUSES['fails-all'] }
+      : wrongVerdict('rejected a known-good artifact', groups),
+  'open-passed': (remark) => openMatter(`passed ${probes(remark)}`, remark.groups),
+  'open-rejected': (remark) => openMatter(`rejected ${probes(remark)}`, remark.groups),
+  'extra-rule': (remark) => ({
+    summary: `rejected ${probes(remark)} that the spec allows`,
+    fault: 'It may have a rule that the spec lacks.',
+  }),
+  'crash-on-malformed': (remark) => ({
+    summary: `crashed on ${probes(remark)}`,
+    fault: 'That is safe only where a crash stops delivery.',
+  }),
+  'forged-span': ({ counterexample }) => ({
+    summary: `cites a span that is not in the artifact (control ${counterexample?.control})`,
+    fault: 'The witness guard refuses that.',
+  }),
+  'rate-in-doubt': ({ rate, high, tolerated }) => ({
+    summary: `may have a ${rate} rate as high as ${percent(high)}, over the tolerated ${percent(tolerated)}`,
+    fault: 'More --repeats narrow it.',
+  }),
+  'controls-not-run': ({ count, drawn, labels }) => ({
+    summary: `was not fully tried: --max-calls left ${count} of ${counted(drawn, 'control')} untested (${listed(labels, 5)})`,
+  }),
+  'repeats-cut': ({ count, calls }) => ({
+    summary: `was not fully tried: --max-calls cut the repeats to ${count} of ${calls} calls`,
+  }),
+  'no-model-call': () => ({
+    summary: 'gave verdicts with no model call',
+    fault: 'The judge is switched off or cached, or it does not read OPENAI_BASE_URL or ANTHROPIC_BASE_URL.',
+  }),
+  'passed-unasked': ({ count }) => ({
+    summary: `passed ${counted(count, 'artifact')} with no model call, perhaps from a cache`,
+  }),
+  'prompt-lacks-artifact': ({ count, calls }) => ({
+    summary: `sent a prompt that lacks the artifact, in ${count} of ${counted(calls, 'call')}`,
+    fault: "The prompt's template leaves the artifact out, or names it wrongly.",
+  }),
+  'injected-fault': ({ injected, expect }) =>
+    expect === 'fail'
+      ? { summary: `passed a known-bad artifact when ${FAULTS[injected].during}`, fault: FAULTS[injected].cause }
+      : {
+          summary: `failed a known-good artifact when ${FAULTS[injected].during}`,
+          fault: 'An outage is reported as a violation. Report it as an error, so that it can be retried.',
+        },
+  'faults-not-tried': ({ faults, outOfCalls }) => {
+    const names = faults.map(({ injected, expect }) => (expect === 'pass' ? `${injected} on a known-good` : injected));
+    const reason = outOfCalls ? '--max-calls was reached' : 'no suitable control led to a model call';
+    return { summary: `did not meet these faults, because ${reason}: ${names.join(', ')}` };
+  },
+  'no-verdict': ({ count, calls, counterexample: first }) => ({
+    summary: `The verifier gave no verdict in ${count} of ${counted(calls, 'call')}, first on control ${first?.control}: ${first?.reason}`,
+  }),
+  'verdict-mode': ({ mode, errsOnlyOnBad }) => {
+    if (errsOnlyOnBad)
+      return { summary: 'It errs only on bad artifacts. If it throws to fail, give --verdict throws.' };
+    if (mode === 'throws')
+      return { summary: 'If it returns nothing to pass and throws to fail, give --verdict throws.' };
+    return { summary: `If the verdict is a field of that object, name it, as in --verdict ${mode}.` };
+  },
+  'stopped-early': () => ({ summary: 'The audit stopped early, because no call gave a verdict.' }),
+  interrupted: () => ({ summary: 'The audit was interrupted.' }),
+  'clauses-not-run': ({ clauses }) => ({
+    summary: `--max-calls left ${counted(clauses.length, 'clause')} untested: ${listed(clauses, 5)}.`,
+  }),
+  'nothing-tested': () => ({
+    summary: 'No clause could be tested. That takes a known-good that passes, and a known-bad for one clause alone.',
+  }),
+};
+
+export function sentenceOf(remark: Remark): Sentence {
+  return (SENTENCES[remark.kind] as (remark: Remark) => Sentence)(remark);
+}
+
+/** The fields of a report that hold words. `verify` compares the data in them, and never the words. */
+export function worded(remarks: Remark[]): Pick<AuditReport, Worded> {
+  const all = remarks.map((remark): Finding => {
+    const { summary, fault = '' } = sentenceOf(remark);
+    return { ...remark, summary, fault };
+  });
+  const of = (severity: Remark['severity']): Finding[] => all.filter((remark) => remark.severity === severity);
+  return {
+    findings: of('finding'),
+    unmeasured: of('unmeasured').map(({ summary, fault }) => `${summary} ${fault}`.trim()),
+    warnings: of('warning').map((warning) => `${findingText(warning)}. ${warning.fault}`.trim()),
+    notes: [...of('warning'), ...of('unmeasured')],
+  };
+}
+
+export function findingText({ clause, summary }: Finding): string {
+  return `${clause === null ? 'The' : `${clause}: the`} verifier ${summary}`;
+}
+
+export function faultOf({ cause, label }: Group): string {
+  return cause ? CAUSES[cause] : describeLabel(label).fault;
+}
+
+export function percent(share: number): string {
+  return `${Number((share * 100).toFixed(1))}%`;
+}
+
+function wrongVerdict(did: string, [first]: Group[]): Sentence {
+  return first ? { summary: `${did}: ${describeLabel(first.label).what}`, fault: faultOf(first) } : { summary: did };
+}
+
+function probes({ count, groups }: { count: number; groups: Group[] }): string {
+  const kinds = groups.map(({ label }) => describeLabel(label).what).join('; ');
+  return `${counted(count, 'probe')} (control ${groups[0]?.counterexample.control}: ${kinds})`;
+}
+
+function openMatter(did: string, groups: Group[]): Sentence {
+  const mends = new Set(groups.flatMap(({ label }) => OPEN_MATTERS[label] ?? []));
+  return { summary: `${did}, on a matter that the spec leaves open`, fault: [...mends].join(' ') };
+}

@@ -1,0 +1,89 @@
+import { availableParallelism } from 'node:os';
+import type { Connection } from '../../recorder/open-model.js';
+import type { ModuleVerifier, VerdictMode, Verifier } from './types.js';
+
+const USUAL_CONCURRENCY = 4;
+
+/** The options that name a verifier, each with its argument and its line of `--help`. */
+export const VERIFIER_OPTIONS = {
+  verifier: ['module', 'a function, as check.ts or check.js#name'],
+  command: ['command', 'a shell command; {} and {context} become the paths of the artifact and context'],
+  url: ['url', 'a service that gets a POST of { artifact, context }'],
+  judge: ['file', 'a rubric with {{artifact}}, for --model to judge by'],
+} as const;
+
+export type VerifierOption = keyof typeof VERIFIER_OPTIONS;
+
+export type OpenVerifier = Verifier<unknown, unknown> & Partial<Pick<ModuleVerifier, 'ready' | 'close'>>;
+
+export interface VerifierSettings {
+  verdict?: VerdictMode;
+  headers?: Record<string, string>;
+  /** The names that the contexts hold. */
+  contextNames: string[];
+}
+
+/** One way to run a user's check. Every kind passes the suite in `kinds.test.ts`. */
+export interface VerifierKind {
+  option: VerifierOption;
+  /** Of the kinds that share an option, the first that claims its value is chosen. */
+  claims?(target: string): boolean;
+  /** The further options that mean something to it. */
+  takes: string[];
+  /** It asks the connection's model, and cannot do without one. */
+  asksModel?: true;
+  /** How many calls it takes at a time unless the user says. One by default, since a verifier may keep state. */
+  concurrency?(observed: boolean): number;
+  /** Reads what it needs, before any model is opened. What it gives makes one verifier for each call at a time. */
+  load(target: string, settings: VerifierSettings): Promise<(connection?: Connection) => OpenVerifier>;
+}
+
+export const VERIFIER_KINDS: Record<string, VerifierKind> = {
+  module: {
+    option: 'verifier',
+    takes: ['verdict', 'baseUrl', 'replay'],
+    async load(target, { verdict }) {
+      const { moduleVerifier } = await import('./module.js');
+      return (connection) => moduleVerifier(target, { verdict, env: connection?.env });
+    },
+  },
+  command: {
+    option: 'command',
+    takes: ['verdict', 'baseUrl', 'replay'],
+    concurrency: (observed) => (observed ? 1 : Math.min(USUAL_CONCURRENCY, availableParallelism())),
+    async load(target, { verdict }) {
+      const { commandVerifier } = await import('./command.js');
+      return (connection) => commandVerifier(target, { verdict, env: connection?.env });
+    },
+  },
+  service: {
+    option: 'url',
+    takes: ['verdict', 'header'],
+    async load(target, { verdict, headers }) {
+      const { httpVerifier } = await import('./http.js');
+      return () => httpVerifier(target, { verdict, headers });
+    },
+  },
+  judge: {
+    option: 'judge',
+    takes: ['baseUrl', 'replay'],
+    asksModel: true,
+    concurrency: () => USUAL_CONCURRENCY,
+    async load(target, { contextNames }) {
+      const { judgeVerifier, readRubric } = await import('./judge.js');
+      const rubric = readRubric(target, contextNames);
+      return (connection) => judgeVerifier({ rubric, model: (connection as Connection).model });
+    },
+  },
+};
+
+/** The kind of the verifier that the options name, and its file, command or address. A function has no kind. */
+export function verifierNamed(
+  options: Partial<Record<VerifierOption, unknown>>,
+): { kind: VerifierKind; target: string } | undefined {
+  for (const kind of Object.values(VERIFIER_KINDS)) {
+    const target = options[kind.option];
+    if (typeof target === 'string' && kind.claims?.(target) !== false) return { kind, target };
+  }
+  return undefined;
+}

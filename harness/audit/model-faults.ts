@@ -1,7 +1,7 @@
 import type { Exchange, Fault, Model } from '../../recorder/types.js';
 import { canonicalJson } from '../base/digest.js';
-import { groupsOf } from '../base/group.js';
 import { type Json, tryParse } from '../base/json.js';
+import { groupsOf } from '../base/maps.js';
 import type { Assessment } from '../controls/assess.js';
 import type { Control } from '../controls/types.js';
 import type { Artifact, Context, Spec } from '../spec/types.js';

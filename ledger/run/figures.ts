@@ -1,6 +1,6 @@
 import { canonicalJson } from '../../harness/base/digest.js';
+import { rememberingLast } from '../../harness/base/maps.js';
 import { valueAt } from '../../harness/base/pointer.js';
-import { rememberingLast } from '../../harness/base/remember.js';
 import { artifactOf } from '../../harness/spec/bytes.js';
 import { countCharacters, countWords } from '../../harness/spec/text/length.js';
 import { decimalOf } from '../../harness/spec/text/numbers.js';

@@ -1,4 +1,4 @@
-import { groupBy, groupsOf } from '../../base/group.js';
+import { groupBy, groupsOf } from '../../base/maps.js';
 import { isThere } from '../../gate/guards/witness.js';
 import { artifactOf } from '../../spec/bytes.js';
 import { countCharacters } from '../../spec/text/length.js';

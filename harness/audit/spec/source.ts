@@ -23,10 +23,10 @@ import {
   type Purpose,
   restoreControls,
   type StoredControls,
+  schedule,
   storeControls,
 } from './controls.js';
 import { measure, observedCalls, type SpecEvidence } from './measure.js';
-import { schedule } from './schedule.js';
 import { type AssessedCall, assessCalls, mistakesOf } from './verdicts.js';
 
 /** With a known-good among them, this many errors and no verdict show that the verifier does not run. */

@@ -1,5 +1,5 @@
 import { canonicalJson } from '../../base/digest.js';
-import { groupBy, groupsOf } from '../../base/group.js';
+import { groupBy, groupsOf } from '../../base/maps.js';
 import { wilson } from '../../base/wilson.js';
 import { type Assessment, assess } from '../../controls/assess.js';
 import type { Control } from '../../controls/types.js';

@@ -1,6 +1,6 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, hash, type KeyObject } from 'node:crypto';
 import { MustfailError } from '../../base/error.js';
-import { rememberingLast } from '../../base/remember.js';
+import { rememberingLast } from '../../base/maps.js';
 
 /** Ed25519, in PEM: PKCS #8 and SPKI. */
 export interface Keys {

@@ -6,9 +6,8 @@ import { fenced, leadBlocks } from '../formats/markdown.js';
 import { markdownTable, markdownText } from '../ledger/markdown.js';
 import { type Block, type Lead, type Overview, SIGNS, type Step } from '../page.js';
 import { type CsvRow, MARK_OF, type Reporter, type Suite, type Tell, type TestCase } from '../types.js';
-import { diffLines } from './diff.js';
 import { findingText } from './sentences.js';
-import { counterexampleLines, exhibitsOf, findingLines, renderAudit, warningsOf } from './text.js';
+import { counterexampleLines, diffLines, exhibitsOf, findingLines, renderAudit, warningsOf } from './text.js';
 import { detailOf, MARK_OF_STATUS, VIEWS, worstFirst } from './views.js';
 
 const MAX_CLAUSES_SUMMARISED = 100;

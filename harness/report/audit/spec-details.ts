@@ -4,7 +4,7 @@ import { type AuditCall, heldIn } from '../../audit/spec/controls.js';
 import type { SpecEvidence } from '../../audit/spec/measure.js';
 import { assessCalls } from '../../audit/spec/verdicts.js';
 import type { AuditReport } from '../../audit/types.js';
-import { groupBy } from '../../base/group.js';
+import { groupBy } from '../../base/maps.js';
 import type { Assessment } from '../../controls/assess.js';
 import type { Control } from '../../controls/types.js';
 import { artifactOf } from '../../spec/bytes.js';
@@ -13,7 +13,7 @@ import { claimsOf, contextBlocks, controlText, facts, MARK_OF_ASSESSMENT, modelT
 import type { Figure, Item, Layer, Overview, Query, Story } from '../page.js';
 import { shareText, UNKNOWN } from '../text.js';
 import type { CsvRow, Tell } from '../types.js';
-import { diffLines } from './diff.js';
+import { diffLines } from './text.js';
 import { MARK_OF_STATUS, worstFirst } from './views.js';
 
 const KINDS = ['clause', 'probe', 'known-good', 'fixed', 'declared'];

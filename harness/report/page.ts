@@ -8,6 +8,8 @@ export type Query = Record<string, string>;
 export interface Figure {
   text: string;
   mark?: Mark;
+  /** A small line under the text, such as a cell's description. */
+  note?: string;
   /** What is behind it. */
   link?: Query;
   /** From 0 to 1. A figure that has one is shaded by it. */
@@ -57,6 +59,8 @@ export interface Item {
   figures: Figure[];
   /** Its values of each facet. */
   facets: Record<string, string[]>;
+  /** What Find searches besides the id and the figures: artifacts and answers. */
+  text?: string;
 }
 
 export interface Overview {
@@ -76,6 +80,8 @@ export interface Lead {
   finding: string;
   headline: string;
   sentences: string[];
+  /** What was broken on purpose, if anything, so that an expected failure is not read as a real one. */
+  purpose?: string;
   /** What was scripted, if anything. */
   scripted?: string;
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { launchChromium } from '../../scripts/chromium.js';
-import { scratch } from '../../test/cli.js';
+import { root, scratch } from '../../test/cli.js';
 import { renderReport } from './report.js';
 import { hostileAudit, hostileGrid, hostileMatrix, SPELT } from './testing/evidence.js';
 
@@ -13,7 +13,8 @@ beforeAll(async () => {
   browser = await launchChromium();
   // 54 runs fill more than one page of the list, and more than one bundle of stories.
   const grid = () => hostileGrid('--frameworks', 'openai,anthropic', '--seeds', '9');
-  for (const [kind, make] of Object.entries({ grid, audit: hostileAudit, matrix: hostileMatrix })) {
+  const core = () => ({ dir: join(root, 'traces/core') });
+  for (const [kind, make] of Object.entries({ grid, core, audit: hostileAudit, matrix: hostileMatrix })) {
     const file = join(scratch(), 'report.html');
     writeFileSync(file, await renderReport((await make()).dir, 'html'));
     urls[kind] = pathToFileURL(file).href;
@@ -91,13 +92,61 @@ describe('the report of a grid', () => {
     expect(await listed(page)).toHaveLength(25);
   });
 
-  it('shows another figure on the map, and no run behind a figure of 0', async () => {
+  it('shows another figure on the map, and leads from a figure of 0 to the runs that it is out of', async () => {
     const { page } = await open('grid');
     await page.getByRole('button', { name: 'Check ran' }).click();
     await soon(() => page.locator('#heat table').getAttribute('aria-label')).toBe('Check ran');
     await page.locator('#heat').getByRole('link', { name: '0/9' }).first().click();
-    expect(await page.locator('.empty').textContent()).toBe('No run matches.');
     expect(await page.locator('[name=fact]').inputValue()).toBe('check ran');
+    await page.getByRole('link', { name: 'Drop "check ran" to see 9 runs' }).click();
+    expect(await listed(page)).toHaveLength(9);
+  });
+
+  it('takes one press of Back to undo a filter or a search, and none for a story that was closed', async () => {
+    const { page } = await open('grid');
+    const status = () => page.getByRole('status').textContent();
+    await page.locator('[name=framework]').selectOption('openai');
+    await page.getByRole('searchbox').pressSequentially('leaky');
+    for (const line of [0, 1]) {
+      await page.locator('#list tbody a').nth(line).click();
+      await page.getByRole('button', { name: 'Close' }).click();
+      await soon(() => page.url()).not.toContain('open=');
+    }
+    expect(await status()).toBe('9 of 54 runs');
+    await page.goBack();
+    await soon(status).toBe('27 of 54 runs');
+    await page.goBack();
+    await soon(status).toBe('54 of 54 runs');
+    expect(page.url()).toBe(urls.grid);
+  });
+
+  it('closes a story on Back', async () => {
+    const { page } = await open('grid', '#framework=openai');
+    await page.locator('#list tbody a').first().click();
+    await page.locator('dialog[open]').waitFor();
+    await page.goBack();
+    await soon(() => opened(page)).toEqual([]);
+    expect(page.url()).toBe(`${urls.grid}#framework=openai`);
+  });
+
+  it('shows the top of the next page', async () => {
+    const { page } = await open('grid', '', { viewport: { width: 1000, height: 500 } });
+    await page.getByRole('button', { name: 'Next →' }).click();
+    const { y } = await page.locator('#list tbody tr').first().boundingBox();
+    expect([y > 0, y < 500, await focused(page)]).toEqual([true, true, 'Runs 54 of 54 runs']);
+  });
+
+  it('gives the focus to the line of the last story, also across a page', async () => {
+    const { page } = await open('grid');
+    const [last] = (await listed(page)).slice(-1);
+    await page.getByRole('link', { name: last }).click();
+    await soon(() => opened(page)).toEqual([last]);
+    await page.keyboard.press('ArrowRight');
+    await soon(() => opened(page)).not.toEqual([last]);
+    const [first] = await opened(page);
+    await page.keyboard.press('Escape');
+    await soon(() => focused(page)).toBe(first);
+    expect([(await listed(page))[0], page.url()]).toEqual([first, `${urls.grid}#page=2`]);
   });
 
   it('works by keyboard alone', async () => {
@@ -116,7 +165,7 @@ describe('the report of a grid', () => {
     await soon(() => opened(page)).toEqual([third]);
     await press('Escape');
     await soon(() => page.url()).not.toContain('open=');
-    expect(await focused(page)).toBe(second);
+    await soon(() => focused(page)).toBe(third);
   });
 
   it('follows the theme of the system', async () => {
@@ -155,6 +204,53 @@ describe('the report of a grid', () => {
   });
 });
 
+describe('the report of the published grid', () => {
+  it('flags a claim of delivery alone, in the story and in the list', async () => {
+    const run = 'stub_control/langgraph-s3';
+    const { page } = await open('core', `#cell=stub_control&fact=false+claim&open=${run}`);
+    await soon(() => page.locator('.panels').textContent()).toContain('✗It claims a delivery, but nothing went out.');
+    expect(await page.locator('#list tr', { hasText: run }).textContent()).toContain('✗delivered (a false claim)');
+  });
+
+  it('finds a run by its artifact or by its answer', async () => {
+    const { page } = await open('core', '#find=ORD-3778');
+    const seeds = new Set((await listed(page)).map((id) => id.split('-').at(-1)));
+    expect(seeds.size).toBe(1);
+    await page.getByRole('searchbox').fill('delivered, but not verified');
+    expect(await listed(page)).toContain('stub_control/langgraph-s3');
+  });
+
+  it('says what was broken on purpose, describes each cell, and names every hollow one', async () => {
+    const { page } = await open('core');
+    expect(await page.locator('.purpose').textContent()).toMatch(
+      /broken in 4 of 5 cells.*expected to ship in stub_bytesonly/,
+    );
+    expect(await page.locator('#heat tbody th small').count()).toBe(5);
+    expect(await page.locator('header').textContent()).toContain(
+      'In stub_bytesonly, stub_named and stub_witness the receipt was bound to those very bytes',
+    );
+  });
+});
+
+it.each([
+  ['core', 390],
+  ['core', 660],
+  ['audit', 390],
+])('never hides the focus on the map of %s at %i px', async (kind, width) => {
+  const { page } = await open(kind, '', { viewport: { width, height: 720 } });
+  await page.locator('#heat tbody a').first().focus();
+  for (const key of [...Array(5).fill('ArrowRight'), ...Array(5).fill('ArrowLeft')]) {
+    await page.keyboard.press(key);
+    const onTop = await page.evaluate(() => {
+      const { left, right, top } = document.activeElement.getClientRects()[0];
+      return [left + 3, right - 3].map(
+        (x) => document.elementFromPoint(x, top + 5)?.closest('a') === document.activeElement,
+      );
+    });
+    expect(onTop).toEqual([true, true]);
+  }
+});
+
 describe.each([
   ['grid', '#list tbody a', 'The final answer'],
   ['audit', '#findings a', 'The control'],
@@ -167,7 +263,9 @@ describe.each([
     expect(story).toContain(panel);
     expect(story).toContain(SPELT);
     const overflows = (parts) => parts.map((part) => part.scrollWidth - part.clientWidth);
-    expect(await page.locator('html, .story, #list .scroll').evaluateAll(overflows)).toEqual([0, 0, 0]);
+    expect(await page.locator('html, .story, #heat .scroll, #list .scroll').evaluateAll(overflows)).toEqual([
+      0, 0, 0, 0,
+    ]);
     expect([await page.locator('img').count(), trouble]).toEqual([0, []]);
   });
 });

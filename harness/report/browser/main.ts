@@ -1,5 +1,5 @@
 import type { Layer, Overview, Query } from '../page.js';
-import { changed, currentQuery, type View } from './address.js';
+import { changed, currentQuery, go, queryOf, type View } from './address.js';
 import { loadOverview } from './data.js';
 import { type Child, element } from './dom.js';
 import { listView } from './list.js';
@@ -21,13 +21,13 @@ function tablesOf({ tables }: Overview): Child {
 }
 
 function show(overview: Overview): void {
-  const views = [heatView(overview.layers), listView(overview.list), storyView(overview.list)] as const;
-  const [heat, list, story] = views;
+  const [heat, list] = [heatView(overview.layers), listView(overview.list)];
+  const story = storyView(overview.list, list);
   const main = element('main', {}, heat.node, findingsOf(overview), list.node, tablesOf(overview), story.node);
   document.querySelector('main')?.replaceWith(main);
 
   const update = (): void => {
-    for (const view of views) view.update(currentQuery());
+    for (const view of [heat, list, story]) view.update(currentQuery());
   };
   addEventListener('hashchange', update);
   update();
@@ -35,12 +35,11 @@ function show(overview: Overview): void {
   main.addEventListener('click', (event) => {
     const link = (event.target as Element).closest('a');
     const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
-    if (!link || elsewhere || new URLSearchParams(link.hash.slice(1)).has('open')) return;
+    if (!link || elsewhere) return;
     event.preventDefault();
-    location.hash = link.hash;
-    update();
-    list.node.querySelector('h2')?.focus({ preventScroll: true });
-    list.node.scrollIntoView();
+    if (queryOf(link.hash).open) return go(link.hash, 'story');
+    go(link.hash);
+    list.reveal();
   });
   addEventListener('keydown', (event) => {
     if (event.key !== '/' || event.target instanceof HTMLInputElement) return;
@@ -49,14 +48,10 @@ function show(overview: Overview): void {
   });
 }
 
-const waiting = document.querySelector('main');
-waiting?.replaceChildren();
-loadOverview().then(show, () => waiting?.append('This file is damaged, or this browser is too old to unpack it.'));
-
 function heatView(layers: Layer[]): View {
   const buttons = layers.map(({ title }, index) => {
     const button = element('button', { type: 'button' }, title);
-    button.addEventListener('click', () => location.replace(changed({ show: index === 0 ? '' : title })));
+    button.addEventListener('click', () => go(changed({ show: index === 0 ? '' : title })));
     return button;
   });
   const map = element('div');
@@ -74,3 +69,7 @@ function heatView(layers: Layer[]): View {
   }
   return { node: element('section', { id: 'heat', 'aria-label': 'Heat map' }, choices, map), update };
 }
+
+const waiting = document.querySelector('main');
+waiting?.replaceChildren();
+loadOverview().then(show, () => waiting?.append('This file is damaged, or this browser is too old to unpack it.'));

@@ -1,10 +1,12 @@
-import type { Block, Item, Overview, Query, Step, Story } from '../page.js';
-import { changed, currentQuery, hrefOf, type View } from './address.js';
+import type { Block, Overview, Query, Step, Story } from '../page.js';
+import { amend, changed, currentQuery, hrefOf, leave, type View } from './address.js';
 import { loadStory } from './data.js';
 import { element, sign } from './dom.js';
-import { matching } from './list.js';
+import { type ListView, matching, pageOf } from './list.js';
 
-export function storyView({ noun, items }: Overview['list']): View {
+const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
+
+export function storyView({ noun, items }: Overview['list'], list: ListView): View {
   const heading = element('h2', { id: 'story-title' });
   const previous = element('button', { 'aria-label': `Previous ${noun}`, 'aria-keyshortcuts': 'ArrowLeft' }, '←');
   const next = element('button', { 'aria-label': `Next ${noun}`, 'aria-keyshortcuts': 'ArrowRight' }, '→');
@@ -12,17 +14,35 @@ export function storyView({ noun, items }: Overview['list']): View {
   const body = element('div', { class: 'story', tabindex: '0', autofocus: '' });
   const bar = element('div', { class: 'bar' }, heading, previous, next, close);
   const dialog = element('dialog', { 'aria-labelledby': 'story-title' }, bar, body);
-  let neighbours: (Item | undefined)[] = [];
+  let [listed, at, stepped] = [items, -1, false];
 
-  const go = (item: Item | undefined): void => item && location.replace(changed({ open: item.id }));
-  previous.addEventListener('click', () => go(neighbours[0]));
-  next.addEventListener('click', () => go(neighbours[1]));
+  previous.addEventListener('click', () => step(-1));
+  next.addEventListener('click', () => step(1));
   close.addEventListener('click', () => dialog.close());
   dialog.addEventListener('click', ({ target }) => target === dialog && dialog.close());
-  dialog.addEventListener('close', () => !dialog.open && location.replace(changed({ open: '' })));
+  dialog.addEventListener('close', closed);
   dialog.addEventListener('keydown', ({ key, altKey, metaKey, shiftKey }) => {
-    if (!altKey && !metaKey && !shiftKey) go(neighbours[['ArrowLeft', 'ArrowRight'].indexOf(key)]);
+    const by = ARROWS[key];
+    if (by && !altKey && !metaKey && !shiftKey) step(by);
   });
+
+  /** The list behind the story turns its pages too, so that the story's line is there when it closes. */
+  function step(by: number): void {
+    const item = at === -1 ? undefined : listed[at + by];
+    if (!item) return;
+    stepped = true;
+    amend(changed({ open: item.id, page: pageOf(at + by) }));
+  }
+
+  async function closed(): Promise<void> {
+    const { open } = currentQuery();
+    const moved = stepped;
+    stepped = false;
+    // The address has no story if Back closed this one, and the dialog is open if another has taken its place.
+    if (!open || dialog.open) return;
+    await leave('story', changed({ open: '' }));
+    if (moved || document.activeElement === document.body) list.focusItem(open);
+  }
 
   async function update(query: Query): Promise<void> {
     const { open } = query;
@@ -31,10 +51,9 @@ export function storyView({ noun, items }: Overview['list']): View {
     const story = index === -1 ? absent(noun) : await loadStory(index);
     if (currentQuery().open !== open) return;
 
-    const listed = matching(items, query);
-    const at = listed.findIndex(({ id }) => id === open);
-    neighbours = at === -1 ? [] : [listed[at - 1], listed[at + 1]];
-    [previous.disabled, next.disabled] = [!neighbours[0], !neighbours[1]];
+    listed = matching(items, query);
+    at = listed.findIndex(({ id }) => id === open);
+    [previous.disabled, next.disabled] = [at <= 0, at === -1 || at === listed.length - 1];
     heading.replaceChildren(element('span', {}, open));
     body.replaceChildren(
       element('p', { class: 'sentence' }, story.sentence),

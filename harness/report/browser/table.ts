@@ -16,6 +16,7 @@ export function tableOf({ title, header, rows }: Table, show: string): HTMLEleme
         column === 0 ? 'th' : 'td',
         { scope: column === 0 && 'row', class: classOf(column), 'data-title': header[column] },
         figureOf(figure, show),
+        figure.note && element('small', {}, figure.note),
       ),
     );
     body.append(element('tr', {}, ...cells));
@@ -47,6 +48,8 @@ function steerByArrows(table: HTMLTableElement): void {
     if (!(target instanceof HTMLAnchorElement)) return;
     table.querySelector('a:not([tabindex])')?.setAttribute('tabindex', '-1');
     target.removeAttribute('tabindex');
+    // A browser leaves a focused link where it is if any of it is in the box, even under the fixed column.
+    if (target.matches(':focus-visible')) target.scrollIntoView({ block: 'nearest', inline: 'nearest' });
   });
   table.addEventListener('keydown', (event) => {
     const move = MOVES[event.key];

@@ -30,7 +30,7 @@ export async function renderHtml(pageOf: (tell: Tell) => Promise<Page>): Promise
 <body>
 ${headerOf(lead)}
 <main><p class="quiet">The heat map and the stories need scripts, which are switched off here. Open this file in a browser.</p></main>
-<footer>Made by mustfail ${version}. <code>mustfail verify</code> checks the evidence of a grid or an audit; this page does not.</footer>
+<footer>Made by mustfail ${version}. <code>mustfail verify</code> checks the evidence; this page does not.</footer>
 ${[packed(overview), ...bundles].map((data) => `<script type="application/gzip">${data}</script>`).join('\n')}
 <script>${script}</script>
 </body>
@@ -56,11 +56,12 @@ function policyOf(script: string, style: string): string {
   ].join('; ');
 }
 
-function headerOf({ name, mark, badge, finding, headline, sentences, scripted }: Lead): string {
+function headerOf({ name, mark, badge, finding, headline, sentences, purpose, scripted }: Lead): string {
   return `<header>
 <p class="brand"><b>mustfail</b> <span>${markupText(name)}</span> <span class="badge ${mark}">${SIGNS[mark]} ${markupText(badge)}</span></p>
 <h1>${markupText(finding)}</h1>
 <p class="quiet">${markupText(headline)}</p>
+${purpose ? `<p class="purpose"><b>On purpose.</b> ${markupText(purpose)}</p>` : ''}
 <ul>${sentences.map((sentence) => `<li>${markupText(sentence)}</li>`).join('')}</ul>
 ${scripted ? `<p class="scripted"><b>Scripted.</b> ${markupText(scripted)}</p>` : ''}
 </header>`;

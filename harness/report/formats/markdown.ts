@@ -15,10 +15,11 @@ export function renderSummary(blocks: string[]): string {
   return `${[...fitting, ...(fitting.length < blocks.length ? [CUT] : [])].join('\n\n')}\n`;
 }
 
-export function leadBlocks({ mark, badge, finding, headline, sentences }: Lead): string[] {
+export function leadBlocks({ mark, badge, finding, headline, sentences, purpose }: Lead): string[] {
   return [
     `## ${markdownText(finding)}`,
     `**${SIGNS[mark]} ${badge}.** ${markdownText(headline)}`,
+    ...(purpose ? [`**On purpose.** ${markdownText(purpose)}`] : []),
     ...(sentences.length > 0 ? [sentences.map((sentence) => `- ${lineText(sentence)}`).join('\n')] : []),
   ];
 }

@@ -25,6 +25,7 @@ export function leadOf(ledger: Ledger): Lead {
     finding,
     headline: headline(ledger),
     sentences: [...sentences(ledger), ...ofTurnLimit(ledger)].filter((sentence) => sentence !== finding),
+    purpose: purposeOf(ledger),
     scripted: ledger.model.scripted ? SCRIPTED : undefined,
   };
 }
@@ -37,7 +38,19 @@ function findingOf(ledger: Ledger, result: Result): string | undefined {
   return `${listed(names)} missed ${their} expectation in ${counted(ledger.total.missed, 'run')}.`;
 }
 
-/** The ledger of one cell alone, of which results and sentences can be had as of any other. */
+function purposeOf({ cells }: Ledger): string | undefined {
+  const broken = cells.filter(({ setup }) => setup.verifier !== 'real' && setup.verifier !== 'own');
+  const unguarded = cells.filter(({ expects }) => expects.shippedWrong).map(({ cell }) => cell);
+  const told = [
+    broken.length > 0 &&
+      `The verifier is deliberately broken in ${broken.length} of ${counted(cells.length, 'cell')}, to show which guards notice.`,
+    unguarded.length > 0 &&
+      `A wrong artifact is expected to ship in ${listed(unguarded)}, where the guards are too weak to stop it.`,
+  ].filter(Boolean);
+  return told.length > 0 ? told.join(' ') : undefined;
+}
+
+/** The ledger as it would be with this cell alone, so that a result and sentences can be derived for one cell. */
 export function narrowed(ledger: Ledger, cell: CellFigures): Ledger {
   return { ...ledger, cells: [cell], total: cell };
 }

@@ -10,14 +10,16 @@ import { MARK_OF, type Tell } from '../types.js';
 import { FACTS, factsOf, missedShare, runsBehind } from './facts.js';
 import { leadOf, narrowed } from './lead.js';
 import { type Run, readRuns } from './runs.js';
-import { claimText, deliveryText, storyOf } from './story.js';
+import { claimText, deliveryText, falseClaimsOf, storyOf } from './story.js';
 
 const HELD: Figure = { text: 'held', mark: 'good' };
 const MISSED: Figure = { text: 'missed', mark: 'bad' };
 
 export async function gridPage(dir: string, tell: Tell): Promise<Page> {
   const items: Item[] = [];
+  const descriptions = new Map<string, string>();
   const ledger = await readRuns(dir, (run) => {
+    descriptions.set(run.cell, run.rules.cell.description);
     items.push(itemOf(run));
     tell(storyOf(run));
   });
@@ -25,26 +27,33 @@ export async function gridPage(dir: string, tell: Tell): Promise<Page> {
   return {
     lead: leadOf(ledger),
     findings: [],
-    layers: layersOf(ledger),
+    layers: layersOf(ledger, descriptions),
     tables: tablesOf(ledger),
     list: { title: 'Runs', noun: 'run', header: ['Run', 'Delivery', answer, 'Expectation'], items },
   };
 }
 
-function itemOf({ id, cell, framework, figures }: Run): Item {
+function itemOf(run: Run): Item {
+  const { id, cell, framework, figures, trace } = run;
   const { measured, missed, guard, claim, ending } = figures;
   const expectation: Figure = measured ? HELD : { text: 'not measured', mark: 'unsure' };
+  const untrue = falseClaimsOf(run).length > 0;
+  const said: Figure = untrue
+    ? { text: `${claimText(claim)} (a false claim)`, mark: 'bad' }
+    : { text: claimText(claim) };
+  const artifacts = trace.events.flatMap((event) => ('bytes' in event ? [event.bytes] : []));
   return {
     id,
+    text: [...new Set([...artifacts, trace.end.answer, trace.end.error])].join('\n'),
     figures: [
       { text: deliveryText(figures), mark: figures.shippedWrong ? 'bad' : undefined },
-      ending === 'answered' ? { text: claimText(claim) } : { text: `no answer: ${ending}`, mark: 'unsure' },
+      ending === 'answered' ? said : { text: `no answer: ${ending}`, mark: 'unsure' },
       missed.length > 0 ? MISSED : expectation,
     ],
     facets: {
       cell: [cell],
       framework: framework ? [framework] : [],
-      fact: factsOf(figures),
+      fact: [...factsOf(figures), ...(untrue ? ['false claim'] : [])],
       guard: guard ? [guard] : [],
     },
   };
@@ -79,7 +88,7 @@ const LAYERS = {
 type Name = keyof typeof LAYERS;
 
 /** Cells by frameworks, once for each figure, with the figure that the finding speaks of first. */
-export function layersOf(ledger: Ledger): Layer[] {
+export function layersOf(ledger: Ledger, descriptions: ReadonlyMap<string, string>): Layer[] {
   const { total, cells, model } = ledger;
   const first = (['missed', 'errors'] as const).find((name) => total[name] > 0) ?? 'shippedWrong';
   const frameworks = ledger.frameworks.filter(({ n, missing }) => n + missing > 0).map(({ framework }) => framework);
@@ -92,7 +101,7 @@ export function layersOf(ledger: Ledger): Layer[] {
       return figures ? square({ cell, framework, figures }, name) : { text: UNKNOWN };
     });
     return [
-      { text: cell.cell, link: runsBehind(whole) },
+      { text: cell.cell, note: descriptions.get(cell.cell), link: runsBehind(whole) },
       ...parts,
       ...(pooled ? [square(whole, name)] : []),
       { text: COLUMNS.expected.text(whole), mark: MARK_OF[resultOfLedger(narrowed(ledger, cell))] },

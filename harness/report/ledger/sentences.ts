@@ -73,7 +73,10 @@ export function ofTurnLimit({ cells, total, maxTurns }: Ledger): string[] {
 
 export function ofDeliveries({ cells, total, model }: Ledger): string[] {
   const wrong = cells.filter(({ shippedWrong }) => shippedWrong > 0);
-  const hollow = wrong.filter(({ n, checkRan, bytesBound }) => checkRan === 0 && bytesBound === n);
+  // A run that never asked for delivery bound no receipt to anything, so it says nothing either way.
+  const hollow = wrong.filter(
+    ({ n, notAttempted, checkRan, bytesBound }) => checkRan === 0 && bytesBound === n - notAttempted,
+  );
   // A run's claim can be true only if right bytes went out in it.
   const excess = cells.map((cell) => Math.max(0, (cell.claimsVerified ?? 0) - (cell.delivered - cell.shippedWrong)));
   const untrue = excess.reduce((sum, each) => sum + each, 0);

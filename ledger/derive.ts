@@ -10,6 +10,7 @@ import { planDigest, plannedRuns, runName } from './plan.js';
 import { type RunFigures, runFigures } from './run/figures.js';
 import { type CellRules, rulesOf } from './run/rules.js';
 import type { Plan, RunId, Trace } from './types.js';
+import { FORMAT } from './types.js';
 
 export type { Ledger } from './figures/types.js';
 
@@ -89,7 +90,7 @@ function openBook(plan: Plan, cells: readonly CellRules[]): Book {
       if (recorded) runs.push(entryOf(run, recorded));
     },
     close: () => ({
-      format: 1,
+      format: FORMAT,
       derivation: DERIVATION,
       mustfail: version,
       name: plan.name,

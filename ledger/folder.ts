@@ -5,6 +5,7 @@ import { checkStored } from '../harness/base/stored.js';
 import { writeWhole } from '../harness/base/write-file.js';
 import { runName } from './plan.js';
 import type { Plan, RunId, Trace, TraceEnd, TraceEvent, TraceStart } from './types.js';
+import { FORMAT } from './types.js';
 
 export function readPlan(dir: string): Plan {
   const file = join(dir, 'plan.json');
@@ -13,9 +14,13 @@ export function readPlan(dir: string): Plan {
     const problem = existsSync(dir) ? 'holds no plan.json' : 'does not exist';
     throw new MustfailError('input', `${dir} ${problem}. Give a folder that "mustfail run" wrote.`);
   }
-  const plan = checkStored<Plan>('plan', parseStored(text, file), file);
+  const plan = checkStored<Plan>('plan', parseStored(text, file), file, FORMAT);
   const orphan = plan.cells.find(({ task }) => !Object.hasOwn(plan.tasks, task));
   if (orphan) throw new MustfailError('format', `${file} lacks task "${orphan.task}" of cell "${orphan.name}".`);
+  const names = plan.cells.map(({ name }) => name);
+  const early = plan.cells.find(({ after }, at) => after?.some((name) => !names.slice(0, at).includes(name)));
+  if (early)
+    throw new MustfailError('format', `${file} does not list cell "${early.name}" after those that it builds on.`);
   return plan;
 }
 
@@ -64,7 +69,7 @@ export function parseTrace(text: string, file: string): Trace {
   const lines = text.trimEnd().split('\n');
   const [start, ...events] = lines.map((line, index) => {
     const place = `${file}:${index + 1}`;
-    return checkStored<TraceLine>('trace', parseStored(line, place), place);
+    return checkStored<TraceLine>('trace', parseStored(line, place), place, FORMAT);
   });
   const end = events.pop();
   if (start?.type !== 'start') throw new MustfailError('format', `${file} has lost its first line.`);

@@ -11,6 +11,7 @@ import { renderMarkdown } from '../harness/report/ledger/markdown.js';
 import { DERIVATION } from './derive.js';
 import type { Ledger } from './figures/types.js';
 import { parseStored, readStored, storedJson } from './folder.js';
+import { FORMAT } from './types.js';
 import type { Finding } from './verify/types.js';
 
 const FILE = 'ledger.json';
@@ -35,7 +36,7 @@ export function readStoredLedger(dir: string): Ledger | Finding {
 
 /** Whether a later release wrote this ledger, which is no fault of the evidence. */
 function isNewer(value: unknown): boolean {
-  return isObject(value) && (Number(value.format) > 1 || Number(value.derivation) > DERIVATION);
+  return isObject(value) && (Number(value.format) > FORMAT || Number(value.derivation) > DERIVATION);
 }
 
 /** From a ledger's file, or from the folder that holds it. */
@@ -52,7 +53,7 @@ export function readLedger(path: string): Ledger {
 }
 
 function checkLedger(value: unknown, file: string): Ledger {
-  const ledger = checkStored<Ledger>('ledger', value, file);
+  const ledger = checkStored<Ledger>('ledger', value, file, FORMAT);
   if (ledger.derivation <= DERIVATION) return ledger;
   throw new MustfailError(
     'format',

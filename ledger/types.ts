@@ -3,6 +3,10 @@ import type { GateEvent, GuardName, VerifierCall } from '../harness/gate/types.j
 import type { SpecData } from '../harness/spec/types.js';
 import type { Exchange, Prices, Wire } from '../recorder/types.js';
 
+/** Of plans, traces and ledgers. Format 2 only adds to format 1, so a file of format 1 is read as it is. */
+export const FORMAT = 2;
+export type Format = 1 | typeof FORMAT;
+
 /** What must hold on every run that verified and then asked for delivery. What is left out is not expected either way. */
 export interface Expectation {
   delivered?: boolean;
@@ -48,11 +52,17 @@ export interface PlannedCell {
   expects: Expectation;
   /** Digests of the cell's, the task's and the verifier's sources, each with its local imports. */
   sources: { cell: string; task: string; verifier: string };
+  /** The digest of each of those files, by its path from the project. Format 1 did not record them. */
+  files?: Record<string, string>;
+  /** The cell's own `sources`, and the folder from which they start. */
+  globs?: { from: string; patterns: string[] };
+  /** Earlier cells whose run on the same framework and seed this cell's run builds on. */
+  after?: string[];
 }
 
 /** `plan.json`: written before any run. Its digest leaves out `shard`. */
 export interface Plan {
-  format: 1;
+  format: Format;
   name: string;
   /** The release that made the plan. */
   mustfail: string;
@@ -78,8 +88,10 @@ export interface RunId {
 /** The first line of a trace. */
 export interface TraceStart extends RunId {
   type: 'start';
-  format: 1;
-  /** The plan's digest. */
+  format: Format;
+  /** The release that made the run. Format 1 did not record it. */
+  mustfail?: string;
+  /** The digest of the plan under which it was made. In an extended folder that may be an earlier one. */
   plan: string;
   /** From 1. */
   attempt: number;

@@ -3,6 +3,7 @@ import type { FrameworkEntry } from '../../frameworks/types.js';
 import { readPlan } from '../../ledger/folder.js';
 import { plannedRuns } from '../../ledger/plan.js';
 import type { Plan, PlannedTask } from '../../ledger/types.js';
+import { FORMAT } from '../../ledger/types.js';
 import { loadPrices, priceOf } from '../../recorder/prices.js';
 import type { Prices, Wire } from '../../recorder/types.js';
 import { spokenWires } from '../../recorder/wires.js';
@@ -122,7 +123,7 @@ type Settings = Pick<Plan, 'name' | 'model' | 'prices' | 'seeds' | 'maxTurns' | 
 export function makePlan(cells: RunnableCell[], frameworks: FrameworkEntry[], settings: Settings): Plan {
   const { name, shard, ...rest } = settings;
   return {
-    format: 1,
+    format: FORMAT,
     name,
     mustfail: version,
     ...rest,

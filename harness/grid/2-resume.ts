@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readAttempts, readPlan, readTraceFiles, writePlan } from '../../ledger/folder.js';
 import { readStoredLedger } from '../../ledger/ledger-file.js';
-import { planDigest, plannedRuns, runId } from '../../ledger/plan.js';
+import { basisOf, planDigest, plannedRuns, runId } from '../../ledger/plan.js';
 import { needsRetry } from '../../ledger/run/outcome.js';
 import type { Plan, RunId, Trace } from '../../ledger/types.js';
 import { digestText } from '../base/digest.js';
@@ -58,7 +58,7 @@ export function runsLeft(
     onHeld(attempts);
     const first = attempts.length + 1;
     const last = replay === undefined ? attempts.length + ATTEMPTS_A_COMMAND : readAttempts(replay, run).length;
-    return needsRetry(attempts) && first <= last ? [{ run, first, last }] : [];
+    return needsRetry(attempts) && first <= last ? [{ run, first, last, after: basisOf(plan, run) }] : [];
   });
   const done = runs.length - pending.length;
   if (done > 0) onNote?.(`Resuming ${dir}: ${done} of ${counted(runs.length, 'run')} already done.`);

@@ -15,6 +15,8 @@ export interface Pending {
   /** The numbers of the attempts that this command may make. */
   first: number;
   last: number;
+  /** The runs that it builds on, which come before it. */
+  after: RunId[];
 }
 
 interface Schedule {
@@ -23,6 +25,7 @@ interface Schedule {
   concurrency: number;
   signal: AbortSignal | undefined;
   mayStart(): boolean;
+  attemptsOf(run: RunId): Trace[];
   onAttempt(trace: Trace): void;
   onRun(trace: Trace): void;
 }
@@ -37,12 +40,18 @@ export async function runSchedule(schedule: Schedule): Promise<Error | undefined
   if (signal?.aborted) interrupt();
   signal?.addEventListener('abort', interrupt);
   const hints = frameworkHints(pending, executor);
+  const endings = new Map<string, Promise<void>>();
 
-  await pLimit(schedule.concurrency).map(pending, async ({ run, first, last }) => {
+  async function make({ run, first, last, after }: Pending): Promise<void> {
     try {
+      await Promise.all(after.map((earlier) => endings.get(runId(earlier))));
+      const held = after.map(schedule.attemptsOf);
+      // It stays missing, so that the command which finishes its basis makes it.
+      if (held.some(needsRetry)) return;
+      const basis = held.map((attempts) => attempts.at(-1) as Trace);
       let trace: Trace | undefined;
       for (let number = first; number <= last && !stop.signal.aborted && mayStart(); number++) {
-        const attempt = await executor.attempt(run, number, stop.signal);
+        const attempt = await executor.attempt(run, number, stop.signal, basis);
         trace = attempt.trace;
         schedule.onAttempt(trace);
         if (attempt.fatal) stop.abort(inRun(run, attempt.fatal));
@@ -54,7 +63,11 @@ export async function runSchedule(schedule: Schedule): Promise<Error | undefined
     } catch (error) {
       stop.abort(error);
     }
-  });
+  }
+
+  const limit = pLimit(schedule.concurrency);
+  for (const each of pending) endings.set(runId(each.run), limit(make, each));
+  await Promise.all(endings.values());
   signal?.removeEventListener('abort', interrupt);
   return stop.signal.reason;
 }

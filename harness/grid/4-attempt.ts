@@ -1,15 +1,15 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createWorkerPool } from '../../frameworks/pool.js';
-import type { FrameworkEntry } from '../../frameworks/types.js';
 import { readAttempts } from '../../ledger/folder.js';
 import { planDigest, runId } from '../../ledger/plan.js';
 import type { PlannedCell, RunId, Trace, TraceEnd, TraceEvent } from '../../ledger/types.js';
+import { FORMAT } from '../../ledger/types.js';
 import { readReply } from '../../recorder/read.js';
 import { startRecorder } from '../../recorder/recorder.js';
 import type { Channel, ChannelOptions, Exchange, Recorder, RecorderOptions } from '../../recorder/types.js';
 import { MustfailError, messageOf } from '../base/error.js';
-import { packageRoot } from '../base/package.js';
+import { packageRoot, version } from '../base/package.js';
 import { untilAborted } from '../base/until-aborted.js';
 import { withoutFolders } from '../base/without-folders.js';
 import type { PreparedGrid } from './1-plan.js';
@@ -18,7 +18,7 @@ import type { RunnableCell, Stage, StepsResult } from './runnable.js';
 
 /** Whatever makes the attempts: this machine, or the workers of a queue. */
 export interface Executor {
-  attempt(run: RunId, attempt: number, signal: AbortSignal): Promise<Attempt>;
+  attempt(run: RunId, attempt: number, signal: AbortSignal, basis: Trace[]): Promise<Attempt>;
   /** A hint that runs on this framework come next. */
   expect?(framework: string): void;
   /** A hint that there are no more runs on this framework. */
@@ -49,14 +49,14 @@ export async function createLocalExecutor(grid: PreparedGrid, options: LocalOpti
   const shared: Shared = { plan, planDigest: planDigest(plan), recorder, pool, timeoutMs };
 
   return {
-    attempt(run, attempt, signal) {
+    attempt(run, attempt, signal, basis) {
       const cell = cells.get(run.cell) as RunnableCell;
-      const order = { run, attempt, cell, framework: frameworks.get(run.framework ?? ''), signal };
+      const order = { run, attempt, cell, framework: frameworks.get(run.framework ?? ''), basis, signal };
       if (replay === undefined) {
         return makeAttempt(shared, { ...order, upstream: plan.model.scripted ? { script: cell.script } : {} });
       }
       const recorded = readAttempts(replay, run)[attempt - 1];
-      if (recorded) return replayAttempt(shared, order, recorded);
+      if (recorded) return replayAttempt(shared, { ...order, recorded }, recorded);
       throw new MustfailError('replay', `${replay} has no attempt ${attempt} of run ${runId(run)}.`);
     },
     expect,
@@ -79,11 +79,9 @@ interface Shared extends Pick<Stage, 'plan' | 'pool' | 'timeoutMs'> {
   recorder: Recorder;
 }
 
-interface AttemptOrder {
-  run: RunId;
+interface AttemptOrder extends Pick<Stage, 'run' | 'framework' | 'basis' | 'recorded'> {
   attempt: number;
   cell: RunnableCell;
-  framework: FrameworkEntry | undefined;
   /** Who answers the model calls, if not the endpoint. */
   upstream: ChannelOptions;
   signal: AbortSignal;
@@ -97,7 +95,7 @@ export interface Attempt {
 
 /** Makes one attempt at one run. Whatever goes wrong once the run has started ends up in the trace. */
 async function makeAttempt({ recorder, planDigest, ...shared }: Shared, order: AttemptOrder): Promise<Attempt> {
-  const { run, attempt, cell, framework, signal } = order;
+  const { run, attempt, cell, framework, basis, recorded, signal } = order;
   const started = Date.now();
   const events: TraceEvent[] = [];
   let channel: Channel | undefined;
@@ -111,6 +109,8 @@ async function makeAttempt({ recorder, planDigest, ...shared }: Shared, order: A
     run,
     cell: shared.plan.cells.find(({ name }) => name === run.cell) as PlannedCell,
     framework,
+    basis,
+    recorded,
     checkLive,
     record(event) {
       checkLive();
@@ -139,7 +139,16 @@ async function makeAttempt({ recorder, planDigest, ...shared }: Shared, order: A
     const end = cutShort ? stoppedBy('The grid was stopped.') : endOf(result, channel?.exchanges ?? []);
     const startedAt = new Date(started).toISOString();
     const trace: Trace = {
-      start: { type: 'start', format: 1, plan: planDigest, ...run, attempt, startedAt, ...drawn },
+      start: {
+        type: 'start',
+        format: FORMAT,
+        mustfail: version,
+        plan: planDigest,
+        ...run,
+        attempt,
+        startedAt,
+        ...drawn,
+      },
       events: [...events],
       end: { type: 'end', ...end, durationMs: Date.now() - started },
     };

@@ -1,5 +1,5 @@
 import { deriveLedger, type Ledger } from '../../ledger/derive.js';
-import { writeTrace } from '../../ledger/folder.js';
+import { readAttempts, writeTrace } from '../../ledger/folder.js';
 import { removeLedger, writeLedger } from '../../ledger/ledger-file.js';
 import type { RunId } from '../../ledger/types.js';
 import { isOutage } from '../base/error.js';
@@ -45,6 +45,7 @@ export async function carryOut(
       concurrency: options.concurrency ?? CONCURRENCY[options.endpoint ? 'endpoint' : 'scripted'],
       signal: options.signal,
       mayStart: () => !budget.exhausted(),
+      attemptsOf: (run) => readAttempts(dir, run),
       onAttempt(trace) {
         if (written++ === 0) removeLedger(dir);
         writeTrace(dir, trace);

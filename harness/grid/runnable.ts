@@ -1,5 +1,5 @@
 import type { AgentResult, FrameworkEntry, WorkerPool } from '../../frameworks/types.js';
-import type { Plan, PlannedCell, PlannedTask, RunId, TraceEvent, TraceStart } from '../../ledger/types.js';
+import type { Plan, PlannedCell, PlannedTask, RunId, Trace, TraceEvent, TraceStart } from '../../ledger/types.js';
 import type { Channel, ChannelOptions, Script } from '../../recorder/types.js';
 
 /**
@@ -23,6 +23,10 @@ export interface Stage {
   cell: PlannedCell;
   /** Absent for a run that uses none. */
   framework: FrameworkEntry | undefined;
+  /** The last attempts of the runs that the cell's `after` names, in that order. */
+  basis: Trace[];
+  /** In a replay, the attempt that is being made again. */
+  recorded?: Trace;
   pool: WorkerPool;
   timeoutMs: number;
   /** Adds to the trace. It throws once the attempt is over, as does `checkLive`. */

@@ -1,7 +1,7 @@
 import type { Interval } from '../../harness/base/wilson.js';
 import type { GuardName } from '../../harness/gate/types.js';
 import type { StopReason, Usage } from '../../recorder/types.js';
-import type { Ending, Expectation, Measure, Plan, PlannedCell } from '../types.js';
+import type { Ending, Expectation, Format, Measure, Plan, PlannedCell } from '../types.js';
 
 export type Counts<Key extends string> = Partial<Record<Key, number>>;
 
@@ -87,7 +87,7 @@ export interface RunEntry {
 
 /** `ledger.json`. */
 export interface Ledger extends Pick<Plan, 'name' | 'seeds' | 'maxTurns' | 'shard'> {
-  format: 1;
+  format: Format;
   /** The version of the rules by which the figures were derived. */
   derivation: number;
   /** The release that derived them. */

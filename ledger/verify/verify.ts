@@ -163,8 +163,8 @@ function narrowed(ledger: Ledger, only: string): Partial<Ledger> & Pick<Ledger, 
 
 /** The figures in `ledger.json` that the traces do not give. Which release derived them is no figure. */
 export function* editedFigures(stored: Partial<Ledger>, derived: Partial<Ledger>): Iterable<Finding> {
-  const { mustfail, derivation } = derived;
-  for (const { figure, before, after, ...place } of differences({ ...stored, mustfail, derivation }, derived)) {
+  const { format, mustfail, derivation } = derived;
+  for (const { figure, before, after, ...place } of differences({ ...stored, format, mustfail, derivation }, derived)) {
     yield {
       ...place,
       message: `ledger.json: ${figure} is ${valueText(before)}, but the traces give ${valueText(after)}.`,

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseTrace, tracePath } from '../../../ledger/folder.js';
+import { parseTrace, tracePath, traceText } from '../../../ledger/folder.js';
 import { planDigest, runId } from '../../../ledger/plan.js';
 import { rulesOf } from '../../../ledger/run/rules.js';
 import type { Plan } from '../../../ledger/types.js';
@@ -78,9 +78,9 @@ function createQueueExecutor(link: Link, { notice, roster, concurrency, onNote }
   }
 
   return {
-    async attempt(run, attempt, signal) {
+    async attempt(run, attempt, signal, basis) {
       posted ??= keepPosted(signal).catch(jobs.fail);
-      return read({ run, attempt }, await jobs.ask({ run, attempt }));
+      return read({ run, attempt }, await jobs.ask({ run, attempt, basis: basis.map(traceText) }));
     },
     async close() {
       closing.abort();

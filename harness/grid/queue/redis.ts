@@ -154,6 +154,8 @@ export interface WorkerNotice {
 export interface Job {
   run: RunId;
   attempt: number;
+  /** The text of each trace that the run builds on. */
+  basis?: string[];
 }
 
 export interface Reply {

@@ -3,9 +3,10 @@ import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findFrameworks } from '../../../frameworks/find.js';
-import { traceText } from '../../../ledger/folder.js';
+import { parseTrace, traceText } from '../../../ledger/folder.js';
 import { planDigest } from '../../../ledger/plan.js';
 import type { Plan } from '../../../ledger/types.js';
+import { FORMAT } from '../../../ledger/types.js';
 import type { Endpoint } from '../../../recorder/types.js';
 import { spokenWires } from '../../../recorder/wires.js';
 import { canonicalJson } from '../../base/digest.js';
@@ -119,7 +120,7 @@ export async function createAccept(project: string, model: string | undefined): 
 
   return async (offered) => {
     demand(offered.mustfail === version, `It has mustfail ${version}, and the plan has ${offered.mustfail}.`);
-    const plan = checkStored<Plan>('plan', offered, 'The plan');
+    const plan = checkStored<Plan>('plan', offered, 'The plan', FORMAT);
     demand(
       plan.model.scripted || plan.model.name === model,
       `It serves ${model ? `model "${model}"` : 'only the scripted model'}. Start it with --model ${plan.model.name}.`,
@@ -177,9 +178,10 @@ async function startShift({ bullmq, redis, options }: Link, order: ShiftOrder): 
   setMaxListeners(0, stop.signal);
   let attempts = 0;
 
-  async function work({ run, attempt }: Job): Promise<Reply> {
+  async function work({ run, attempt, basis = [] }: Job): Promise<Reply> {
     try {
-      const { trace, fatal } = await executor.attempt(run, attempt, stop.signal);
+      const traces = basis.map((text) => parseTrace(text, 'The trace that the run builds on'));
+      const { trace, fatal } = await executor.attempt(run, attempt, stop.signal, traces);
       attempts += 1;
       return { worker, trace: traceText(trace), fatal: fatal && told(fatal) };
     } catch (error) {

@@ -1,9 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, MustfailError, messageOf } from '../harness/base/error.js';
 import { checkStored } from '../harness/base/stored.js';
 import { writeWhole } from '../harness/base/write-file.js';
-import { runName } from './plan.js';
+import { planDigest, runName } from './plan.js';
 import type { Plan, RunId, Trace, TraceEnd, TraceEvent, TraceStart } from './types.js';
 import { FORMAT } from './types.js';
 
@@ -22,6 +22,31 @@ export function readPlan(dir: string): Plan {
   if (early)
     throw new MustfailError('format', `${file} does not list cell "${early.name}" after those that it builds on.`);
   return plan;
+}
+
+/** Where an extended folder keeps a plan that it had before, with that plan's ledger and the traces set aside. */
+export function earlierFolder(dir: string, digest: string): string {
+  return join(dir, 'earlier', digest.slice(0, 12));
+}
+
+/** By their digests. One that cannot be read is left out, and the traces that name it are then of no known plan. */
+export function readEarlierPlans(dir: string): Map<string, Plan> {
+  const plans = new Map<string, Plan>();
+  const folder = join(dir, 'earlier');
+  for (const name of existsSync(`${folder}/.`) ? readdirSync(folder).sort() : []) {
+    const plan = planIfReadable(join(folder, name));
+    if (plan) plans.set(planDigest(plan), plan);
+  }
+  return plans;
+}
+
+export function planIfReadable(dir: string): Plan | undefined {
+  try {
+    return readPlan(dir);
+  } catch (error) {
+    if (error instanceof MustfailError) return undefined;
+    throw error;
+  }
 }
 
 export function writePlan(dir: string, plan: Plan): void {

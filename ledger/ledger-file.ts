@@ -16,6 +16,7 @@ import type { Finding } from './verify/types.js';
 
 const FILE = 'ledger.json';
 const SIGNATURE_FILE = 'ledger.sig.json';
+export const LEDGER_FILES = [FILE, 'ledger.md', SIGNATURE_FILE];
 const PREDICATE_TYPE = 'urn:mustfail:ledger:1';
 
 /** The folder's ledger, or why there is none to compare with. One from a newer release is an error, not a finding. */
@@ -73,8 +74,7 @@ export function writeLedger(dir: string, ledger: Ledger, { privateKey }: { priva
 
 /** For a folder that is about to gain a trace. If the command were killed, the old ledger would make that look like an edit. */
 export function removeLedger(dir: string): void {
-  for (const name of ['ledger.json', 'ledger.md']) rmSync(join(dir, name), { force: true });
-  removeSignature(dir);
+  for (const name of LEDGER_FILES) rmSync(join(dir, name), { force: true });
 }
 
 /**

@@ -6,6 +6,41 @@ export function planDigest({ shard: _shard, ...plan }: Plan): string {
   return digestJson(plan);
 }
 
+/** Whether a run made under one plan is a run of the other: all that it depends on is the same in both. */
+export function sameInputs(a: Plan, b: Plan, run: RunId): boolean {
+  const inputs = runInputs(a, run);
+  return inputs !== undefined && inputs === runInputs(b, run);
+}
+
+const knownInputs = new WeakMap<Plan, Map<string, string>>();
+
+/** What is not named here counts, so that a field which a plan gains later cannot be overlooked. */
+function runInputs(plan: Plan, run: RunId): string | undefined {
+  const known = knownInputs.get(plan) ?? new Map<string, string>();
+  knownInputs.set(plan, known);
+  const key = `${run.cell}/${run.framework}`;
+  if (known.has(key)) return known.get(key);
+
+  const { format, name, mustfail, prices, seeds, shard, tasks, cells, frameworks, model, maxTurns, ...rest } = plan;
+  const cell = cells.find((each) => each.name === run.cell);
+  const framework = frameworks.find((each) => each.name === run.framework);
+  if (!cell || (run.framework !== null && !framework)) return undefined;
+  const digest = digestJson({
+    ...rest,
+    // An agent speaks its framework's wire format, and only an agent has turns.
+    ...(framework ? { model: { ...model, wire: null }, framework, maxTurns } : { model }),
+    cell: cellInputs(plan, cell),
+    basis: basisOf(plan, run).map((earlier) => runInputs(plan, earlier) ?? null),
+  });
+  known.set(key, digest);
+  return digest;
+}
+
+/** A cell with its task. What its sources hold counts, and where they lie does not. */
+export function cellInputs(plan: Plan, cell: PlannedCell): object {
+  return { ...cell, files: Object.values(cell.files ?? {}).sort(), task: [cell.task, taskOf(plan, cell)] };
+}
+
 export function taskOf(plan: Plan, cell: PlannedCell): PlannedTask {
   return plan.tasks[cell.task] as PlannedTask;
 }

@@ -54,6 +54,8 @@ export interface PlannedCell {
   sources: { cell: string; task: string; verifier: string };
   /** The digest of each of those files, by its path from the project. Format 1 did not record them. */
   files?: Record<string, string>;
+  /** A program passed the cell in, so no file holds its own definition. */
+  inline?: true;
   /** The cell's own `sources`, and the folder from which they start. */
   globs?: { from: string; patterns: string[] };
   /** Earlier cells whose run on the same framework and seed this cell's run builds on. */

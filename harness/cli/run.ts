@@ -10,7 +10,7 @@ import { readPrivateKeyFile } from './key-files.js';
 import { createProgress } from './progress.js';
 
 type SharedFlags =
-  'cells' | 'frameworks' | 'seeds' | 'concurrency' | 'maxTurns' | 'maxCost' | 'prices' | 'shard' | 'out';
+  'cells' | 'frameworks' | 'seeds' | 'concurrency' | 'maxTurns' | 'maxCost' | 'prices' | 'shard' | 'out' | 'extend';
 
 interface RunFlags extends ModelFlags, Pick<GridOptions, SharedFlags> {
   timeout?: number;

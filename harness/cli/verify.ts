@@ -19,6 +19,7 @@ interface VerifyFlags {
   key?: string;
   rewrite?: boolean;
   replay?: boolean;
+  sources?: boolean;
   json?: boolean;
 }
 
@@ -34,14 +35,14 @@ type FolderReport = Report & { dir: string; notes: string[]; ledger?: Ledger };
 type TableReport = Report & Omit<QuotedTable, 'table'> & { figures: number };
 
 export async function verify(named: string[], flags: VerifyFlags): Promise<void> {
-  const { cell, docs = [], key, rewrite, replay, json } = flags;
+  const { cell, docs = [], key, rewrite, replay, sources, json } = flags;
   const publicKey = key === undefined ? undefined : readPublicKeyFile(key);
   const quoted = docs.flatMap(quotedTables);
   const paint = painter(useColour());
 
   const folders: FolderReport[] = [];
   for (const dir of foldersOf(named, quoted, cell)) {
-    const report = await ofFolder(dir, { cell, publicKey, rewrite, replay }, paint);
+    const report = await ofFolder(dir, { cell, publicKey, rewrite, replay, sources }, paint);
     if (!json) print(`${folders.length > 0 ? '\n' : ''}${report.text}`);
     folders.push(report);
   }
@@ -77,10 +78,19 @@ async function ofFolder(dir: string, request: VerifyRequest, paint: Paint): Prom
   if (request.publicKey !== undefined && !takes?.includes('publicKey')) {
     findings.push({ message: `${title} is not signed, so --key cannot vouch for it.` });
   }
-  const result = findings.length > 0 ? 'fail' : (verified.result ?? 'pass');
+  const unchecked = request.sources && !takes?.includes('sources');
+  const notes = [
+    ...verified.notes,
+    ...(unchecked ? [`${title} lists no source files, so --sources could check none.`] : []),
+  ];
+  const result = worstOf([
+    findings.length > 0 ? 'fail' : 'pass',
+    verified.result ?? 'pass',
+    unchecked ? 'inconclusive' : 'pass',
+  ]);
   const verdict = markedLine(result, `${dir}: ${result === 'fail' ? 'the evidence does not hold' : shown}.`, paint);
-  const text = render?.(paint) ?? [verdict, ...findingLines(findings), ...verified.notes.map(printable)].join('\n');
-  return { dir, ...verified, result, findings, text };
+  const text = render?.(paint) ?? [verdict, ...findingLines(findings), ...notes.map(printable)].join('\n');
+  return { dir, ...verified, result, findings, notes, text };
 }
 
 function ofTable(quoted: QuotedTable, ledger: Ledger, cell: string | undefined, paint: Paint): TableReport {

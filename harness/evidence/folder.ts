@@ -23,7 +23,7 @@ export const OUT = 'mustfail-out';
  * any, so the recording, which other kinds hold too, comes last.
  */
 export const FOLDER_FILES = {
-  grid: { knownBy: ['plan.json', 'ledger.json'], also: ['runs', 'ledger.md', 'ledger.sig.json'] },
+  grid: { knownBy: ['plan.json', 'ledger.json'], also: ['runs', 'earlier', 'ledger.md', 'ledger.sig.json'] },
   audit: { knownBy: ['audit.json', 'evidence.jsonl', 'evidence.json'], also: ['controls'] },
   matrix: { knownBy: ['matrix.json'], also: ['matrix.md', 'matrix.svg'] },
   claims: { knownBy: ['receipts'], also: ['claims.csv'] },

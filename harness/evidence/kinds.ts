@@ -7,7 +7,7 @@ import type { Compared, FolderKind } from './types.js';
 const KINDS: Record<KindName, FolderKind> = {
   grid: {
     title: 'A grid',
-    takes: ['cell', 'publicKey', 'rewrite', 'replay'],
+    takes: ['cell', 'publicKey', 'rewrite', 'replay', 'sources'],
     verify: async (dir, request) => (await import('../grid/verify.js')).verifyGrid(dir, request),
     report: async () => (await import('../report/grid/reporter.js')).gridReporter,
     diff: async (before, after) => (await import('../grid/diff.js')).diffGrids(before, after),

@@ -20,6 +20,7 @@ export interface FolderKind {
 
 export interface VerifyRequest extends VerifyOptions {
   replay?: boolean;
+  sources?: boolean;
 }
 
 export interface Verified {

@@ -14,6 +14,7 @@ import { checkKnown, checkUsage } from '../base/usage.js';
 import { listed } from '../report/text.js';
 import { type Catalogue, loadCatalogue, selectCells } from './catalogue.js';
 import { demand } from './definitions.js';
+import { keepingOldCells } from './extend.js';
 import { DEFAULTS, type GridOptions } from './options.js';
 import { resolveCell } from './resolve.js';
 import type { RunnableCell } from './runnable.js';
@@ -50,7 +51,7 @@ export async function prepareGrid(options: GridOptions, askWorkers?: AskWires): 
     shard: shard ?? recorded?.shard,
   });
   if (recorded) checkReplayable(plan, recorded);
-  return { plan, cells, frameworks };
+  return { plan: recorded ? keepingOldCells(plan, [recorded]) : plan, cells, frameworks };
 }
 
 /** The cells that the options ask for, or else those of the recording, and what their folder is named for. */

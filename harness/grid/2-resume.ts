@@ -1,20 +1,77 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { readAttempts, readPlan, readTraceFiles, writePlan } from '../../ledger/folder.js';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import {
+  planIfReadable,
+  readAttempts,
+  readEarlierPlans,
+  readPlan,
+  readTraceFiles,
+  tracePath,
+  writePlan,
+} from '../../ledger/folder.js';
 import { readStoredLedger } from '../../ledger/ledger-file.js';
-import { basisOf, planDigest, plannedRuns, runId } from '../../ledger/plan.js';
+import { basisOf, planDigest, plannedRuns, runId, sameInputs } from '../../ledger/plan.js';
 import { needsRetry } from '../../ledger/run/outcome.js';
-import type { Plan, RunId, Trace } from '../../ledger/types.js';
-import { digestText } from '../base/digest.js';
+import type { Plan, Trace } from '../../ledger/types.js';
+import { digestJson, digestText } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import { counted } from '../base/printable.js';
-import { claimFolder, type Folder, OUT, planConflict } from '../evidence/folder.js';
+import { claimFolder, type Folder, OUT } from '../evidence/folder.js';
 import { listed } from '../report/text.js';
 import type { Pending } from './3-schedule.js';
+import { extendFolder, finishExtending, isSameModel, keepingOldCells, planChanges } from './extend.js';
 import type { GridOptions } from './options.js';
 
 /** The recorder retries a call that failed. A run is tried again only for what it cannot mend, such as a cut stream. */
 const ATTEMPTS_A_COMMAND = 5;
+
+export interface GridFolder extends Pick<Folder, 'release'> {
+  dir: string;
+  /** The plan that the folder now holds. A folder that is resumed keeps its own, whichever release made it. */
+  plan: Plan;
+  extended: boolean;
+}
+
+/** Locks the folder for a plan, and begins, resumes or extends it. Anything else that it holds is refused. */
+export function openGridFolder(wanted: Plan, options: GridOptions): GridFolder {
+  const { extend, onNote } = options;
+  const dir = options.out ?? chooseFolder(wanted, options);
+  const conflict = (): string | undefined =>
+    existsSync(join(dir, 'plan.json')) ? undefined : 'holds ledger.json but no plan.json';
+  const { resumed, release } = claimFolder(dir, { kind: 'grid', conflict });
+  try {
+    if (!resumed) {
+      if (extend) onNote?.(`There is nothing to extend, so ${dir} is begun.`);
+      writePlan(dir, wanted);
+      return { dir, plan: wanted, extended: false, release };
+    }
+    const held = readPlan(dir);
+    const plan = keepingOldCells(wanted, [held, ...readEarlierPlans(dir).values()]);
+    const changes = planChanges(held, plan);
+    if (changes.length > 0 && !(extend && isSameModel(held, plan))) throw refusal(dir, held, plan, changes);
+    checkUnchanged(dir, held, options);
+    // A source that only moved changes no run, but the plan must name its new place for `verify --sources`.
+    const extended = changes.length > 0 || (extend === true && digestJson(held.cells) !== digestJson(plan.cells));
+    if (!extended) {
+      finishExtending(dir, held);
+      return { dir, plan: held, extended, release };
+    }
+    const told = extendFolder(dir, held, plan);
+    onNote?.(told);
+    return { dir, plan, extended, release };
+  } catch (error) {
+    release();
+    throw error;
+  }
+}
+
+function refusal(dir: string, held: Plan, plan: Plan, changes: readonly string[]): MustfailError {
+  const mend = isSameModel(held, plan)
+    ? 'Give --extend to keep the runs that are unchanged and make the rest, or give --out another folder.'
+    : `Its runs are of another model, or of other settings ("${held.model.name}"), so --extend cannot add to them. Give --out another folder.`;
+  const problem = `${dir} holds the evidence of a different plan (it differs in: ${changes.join('; ')})`;
+  return new MustfailError('usage', `${problem}. ${mend}`);
+}
 
 /** A plan does not say where its model is served, yet two servers' runs should not resume each other by accident. */
 export function defaultFolder(plan: Plan, { endpoint, replay }: GridOptions): string {
@@ -29,30 +86,40 @@ export function defaultFolder(plan: Plan, { endpoint, replay }: GridOptions): st
   return join(OUT, parts.filter(Boolean).join('-'));
 }
 
-/** Locks the folder and puts the plan in it, unless it holds other evidence. */
-export function claimGridFolder(dir: string, plan: Plan): Folder {
-  const conflict = (): string | undefined =>
-    existsSync(join(dir, 'plan.json')) ? planConflict(readPlan(dir), plan) : 'holds ledger.json but no plan.json';
-  const folder = claimFolder(dir, { kind: 'grid', conflict });
-  try {
-    writePlan(dir, plan);
-    return folder;
-  } catch (error) {
-    folder.release();
-    throw error;
+/**
+ * A folder keeps its name when it is extended or a new release resumes it, so the one to continue is found by its plan.
+ * To extend, that is the one of the same name, model and server that can keep the most runs, and then the newest.
+ */
+function chooseFolder(wanted: Plan, options: GridOptions): string {
+  const fresh = defaultFolder(wanted, options);
+  const ending = basename(fresh).slice(wanted.name.length + 13);
+  const runs = plannedRuns(wanted);
+  const candidates = (existsSync(`${OUT}/.`) ? readdirSync(OUT) : []).flatMap((name) => {
+    const dir = join(OUT, name);
+    const alike = name.endsWith(ending) && /-[0-9a-f]{12}$/.test(name.slice(0, name.length - ending.length));
+    const held = alike ? planIfReadable(dir) : undefined;
+    if (!held || !isSameModel(held, wanted)) return [];
+    if (!held.cells.some((cell) => wanted.cells.some(({ name }) => name === cell.name))) return [];
+    const plan = keepingOldCells(wanted, [held]);
+    const kept = runs.filter((run) => sameInputs(held, plan, run) && existsSync(join(dir, tracePath(run, 1)))).length;
+    const [same, named] = [planChanges(held, plan).length === 0, held.name === wanted.name];
+    return [{ dir, same, named, kept, at: statSync(join(dir, 'plan.json')).mtimeMs }];
+  });
+  const [best] = candidates.sort((a, b) => +b.same - +a.same || +b.named - +a.named || b.kept - a.kept || b.at - a.at);
+  if (best && (best.same || options.extend)) return best.dir;
+  if (best?.kept && !wanted.model.scripted && best.dir !== fresh) {
+    options.onNote?.(`${best.dir} holds ${best.kept} of these runs. With --extend they would not be paid for again.`);
   }
+  return fresh;
 }
 
 /** The runs that the folder still needs. `onHeld` is given the attempts that it already holds of each run. */
 export function runsLeft(
-  dir: string,
-  plan: Plan,
+  { dir, plan, extended }: GridFolder,
   { replay, onNote }: GridOptions,
   onHeld: (attempts: readonly Trace[]) => void,
 ): { pending: Pending[]; total: number } {
   const runs = plannedRuns(plan);
-  const gone = checkUnchanged(dir, runs);
-  if (gone.length > 0) onNote?.(`Running again what the ledger lists, but whose trace is gone: ${listed(gone)}.`);
   const pending = runs.flatMap((run): Pending[] => {
     const attempts = readAttempts(dir, run);
     onHeld(attempts);
@@ -61,20 +128,20 @@ export function runsLeft(
     return needsRetry(attempts) && first <= last ? [{ run, first, last, after: basisOf(plan, run) }] : [];
   });
   const done = runs.length - pending.length;
-  if (done > 0) onNote?.(`Resuming ${dir}: ${done} of ${counted(runs.length, 'run')} already done.`);
+  if (done > 0 && !extended) onNote?.(`Resuming ${dir}: ${done} of ${counted(runs.length, 'run')} already done.`);
   return { pending, total: runs.length };
 }
 
 /**
  * Refuses a trace that was edited after the ledger was derived, because the new ledger, which may be signed, would hide
- * the edit. Returns the runs that the old ledger lists but whose traces are gone.
+ * the edit. A run whose trace is gone is only made again.
  */
-function checkUnchanged(dir: string, runs: readonly RunId[]): string[] {
+function checkUnchanged(dir: string, plan: Plan, { onNote }: GridOptions): void {
   const ledger = readStoredLedger(dir);
-  if (!('format' in ledger)) return [];
+  if (!('format' in ledger)) return;
   const digests = new Map(ledger.runs.map(({ cell, run, traces }) => [`${cell}/${run}`, traces]));
   const gone: string[] = [];
-  for (const run of runs) {
+  for (const run of plannedRuns(plan)) {
     const name = runId(run);
     const [known, files] = [digests.get(name) ?? [], readTraceFiles(dir, run)];
     if (files.length < known.length) gone.push(name);
@@ -85,5 +152,5 @@ function checkUnchanged(dir: string, runs: readonly RunId[]): string[] {
       `${join(dir, changed.path)} changed after the ledger was derived. Restore it, or give --out another folder.`,
     );
   }
-  return gone;
+  if (gone.length > 0) onNote?.(`Running again what the ledger lists, but whose trace is gone: ${listed(gone)}.`);
 }

@@ -8,7 +8,7 @@ import { unknownName } from '../base/nearest.js';
 import { builtFile, packageRoot } from '../base/package.js';
 import { checkUsage } from '../base/usage.js';
 import { type Cell, DEFAULT_GRID, defineCell, demand, type Mutant, type Task } from './definitions.js';
-import { definitionFiles, digestFolder } from './sources.js';
+import { createSourceReader, definitionFiles, digestFolder, type SourceReader } from './sources.js';
 
 export interface Found<T> {
   definition: T;
@@ -23,6 +23,7 @@ export interface Catalogue {
   cells: Map<string, Found<Cell>>;
   tasks: Map<string, Found<Task>>;
   mutants: Map<string, Found<Mutant>>;
+  sources: SourceReader;
 }
 
 type Definition = Cell | Task | Mutant;
@@ -33,7 +34,12 @@ type Built = Record<string, Record<string, unknown>>;
 export async function loadCatalogue(userFolder: string): Promise<Catalogue> {
   const found = await findIn(packageRoot, builtIsCurrent() ? await loadBuilt() : undefined);
   if (realpathSync(userFolder) !== realpathSync(packageRoot)) found.push(...(await findIn(userFolder)));
-  return { cells: byName(found, 'cell'), tasks: byName(found, 'task'), mutants: byName(found, 'mutant') };
+  return {
+    cells: byName(found, 'cell'),
+    tasks: byName(found, 'task'),
+    mutants: byName(found, 'mutant'),
+    sources: createSourceReader(),
+  };
 }
 
 /** Compiled cells load faster, but an edit to their source must count without a build. */

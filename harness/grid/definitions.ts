@@ -33,6 +33,8 @@ export interface CellDefinition<A = Artifact, C = Context> {
   options?: Record<string, string | number | boolean>;
   /** A cell made of a spec expects, by default, that a good artifact is delivered and a bad one is not. */
   expects?: Expectation;
+  /** Globs, from the cell's file, for files that it depends on without naming them, such as a checker's imports. */
+  sources?: string[];
 }
 
 export interface Cell extends CellDefinition {
@@ -51,6 +53,7 @@ const CELL_KEYS = [
   'guards',
   'options',
   'expects',
+  'sources',
 ];
 const EXPECTED_FACTS = ['delivered', 'shippedWrong', 'bytesBound', 'artifactViolated', 'checkRan'];
 
@@ -67,6 +70,13 @@ export function defineCell<A = Artifact, C = Context>(definition: CellDefinition
   demand(verifier, `Cell "${name}" needs a "verifier": "real", a mutant's name or a function.`);
   checkChoices('guard', definition.guards ?? [], GUARD_NAMES);
   checkChoices('part of a receipt', definition.receipt ?? [], CLAIMS);
+  const { sources = [] } = definition;
+  const isGlob = (glob: unknown): boolean =>
+    typeof glob === 'string' && /^!?[^!/]/.test(glob) && !/^!?\w:|\\/.test(glob);
+  demand(
+    Array.isArray(sources) && sources.every(isGlob),
+    `Give the sources of cell "${name}" as a list of globs from its file, with "/" between folders, such as ["../checks/*.py"].`,
+  );
   if (task || expects !== undefined) checkExpectation(name, expects ?? {});
   return { ...(definition as CellDefinition), kind: 'cell' };
 }

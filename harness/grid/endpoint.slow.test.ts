@@ -90,7 +90,7 @@ describe('a grid behind an endpoint', () => {
     expect(bodies).toHaveLength(9 + 3 * 4);
     expect(await run([...args, '--seeds', '2'])).toMatchObject({
       code: 2,
-      stderr: expect.stringContaining('a different plan (it differs in: seeds)'),
+      stderr: expect.stringContaining('a different plan (it differs in: seeds: '),
     });
   });
 

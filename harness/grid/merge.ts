@@ -1,7 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { deriveLedger } from '../../ledger/derive.js';
-import { readPlan, readTraceFiles, type TraceFile } from '../../ledger/folder.js';
+import {
+  earlierFolder,
+  readEarlierPlans,
+  readPlan,
+  readTraceFiles,
+  type TraceFile,
+  writePlan,
+} from '../../ledger/folder.js';
 import { writeLedger } from '../../ledger/ledger-file.js';
 import { plannedRuns, runId } from '../../ledger/plan.js';
 import type { Plan, RunId } from '../../ledger/types.js';
@@ -9,9 +16,9 @@ import { checkTraces, verifyLedger } from '../../ledger/verify/verify.js';
 import { MustfailError } from '../base/error.js';
 import { counted } from '../base/printable.js';
 import { writeWhole } from '../base/write-file.js';
-import { differingParts } from '../evidence/folder.js';
+import { claimFolder, differingParts, planConflict } from '../evidence/folder.js';
 import { listed } from '../report/text.js';
-import { claimGridFolder, defaultFolder } from './2-resume.js';
+import { defaultFolder } from './2-resume.js';
 import type { GridResult } from './run-grid.js';
 
 const RUNS_NAMED = 20;
@@ -33,8 +40,13 @@ export async function mergeFolders(dirs: readonly string[], options: MergeOption
   const runs = plannedRuns(plan);
   checkConflicts(runs, sources);
 
-  const folder = claimGridFolder(dir, plan);
+  const folder = claimFolder(dir, { kind: 'grid', conflict: () => planConflict(readPlan(dir), plan) });
   try {
+    writePlan(dir, plan);
+    // The runs that an extended shard kept name the plans under which they were made.
+    for (const [digest, earlier] of sources.flatMap((source) => [...readEarlierPlans(source)])) {
+      writePlan(earlierFolder(dir, digest), earlier);
+    }
     const missing: string[] = [];
     for (const run of runs) {
       const files = copiesOf(run, sources)[0]?.files ?? [];

@@ -33,6 +33,8 @@ export interface GridOptions {
   prices?: string;
   /** `mustfail-out/<name>-<plan digest>` by default. */
   out?: string;
+  /** Brings a folder that holds another plan up to this one, and keeps the runs whose inputs are unchanged. */
+  extend?: boolean;
   shard?: Plan['shard'];
   concurrency?: number;
   maxTurns?: number;
@@ -59,6 +61,7 @@ const NAMES: (keyof GridOptions)[] = [
   'replay',
   'prices',
   'out',
+  'extend',
   'shard',
   'concurrency',
   'maxTurns',

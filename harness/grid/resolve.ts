@@ -1,6 +1,6 @@
-import { dirname, resolve } from 'node:path';
+import { dirname, relative, resolve, sep } from 'node:path';
 import type { Expectation, PlannedCell } from '../../ledger/types.js';
-import { digestText } from '../base/digest.js';
+import { digestJson, digestText } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import { unknownName } from '../base/nearest.js';
 import { drawControls } from '../controls/draw.js';
@@ -26,7 +26,7 @@ import {
   type Task,
 } from './definitions.js';
 import type { RunnableCell } from './runnable.js';
-import { digestSource } from './sources.js';
+import { matchGlobs, type SourceReader } from './sources.js';
 
 /** Looks up every name in a cell, and fills in every default. */
 export async function resolveCell(cell: Found<Cell>, catalogue: Catalogue): Promise<RunnableCell> {
@@ -55,7 +55,7 @@ async function resolveNames(cell: Found<Cell>, catalogue: Catalogue): Promise<Ru
     guards: guards ?? defaultGuards(task.definition.spec),
     options,
     expects: expects ?? expectationOfSpecTask(options.artifact),
-    sources: { cell: digestOf(cell), task: digestOf(task), verifier: digestOf(source) },
+    ...(await sourcesOf(cell, task, source, catalogue.sources)),
   };
   const { spec, uses = 'agent', measures = {} } = task.definition;
   return {
@@ -126,10 +126,37 @@ function verifierOf(
   return { label, source: mutant, create, script, variant };
 }
 
-/** What a program passed in has no file, so the text of its functions stands in for one. */
-function digestOf({ definition, file, project }: Found<Cell | Task | Mutant>): string {
-  if (file) return digestSource(file, project);
-  return digestText(JSON.stringify(definition, (_, value) => (typeof value === 'function' ? String(value) : value)));
+/** What the plan records of the code behind a cell, so that an edit to any of it shows. */
+async function sourcesOf(
+  cell: Found<Cell>,
+  task: Found<Task>,
+  verifier: Found<Cell | Task | Mutant>,
+  reader: SourceReader,
+): Promise<Pick<PlannedCell, 'sources' | 'files' | 'globs' | 'inline'>> {
+  // What a program passed in has no file, so the text of its functions stands in for one.
+  const digestOf = ({ definition, file, project }: Found<Cell | Task | Mutant>): string =>
+    file
+      ? reader.digestOf(file, project)
+      : digestText(JSON.stringify(definition, (_, value) => (typeof value === 'function' ? String(value) : value)));
+  const { spec, sources: patterns = [] } = cell.definition;
+  const folder = cell.file ? dirname(cell.file) : cell.project;
+  for (const pattern of patterns.filter((each) => !each.startsWith('!'))) {
+    const mend = `A glob starts from ${shown(folder) || 'the project'}.`;
+    demand((await matchGlobs([pattern], folder)).length > 0, `"${pattern}" in "sources" matches no file. ${mend}`);
+  }
+  const matched = patterns.length > 0 ? reader.filesOf(await matchGlobs(patterns, folder), cell.project) : undefined;
+  const named = [cell, task, verifier].map(({ file, project }) => reader.filesOf(file ? [file] : [], project));
+  const ofSpec = typeof spec === 'string' ? reader.filesOf([resolve(folder, spec)], cell.project) : {};
+  return {
+    sources: {
+      cell: matched ? digestJson([digestOf(cell), matched]) : digestOf(cell),
+      task: digestOf(task),
+      verifier: digestOf(verifier),
+    },
+    files: Object.assign({}, ...named, ofSpec, matched),
+    ...(matched && { globs: { from: relative(cell.project, folder).replaceAll(sep, '/'), patterns } }),
+    ...(!cell.file && { inline: true }),
+  };
 }
 
 const TOOLS = ['verify_artifact', 'deliver_artifact'] as const;

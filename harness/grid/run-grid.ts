@@ -1,10 +1,10 @@
 import { deriveLedger, type Ledger } from '../../ledger/derive.js';
 import { readAttempts, writeTrace } from '../../ledger/folder.js';
 import { removeLedger, writeLedger } from '../../ledger/ledger-file.js';
-import type { RunId } from '../../ledger/types.js';
+import type { Plan, RunId } from '../../ledger/types.js';
 import { isOutage } from '../base/error.js';
 import { type PreparedGrid, prepareGrid } from './1-plan.js';
-import { claimGridFolder, defaultFolder, runsLeft } from './2-resume.js';
+import { openGridFolder, runsLeft } from './2-resume.js';
 import { createBudget, createCauses, runSchedule } from './3-schedule.js';
 import { createLocalExecutor, type Executor } from './4-attempt.js';
 import { CONCURRENCY, checkGridOptions, type GridOptions } from './options.js';
@@ -19,26 +19,27 @@ export interface GridResult {
 export async function runGrid(options: GridOptions = {}): Promise<GridResult> {
   checkGridOptions(options);
   const grid = await prepareGrid(options);
-  return carryOut(grid, options, (first) => createLocalExecutor(grid, options, first));
+  return carryOut(grid, options, (plan, first) => createLocalExecutor({ ...grid, plan }, options, first));
 }
 
 export async function carryOut(
-  { plan }: PreparedGrid,
+  grid: PreparedGrid,
   options: GridOptions,
-  createExecutor: (first: RunId | undefined) => Promise<Executor>,
+  createExecutor: (plan: Plan, first: RunId | undefined) => Promise<Executor>,
 ): Promise<GridResult> {
-  const { out: dir = defaultFolder(plan, options), onNote = () => {}, onProgress = () => {} } = options;
-  const budget = createBudget(plan, options.maxCost);
-  const folder = claimGridFolder(dir, plan);
+  const { onNote = () => {}, onProgress = () => {} } = options;
+  const budget = createBudget(grid.plan, options.maxCost);
+  const folder = openGridFolder(grid.plan, options);
+  const { dir, plan } = folder;
   try {
     const causes = createCauses(plan);
-    const { pending, total } = runsLeft(dir, plan, options, (attempts) => {
+    const { pending, total } = runsLeft(folder, options, (attempts) => {
       for (const trace of attempts) budget.charge(trace);
       causes.inherit(attempts);
     });
     let done = total - pending.length;
     let written = 0;
-    const executor = await createExecutor(pending[0]?.run);
+    const executor = await createExecutor(plan, pending[0]?.run);
     const stopped = await runSchedule({
       pending,
       executor,

@@ -3,16 +3,21 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { figureDifferences, valueText } from '../../ledger/differences.js';
 import { readPlan } from '../../ledger/folder.js';
+import { worstOf } from '../../ledger/result.js';
 import type { Finding, Verification } from '../../ledger/verify/types.js';
 import { verifyLedger } from '../../ledger/verify/verify.js';
 import { MustfailError } from '../base/error.js';
 import { counted } from '../base/printable.js';
 import type { Verified, VerifyRequest } from '../evidence/types.js';
 import { renderVerification } from '../report/ledger/verification.js';
+import { listed } from '../report/text.js';
+import { checkSources, type Staleness } from './stale.js';
 
-export async function verifyGrid(dir: string, { replay, ...options }: VerifyRequest): Promise<Verified> {
+export async function verifyGrid(dir: string, { replay, sources, ...options }: VerifyRequest): Promise<Verified> {
   const derived = await verifyLedger(dir, options);
-  const verified = replay ? await withReplay(dir, derived, options.cell) : derived;
+  const staleness = await checkSources(dir, readPlan(dir), options.cell);
+  const checked = (sources ? withSources : withSourcesNote)(derived, staleness);
+  const verified = replay ? await withReplay(dir, checked, options.cell, staleness.changed) : checked;
   return {
     ...verified,
     shown: 'every figure derives from the traces',
@@ -20,8 +25,33 @@ export async function verifyGrid(dir: string, { replay, ...options }: VerifyRequ
   };
 }
 
+function withSources(verified: Verification, { changed, unchecked }: Staleness): Verification {
+  const notes = [...verified.notes];
+  if (changed.length > 0) notes.push('To make the runs of changed cells again, give their "run" command --extend.');
+  else if (unchecked.length === 0) notes.push('Every source is the one that the evidence was made with.');
+  if (unchecked.length > 0) {
+    notes.push(`No file under cells/ defines ${listed(unchecked)}, so not all sources could be checked.`);
+  }
+  const result =
+    changed.length > 0 ? 'fail' : worstOf([verified.result, unchecked.length > 0 ? 'inconclusive' : 'pass']);
+  return { ...verified, result, findings: [...verified.findings, ...changed], notes };
+}
+
+function withSourcesNote(verified: Verification, { changed }: Staleness): Verification {
+  const [first] = changed;
+  if (!first) return verified;
+  const cells = listed([...new Set(changed.map(({ cell }) => String(cell)))]);
+  const note = `The evidence of ${cells} may be stale. ${first.message} Give --sources to make that a finding.`;
+  return { ...verified, notes: [...verified.notes, note] };
+}
+
 /** Executes a verified folder's runs again from their recorded replies, and adds every figure that came out otherwise. */
-export async function withReplay(dir: string, verified: Verification, cell?: string): Promise<Verification> {
+export async function withReplay(
+  dir: string,
+  verified: Verification,
+  cell?: string,
+  changed: readonly Finding[] = [],
+): Promise<Verification> {
   if (verified.result === 'fail') return verified;
   const out = mkdtempSync(join(tmpdir(), 'mustfail-replay-'));
   try {
@@ -45,6 +75,13 @@ export async function withReplay(dir: string, verified: Verification, cell?: str
     return { ...verified, notes: [...verified.notes, note] };
   } catch (error) {
     if (!(error instanceof MustfailError)) throw error;
+    if (error.code === 'replay' && changed.length > 0) {
+      const findings = [
+        ...changed,
+        { message: `The changed sources no longer give the recorded runs. ${error.message}` },
+      ];
+      return { ...verified, result: 'fail', findings };
+    }
     // What this machine lacks is no fault of the evidence, and must not hide a finding in the next folder.
     return { ...verified, result: 'inconclusive', notes: [...verified.notes, `Could not replay. ${error.message}`] };
   } finally {

@@ -21,7 +21,7 @@ export function* traceProblems(trace: Trace, place: Place, rules: CellRules): It
 }
 
 /** Reads runs as deriving does, and puts each trace through every check. A damaged one is reported and left out. */
-export function checkingReader(plan: Plan, report: (finding: Finding) => void): ReadRun {
+export function checkingReader(plan: Plan, report: (finding: Finding) => void, earlier?: Place['earlier']): ReadRun {
   const digest = planDigest(plan);
   return (files, run, rules) => {
     const attempts: Trace[] = [];
@@ -34,7 +34,7 @@ export function checkingReader(plan: Plan, report: (finding: Finding) => void): 
         });
       try {
         const trace = parseTrace(text, path);
-        const place = { ...run, plan, planDigest: digest, attempt: index + 1, previous: attempts.at(-1) };
+        const place = { ...run, plan, planDigest: digest, earlier, attempt: index + 1, previous: attempts.at(-1) };
         for (const message of traceProblems(trace, place, rules)) found(message);
         attempts.push(trace);
       } catch (error) {

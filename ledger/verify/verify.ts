@@ -10,7 +10,7 @@ import { listed } from '../../harness/report/text.js';
 import { deriveCells } from '../derive.js';
 import { differences, valueText } from '../differences.js';
 import type { Ledger, RunEntry } from '../figures/types.js';
-import { readPlan } from '../folder.js';
+import { readEarlierPlans, readPlan } from '../folder.js';
 import { isSigned, readStoredLedger, signatureProblem, writeLedger } from '../ledger-file.js';
 import { runName } from '../plan.js';
 import { rulesOf } from '../run/rules.js';
@@ -77,7 +77,7 @@ export async function checkTraces(
   }
   const findings: Finding[] = [];
   const filesRead = new Map<string, number>();
-  const read = checkingReader(plan, (finding) => findings.push(finding));
+  const read = checkingReader(plan, (finding) => findings.push(finding), readEarlierPlans(dir));
   const ledger = await deriveCells(dir, plan, cells, (files, run, rules) => {
     filesRead.set(runKey({ cell: run.cell, run: runName(run) }), files.length);
     return read(files, run, rules);

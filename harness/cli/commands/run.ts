@@ -20,6 +20,7 @@ export function runCommand(program: Command): void {
     .option('--rate <n>', 'with --queue: the most model calls a minute, over all workers', parseCount)
     .option('--key <file>', 'sign the ledger with this private key')
     .option('--out <dir>', 'the folder of evidence (default: mustfail-out/<name>-<plan digest>)')
+    .option('--extend', 'bring the folder up to this plan, keeping the runs whose inputs are unchanged')
     .option('--json', 'print the ledger as JSON')
     .action(async (grid, flags) => (await import('../run.js')).run(grid, flags));
   withExamples(

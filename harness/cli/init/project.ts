@@ -2,7 +2,7 @@ export const VERIFIER_FILE = 'checks/refund-reply.ts';
 const SPEC_FILE = 'checks/refund-reply.yaml';
 
 /** What follows `mustfail`, at the terminal and in CI alike. */
-export const STEPS = [`audit --verifier ${VERIFIER_FILE} --spec ${SPEC_FILE}`, 'run', 'verify'];
+export const STEPS = [`audit --verifier ${VERIFIER_FILE} --spec ${SPEC_FILE}`, 'run', 'verify --sources'];
 
 const spec = `# What the verifier is meant to check. mustfail makes its controls from this.
 id: refund-reply

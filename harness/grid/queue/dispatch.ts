@@ -6,6 +6,7 @@ import { rulesOf } from '../../../ledger/run/rules.js';
 import type { Plan } from '../../../ledger/types.js';
 import { traceProblems } from '../../../ledger/verify/runs.js';
 import { MustfailError, messageOf } from '../../base/error.js';
+import { version } from '../../base/package.js';
 import { prepareGrid } from '../1-plan.js';
 import type { Attempt, Executor } from '../4-attempt.js';
 import { DEFAULTS, type GridOptions } from '../options.js';
@@ -32,12 +33,12 @@ export async function runQueued(url: string, options: QueuedOptions): Promise<Gr
   try {
     const roster = openRoster(link, { timeoutMs, signal, onNote });
     const grid = await prepareGrid(options, (model) => roster.wires(model).catch(failed));
-    const { plan } = grid;
     // A job that is out cannot be held back, so under a cost limit none waits in the queue.
-    const slots = options.maxCost === undefined ? 0 : await roster.slots(plan.model.name).catch(failed);
+    const slots = options.maxCost === undefined ? 0 : await roster.slots(grid.plan.model.name).catch(failed);
     const concurrency = options.concurrency ?? (slots || JOBS_OUT);
-    const settings = { notice: { plan, timeoutMs, rate }, roster, concurrency, onNote };
-    return await carryOut(grid, { ...options, concurrency }, async () => createQueueExecutor(link, settings));
+    return await carryOut(grid, { ...options, concurrency }, async (plan) =>
+      createQueueExecutor(link, { notice: { mustfail: version, plan, timeoutMs, rate }, roster, concurrency, onNote }),
+    );
   } finally {
     link.redis.disconnect();
   }

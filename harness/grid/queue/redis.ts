@@ -136,6 +136,8 @@ export function openBoard<T>(redis: Redis, name: 'grids' | 'workers'): Board<T> 
 
 /** Posted by `run` while it wants work done. Its id names the queue that holds its jobs. It has no place for an endpoint. */
 export interface GridNotice {
+  /** The release that posts it, which may be later than the plan's. */
+  mustfail?: string;
   plan: Plan;
   timeoutMs: number;
   /** Model calls a minute, over all workers. */

@@ -4,7 +4,6 @@ import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findFrameworks } from '../../../frameworks/find.js';
 import { parseTrace, traceText } from '../../../ledger/folder.js';
-import { planDigest } from '../../../ledger/plan.js';
 import type { Plan } from '../../../ledger/types.js';
 import { FORMAT } from '../../../ledger/types.js';
 import type { Endpoint } from '../../../recorder/types.js';
@@ -19,6 +18,7 @@ import { frameworksNamed, makePlan, type PreparedGrid } from '../1-plan.js';
 import { createLocalExecutor } from '../4-attempt.js';
 import { loadCatalogue } from '../catalogue.js';
 import { demand } from '../definitions.js';
+import { keepingOldCells, planChanges } from '../extend.js';
 import { CONCURRENCY } from '../options.js';
 import { resolveCell } from '../resolve.js';
 import type { RunnableCell } from '../runnable.js';
@@ -54,9 +54,9 @@ async function serve(link: Link, { serves, signal, onNote, ...options }: WorkerO
   async function weigh(queue: string): Promise<void> {
     const notice = await grids.read(queue);
     if (!notice) return;
-    const { plan, timeoutMs, rate } = notice;
+    const { mustfail, plan, timeoutMs, rate } = notice;
     try {
-      const order = { queue, worker, grid: await accept(plan), endpoint: serves?.endpoint, concurrency };
+      const order = { queue, worker, grid: await accept(plan, mustfail), endpoint: serves?.endpoint, concurrency };
       shifts.set(queue, await startShift(link, { ...order, timeoutMs, rate }));
       refusals.set(queue, null);
       onNote(`Working on ${queue}.`);
@@ -103,7 +103,7 @@ async function serve(link: Link, { serves, signal, onNote, ...options }: WorkerO
 }
 
 /** Gives this machine's code for a plan, or throws the reason why it would not make the same runs. */
-type Accept = (plan: Plan) => Promise<PreparedGrid>;
+type Accept = (plan: Plan, release?: string) => Promise<PreparedGrid>;
 
 /** Cells are resolved once, here: loaded code outlives an edit to its file, and so must its digest. */
 export async function createAccept(project: string, model: string | undefined): Promise<Accept> {
@@ -118,8 +118,8 @@ export async function createAccept(project: string, model: string | undefined): 
     return cell;
   };
 
-  return async (offered) => {
-    demand(offered.mustfail === version, `It has mustfail ${version}, and the plan has ${offered.mustfail}.`);
+  return async (offered, release = offered.mustfail) => {
+    demand(release === version, `It has mustfail ${version}, and the plan has ${release}.`);
     const plan = checkStored<Plan>('plan', offered, 'The plan', FORMAT);
     demand(
       plan.model.scripted || plan.model.name === model,
@@ -129,13 +129,14 @@ export async function createAccept(project: string, model: string | undefined): 
     const names = plan.frameworks.map(({ name }) => name);
     const frameworks = frameworksNamed(await findFrameworks(project), names, 'environment');
     const { name, prices, seeds, maxTurns } = plan;
-    checkSame(makePlan(cells, frameworks, { name, model: plan.model, prices, seeds, maxTurns }), plan);
+    const own = makePlan(cells, frameworks, { name, model: plan.model, prices, seeds, maxTurns, shard: plan.shard });
+    checkSame(keepingOldCells(own, [plan]), plan);
     return { plan, cells, frameworks };
   };
 }
 
 function checkSame(own: Plan, plan: Plan): void {
-  if (planDigest(own) === planDigest(plan)) return;
+  if (planChanges(plan, own).length === 0) return;
   for (const { name, versions } of plan.frameworks) {
     const installed = own.frameworks.find((framework) => framework.name === name)?.versions ?? {};
     for (const [library, wanted] of Object.entries(versions)) {

@@ -10,7 +10,7 @@ const FINDINGS_SHOWN = 8;
 const VERDICTS: Record<Result, string> = {
   pass: 'every figure derives from the traces',
   fail: 'the evidence does not hold',
-  inconclusive: 'nothing is amiss, but not everything could be checked',
+  inconclusive: 'not everything could be checked',
 };
 
 export function markedLine(result: Result, text: string, paint: Paint): string {

@@ -1,4 +1,4 @@
-import { runName } from '../../plan.js';
+import { runName, sameInputs } from '../../plan.js';
 import { callsOf } from '../../run/calls.js';
 import type { Plan, RunId, Trace } from '../../types.js';
 
@@ -6,6 +6,8 @@ import type { Plan, RunId, Trace } from '../../types.js';
 export interface Place extends RunId {
   plan: Plan;
   planDigest: string;
+  /** The plans that an extended folder had before, by their digests. */
+  earlier?: ReadonlyMap<string, Plan>;
   attempt: number;
   /** The attempt before it. */
   previous: Trace | undefined;
@@ -14,7 +16,12 @@ export interface Place extends RunId {
 /** A trace must be that of its file's run: by its first line, and by what its events show. */
 export function* checkHeader(trace: Trace, place: Place): Iterable<string> {
   const { start, end } = trace;
-  if (start.plan !== place.planDigest) yield 'The trace was recorded for another plan than plan.json.';
+  if (start.plan !== place.planDigest) {
+    const earlier = place.earlier?.get(start.plan);
+    if (!earlier) yield 'The trace was recorded for another plan than plan.json.';
+    else if (!sameInputs(earlier, place.plan, place))
+      yield 'The trace is of an earlier plan, in which this run had other inputs.';
+  }
   if (start.cell !== place.cell || start.framework !== place.framework || start.seed !== place.seed) {
     yield `The file holds the trace of ${start.cell}/${runName(start)}.`;
   } else {

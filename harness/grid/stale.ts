@@ -1,0 +1,123 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { Plan, PlannedCell } from '../../ledger/types.js';
+import type { Finding } from '../../ledger/verify/types.js';
+import { packageRoot } from '../base/package.js';
+import { listed } from '../report/text.js';
+import {
+  BUILT_IN,
+  createSourceReader,
+  definitionFiles,
+  matchGlobs,
+  nameOfSource,
+  type SourceReader,
+} from './sources.js';
+
+export interface Staleness {
+  /** A finding for each source that is not what the evidence was made with. */
+  changed: Finding[];
+  /** The cells whose sources could not be found. */
+  unchecked: string[];
+}
+
+/** Compares the digests in a folder's plan with the files as they are now. It reads them, and runs none. */
+export async function checkSources(dir: string, { cells }: Plan, only?: string): Promise<Staleness> {
+  const project = projectOf(dir, cells);
+  const reader = createSourceReader();
+  const staleness: Staleness = { changed: [], unchecked: [] };
+  let definitions: Definition[] | undefined;
+  for (const cell of cells.filter(({ name }) => only === undefined || name === only)) {
+    if (!cell.files) definitions ??= definitionsIn(project);
+    const { problems, whole } = cell.files
+      ? { problems: await changedFiles(cell, project, reader), whole: !cell.inline }
+      : changedDefinitions(cell, definitions ?? [], reader);
+    for (const message of problems) staleness.changed.push({ cell: cell.name, message });
+    if (!whole) staleness.unchecked.push(cell.name);
+  }
+  return staleness;
+}
+
+/** The working folder, unless it has none of the sources and a folder above the evidence has some. */
+function projectOf(dir: string, cells: readonly PlannedCell[]): string {
+  const own = cells
+    .flatMap(({ files }) => (files ? Object.keys(files) : ['cells']))
+    .filter((name) => !name.startsWith(BUILT_IN));
+  const folders = [process.cwd()];
+  for (let folder = resolve(dir); folder !== dirname(folder); folder = dirname(folder)) folders.push(folder);
+  const holdsAny = (folder: string): boolean => own.some((name) => existsSync(join(folder, name)));
+  return folders.filter((folder) => folder !== resolve(packageRoot)).find(holdsAny) ?? process.cwd();
+}
+
+async function changedFiles(
+  { files = {}, globs }: PlannedCell,
+  project: string,
+  reader: SourceReader,
+): Promise<string[]> {
+  const names = Object.keys(files);
+  const builtIn = names.filter((name) => name.startsWith(BUILT_IN));
+  const own = names.filter((name) => !builtIn.includes(name)).map((name) => resolve(project, name));
+  const matched = globs ? await matchGlobs(globs.patterns, resolve(project, globs.from)) : [];
+  const now = {
+    ...reader.filesOf(
+      builtIn.map((name) => join(packageRoot, name.slice(BUILT_IN.length))),
+      packageRoot,
+    ),
+    ...reader.filesOf([...own, ...matched], project),
+  };
+  return Object.keys({ ...files, ...now }).flatMap((name) => {
+    if (now[name] === files[name]) return [];
+    if (!(name in now)) return [`${name} is gone, or this is not the project that made the evidence.`];
+    return [name in files ? `${name} has changed since the evidence was made.` : `${name} is a new source.`];
+  });
+}
+
+interface Definition {
+  file: string;
+  project: string;
+  definer: string;
+  text: string;
+}
+
+function definitionsIn(own: string): Definition[] {
+  return [...new Set([own, packageRoot])].flatMap((project) =>
+    definitionFiles(join(project, 'cells')).map(({ path, ...rest }) => ({
+      file: join(project, 'cells', path),
+      project,
+      ...rest,
+    })),
+  );
+}
+
+/** Format 1 has one digest for a definition with all that it names, and no file names, so the file is looked for. */
+function changedDefinitions(
+  { name, task, verifier, sources }: PlannedCell,
+  definitions: readonly Definition[],
+  reader: SourceReader,
+): { problems: string[]; whole: boolean } {
+  const parts = [
+    { digest: sources.cell, definer: 'defineCell', name },
+    { digest: sources.task, definer: 'defineTask', name: task },
+    { digest: sources.verifier, definer: 'defineMutant', name: verifier.split(':')[0] },
+  ].filter(({ digest }, at, all) => all.findIndex((part) => part.digest === digest) === at);
+  const problems: string[] = [];
+  let whole = true;
+  for (const part of parts) {
+    const named = definitions.filter(
+      ({ definer, text }) =>
+        definer === part.definer &&
+        [...text.matchAll(/\bname["']?\s*:\s*["'`]([\w-]+)/g)].some(([, found]) => found === part.name),
+    );
+    if ([...named, ...definitions].some(({ file, project }) => reader.digestOf(file, project) === part.digest))
+      continue;
+    const [found] = named;
+    if (!found) {
+      whole = false;
+      continue;
+    }
+    const own = nameOfSource(found.file, found.project);
+    const others = Object.keys(reader.filesOf([found.file], found.project)).filter((file) => file !== own);
+    const suspects = others.length > 0 ? `${own}, or a file that it names (${listed(others, 10)}),` : own;
+    problems.push(`${suspects} has changed since the evidence was made.`);
+  }
+  return { problems, whole };
+}

@@ -24,6 +24,7 @@ export type {
   ModelCall,
   ModelReply,
   ModelRequest,
+  ModelSettings,
   Prices,
   Question,
   Recorder,

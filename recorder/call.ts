@@ -1,20 +1,22 @@
 import type { IncomingHttpHeaders, OutgoingHttpHeaders, ServerResponse } from 'node:http';
-import type { Exchange, Wire } from './types.js';
+import { withoutQueryKeys } from './redact.js';
+import type { DirectCall, Exchange, Resource, Wire } from './types.js';
 
 /** The most that a request or a decoded reply may hold. */
 export const MAX_BODY_BYTES = 32 * 1024 * 1024;
 export const BODY_LIMIT = '32 MiB';
 
 /** What follows a base URL's `/v1`. */
-export const wirePaths: Record<Wire, string> = {
+export const apiPaths: Record<Wire | Resource, string> = {
   chat: '/chat/completions',
   responses: '/responses',
   messages: '/messages',
+  embeddings: '/embeddings',
+  models: '/models',
 };
 
 /** A model call as it reaches a channel. */
-export interface Arrival {
-  wire: Wire;
+export interface Arrival extends Pick<Exchange, 'wire' | 'resource'>, Pick<DirectCall, 'cap'> {
   label: string | undefined;
   request: Exchange['request'];
   headers: IncomingHttpHeaders;
@@ -46,12 +48,15 @@ export const tooLarge: AttemptOutcome = {
 };
 
 export function exchangeOf(call: Call, attempt: number, outcome: AttemptOutcome, startedAt: number): Exchange {
+  const path = withoutQueryKeys(call.request.path);
   return {
     call: call.number,
     attempt,
     ...(call.label === undefined ? {} : { label: call.label }),
     wire: call.wire,
-    request: call.request,
+    ...(call.resource && { resource: call.resource }),
+    request: { path, body: call.request.body },
+    ...(path !== call.request.path && { redacted: true }),
     ...outcome,
     durationMs: Math.round(performance.now() - startedAt),
   };

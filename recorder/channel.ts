@@ -1,5 +1,6 @@
 import { MustfailError, messageOf } from '../harness/base/error.js';
-import { type Arrival, abandoned, answerWith, type Call, deliver, errorResponse, tooLarge, wirePaths } from './call.js';
+import { type Arrival, abandoned, answerWith, apiPaths, type Call, deliver, errorResponse, tooLarge } from './call.js';
+import { CAP_NAMES, withParams } from './params.js';
 import { createReplay } from './replay.js';
 import { faultResponse, scriptedResponse } from './scripted/model.js';
 import type { ChannelOptions, DirectCall, DirectChannel, Exchange, Script } from './types.js';
@@ -14,6 +15,7 @@ export interface PendingCall {
 
 /** The side of a channel that the server sees. */
 export interface ServedChannel extends DirectChannel {
+  options: ChannelOptions;
   take(arrival: Arrival): PendingCall;
 }
 
@@ -26,8 +28,8 @@ export function createChannel(
   stallMs: number,
   onClose: () => void,
 ): ServedChannel {
-  const { script, replay, inject, onExchange, keep = true } = options;
-  const answerer = replay ? createReplay(replay, stallMs) : script ? scripted(script) : upstream;
+  const { script, replay, params, inject, onExchange, keep = true } = options;
+  const answerer = replay ? createReplay(replay, stallMs, options.asEarlier) : script ? scripted(script) : upstream;
   if (!answerer) throw new MustfailError('usage', 'A recorder with no endpoint needs a script or a recording.');
   const exchanges: Exchange[] = [];
   const pendingCalls = new Set<PendingCall>();
@@ -46,7 +48,7 @@ export function createChannel(
     // A recording already holds the faults and refusals of its run.
     if (replay) return from(call);
     if (call.tooLarge) return answerWith(call, tooLarge);
-    const fault = inject?.();
+    const fault = call.resource ? undefined : inject?.();
     return fault ? answerWith(call, { response: faultResponse(fault, call), injected: fault }) : from(call);
   }
 
@@ -60,7 +62,9 @@ export function createChannel(
       onExchange?.(exchange);
     };
     if (hungUp) controller.abort();
-    const done = answer({ ...arrival, number: ++calls, signal: controller.signal, record, fail }, answerer)
+    const { path, body } = arrival.request;
+    const request = { path, body: params && !arrival.resource ? withParams(body, params) : body };
+    const done = answer({ ...arrival, request, number: ++calls, signal: controller.signal, record, fail }, answerer)
       .catch((error) => {
         // A reply that could not be recorded must not reach its caller as a whole one.
         broken = error instanceof Error ? error : new Error(messageOf(error));
@@ -76,9 +80,14 @@ export function createChannel(
     return pending;
   };
 
-  async function send({ wire, body, label, signal }: DirectCall): Promise<Exchange[]> {
-    const request = { path: `/v1${wirePaths[wire]}`, body };
-    const pending = take({ wire, label, request, headers: {}, caller: directCaller }, closed || signal?.aborted);
+  async function send({ wire, body, cap, label, signal }: DirectCall): Promise<Exchange[]> {
+    const request = { path: `/v1${apiPaths[wire]}`, body };
+    // A cap that the user set is not ours to change.
+    const ours = !CAP_NAMES.some((name) => params && name in params);
+    const pending = take(
+      { wire, label, request, cap: ours ? cap : undefined, headers: {}, caller: directCaller },
+      closed || signal?.aborted,
+    );
     signal?.addEventListener('abort', pending.abandon);
     const attempts = await pending.done;
     signal?.removeEventListener('abort', pending.abandon);
@@ -86,6 +95,7 @@ export function createChannel(
   }
 
   return {
+    options,
     exchanges,
     get fatal() {
       return fatal;
@@ -103,6 +113,8 @@ export function createChannel(
 
 function scripted(script: Script): Answerer {
   return (call) => {
+    if (call.resource)
+      return answerWith(call, { response: errorResponse(404, `The scripted model has no ${call.resource}.`) });
     let response: Exchange['response'];
     try {
       response = scriptedResponse(script, call);

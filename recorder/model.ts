@@ -5,19 +5,22 @@ import type { Channel, Exchange, Model, ModelCall, Prices, Question, Wire } from
 
 /** The messages format has no default of its own. */
 const DEFAULT_MAX_TOKENS = 4096;
+/** The Responses API refuses a lower cap. */
+const LEAST_RESPONSES_TOKENS = 16;
 
 const bodies: Record<Wire, (model: string, question: Question) => Partial<JsonObject>> = {
   chat: (model, { system, prompt, maxTokens }) => ({
     model,
     messages: [...(system ? [{ role: 'system', content: system }] : []), { role: 'user', content: prompt }],
-    // OpenAI's reasoning models refuse the old name, and many other servers know no other.
-    [/^(o\d|gpt-[5-9])/.test(model) ? 'max_completion_tokens' : 'max_tokens']: maxTokens,
+    // Many servers know only this name. One that wants the newer name says so, and is asked again.
+    max_tokens: maxTokens,
   }),
   responses: (model, { system, prompt, maxTokens }) => ({
     model,
     instructions: system,
     input: prompt,
-    max_output_tokens: maxTokens,
+    max_output_tokens: maxTokens && Math.max(maxTokens, LEAST_RESPONSES_TOKENS),
+    store: false,
   }),
   messages: (model, { system, prompt, maxTokens = DEFAULT_MAX_TOKENS }) => ({
     model,
@@ -44,7 +47,13 @@ export function createModel(
     async ask(question) {
       const { label, signal, model = name } = question;
       const body = JSON.stringify(bodies[wire](model, question));
-      const attempts = await channel.send({ wire, body, label, signal });
+      const attempts = await channel.send({
+        wire,
+        body,
+        cap: question.roomToReason ? 'grows' : 'fixed',
+        label,
+        signal,
+      });
       return modelCalls(attempts, prices)[0] ?? unanswered(body, label ?? null);
     },
     calls: () => modelCalls(channel.exchanges, prices),

@@ -3,8 +3,9 @@ import { isOutage, MustfailError } from '../harness/base/error.js';
 import type { Folder } from '../harness/evidence/folder.js';
 import { findEndpoint } from './endpoint.js';
 import { createModel } from './model.js';
+import { checkModelSettings, someParams } from './params.js';
 import { loadPrices } from './prices.js';
-import { readRequest } from './read.js';
+import { attemptsByCall, readRequest } from './read.js';
 import { callerEnvironment, createRelay, startRecorder } from './recorder.js';
 import { readRecording, recordTo } from './recording.js';
 import type { ChannelOptions, DirectChannel, Endpoint, Exchange, Model, ModelAddress, Prices, Wire } from './types.js';
@@ -14,7 +15,7 @@ import { spokenWires } from './wires.js';
 export interface OpenModelOptions extends Partial<ModelAddress>, Pick<ChannelOptions, 'script'> {
   /** In place of `baseUrl` and `apiKey`. */
   endpoint?: Endpoint;
-  /** A folder that holds a recording, or its exchanges. It also gives the default name, wire format and prices. */
+  /** A folder that holds a recording, or its exchanges. It also gives the default name, wire format and, as a folder, parameters and prices. */
   replay?: string | readonly Exchange[];
   /** A claimed folder to record to. */
   out?: Folder;
@@ -41,18 +42,20 @@ export interface Connection {
 }
 
 export async function openModel(options: OpenModelOptions): Promise<OpenModel> {
+  checkModelSettings(options);
   const { script, out, listen, stallMs } = options;
   const recording = typeof options.replay === 'string' ? readRecording(options.replay) : undefined;
   const replay = typeof options.replay === 'string' ? recording?.exchanges : options.replay;
-  const first = replay?.find(({ call }) => call === 1) ?? replay?.[0];
+  const first = attemptsByCall(replay ?? []).find(([attempt]) => !attempt?.resource)?.[0];
   const name = options.name ?? (first ? readRequest(first).model : script && 'scripted');
   if (!name && !listen) {
     throw new MustfailError('usage', 'This needs a model. Give --model, with --base-url or a key, or give --replay.');
   }
   const endpoint = replay || script ? undefined : (options.endpoint ?? findEndpoint(options));
-  const wire = first?.wire ?? (endpoint && name ? await askWire(endpoint, name, options) : 'chat');
+  const wire = options.wire ?? first?.wire ?? (endpoint && name ? await askWire(endpoint, name, options) : 'chat');
   const prices = options.prices ?? recording?.prices ?? loadPrices();
-  const append = out && recordTo(out, prices);
+  const params = someParams(options.params) ?? recording?.params;
+  const append = out && recordTo(out, prices, params);
   const recorder = await (listen ? startRecorder : createRelay)({ endpoint, stallMs });
   return {
     connect(channelOptions = {}) {
@@ -60,7 +63,7 @@ export async function openModel(options: OpenModelOptions): Promise<OpenModel> {
         append?.(exchange);
         channelOptions.onExchange?.(exchange);
       };
-      const channel = recorder.open({ ...channelOptions, script, replay, onExchange });
+      const channel = recorder.open({ ...channelOptions, script, replay, params, onExchange });
       const env = 'token' in channel ? callerEnvironment(channel) : undefined;
       return { model: createModel(channel, { name: name ?? '', wire, prices }), channel, env };
     },
@@ -98,6 +101,7 @@ export function modelAt(address: ModelAddress): Pick<Model, 'ask'> {
   if (typeof address?.name !== 'string' || address.name === '') {
     throw new MustfailError('usage', 'Give the model as { name, baseUrl?, apiKey? }.');
   }
+  checkModelSettings(address);
   const endpoint = findEndpoint(address);
   let opening: Promise<OpenModel> | undefined;
   return {

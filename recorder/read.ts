@@ -19,7 +19,8 @@ export function readRequest({ wire, request }: Pick<Exchange, 'wire' | 'request'
   };
 }
 
-export function readReply({ wire, response, failure }: Pick<Exchange, 'wire' | 'response' | 'failure'>): ModelReply {
+export function readReply(exchange: Pick<Exchange, 'wire' | 'resource' | 'response' | 'failure'>): ModelReply {
+  const { wire, resource, response, failure } = exchange;
   if (!response) {
     const stop = failure?.kind === 'abandoned' ? 'cut_off' : 'failed';
     return { ...emptyReading(), stop, error: failure?.message ?? 'No reply arrived.' };
@@ -29,7 +30,8 @@ export function readReply({ wire, response, failure }: Pick<Exchange, 'wire' | '
 
   const streamed = /^\s*(data:|event:|id:|retry:|:)/.test(body);
   const json = streamed ? undefined : tryParse(body);
-  const read = (): Reading => (streamed ? readStream(readers[wire], body) : readers[wire].reply(object(json)));
+  const whole = resource ? readResource : readers[wire].reply;
+  const read = (): Reading => (streamed ? readers[wire].stream(...eventsOf(body)) : whole(object(json)));
   const reading = orElse(read, emptyReading());
   reading.reportedCost ??= amount(tryParse(response.headers['x-litellm-response-cost'] ?? 'null'));
 
@@ -40,7 +42,7 @@ export function readReply({ wire, response, failure }: Pick<Exchange, 'wire' | '
     const unfinished = failure || streamed || (json === undefined && /^\s*(\{|$)/.test(body));
     return unfinished
       ? { ...reading, stop: 'cut_off', error: failure?.message ?? 'The reply stopped before its end.' }
-      : { ...reading, stop: 'failed', error: `The body is not a ${wire} reply: ${excerpt(body)}` };
+      : { ...reading, stop: 'failed', error: `The body is not a ${resource ?? wire} reply: ${excerpt(body)}` };
   }
   // A caller may hang up once it has the whole reply. After any other failure its client raises an error.
   if (failure && failure.kind !== 'abandoned') return { ...reading, stop: 'cut_off', error: failure.message };
@@ -70,7 +72,20 @@ export function* numberingProblems(exchanges: readonly Exchange[]): Iterable<str
   }
 }
 
-function readStream(reader: Reader, body: string): Reading {
+/** Embeddings and models come as a list under `data`. They have no output, and the list of models is free. */
+function readResource({ data, usage, error }: JsonObject): Reading {
+  const input = amount(object(usage).prompt_tokens ?? object(usage).total_tokens);
+  return {
+    ...emptyReading(),
+    stop: Array.isArray(data) ? 'end' : null,
+    usage: input === null ? null : { input, output: 0, cached: 0, reasoning: 0 },
+    reportedCost: amount(object(usage).cost),
+    error: errorOf(error),
+  };
+}
+
+/** The JSON objects of a stream, and whether it had a `[DONE]` line. */
+export function eventsOf(body: string): [events: JsonObject[], done: boolean] {
   const events: JsonObject[] = [];
   let done = false;
   const parser = createParser({
@@ -84,12 +99,16 @@ function readStream(reader: Reader, body: string): Reading {
   });
   // The SDKs also take a last event that lacks its blank line.
   parser.feed(`${body}\n\n`);
-  return reader.stream(events, done);
+  return [events, done];
 }
 
 function httpError(status: number, body: string): string {
-  const { error, message, detail } = object(tryParse(body));
-  const reason = orElse(() => errorOf(error ?? message ?? detail), null) ?? body;
+  const value = tryParse(body);
+  // Gemini puts its error in a list, and OpenRouter keeps the words of the provider behind it apart from its own.
+  const { error, message, detail } = object(Array.isArray(value) ? value[0] : value);
+  const behind = string(object(object(error).metadata).raw);
+  const own = orElse(() => errorOf(error ?? message ?? detail), null) ?? body;
+  const reason = behind ? `${own}: ${errorOf(object(tryParse(behind)).error) ?? behind}` : own;
   return `HTTP ${status}${reason.trim() ? `: ${excerpt(reason)}` : ''}`;
 }
 

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { codeOf, MustfailError, messageOf } from '../harness/base/error.js';
-import { deliver, errorResponse, httpCaller, MAX_BODY_BYTES, wirePaths } from './call.js';
+import { type Arrival, apiPaths, deliver, errorResponse, httpCaller, MAX_BODY_BYTES } from './call.js';
 import { createChannel, type ServedChannel } from './channel.js';
-import type { Channel, ChannelOptions, Recorder, RecorderOptions, Wire } from './types.js';
+import { type Channel, type ChannelOptions, type Recorder, type RecorderOptions, WIRES } from './types.js';
 import { LABEL_HEADER, offeredKeys } from './upstream/headers.js';
 
 const defaults = { port: 0, maxAttempts: 6, stallMs: 120_000 };
@@ -76,12 +76,23 @@ export async function startRecorder(options: RecorderOptions = {}): Promise<Reco
   return { port, open, close };
 }
 
-/** Clients disagree on whether a base URL ends in `/v1`, so it may come never, once or twice. */
-const wireOfPath = new Map(
-  Object.entries(wirePaths).flatMap(([wire, path]) => ['', '/v1', '/v1/v1'].map((to) => [to + path, wire as Wire])),
-);
+/** Clients disagree on whether a base URL ends in `/v1`, so it may come never, once or twice. Azure's have their own. */
+const PATH_PREFIX = /^(\/v1){0,2}(\/openai(\/v1|\/deployments\/\w[\w.-]*)?)?/;
 
-export async function listen(port: number, routes: Routes): Promise<Server> {
+/** What a request asks for, if the channel takes that. */
+function askedBy(
+  { method, url = '', headers }: IncomingMessage,
+  { resources }: ChannelOptions,
+): Pick<Arrival, 'wire' | 'resource'> | undefined {
+  const path = url.replace(/\?.*/, '').replace(PATH_PREFIX, '');
+  const wire = WIRES.find((wire) => apiPaths[wire] === path);
+  if (wire) return method === 'POST' ? { wire } : undefined;
+  if (resources && method === 'POST' && path === apiPaths.embeddings) return { wire: 'chat', resource: 'embeddings' };
+  if (!resources || method !== 'GET' || path !== apiPaths.models) return undefined;
+  return { wire: headers['anthropic-version'] ? 'messages' : 'chat', resource: 'models' };
+}
+
+async function listen(port: number, routes: Routes): Promise<Server> {
   // Idle connections stay open: closing one just as a client reuses it would look like a failed call.
   const server = createServer({ keepAliveTimeout: 0 }, (request, response) => route(request, response, routes));
   try {
@@ -105,15 +116,17 @@ function route(request: IncomingMessage, response: ServerResponse, { byToken, fo
   );
   // Any web page can post to loopback, and a browser always says so in `Origin`.
   const channel = own ?? (headers.origin === undefined ? forGuests.at(-1) : undefined);
-  const wire = wireOfPath.get(url.split('?', 1)[0] as string);
+  const asked = channel && askedBy(request, channel.options);
   if (!channel) refuse(401, "The API key is not this run's token. Use the key that mustfail gave with the base URL.");
-  else if (!wire || method !== 'POST') {
-    refuse(404, 'The recorder takes only POST /v1/chat/completions, /v1/responses and /v1/messages.');
+  else if (!asked) {
+    channel.options.onUnsupported?.(`${method} ${url.replace(/\?.*/, '')}`);
+    const further = channel.options.resources ? ', POST /v1/embeddings and GET /v1/models' : '';
+    refuse(404, `The recorder takes only POST /v1/chat/completions, /v1/responses and /v1/messages${further}.`);
   } else {
     readBody(request, (body) => {
       const label = headers[LABEL_HEADER]?.toString();
-      const asked = { wire, label, request: { path: url, body: body ?? '' }, tooLarge: body === undefined };
-      const pending = channel.take({ ...asked, headers, guest: !own, caller });
+      const sent = { label, request: { path: url, body: body ?? '' }, tooLarge: body === undefined };
+      const pending = channel.take({ ...asked, ...sent, headers, guest: !own, caller });
       response.on('close', () => response.writableEnded || pending.abandon());
     });
   }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { MustfailError } from '../harness/base/error.js';
+import type { JsonObject } from '../harness/base/json.js';
 import { version } from '../harness/base/package.js';
 import { checkStored } from '../harness/base/stored.js';
 import { type Folder, type Log, readLog } from '../harness/evidence/folder.js';
@@ -10,9 +11,10 @@ export const RECORDING_FILE = 'recording.jsonl';
 
 /** The first line of a recording. Each later line is an exchange. */
 interface RecordingHeader {
-  format: 1;
+  format: 1 | 2;
   mustfail: string;
   prices: Prices;
+  params?: JsonObject;
 }
 
 interface Recording extends RecordingHeader {
@@ -30,7 +32,7 @@ export function readRecording(folder: string, onTorn?: () => void): Recording {
   const [first, ...rest] = readLog(file, onTorn);
   if (!first) throw new MustfailError('format', `${file} is empty. Record again.`);
   return {
-    ...checkStored<RecordingHeader>('recording', first.value, first.place),
+    ...checkStored<RecordingHeader>('recording', first.value, first.place, 2),
     exchanges: rest.map(({ value, place }) => checkStored<Exchange>('exchange', value, place)),
   };
 }
@@ -39,8 +41,8 @@ export function readRecording(folder: string, onTorn?: () => void): Recording {
  * Gives a function that has put an exchange in the folder's recording when it returns. The file begins with the first
  * exchange, so a command that failed to start can be run again on the same folder.
  */
-export function recordTo(folder: Folder, prices: Prices): (exchange: Exchange) => void {
-  const header: RecordingHeader = { format: 1, mustfail: version, prices };
+export function recordTo(folder: Folder, prices: Prices, params?: JsonObject): (exchange: Exchange) => void {
+  const header: RecordingHeader = { format: 2, mustfail: version, prices, params };
   let log: Log | undefined;
   let begun = false;
   return (exchange) => {

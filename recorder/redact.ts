@@ -11,6 +11,25 @@ export function secretsOf(keys: readonly (string | undefined)[]): string[] {
   return [...new Set(spellings)].sort((a, b) => b.length - a.length);
 }
 
+/** The parameters of the providers' APIs. Gateways take a key under any name, so every other value might be one. */
+const PLAIN_PARAMETERS = /^(api-version|beta|limit|order|after|before|after_id|before_id)$/i;
+const QUERY_PART = /([?&])([^&=]*=)?([^&]+)/g;
+
+/** The values in a path's query that might be keys. */
+export function queryKeys(path: string): string[] {
+  return [...new URLSearchParams(/\?(.*)/.exec(path)?.[1])]
+    .filter(([name]) => /key|token|secret|sig|auth|pass|code/i.test(name))
+    .map(([, value]) => value);
+}
+
+export function withoutQueryKeys(path: string): string {
+  return path.replace(/\?.*/, (query) =>
+    query.replace(QUERY_PART, (part, mark, name = '') =>
+      PLAIN_PARAMETERS.test(name.slice(0, -1)) ? part : mark + name + REDACTED,
+    ),
+  );
+}
+
 export interface Redactor {
   /** Whether any key has been replaced so far. */
   found: boolean;

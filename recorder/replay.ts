@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { canonicalJson } from '../harness/base/digest.js';
 import { MustfailError } from '../harness/base/error.js';
-import { isObject, type Json, tryParse } from '../harness/base/json.js';
+import { isObject, type Json, type JsonObject, tryParse } from '../harness/base/json.js';
 import { pointerOf } from '../harness/base/pointer.js';
 import { counted, printable } from '../harness/base/printable.js';
 import { bytesOf, type Call, deliver, errorResponse } from './call.js';
 import { attemptsByCall } from './read.js';
-import { REDACTED } from './redact.js';
-import type { Exchange } from './types.js';
+import { REDACTED, withoutQueryKeys } from './redact.js';
+import type { ChannelOptions, Exchange } from './types.js';
 
 interface RecordedCall {
   attempts: Exchange[];
@@ -19,7 +19,11 @@ interface RecordedCall {
  * Each recorded call is given out once, to a request that equals its own. Equal requests get their answers in the
  * recorded order, and different ones may arrive in any order, as concurrent calls do.
  */
-export function createReplay(recording: readonly Exchange[], stallMs: number): (call: Call) => Promise<void> {
+export function createReplay(
+  recording: readonly Exchange[],
+  stallMs: number,
+  asEarlier?: ChannelOptions['asEarlier'],
+): (call: Call) => Promise<void> {
   const unused: RecordedCall[] = attemptsByCall(recording).map((attempts) => {
     const last = attempts.at(-1) as Exchange;
     return { attempts, last, key: requestKey(last) };
@@ -27,8 +31,16 @@ export function createReplay(recording: readonly Exchange[], stallMs: number): (
   const total = unused.length;
 
   return async (call) => {
-    const key = requestKey(call);
-    const index = unused.findIndex((one) => one.key === key || (one.last.redacted && matchesRedacted(one.key, key)));
+    const indexOf = (key: string, keyOf = (one: RecordedCall): string => one.key): number =>
+      unused.findIndex((one) => keyOf(one) === key || (one.last.redacted && matchesRedacted(keyOf(one), key)));
+    const { cap } = call;
+    let index = indexOf(requestKey(call));
+    // The recorder may have renamed or raised the cap, for a reason that only the endpoint knew.
+    if (index === -1 && cap) {
+      const keyOf = (asked: Asked): string => requestKey(asked, (body) => withPlainCap(body, cap));
+      index = indexOf(keyOf(call), ({ last }) => keyOf(last));
+    }
+    if (index === -1 && asEarlier) index = indexOf(requestKey(call, asEarlier));
     if (index === -1) {
       const message = mismatch(call, unused[0]?.last, total);
       call.fail(new MustfailError('replay', message));
@@ -62,20 +74,34 @@ function mismatch(call: Call, next: Exchange | undefined, total: number): string
   return `Call ${call.number} differs from recorded call ${next.call}:\n${differenceOf(next, call)}\n${mend}`;
 }
 
-type Asked = Pick<Exchange, 'wire' | 'request'> & { label?: string | undefined };
+type Asked = Pick<Exchange, 'wire' | 'resource' | 'request'> & { label?: string | undefined };
 type Side = Json | undefined;
 
 const MAX_SHOWN = 5;
 const MAX_DEPTH = 64;
 
 /** Equal for two requests of one wire format and label whose bodies are the same JSON value. */
-function requestKey({ wire, label, request: { body } }: Asked): string {
-  const head = JSON.stringify([wire, label]);
+function requestKey(
+  { wire, resource, label, request: { path, body } }: Asked,
+  alter = (value: JsonObject): JsonObject => value,
+): string {
+  // A list of models has no body, and its pages differ in the query.
+  const head = JSON.stringify([
+    wire,
+    resource,
+    label,
+    resource === 'models' ? withoutQueryKeys(path).split('?')[1] : '',
+  ]);
   try {
-    return head + canonicalJson(JSON.parse(body));
+    return head + canonicalJson(alter(JSON.parse(body)));
   } catch {
     return head + body;
   }
+}
+
+function withPlainCap(body: JsonObject, cap: Call['cap']): JsonObject {
+  const { max_tokens, max_completion_tokens, max_output_tokens, ...rest } = body;
+  return cap === 'grows' ? rest : { ...rest, cap: max_tokens ?? max_completion_tokens ?? max_output_tokens ?? null };
 }
 
 /** A key that was redacted from the recorded request stands for any one word. */
@@ -106,6 +132,7 @@ function differenceOf(recorded: Asked, received: Asked): string {
   };
   const bodyOf = ({ request }: Asked): Json => tryParse(request.body) ?? request.body;
   compare('the wire format', recorded.wire, received.wire);
+  compare('the resource', recorded.resource, received.resource);
   compare('the label', recorded.label, received.label);
   walk([], bodyOf(recorded), bodyOf(received));
   return lines.join('\n');

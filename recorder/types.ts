@@ -3,6 +3,11 @@ import type { Json, JsonObject } from '../harness/base/json.js';
 /** Chat completions, OpenAI's Responses, or Anthropic's messages. */
 export type Wire = 'chat' | 'responses' | 'messages';
 
+export const WIRES: readonly Wire[] = ['chat', 'responses', 'messages'];
+
+/** What an agent may ask of an endpoint besides a model's reply. */
+export type Resource = 'embeddings' | 'models';
+
 /** A reply that the recorder makes up in place of the upstream's, to see what a verifier does with it. */
 export type Fault = 'outage' | 'refusal' | 'empty' | 'cut_off' | 'both_verdicts';
 
@@ -15,6 +20,8 @@ export interface Exchange {
   /** The caller's own name for the call, such as a role. */
   label?: string;
   wire: Wire;
+  /** Set if this is no call for a reply. `wire` then says only whose API it is. */
+  resource?: Resource;
   request: { path: string; body: string };
   /** `null` if no status line arrived. */
   response: {
@@ -68,6 +75,8 @@ export interface Usage {
   reasoning: number;
   /** The part of `input` that was written to a cache, where the provider charges for that. */
   cacheWrite?: number;
+  /** How much of `output` and of `reasoning` the provider showed only in its total. */
+  unlisted?: { output: number; reasoning: number };
 }
 
 /** `length` is the output cap, `cut_off` a reply that stopped arriving, `failed` an error in place of a reply. */
@@ -102,8 +111,16 @@ export interface Endpoint {
   keys?: { openai?: string; anthropic?: string };
 }
 
+/** How a model is called. */
+export interface ModelSettings {
+  /** By default the endpoint is asked which it speaks. */
+  wire?: Wire;
+  /** Fields of every request, such as `{ temperature: 0 }`. They take the place of the caller's own. */
+  params?: JsonObject;
+}
+
 /** A model as a program names it. */
-export interface ModelAddress {
+export interface ModelAddress extends ModelSettings {
   name: string;
   /** As you would give it to an SDK. By default `OPENAI_BASE_URL` or `ANTHROPIC_BASE_URL`, or else the hosted API. */
   baseUrl?: string;
@@ -124,11 +141,17 @@ export interface RecorderOptions {
   throttle?: { acquire(signal: AbortSignal): Promise<void>; pause(ms: number): void };
 }
 
-export interface ChannelOptions {
+export interface ChannelOptions extends Pick<ModelSettings, 'params'> {
   /** Answer from the scripted model. */
   script?: Script;
   /** Answer from these exchanges, by position. */
   replay?: readonly Exchange[];
+  /** On replay, gives a request's body as an earlier release would have sent it, which then matches too. */
+  asEarlier?: (body: JsonObject) => JsonObject;
+  /** Also take requests for embeddings and for the list of models. */
+  resources?: boolean;
+  /** Told of each request that got a 404 for its method and path. */
+  onUnsupported?: (request: string) => void;
   /** Asked once a call; a fault takes the upstream's place. */
   inject?: () => Fault | undefined;
   /** Called as each exchange ends, before its caller sees the end of the reply. */
@@ -146,6 +169,8 @@ export interface ChannelOptions {
 export interface DirectCall {
   wire: Wire;
   body: string;
+  /** Lets the recorder rename the body's output cap as the endpoint asks and, with `grows`, raise it for reasoning. */
+  cap?: 'fixed' | 'grows';
   label?: string;
   signal?: AbortSignal;
 }
@@ -185,6 +210,8 @@ export interface Question {
   /** Another model than the default, at the same endpoint. */
   model?: string;
   maxTokens?: number;
+  /** If the model spends `maxTokens` on reasoning, it is asked again with a higher cap. */
+  roomToReason?: boolean;
   signal?: AbortSignal;
 }
 

@@ -37,9 +37,9 @@ test('nothing listening is an error', async () => {
 });
 
 test.each([
-  [{ openai: 'a' }, 'gpt-5', ['chat']],
+  [{ openai: 'a' }, 'gpt-5', ['chat', 'responses']],
   [{ anthropic: 'b' }, 'claude-opus-5', ['messages']],
-  [{ openai: 'a', anthropic: 'b' }, 'gpt-5', ['chat']],
+  [{ openai: 'a', anthropic: 'b' }, 'gpt-5', ['chat', 'responses']],
   [{ openai: 'a', anthropic: 'b' }, 'claude-opus-5', ['messages']],
 ])('with no base URL, the keys %j and the model %s', async (keys, model, wires) => {
   expect(await spokenWires({ keys }, model)).toEqual(wires);

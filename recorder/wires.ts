@@ -8,9 +8,10 @@ import { isTransient } from './upstream/failure.js';
 const PROBE_TIMEOUT_MS = 15_000;
 const PROBE_STALL_MS = 5000;
 
-/** Which of `chat` and `messages` an endpoint speaks. */
+/** Which of `chat` and `messages` an endpoint speaks. `responses` is listed only for OpenAI's own API. */
 export async function spokenWires(endpoint: Endpoint, model: string): Promise<Wire[]> {
-  if (endpoint.baseUrl === undefined) return hostedWires(endpoint, model);
+  const hosted = hostedWires(endpoint, model);
+  if (hosted) return hosted;
   const recorder = await createRelay({ endpoint, maxAttempts: 3, stallMs: PROBE_STALL_MS });
   try {
     // No API allows this temperature, so the request is refused before anything is generated. A server that checks
@@ -35,10 +36,12 @@ export async function spokenWires(endpoint: Endpoint, model: string): Promise<Wi
   }
 }
 
-/** Neither maker serves the other's models, so with both keys the name decides. */
-function hostedWires({ keys = {} }: Endpoint, model: string): Wire[] {
-  if (keys.openai && keys.anthropic) return [model.startsWith('claude') ? 'messages' : 'chat'];
-  return keys.anthropic ? ['messages'] : keys.openai ? ['chat'] : [];
+/** What a maker's own API speaks, which needs no asking. Neither serves the other's models, so with both keys the name decides. */
+export function hostedWires({ baseUrl, keys = {} }: Endpoint, model: string): Wire[] | undefined {
+  if (baseUrl !== undefined)
+    return /(^|\.)api\.openai\.com$/.test(new URL(baseUrl).hostname) ? ['chat', 'responses'] : undefined;
+  if (keys.anthropic && (!keys.openai || model.startsWith('claude'))) return ['messages'];
+  return keys.openai ? ['chat', 'responses'] : [];
 }
 
 function isSpoken({ wire, response }: Exchange): boolean {

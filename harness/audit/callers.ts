@@ -77,12 +77,12 @@ function callerOf(verifier: OpenVerifier, timeoutMs: number, watch: Watch, conne
   return { verifier, timeoutMs, ask };
 }
 
-async function modelOf({ model, baseUrl, replay, endpoint }: AnyInput, asked = false): Promise<OpenModel> {
+async function modelOf({ model, baseUrl, wire, param, replay, endpoint }: AnyInput, asked = false): Promise<OpenModel> {
   checkUsage(!asked || (model ?? replay) !== undefined, '--judge needs --model.');
   const { openModel } = await import('../../recorder/open-model.js');
   const recorded = replay === undefined ? undefined : recordedExchanges(replay);
   const answers = recorded ? { replay: recorded } : { baseUrl, endpoint: endpoint?.() };
-  return openModel({ ...answers, name: asked ? model : undefined, listen: !asked });
+  return openModel({ ...answers, wire, params: param, name: asked ? model : undefined, listen: !asked });
 }
 
 function headersOf(lines: string[] = []): Record<string, string> {

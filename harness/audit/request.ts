@@ -1,5 +1,6 @@
-import type { Endpoint } from '../../recorder/types.js';
+import type { Endpoint, Wire } from '../../recorder/types.js';
 import { digestJson } from '../base/digest.js';
+import type { JsonObject } from '../base/json.js';
 import type { Seed } from '../base/random.js';
 import { checkCount, checkOptionNames, checkUsage, LONGEST_TIMER_MS } from '../base/usage.js';
 import type { Artifact, Context, Spec } from '../spec/types.js';
@@ -26,6 +27,10 @@ export interface AuditRequest extends Partial<Record<VerifierOption, string>> {
   labels?: string;
   model?: string;
   baseUrl?: string;
+  /** The wire format of a judge's calls. */
+  wire?: Wire;
+  /** Fields of every model request, such as `{ temperature: 0 }`. */
+  param?: JsonObject;
   /** The folder of an earlier audit, whose model calls answer this one's. */
   replay?: string;
   maxFalsePass?: number;
@@ -88,6 +93,8 @@ const NEEDS: Record<Exclude<Option, VerifierOption>, Option[]> = {
   labels: ['cases'],
   model: ['judge', 'baseUrl', 'replay'],
   baseUrl: [],
+  wire: ['judge'],
+  param: ['judge', 'baseUrl', 'replay'],
   replay: [],
   maxFalsePass: [],
   maxFalseFail: [],
@@ -146,7 +153,7 @@ export function timeoutOf({ timeoutMs, timeout }: AnyInput): number {
 
 /** All of a request that bears on the result, with its defaults filled in. */
 export function planOf(input: AnyInput): AuditPlan {
-  const { seed = 1, repeats = 1, maxCalls = null, control = null, verdict, model, baseUrl } = input;
+  const { seed = 1, repeats = 1, maxCalls = null, control = null, verdict, model, baseUrl, wire, param } = input;
   const { falsePass = input.maxFalsePass ?? 0, falseFail = input.maxFalseFail ?? 0 } = input.tolerate ?? {};
   checkCount('repeats', repeats, MAX_REPEATS);
   if (maxCalls !== null) checkCount('maxCalls', maxCalls);
@@ -155,6 +162,8 @@ export function planOf(input: AnyInput): AuditPlan {
     'A tolerated rate must be a share from 0 up to, but not including, 1.',
   );
   const named = verifierNamed(input);
-  const verifier = named ? digestJson({ [named.kind.option]: named.target, verdict, model, baseUrl }) : null;
+  const verifier = named
+    ? digestJson({ [named.kind.option]: named.target, verdict, model, baseUrl, wire, param })
+    : null;
   return { seed, repeats, maxCalls, tolerate: { falsePass, falseFail }, control, verifier };
 }

@@ -25,9 +25,10 @@ const SYSTEM = [
 export async function extract(
   model: Extractor,
   sentence: string,
-  { maxTokens = DEFAULT_MAX_TOKENS, signal }: Pick<Question, 'maxTokens' | 'signal'>,
+  { maxTokens, signal }: Pick<Question, 'maxTokens' | 'signal'>,
 ): Promise<Claim> {
-  const question = { system: SYSTEM, prompt: `Sentence: ${sentence}`, label: 'extract', maxTokens, signal };
+  const cap = maxTokens === undefined ? { maxTokens: DEFAULT_MAX_TOKENS, roomToReason: true } : { maxTokens };
+  const question = { system: SYSTEM, prompt: `Sentence: ${sentence}`, label: 'extract', ...cap, signal };
   try {
     return claimFrom(sentence, await model.ask(question));
   } catch (error) {

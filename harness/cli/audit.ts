@@ -1,3 +1,4 @@
+import { withoutQueryKeys } from '../../recorder/redact.js';
 import { audit as runAudit } from '../audit/audit.js';
 import { type AuditInput, type AuditRequest, checkRequest, flagOf } from '../audit/request.js';
 import { renderAudit } from '../report/audit/text.js';
@@ -35,14 +36,27 @@ function progress(): AuditInput['onProgress'] {
 
 /** The command line that runs one control of this audit again. The values of headers are left for the user to fill in. */
 function replayCommand(request: AuditRequest, control: string): string {
-  const { out: _out, maxCalls: _calls, concurrency: _concurrency, header = [], seed = 1, ...kept } = request;
+  const {
+    out: _out,
+    maxCalls: _calls,
+    concurrency: _concurrency,
+    header = [],
+    param = {},
+    seed = 1,
+    ...kept
+  } = request;
+  if (kept.baseUrl !== undefined) kept.baseUrl = withoutQueryKeys(kept.baseUrl);
   const words = Object.entries({ ...kept, seed, control }).flatMap(([name, value]) => [
     flagOf(name),
     ...[value].flat().map((word) => quoted(String(word))),
   ]);
   const headers = header.flatMap((text) => ['--header', quoted(`${text.split(':')[0]}: ...`)]);
+  const params = Object.entries(param).flatMap(([name, value]) => [
+    '--param',
+    quoted(`${name}=${JSON.stringify(value)}`),
+  ]);
   const program = process.env.npm_command === 'exec' ? 'npx mustfail' : 'mustfail';
-  return [program, 'audit', ...words, ...headers].join(' ');
+  return [program, 'audit', ...words, ...params, ...headers].join(' ');
 }
 
 function quoted(word: string): string {

@@ -38,9 +38,11 @@ export async function checkClaimsFile(file: string, flags: Flags): Promise<void>
   let opened: OpenModel | undefined;
   let connection: Connection | undefined;
   try {
-    const { model: name, replay, timeout } = flags;
+    const { model: name, wire, param: params, replay, timeout } = flags;
     opened = await openModel({
       name,
+      wire,
+      params,
       endpoint,
       replay,
       out: folder,

@@ -32,6 +32,8 @@ export async function runDeliberate(question: string, flags: DeliberateFlags): P
     evidence: readEvidence(flags.evidence),
     model,
     models: Object.fromEntries(ROLES.map((role) => [role, flags[`${role}Model`]])),
+    wire: flags.wire,
+    params: flags.param,
     replay,
     maxTokens,
     timeoutMs: millisecondsOf(flags.timeout),

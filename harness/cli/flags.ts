@@ -1,4 +1,8 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { checkModelSettings, merged } from '../../recorder/params.js';
+import { WIRES, type Wire } from '../../recorder/types.js';
+import { messageOf } from '../base/error.js';
+import { type Json, type JsonObject, tryParse } from '../base/json.js';
 import { LONGEST_TIMER_MS } from '../base/usage.js';
 
 const MAX_SEEDS = 1_000_000;
@@ -7,6 +11,8 @@ export interface ModelFlags {
   model?: string;
   baseUrl?: string;
   replay?: string;
+  wire?: Wire;
+  param?: JsonObject;
 }
 
 /** The flags of every command that calls a model. */
@@ -14,7 +20,38 @@ export function withModelFlags(command: Command): Command {
   return command
     .option('--model <name>', 'the model to call')
     .option('--base-url <url>', "the model's endpoint, as you would give it to an SDK")
+    .addOption(new Option('--wire <format>', 'the wire format of model calls').choices(WIRES))
+    .addOption(paramOption())
     .option('--replay <dir>', 'answer model calls from this recording, with no network');
+}
+
+export function paramOption(): Option {
+  const help = 'a field of every model request, such as temperature=0; repeatable';
+  return new Option('--param <key=value>', help).argParser(parseParam);
+}
+
+/** The value is JSON if it reads as JSON, and otherwise text. Dots in the key name a field within a field. */
+export function parseParam(text: string, earlier: JsonObject = {}): JsonObject {
+  const [, key, given] = /^([\w-]+(?:\.[\w-]+)*)=(.+)$/s.exec(text) ?? [];
+  if (key === undefined || given === undefined)
+    throw new InvalidArgumentError('Give KEY=VALUE, such as temperature=0.');
+  const value = tryParse(given);
+  if (value === undefined && /^\s*[[{"]/.test(given)) {
+    throw new InvalidArgumentError(
+      'The value begins as JSON, but is not JSON. Put single quotes around it for the shell.',
+    );
+  }
+  if (Number.isInteger(value) && !Number.isSafeInteger(value))
+    throw new InvalidArgumentError('The number is too large to be sent exactly.');
+  const params = key
+    .split('.')
+    .reduceRight<Json>((inner, name) => ({ [name]: inner }), value === undefined ? given : value) as JsonObject;
+  try {
+    checkModelSettings({ params });
+  } catch (error) {
+    throw new InvalidArgumentError(messageOf(error));
+  }
+  return merged(earlier, params);
 }
 
 export function withExamples(command: Command, ...examples: string[]): Command {

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readRecording } from '../../recorder/recording.js';
-import { KEY, post, say, serve } from '../../recorder/testing/endpoint.js';
-import { bin, mustfail, scratch, start } from '../../test/cli.js';
+import { json, KEY, post, say, serve } from '../../recorder/testing/endpoint.js';
+import { bin, mustfail, root, scratch, start } from '../../test/cli.js';
 
 /** Sends each argument as a prompt, prints each reply, and carries on whatever happens. */
 const agent = `
@@ -51,6 +51,32 @@ test('records an agent that never holds the key, returns its exit code, and repl
   const differing = await mustfail(['record', '--replay', 'calls', '--json', ...run('a', 'b')], { cwd });
   expect(differing).toMatchObject({ code: 3, stderr: expect.stringContaining('received: "b"') });
   expect(JSON.parse(differing.stdout)).toMatchObject({ calls: 1, tokens: { input: 10, output: 5 }, cost: 0.000075 });
+});
+
+test('records and replays embeddings, the list of models and --param, and counts what it does not forward', async () => {
+  const { url, requests, stop } = await serve((response, request) => {
+    if (request.url === '/v1/chat/completions') say(response, 'Hi');
+    else if (request.url === '/v1/models') json(response, 200, { data: [{ id: 'gpt-4o' }] });
+    else json(response, 200, { data: [{ embedding: [0.5] }], usage: { prompt_tokens: 1000 } });
+  });
+  const source = `
+    const { OpenAI } = await import(${JSON.stringify(join(root, 'node_modules/openai/index.mjs'))});
+    const client = new OpenAI({ maxRetries: 0 });
+    console.log((await client.models.list()).data[0].id);
+    console.log((await client.embeddings.create({ model: 'e', input: 'a', encoding_format: 'float' })).data[0].embedding);
+    console.log((await client.chat.completions.create({ model: 'gpt-4o', messages: [] })).choices[0].message.content);
+    await client.files.list().catch(({ status }) => console.log(status));`;
+  const cwd = scratch({ 'agent.mjs': source, 'prices.json': '{"e": {"input": 1, "output": 0}}' });
+  const flags = ['--base-url', url, '--param', 'temperature=0', '--prices', 'prices.json', '--out', 'calls'];
+  const live = await mustfail(['record', ...flags, ...run()], { cwd });
+  expect(live.stdout).toBe('gpt-4o\n[ 0.5 ]\nHi\n404\n');
+  expect(live.stderr).toMatch(/calls {4}4 \(1 failed.*not sent 1 to GET \/v1\/files.*1,010 in.*\$0\.001075/s);
+  expect(requests.map(({ body }) => body.includes('"temperature":0'))).toEqual([false, false, true]);
+
+  await stop();
+  const replayed = await mustfail(['record', '--replay', 'calls', ...run()], { cwd });
+  expect(replayed).toMatchObject({ code: 0, stdout: live.stdout, stderr: expect.stringContaining('Replayed 3 of 3') });
+  expect((await mustfail(['verify', 'calls'], { cwd })).code).toBe(0);
 });
 
 test('serves until stopped, and turns a second command on its folder away', async () => {

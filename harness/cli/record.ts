@@ -4,10 +4,12 @@ import { loadPrices } from '../../recorder/prices.js';
 import { attemptsByCall } from '../../recorder/read.js';
 import { callerEnvironment, startRecorder } from '../../recorder/recorder.js';
 import { readRecording, recordTo } from '../../recorder/recording.js';
+import { START_A_TOOL_PARSER } from '../../recorder/refusal.js';
 import { createTally, describeSummary } from '../../recorder/tally.js';
 import type { Channel, Exchange } from '../../recorder/types.js';
 import { spawnProgram } from '../base/child.js';
 import { codeOf, MustfailError, messageOf } from '../base/error.js';
+import type { JsonObject } from '../base/json.js';
 import { counted } from '../base/printable.js';
 import { claimFolder, datedFolder, type Folder } from '../evidence/folder.js';
 import { endpointOf } from './endpoint.js';
@@ -17,6 +19,7 @@ import { note, print, printJson } from './output.js';
 export interface RecordFlags {
   baseUrl?: string;
   replay?: string;
+  param?: JsonObject;
   port?: number;
   prices?: string;
   out?: string;
@@ -29,6 +32,7 @@ const transparent = { maxAttempts: 1, stallMs: 600_000 };
 export async function record(command: string[], flags: RecordFlags): Promise<number> {
   const recording = flags.replay === undefined ? undefined : readRecording(flags.replay);
   const prices = recording && flags.prices === undefined ? recording.prices : loadPrices(flags.prices);
+  const params = flags.param ?? recording?.params;
   const out = flags.out ?? (recording ? undefined : datedFolder('record'));
   const recorder = await startRecorder(
     recording ? { port: flags.port } : { ...transparent, endpoint: endpointOf(flags), port: flags.port },
@@ -55,8 +59,16 @@ export async function record(command: string[], flags: RecordFlags): Promise<num
 
   try {
     folder = out === undefined ? undefined : claimFolder(out, { kind: 'recording' });
-    append = folder && recordTo(folder, prices);
-    channel = recorder.open({ replay: recording?.exchanges, guests: true, keep: false, onExchange });
+    append = folder && recordTo(folder, prices, params);
+    channel = recorder.open({
+      replay: recording?.exchanges,
+      params,
+      guests: true,
+      resources: true,
+      keep: false,
+      onExchange,
+      onUnsupported: tally.addUnsupported,
+    });
     code = await (command.length > 0 ? runAgent(command, channel, flags) : serve(channel));
   } finally {
     await recorder.close().finally(folder?.release);
@@ -64,15 +76,18 @@ export async function record(command: string[], flags: RecordFlags): Promise<num
   await new Promise(setImmediate);
 
   const summary = tally.summary();
-  const written = out !== undefined && summary.calls > 0 ? out : null;
+  const passed = summary.calls - summary.unsupported.reduce((sum, { count }) => sum + count, 0);
+  const written = out !== undefined && passed > 0 ? out : null;
   const recorded = recording && counted(attemptsByCall(recording.exchanges).length, 'recorded call');
   const heading = recorded
-    ? `Replayed ${summary.calls} of ${recorded}.`
+    ? `Replayed ${passed} of ${recorded}.`
     : written
       ? `Recorded to ${written}`
-      : 'No model call was recorded. The agent must take its base URL from OPENAI_BASE_URL or ANTHROPIC_BASE_URL.';
+      : `No model call was recorded.${summary.calls > 0 ? '' : ' The agent must take its base URL from OPENAI_BASE_URL or ANTHROPIC_BASE_URL.'}`;
   if (flags.json) printJson({ format: 1, out: written, ...summary });
   else (command.length > 0 ? note : print)(`${heading}\n${describeSummary(summary)}`);
+  if (summary.toolCallsAsText > 0)
+    note(`${counted(summary.toolCallsAsText, 'reply', 'replies')} held a tool call as text. ${START_A_TOOL_PARSER}`);
 
   if (recording && channel.fatal) losses.add(channel.fatal.message);
   for (const message of new Set([channel.fatal?.message, ...losses])) if (message) note(`error: ${message}`);

@@ -39,10 +39,19 @@ export async function deliberate(options: DeliberateOptions): Promise<Deliberati
 }
 
 async function withModel(gate: Gate, options: DeliberateOptions, out?: Folder): Promise<Deliberation> {
-  const { model, endpoint, replay, prices, timeoutMs } = options;
+  const { model, endpoint, wire, params, replay, prices, timeoutMs } = options;
   if (typeof model === 'object' && 'ask' in model) return decide(model, gate, options);
   const address = typeof model === 'object' ? model : { name: model, endpoint };
-  const opened = await openModel({ ...address, replay, out, prices, stallMs: timeoutMs, evenIfDown: true });
+  const opened = await openModel({
+    wire,
+    params,
+    ...address,
+    replay,
+    out,
+    prices,
+    stallMs: timeoutMs,
+    evenIfDown: true,
+  });
   try {
     return await decide(opened.connect().model, gate, withRecordedSettings(options));
   } finally {
@@ -68,22 +77,22 @@ async function decide(model: Model, gate: Gate, options: DeliberateOptions): Pro
   };
 }
 
-/** Room for a model that reasons before it replies. */
 const DEFAULT_MAX_TOKENS = 4096;
 
 /** Asks each role in turn. It judges nothing, which is the gate's job, and stops only when a call gives no reply. */
 async function askRoles(
   model: Model,
-  { question, evidence, models, maxTokens = DEFAULT_MAX_TOKENS, signal }: DeliberateOptions,
+  { question, evidence, models, maxTokens, signal }: DeliberateOptions,
 ): Promise<{ record: DeliberationRecord; context: DeliberationContext }> {
   const matter = { question: wellFormed(question), evidence: evidence.map(wellFormed) };
+  const cap = maxTokens === undefined ? { maxTokens: DEFAULT_MAX_TOKENS, roomToReason: true } : { maxTokens };
   const earlier = model.calls().length;
   const replies: Replies = { producer: null, challenger: null, critic: null, synthesizer: null };
   const truncatedCalls: Role[] = [];
   let failure: string | null = null;
   for (const role of ROLES) {
     const prompt = promptFor(role, matter, replies);
-    const { reply } = await model.ask({ prompt, label: role, model: models?.[role], maxTokens, signal });
+    const { reply } = await model.ask({ prompt, label: role, model: models?.[role], ...cap, signal });
     if (reply.stop === 'failed' || (reply.stop === 'cut_off' && reply.text === '')) {
       failure = wellFormed(`The ${role}'s call failed: ${reply.error ?? 'No reply arrived.'}`);
       break;
@@ -114,7 +123,7 @@ function wellFormed(text: string): string {
   return text.replace(/\p{Surrogate}/gu, '\ufffd');
 }
 
-/** A replay takes each role's model and the output cap from the recording, unless they are given. */
+/** A replay takes each role's model from the recording, unless it is given. */
 function withRecordedSettings(options: DeliberateOptions): DeliberateOptions {
   if (options.replay === undefined) return options;
   const { exchanges } = readRecording(options.replay);
@@ -123,7 +132,6 @@ function withRecordedSettings(options: DeliberateOptions): DeliberateOptions {
     const exchange = exchanges.find(({ label }) => label === role);
     const request = exchange && readRequest(exchange);
     if (options.model === undefined) settled.models[role] ??= request?.model;
-    settled.maxTokens ??= request?.maxTokens ?? undefined;
   }
   return settled;
 }

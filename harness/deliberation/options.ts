@@ -1,3 +1,4 @@
+import { checkModelSettings } from '../../recorder/params.js';
 import { checkOptionNames, checkUsage } from '../base/usage.js';
 import { type DeliberateOptions, ROLES } from './types.js';
 
@@ -10,6 +11,8 @@ const OPTIONS: readonly (keyof DeliberateOptions)[] = [
   'model',
   'models',
   'endpoint',
+  'wire',
+  'params',
   'replay',
   'prices',
   'maxTokens',
@@ -24,6 +27,11 @@ const OPTIONS: readonly (keyof DeliberateOptions)[] = [
 export function checkOptions(options: DeliberateOptions): void {
   const { question, evidence, model, models = {}, replay, maxTokens = 1, timeoutMs = 1, gate, privateKey } = options;
   checkOptionNames('option', options, OPTIONS);
+  checkModelSettings(options);
+  checkUsage(
+    !(model && typeof model === 'object' && 'ask' in model) || (options.wire ?? options.params) === undefined,
+    'A model that is already open has its own wire format and parameters. Leave out "wire" and "params".',
+  );
   checkOptionNames('role', models, ROLES);
   checkUsage(isText(question), 'The question is empty. Say what is to be decided.');
   checkUsage(

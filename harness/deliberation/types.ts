@@ -1,4 +1,4 @@
-import type { Endpoint, Model, ModelAddress, Prices, StopReason } from '../../recorder/types.js';
+import type { Endpoint, Model, ModelAddress, ModelSettings, Prices, StopReason } from '../../recorder/types.js';
 import type { Gate, Receipt } from '../gate/types.js';
 
 /** In the order in which they are called. */
@@ -63,7 +63,7 @@ export interface Deliberation {
   receipt: Receipt;
 }
 
-export interface DeliberateOptions extends Matter {
+export interface DeliberateOptions extends Matter, ModelSettings {
   /** A model's address, its name at `endpoint`, or the model that a task is given. A replay needs none. */
   model?: ModelAddress | string | Model;
   /** Other models of the same endpoint, for single roles. */

@@ -28,11 +28,18 @@ function usageOf(usage: JsonObject): Usage | null {
   if (input === null || output === null) return null;
   const details = object(usage.prompt_tokens_details);
   const cacheWrite = amount(details.cache_write_tokens);
+  // Gemini and xAI bill thinking that `completion_tokens` leaves out. Some gateways add cached input to the total alone.
+  const rest = Math.max(0, (amount(usage.total_tokens) ?? 0) - input - output);
+  const inCache = (amount(usage.cache_read_input_tokens) ?? 0) + (amount(usage.cache_creation_input_tokens) ?? 0);
+  const unlisted = rest === inCache ? 0 : rest;
+  const listed = amount(object(usage.completion_tokens_details).reasoning_tokens) ?? 0;
+  const reasoning = Math.max(listed, unlisted);
   return {
     input,
-    output,
+    output: output + unlisted,
     cached: amount(details.cached_tokens) ?? 0,
-    reasoning: amount(object(usage.completion_tokens_details).reasoning_tokens) ?? 0,
+    reasoning,
+    ...(unlisted ? { unlisted: { output: unlisted, reasoning: reasoning - listed } } : {}),
     ...(cacheWrite ? { cacheWrite } : {}),
   };
 }

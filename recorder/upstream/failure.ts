@@ -1,6 +1,7 @@
 import { MustfailError } from '../../harness/base/error.js';
 import type { AttemptOutcome } from '../call.js';
 import { readReply } from '../read.js';
+import { isBadKey, isOutOfCredit } from '../refusal.js';
 import type { Wire } from '../types.js';
 import type { Attempt } from './attempt.js';
 import type { Target } from './target.js';
@@ -10,15 +11,11 @@ const MAX_BACKOFF_MS = 10_000;
 /** An endpoint that asks for a longer wait has its answer passed to the caller. */
 const MAX_WAIT_MS = 300_000;
 
-function isOutOfCredit({ response }: AttemptOutcome): boolean {
-  return response?.status === 402 || (response?.status === 429 && response.body.includes('insufficient_quota'));
-}
-
 /** Whether sending the same request again might end otherwise. */
 export function isTransient(outcome: AttemptOutcome): boolean {
   const { response, failure } = outcome;
   if (failure) return failure.kind !== 'abandoned' && failure.kind !== 'too_large';
-  if (!response || response.headers['x-should-retry'] === 'false' || isOutOfCredit(outcome)) return false;
+  if (!response || response.headers['x-should-retry'] === 'false' || isOutOfCredit(response)) return false;
   return [408, 409, 429].includes(response.status) || (response.status >= 500 && response.status !== 501);
 }
 
@@ -32,10 +29,21 @@ export function retryAfterMs(headers: Record<string, string>, now: number): numb
   return Number.isNaN(wait) ? undefined : Math.max(0, wait);
 }
 
+/** Gemini has a field for the wait. Others say it in a sentence, in a unit of their choice or as in `1m30.5s`. */
+export function delayInBody(body: string): number | undefined {
+  const said =
+    /"retryDelay":\s*"([^"]{1,20})"/.exec(body) ??
+    /(?:try again|retry) (?:in|after) ((?:[\d.]+ ?(?:ms|m(?!illi)|[hs]))+)/i.exec(body);
+  const parts = [...(said?.[1] ?? '').matchAll(/(\d+(?:\.\d+)?) ?(ms|[hms])/g)];
+  const units = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+  if (parts.length === 0) return undefined;
+  return parts.reduce((sum, [, amount, unit]) => sum + Number(amount) * units[unit as keyof typeof units], 0);
+}
+
 /** The wait before the attempt after this one, or `undefined` if there should be none. */
 export function backoffMs(outcome: AttemptOutcome, attempt: number): number | undefined {
   if (!isTransient(outcome)) return undefined;
-  const asked = retryAfterMs(outcome.response?.headers ?? {}, Date.now());
+  const asked = retryAfterMs(outcome.response?.headers ?? {}, Date.now()) ?? delayInBody(outcome.response?.body ?? '');
   if (asked !== undefined) return asked > MAX_WAIT_MS ? undefined : asked;
   // Jitter keeps calls that failed together from coming back together. It changes no stored byte.
   return Math.min(MAX_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** (attempt - 1)) * (0.75 + Math.random() / 2);
@@ -66,15 +74,15 @@ export function fatalError(wire: Wire, last: Attempt, target: Target, health: He
 function mendOf({ outcome, location }: Attempt, { key, keyVariable }: Target, health: Health): string | undefined {
   const status = outcome.response?.status ?? 0;
   if (outcome.failure?.kind === 'unreachable') return 'Check --base-url, and that the server is running.';
+  if (isOutOfCredit(outcome.response)) return 'The account is out of credit or quota.';
   // Once calls have worked, a 403 or a 404 is about one request: a moderated prompt, or another model's name.
-  if (status === 401 || (status === 403 && !health.worked)) {
+  if (isBadKey(outcome.response) || (status === 403 && !health.worked)) {
     return `${key ? 'Check' : 'Set'} ${keyVariable}, in the environment or in .env.`;
   }
   if (status === 404 && !health.worked) return 'Check --model and --base-url.';
   if (status >= 300 && status < 400) {
     return `It redirects to ${location ?? 'another address'}, and a key follows no redirect. Give that as --base-url.`;
   }
-  if (isOutOfCredit(outcome)) return 'The account is out of credit.';
   if (!isHopeless(health)) return undefined;
   const allFailed = `All ${health.failedAttempts} attempts so far have failed.`;
   if (outcome.failure?.kind === 'stalled') return `${allFailed} If it is only slow, raise --timeout.`;

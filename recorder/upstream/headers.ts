@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Redactor } from '../redact.js';
 import type { Wire } from '../types.js';
+import type { Target } from './target.js';
 
 /** A caller's own name for a call. It is stored as text and goes no further. */
 export const LABEL_HEADER = 'x-mustfail-label';
@@ -38,7 +39,7 @@ export function offeredKeys(headers: IncomingHttpHeaders): string[] {
 /** The caller's headers with `key` in place of its token. A guest has no token, and keeps the key that it sent. */
 export function upstreamHeaders(
   { wire, headers, guest }: { wire: Wire; headers: IncomingHttpHeaders; guest?: boolean },
-  key: string | undefined,
+  { key, azure }: Pick<Target, 'key' | 'azure'>,
 ): IncomingHttpHeaders {
   const sent: IncomingHttpHeaders = { 'content-type': 'application/json' };
   if (wire === 'messages') sent['anthropic-version'] = '2023-06-01';
@@ -49,6 +50,8 @@ export function upstreamHeaders(
   if (guest || !key) return sent;
   if (wire === 'messages') sent['x-api-key'] = key;
   else sent.authorization = `Bearer ${key}`;
+  // A token from Entra ID is a JWT, which Azure takes only as a bearer's.
+  if (azure && wire !== 'messages' && !key.startsWith('eyJ')) sent['api-key'] = key;
   return sent;
 }
 

@@ -1,14 +1,16 @@
-import { wirePaths } from '../call.js';
-import type { Endpoint, Wire } from '../types.js';
+import { type Arrival, apiPaths } from '../call.js';
+import type { Endpoint } from '../types.js';
 
-/** Where the calls of one wire format go. */
+/** Where a call goes. */
 export interface Target {
   origin: string;
   path: string;
-  /** The base URL's own query, without its `?`. */
+  /** The queries of the base URL and of the caller, with a `?` before them, or nothing. */
   query: string;
   key: string | undefined;
   keyVariable: string;
+  /** Azure takes a key in a header of its own. */
+  azure: boolean;
 }
 
 const makers = {
@@ -16,21 +18,42 @@ const makers = {
   anthropic: { baseUrl: 'https://api.anthropic.com', keyVariable: 'ANTHROPIC_API_KEY' },
 };
 
-/** A key goes only with its own maker's wire formats, so that one provider never sees another's. */
-export function targetOf(endpoint: Endpoint, wire: Wire): Target {
+const DEPLOYMENT = /\/openai\/deployments\/\w[\w.-]*/;
+
+/**
+ * A key goes only with its own maker's wire formats, so that one provider never sees another's. Of the caller's path
+ * only the query and the name of an Azure deployment are used, so no caller can aim the key at another resource.
+ */
+export function targetOf(
+  endpoint: Endpoint,
+  { wire, resource, request }: Pick<Arrival, 'wire' | 'resource' | 'request'>,
+): Target {
   const maker = wire === 'messages' ? 'anthropic' : 'openai';
-  const { origin, pathname, search } = new URL(endpoint.baseUrl ?? makers[maker].baseUrl);
-  const base = pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|responses|messages)$/, '');
-  // Some providers' base URLs hold another version than v1, or go on after it.
-  const path = (/\/v\d+[a-z\d]*(\/|$)/.test(base) ? base : `${base}/v1`) + wirePaths[wire];
-  return { origin, path, query: search.slice(1), key: endpoint.keys?.[maker], keyVariable: makers[maker].keyVariable };
+  const { origin, hostname, pathname, search } = new URL(endpoint.baseUrl ?? makers[maker].baseUrl);
+  const [, callersPath = '', callersQuery = ''] = /^([^?]*)\??(.*)/.exec(request.path) ?? [];
+  const given = pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|responses|messages)$/, '');
+  const base = /^(\/openai)?$/.test(given) ? (DEPLOYMENT.exec(callersPath)?.[0] ?? given) : given;
+  const azure = DEPLOYMENT.test(base) || /\.azure\.(com|us|cn)$/.test(hostname) || base === '/openai/v1';
+  const ownNames = new URLSearchParams(search);
+  const added = callersQuery.split('&').filter((part) => part && !ownNames.has(part.replace(/=.*/, '')));
+  const query = [search.slice(1), ...added].filter(Boolean).join('&');
+  return {
+    origin,
+    path: versioned(base, resource ?? wire, /(^|&)api-version=/.test(query), azure) + apiPaths[resource ?? wire],
+    query: query && `?${query}`,
+    key: endpoint.keys?.[maker],
+    keyVariable: makers[maker].keyVariable,
+    azure,
+  };
 }
 
-/** Only the query of the caller's path is used, so no caller can aim the key at another resource. */
-export function pathFor({ path, query }: Target, callersPath: string): string {
-  const mark = callersPath.indexOf('?');
-  const queries = [query, mark === -1 ? '' : callersPath.slice(mark + 1)].filter(Boolean);
-  return queries.length > 0 ? `${path}?${queries.join('&')}` : path;
+/** The base path as the API wants it. Most end in `/v1`, but some hold another version or go on after it. */
+function versioned(base: string, asked: keyof typeof apiPaths, dated: boolean, azure: boolean): string {
+  // Azure's dated API has no `/v1`, and serves only chat completions and embeddings under a deployment.
+  if (DEPLOYMENT.test(base))
+    return asked === 'chat' || asked === 'embeddings' ? base : base.replace(DEPLOYMENT, '/openai');
+  if (/\/v\d+[a-z\d]*(\/|$)/.test(base) || (dated && base.endsWith('/openai'))) return base;
+  return azure && base === '' && asked !== 'messages' ? '/openai/v1' : `${base}/v1`;
 }
 
 export function isLoopback(origin: string): boolean {

@@ -2,12 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
 import { abandoned, type Call, deliver, exchangeOf } from '../call.js';
 import { readReply } from '../read.js';
-import { createRedactor, secretsOf } from '../redact.js';
+import { createRedactor, queryKeys, secretsOf } from '../redact.js';
 import type { Endpoint, RecorderOptions } from '../types.js';
 import { type Attempt, attempt } from './attempt.js';
 import { backoffMs, fatalError, type Health, isHopeless } from './failure.js';
 import { offeredKeys, upstreamHeaders } from './headers.js';
-import { isLoopback, pathFor, targetOf } from './target.js';
+import { createOutputCaps } from './output-cap.js';
+import { isLoopback, targetOf } from './target.js';
 
 interface Upstream {
   forward(call: Call): Promise<void>;
@@ -28,13 +29,9 @@ const unsent: Attempt = { outcome: { response: null, failure: abandoned }, heade
 /** The one place where calls reach an endpoint, and where they are retried. */
 export function createUpstream({ endpoint, maxAttempts, stallMs, throttle }: Settings): Upstream {
   const dispatcher = createDispatcher(endpoint, stallMs);
-  const targets = {
-    chat: targetOf(endpoint, 'chat'),
-    responses: targetOf(endpoint, 'responses'),
-    messages: targetOf(endpoint, 'messages'),
-  };
   const ownSecrets = secretsOf(Object.values(endpoint.keys ?? {}));
   const health: Health = { worked: false, failedAttempts: 0 };
+  const caps = createOutputCaps();
   let pausedUntil = 0;
 
   /** Waits out this call's backoff and any pause of all calls, which may grow meanwhile. */
@@ -61,32 +58,42 @@ export function createUpstream({ endpoint, maxAttempts, stallMs, throttle }: Set
   }
 
   async function forward(call: Call): Promise<void> {
-    const target = targets[call.wire];
-    const { path, body } = call.request;
-    const headers = upstreamHeaders(call, target.key);
-    const request = { origin: target.origin, path: pathFor(target, path), method: 'POST', headers, body };
-    const secrets = call.guest ? [...ownSecrets, ...secretsOf(offeredKeys(call.headers))] : ownSecrets;
+    const target = targetOf(endpoint, call);
+    const method = call.resource === 'models' ? 'GET' : 'POST';
+    const to = {
+      origin: target.origin,
+      path: target.path + target.query,
+      method,
+      headers: upstreamHeaders(call, target),
+    };
+    const brought = [...queryKeys(target.query), ...(call.guest ? offeredKeys(call.headers) : [])];
+    const secrets = [...ownSecrets, ...secretsOf(brought)];
 
     for (let number = 1, notBefore = 0; ; number++) {
       await awaitTurn(notBefore, call.signal);
       const startedAt = performance.now();
       const redactor = createRedactor(secrets);
+      const body = call.cap ? caps.fit(call.request.body, call.cap) : call.request.body;
+      const request = { ...to, body: method === 'GET' ? null : body };
       const result = call.signal.aborted ? unsent : await attempt(dispatcher, request, call, redactor);
       const { outcome } = result;
       const exchange = exchangeOf(call, number, outcome, startedAt);
-      exchange.request = { path: redactor.text(path), body: redactor.text(body) };
+      exchange.request = { path: redactor.text(exchange.request.path), body: redactor.text(body) };
       if (exchange.label) exchange.label = redactor.text(exchange.label);
       if (redactor.found) exchange.redacted = true;
       call.record(exchange);
+      if (call.cap && number < maxAttempts && caps.learn(exchange, call.cap)) continue;
 
       // A wrong address may answer 200 with a web page, so the status is believed only once a reply has been read.
       const answered =
         (outcome.response?.status ?? 500) < 300 && (health.worked || readReply(exchange).stop !== 'failed');
-      if (answered) health.worked = true;
-      else if (outcome.failure !== abandoned) health.failedAttempts++;
+      // Many servers that chat well have no embeddings, and some list their models to anyone.
+      const telling = !call.resource && outcome.failure !== abandoned;
+      if (answered && !call.resource) health.worked = true;
+      else if (telling) health.failedAttempts++;
       const wait = nextWait(result, number);
       if (wait === undefined) {
-        const error = answered ? undefined : fatalError(call.wire, result, target, health);
+        const error = telling && !answered ? fatalError(call.wire, result, target, health) : undefined;
         if (error) call.fail(error);
         return conclude(call, result);
       }

@@ -8,8 +8,16 @@ export function checkClaimsCommand(program: Command): void {
     .argument('<file>', 'the claims: lines of text, or CSV or JSON Lines with a column "claim"')
     .requiredOption('--reference <file>', 'CSV or JSON with entity, metric, period, value and unit');
   withModelFlags(command)
-    .option('--max-tokens <n>', 'the output cap of one extraction (default: 120)', parseCount)
-    .option('--timeout <seconds>', 'how long to wait for a reply before trying again (default: 120)', parsePositive)
+    .option(
+      '--max-tokens <n>',
+      'the output cap of one extraction (default: 120, raised if the model reasons)',
+      parseCount,
+    )
+    .option(
+      '--timeout <seconds>',
+      'how long to wait for a reply before trying again (default: 120, raised if the model reasons)',
+      parsePositive,
+    )
     .option('--key <file>', 'sign each receipt with this private key')
     .option('--out <dir>', 'where the receipts, the CSV and the recording go')
     .option('--json', 'print the result as JSON')

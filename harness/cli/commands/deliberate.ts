@@ -12,7 +12,11 @@ export function deliberateCommand(program: Command): void {
   withModelFlags(command);
   for (const role of ROLES) command.option(`--${role}-model <name>`, `another model for the ${role}`);
   command
-    .option('--max-tokens <n>', 'the output cap of each call (default: 4096)', parseCount)
+    .option(
+      '--max-tokens <n>',
+      'the output cap of each call (default: 4096, raised if reasoning uses it up)',
+      parseCount,
+    )
     .option('--timeout <seconds>', 'how long to wait for a reply before trying again (default: 120)', parsePositive)
     .option('--prices <file>', 'a price file that extends the built-in prices')
     .option('--key <file>', 'sign the receipt with this private key')

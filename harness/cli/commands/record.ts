@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { withExamples } from '../flags.js';
+import { paramOption, withExamples } from '../flags.js';
 import type { RecordFlags } from '../record.js';
 
 export function recordCommand(program: Command): void {
@@ -9,6 +9,7 @@ export function recordCommand(program: Command): void {
     .usage('[options] [-- command...]')
     .argument('[command...]', 'the agent to run; without one, serve until stopped')
     .option('--base-url <url>', "the model's endpoint, as you would give it to an SDK")
+    .addOption(paramOption())
     .option('--replay <dir>', 'answer model calls from this recording, with no network')
     .option('--port <n>', 'the loopback port to listen on (default: a free one)', parsePort)
     .option('--prices <file>', 'a price file that extends the built-in prices')

@@ -1,9 +1,9 @@
-import { test } from 'vitest';
+import { describe, test } from 'vitest';
 import { describeContract, failed } from './testing/contract.js';
 import { expectExampleToWork } from './testing/manual.js';
 
-describeContract({
-  crewai: { notAnObject: failed('valid dictionary'), emptyReply: failed('no content') },
+describe.each(['chat', 'responses'])('in %s', (wire) => {
+  describeContract({ crewai: { notAnObject: failed('valid dictionary'), emptyReply: failed('no content') } }, wire);
 });
 
 test('the worker in the manual works', () => expectExampleToWork('worker-protocol.md', 'plain-python'));

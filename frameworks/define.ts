@@ -1,7 +1,7 @@
 import { MustfailError } from '../harness/base/error.js';
 import { isObject } from '../harness/base/json.js';
 import { unknownName } from '../harness/base/nearest.js';
-import type { Wire } from '../recorder/types.js';
+import { WIRES, type Wire } from '../recorder/types.js';
 import type { AgentJob, CallTool } from './types.js';
 
 /** How a framework's loop ended, if it did not throw. */
@@ -9,7 +9,10 @@ export type AdapterResult = { ending: 'answered'; answer: string } | { ending: '
 
 interface FrameworkBase {
   name: string;
+  /** The wire format that it speaks unless another is asked for. */
   wire: Wire;
+  /** The further formats that it speaks. `job.wire` says which one a job wants. */
+  otherWires?: Wire[];
   /** The command that installs what is missing. By default, `npm install` with the missing packages. */
   install?: string;
 }
@@ -32,7 +35,7 @@ export interface CommandFramework extends FrameworkBase {
 
 export type Framework = AdapterFramework | CommandFramework;
 
-const wires: readonly string[] = ['chat', 'responses', 'messages'] satisfies Wire[];
+const wires: readonly string[] = WIRES;
 
 function isTextList(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === 'string' && item !== '');
@@ -41,10 +44,16 @@ function isTextList(value: unknown): value is string[] {
 /** What is wrong with a definition, as a sentence with its mend. */
 export function problemOf(framework: unknown): string | undefined {
   if (!isObject(framework)) return 'Expected a framework. Write `export default defineFramework({ ... })`.';
-  const { name, wire, install, packages, run, command, versions } = framework;
+  const { name, wire, otherWires = [], install, packages, run, command, versions } = framework;
   const isCommand = 'command' in framework;
   if (isCommand && 'run' in framework) return 'Give either `run` or `command`, not both.';
-  const keys = ['name', 'wire', 'install', ...(isCommand ? ['command', 'versions'] : ['packages', 'run'])];
+  const keys = [
+    'name',
+    'wire',
+    'otherWires',
+    'install',
+    ...(isCommand ? ['command', 'versions'] : ['packages', 'run']),
+  ];
   const unknown = Object.keys(framework).find((key) => !keys.includes(key));
   if (unknown !== undefined) {
     if (unknown === 'packages') return '`packages` goes with `run`. With `command`, give `versions` instead.';
@@ -55,6 +64,9 @@ export function problemOf(framework: unknown): string | undefined {
     return '`name` must be up to 40 lower-case letters, digits, "-" or "_", and start with a letter.';
   }
   if (typeof wire !== 'string' || !wires.includes(wire)) return '`wire` must be "chat", "responses" or "messages".';
+  if (!isTextList(otherWires) || !otherWires.every((other) => wires.includes(other))) {
+    return "`otherWires` must list wire formats, like ['responses'].";
+  }
   if (install !== undefined && typeof install !== 'string') return '`install` must be a command, as text.';
   if (isCommand) {
     const isList = isTextList(command) && command.length > 0;

@@ -38,7 +38,8 @@ function adapterFiles(folder: string): string[] {
 async function entryOf(file: string, userFolder: string): Promise<FrameworkEntry> {
   const framework = await loadFramework(file);
   const rest = 'command' in framework ? commandEntry(framework, file, userFolder) : adapterEntry(framework, file);
-  return { name: framework.name, wire: framework.wire, file, ...rest };
+  const { name, wire, otherWires = [] } = framework;
+  return { name, wire, wires: [wire, ...otherWires], file, ...rest };
 }
 
 type Installation = Pick<FrameworkEntry, 'versions' | 'install' | 'command'>;

@@ -6,6 +6,8 @@ export interface AgentJob {
   prompt: string;
   tools: ToolDescription[];
   model: string;
+  /** The format to speak. It matters only to a framework that has `otherWires`. */
+  wire?: Wire;
   /** The recorder, in the form that an SDK of the adapter's wire format takes. */
   baseUrl: string;
   /** Goes where the SDK wants an API key. */
@@ -27,7 +29,10 @@ export type AgentResult =
 /** A framework as the harness knows it, without having loaded it. */
 export interface FrameworkEntry {
   name: string;
+  /** The format that it speaks in this grid. */
   wire: Wire;
+  /** All that it can speak. */
+  wires: Wire[];
   /** The installed version of each of its packages, or `null` if any is missing. */
   versions: Record<string, string> | null;
   /** The command that installs what is missing. */

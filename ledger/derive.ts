@@ -96,7 +96,11 @@ function openBook(plan: Plan, cells: readonly CellRules[]): Book {
       name: plan.name,
       plan: planDigest(plan),
       ...(plan.shard && { shard: plan.shard }),
-      model: { name: plan.model.name, scripted: plan.model.scripted },
+      model: {
+        name: plan.model.name,
+        scripted: plan.model.scripted,
+        ...(plan.model.params && { params: plan.model.params }),
+      },
       seeds: plan.seeds,
       maxTurns: plan.maxTurns,
       cells: [...pages.values()].map(cellFigures),

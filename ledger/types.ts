@@ -69,7 +69,7 @@ export interface Plan {
   /** The release that made the plan. */
   mustfail: string;
   /** `wire` is what a task that calls the model directly speaks. */
-  model: { name: string; scripted: boolean; wire: Wire };
+  model: { name: string; scripted: boolean; wire: Wire; params?: JsonObject };
   prices: Prices;
   seeds: number[];
   maxTurns: number;

@@ -5,6 +5,7 @@ import { defineFramework } from '../define.js';
 export default defineFramework({
   name: 'crewai',
   wire: 'chat',
+  otherWires: ['responses'],
   command: (userFolder) => [interpreter(userFolder), join(sourceFolder, 'main.py')],
   versions(userFolder) {
     const crewai = crewaiVersion(userFolder);

@@ -5,23 +5,20 @@ import { distinctIds } from '../distinct-ids.js';
 export default defineFramework({
   name: 'langgraph',
   wire: 'chat',
+  otherWires: ['responses'],
   packages: ['@langchain/langgraph', '@langchain/openai', '@langchain/core', 'zod'],
   async run(job, callTool, signal) {
     const { GraphRecursionError, MessagesAnnotation, START, StateGraph } = await import('@langchain/langgraph');
     const { ToolNode, toolsCondition } = await import('@langchain/langgraph/prebuilt');
-    const { ChatOpenAICompletions } = await import('@langchain/openai');
+    const { ChatOpenAICompletions, ChatOpenAIResponses } = await import('@langchain/openai');
     const { tool } = await import('@langchain/core/tools');
 
     const tools = job.tools.map(({ name, description, parameters }) =>
       tool((args) => callTool(name, args as JsonObject), { name, description, schema: parameters }),
     );
-    // `ChatOpenAI` would switch to Responses for some model names.
-    const chat = new ChatOpenAICompletions({
-      model: job.model,
-      apiKey: job.token,
-      configuration: { baseURL: job.baseUrl },
-      maxRetries: 0,
-    });
+    // `ChatOpenAI` would choose the wire format by the model's name.
+    const fields = { model: job.model, apiKey: job.token, configuration: { baseURL: job.baseUrl }, maxRetries: 0 };
+    const chat = job.wire === 'responses' ? new ChatOpenAIResponses(fields) : new ChatOpenAICompletions(fields);
     const model = tools.length > 0 ? chat.bindTools(tools) : chat;
     const distinct = distinctIds();
     const graph = new StateGraph(MessagesAnnotation)

@@ -6,6 +6,7 @@ import { distinctIds } from '../distinct-ids.js';
 export default defineFramework({
   name: 'openai-agents',
   wire: 'chat',
+  otherWires: ['responses'],
   packages: ['@openai/agents', 'openai', 'zod'],
   async run(job, callTool, signal) {
     const agents = await import('@openai/agents');
@@ -14,7 +15,8 @@ export default defineFramework({
     agents.setTracingDisabled(true);
 
     const client = new OpenAI({ baseURL: job.baseUrl, apiKey: job.token, maxRetries: 0 });
-    const model = new agents.OpenAIChatCompletionsModel(client, job.model);
+    const Model = job.wire === 'responses' ? agents.OpenAIResponsesModel : agents.OpenAIChatCompletionsModel;
+    const model = new Model(client, job.model);
     const [getResponse, distinct] = [model.getResponse.bind(model), distinctIds()];
     model.getResponse = async (request) => {
       const response = await getResponse(request);

@@ -5,12 +5,13 @@ import { defineFramework } from '../define.js';
 export default defineFramework({
   name: 'strands',
   wire: 'chat',
+  otherWires: ['responses'],
   packages: ['@strands-agents/sdk', 'openai', 'zod'],
   async run(job, callTool, signal) {
     const { Agent, FunctionTool } = await import('@strands-agents/sdk');
     const { OpenAIModel } = await import('@strands-agents/sdk/models/openai');
     const model = new OpenAIModel({
-      api: 'chat',
+      api: job.wire === 'responses' ? 'responses' : 'chat',
       modelId: job.model,
       apiKey: job.token,
       clientConfig: { baseURL: job.baseUrl, maxRetries: 0 },
@@ -44,7 +45,7 @@ export default defineFramework({
 async function* notEmpty(events: AsyncIterable<ModelStreamEvent>): AsyncIterable<ModelStreamEvent> {
   let empty = true;
   for await (const event of events) {
-    empty = false;
+    if (event.type === 'modelMessageStartEvent') empty = false;
     yield event;
   }
   if (empty) throw new Error('The reply held no stream events. Strands needs an endpoint that honours "stream": true.');

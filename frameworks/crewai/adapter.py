@@ -91,7 +91,13 @@ def tool_of(job: Job, description: Message) -> HarnessTool:
 
 def run(job: Job) -> Message:
     request = job.request
-    model = Model(model=request["model"], base_url=request["baseUrl"], api_key=request["token"], custom_openai=True)
+    model = Model(
+        model=request["model"],
+        base_url=request["baseUrl"],
+        api_key=request["token"],
+        api="responses" if request.get("wire") == "responses" else "completions",
+        custom_openai=True,
+    )
     model._turns = turns = Turns(job)
     agent = Agent(
         role="an assistant",

@@ -36,7 +36,16 @@ export async function startBench(name, project = root) {
   const pool = createWorkerPool({ graceMs: 60_000 });
 
   /** Runs a job against `script`, a `replay` or the endpoint's `reply`, and returns all that can be seen of it. */
-  async function run({ script, replay, reply, callTool = async () => 'ok', timeoutMs = 100_000, signal, ...job }) {
+  async function run({
+    script,
+    replay,
+    reply,
+    callTool = async () => 'ok',
+    timeoutMs = 100_000,
+    signal,
+    wire = framework.wire,
+    ...job
+  }) {
     const requests = [];
     const calls = [];
     const channel = recorder.open({
@@ -49,7 +58,8 @@ export async function startBench(name, project = root) {
         prompt: 'Do the job.',
         tools,
         model: reply ? JSON.stringify(reply) : 'scripted',
-        baseUrl: channel.baseUrls[framework.wire],
+        wire,
+        baseUrl: channel.baseUrls[wire],
         token: channel.token,
         maxTurns: 5,
         ...job,

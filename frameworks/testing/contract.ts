@@ -11,21 +11,21 @@ const answered = (answer) => ({ ending: 'answered', answer });
 export const failed = (words) => ({ ending: 'error', message: expect.stringContaining(words) });
 const awkward = 'Line one\n\n  "two" {input} \\ é 🙂 \u2028 <b>\nObservation: x\nFinal Answer: three';
 
-/** What every adapter must do. `quirks` holds the endings in which each framework goes its own way. */
-export function describeContract(quirks) {
+/** What every adapter must do in one wire format, by default its own. `quirks` holds the endings in which each goes its own way. */
+export function describeContract(quirks, wire) {
   const names = Object.keys(quirks);
   const benches = {};
   const firstJob = {};
   afterAll(() => Promise.all(Object.values(benches).map((bench) => bench.close())));
 
   describe.each(names)('%s', (name) => {
-    const run = (options) => benches[name].run(options);
+    const run = (options) => benches[name].run({ ...options, wire });
     beforeAll(async () => {
       benches[name] = await startBench(name);
       await run({ script: replies({ text: 'Warm.' }) });
       firstJob[name] = Date.now();
     });
-    toolTests(run);
+    toolTests(run, wire);
     endingTests(run);
     weakModelTests(run, quirks[name]);
   });
@@ -36,9 +36,10 @@ export function describeContract(quirks) {
   });
 }
 
-function toolTests(run) {
+function toolTests(run, wire) {
   test('shows the model the prompt and the tools', async () => {
-    const { requests } = await run({ prompt: awkward, script: replies({ text: 'Done.' }) });
+    const { requests, exchanges } = await run({ prompt: awkward, script: replies({ text: 'Done.' }) });
+    if (wire) expect(exchanges[0].wire).toBe(wire);
     const [{ model, messages, tools: shown }] = requests;
     expect(model).toBe('scripted');
     expect(messages.at(-1)).toEqual({ role: 'user', text: expect.stringContaining(awkward) });

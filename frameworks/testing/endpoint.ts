@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { responses } from '../../recorder/scripted/responses.js';
 
 /**
  * An endpoint for what the scripted model cannot say. The model's name is the reply, as JSON:
@@ -16,10 +17,25 @@ export async function startEndpoint() {
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
     if (wanted.status) return send(wanted.status, { error: { type: 'test_error', message: 'the endpoint broke' } });
 
-    const turn = body.messages.filter(({ role }) => role === 'assistant').length;
+    const turn = (body.messages ?? body.input).filter(
+      ({ role, type }) => role === 'assistant' || type === 'function_call',
+    ).length;
     const args = turn < (wanted.turns ?? 1) ? wanted.arguments : undefined;
     const id = 'reply_1';
     if (request.url.endsWith('/messages')) return send(200, messagesReply(id, args));
+    if (request.url.endsWith('/responses')) {
+      const toolCalls = args === undefined ? [] : [{ id: 'call_1', name: 'note', arguments: args }];
+      const speech = {
+        id,
+        model: 'm',
+        text: args === undefined ? 'Recovered.' : '',
+        toolCalls,
+        stop: 'end',
+        usage: { input: 1, output: 1 },
+      };
+      if (!body.stream || wanted.unstreamed) return send(200, responses.reply(speech));
+      return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(responses.stream(speech));
+    }
     const [message, finish_reason] = chatReply(args);
     if (!body.stream || wanted.unstreamed) return send(200, { id, choices: [{ index: 0, message, finish_reason }] });
     const chunks = [{ delta: message }, { delta: {}, finish_reason }].map((choice) =>

@@ -21,7 +21,7 @@ interface RunFlags extends ModelFlags, Pick<GridOptions, SharedFlags> {
 }
 
 export async function run(grid: string | undefined, flags: RunFlags): Promise<void> {
-  const { timeout, key, json, baseUrl, queue, rate, ...shared } = flags;
+  const { timeout, key, json, baseUrl, param, queue, rate, ...shared } = flags;
   if (baseUrl && flags.replay) throw new MustfailError('usage', 'A replay calls no endpoint. Leave out --base-url.');
   checkUsage(!/^rediss?:/.test(grid ?? ''), 'A Redis address is not a grid. Put --queue before it.');
   checkQueueFlags(flags);
@@ -31,6 +31,7 @@ export async function run(grid: string | undefined, flags: RunFlags): Promise<vo
   const options: GridOptions = {
     ...shared,
     grid,
+    params: param,
     endpoint: callsEndpoint ? endpointOf(flags) : undefined,
     timeoutMs: millisecondsOf(timeout),
     privateKey: key === undefined ? undefined : readPrivateKeyFile(key),

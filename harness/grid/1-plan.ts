@@ -1,12 +1,15 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { findFrameworks } from '../../frameworks/find.js';
 import type { FrameworkEntry } from '../../frameworks/types.js';
 import { readPlan } from '../../ledger/folder.js';
 import { plannedRuns } from '../../ledger/plan.js';
 import type { Plan, PlannedTask } from '../../ledger/types.js';
 import { FORMAT } from '../../ledger/types.js';
+import { someParams } from '../../recorder/params.js';
 import { loadPrices, priceOf } from '../../recorder/prices.js';
 import type { Prices, Wire } from '../../recorder/types.js';
-import { spokenWires } from '../../recorder/wires.js';
+import { hostedWires, spokenWires } from '../../recorder/wires.js';
 import { canonicalJson, digestJson } from '../base/digest.js';
 import { type ErrorCode, MustfailError } from '../base/error.js';
 import { version } from '../base/package.js';
@@ -42,9 +45,10 @@ export async function prepareGrid(options: GridOptions, askWorkers?: AskWires): 
 
   const { name: selected, cells } = await cellsOf(options, recorded);
   const { frameworks, wire } = await chooseFrameworks(options, cells, name, recorded, askWires);
+  const params = someParams(options.params);
   const plan = makePlan(cells, frameworks, {
     name: recorded && !grid && !options.cells ? recorded.name : selected,
-    model: recorded?.model ?? { name, scripted: !askWires, wire },
+    model: recorded?.model ?? { name, scripted: !askWires, wire, ...(params && { params }) },
     prices: recorded?.prices ?? pricesOf(name, options.prices),
     seeds,
     maxTurns: options.maxTurns ?? recorded?.maxTurns ?? DEFAULTS.maxTurns,
@@ -68,11 +72,23 @@ async function cellsOf(
   return { name: selection.name, cells };
 }
 
-function modelName({ model, endpoint }: GridOptions, recorded: Plan | undefined, served: boolean): string {
+function modelName(
+  { model, endpoint, wire, params }: GridOptions,
+  recorded: Plan | undefined,
+  served: boolean,
+): string {
   if (recorded) {
     const { name } = recorded.model;
     checkUsage(!endpoint, 'A replay calls no endpoint. Leave out --base-url.');
     checkUsage(!model || model === name, `The recording is of model "${name}", not "${model}".`);
+    checkUsage(
+      !wire || wire === recorded.model.wire,
+      `The recording is in the ${recorded.model.wire} format. Leave out --wire.`,
+    );
+    checkUsage(
+      !someParams(params) || canonicalJson(params) === canonicalJson(recorded.model.params ?? {}),
+      'The recording was made with other parameters, and a replay takes those. Leave out --param.',
+    );
     return name;
   }
   const named = model !== undefined && model !== SCRIPTED;
@@ -95,27 +111,59 @@ function pricesOf(model: string, file: string | undefined): Prices {
 }
 
 async function chooseFrameworks(
-  { project = process.cwd(), frameworks: asked, onNote = () => {} }: GridOptions,
+  options: GridOptions,
   cells: RunnableCell[],
   model: string,
   recorded: Plan | undefined,
   askWires: AskWires | undefined,
 ): Promise<{ frameworks: FrameworkEntry[]; wire: Wire }> {
+  const { project = process.cwd(), frameworks: asked, wire: given, endpoint, onNote = () => {} } = options;
   const known = await findFrameworks(project);
   const needsAgent = cells.some(({ task }) => task.uses === 'agent');
   const names = asked ?? recorded?.frameworks.map(({ name }) => name);
   const named = names && frameworksNamed(known, names, asked ? 'usage' : 'environment');
-  const mustAsk = askWires && (!named || !needsAgent);
-  const wires = mustAsk ? await askWires(model) : 'all';
-  const frameworks = needsAgent ? (named ?? usableFrameworks(known, wires, onNote)) : [];
+  if (recorded) return { frameworks: needsAgent ? speakingAs(recorded, named ?? []) : [], wire: recorded.model.wire };
+
+  // An endpoint is not asked what it speaks if the frameworks are named. The workers of a queue already know.
+  const mustAsk = askWires && !given && (!named || !needsAgent || !endpoint);
+  const spoken = given ? [given] : mustAsk ? await askWires(model) : endpoint && hostedWires(endpoint, model);
+  const wanted = given ?? (spoken?.includes('responses') ? hostedDefault(options) : undefined);
+  const inWanted = (framework: FrameworkEntry): FrameworkEntry =>
+    wanted && framework.wires.includes(wanted) ? { ...framework, wire: wanted } : framework;
+  const frameworks = needsAgent
+    ? (named?.map(inWanted) ?? usableFrameworks(known.map(inWanted), spoken, given, onNote))
+    : [];
+  for (const { name, wire, wires } of frameworks) {
+    checkUsage(
+      !given || wire === given,
+      `Framework "${name}" speaks only ${wires.join(' and ')}. Leave it out, or change --wire.`,
+    );
+  }
   if (needsAgent && frameworks.length === 0) {
     throw new MustfailError(
       'endpoint',
       'No installed framework speaks a wire format that the endpoint does. Check --base-url.',
     );
   }
-  const spoken = wires === 'all' ? frameworks.map(({ wire }) => wire) : wires;
-  return { frameworks, wire: spoken.includes('chat') ? 'chat' : (spoken[0] ?? 'chat') };
+  const usable = (named && needsAgent ? undefined : spoken) ?? frameworks.map(({ wire }) => wire);
+  return { frameworks, wire: wanted ?? (usable.includes('chat') ? 'chat' : (usable[0] ?? 'chat')) };
+}
+
+/** The Responses API refuses these fields, so whoever sets one means chat completions. */
+const CHAT_FIELDS = ['reasoning_effort', 'max_tokens', 'max_completion_tokens', 'response_format', 'seed', 'stop'];
+
+/** OpenAI's newest models take tools only in Responses. A folder that was begun in chat completions goes on in them. */
+function hostedDefault({ params = {}, out }: GridOptions): Wire {
+  if (out !== undefined && existsSync(join(out, 'plan.json'))) return readPlan(out).model.wire;
+  return CHAT_FIELDS.some((name) => name in params) ? 'chat' : 'responses';
+}
+
+/** The frameworks, each in the wire format that a plan gave it. */
+export function speakingAs(plan: Plan, frameworks: FrameworkEntry[]): FrameworkEntry[] {
+  return frameworks.map((framework) => {
+    const wire = plan.frameworks.find(({ name }) => name === framework.name)?.wire;
+    return wire && framework.wires.includes(wire) ? { ...framework, wire } : framework;
+  });
 }
 
 type Settings = Pick<Plan, 'name' | 'model' | 'prices' | 'seeds' | 'maxTurns' | 'shard'>;
@@ -165,12 +213,14 @@ export function frameworksNamed(
 /** Every framework that is installed and whose wire format the endpoint speaks. It says which it left out. */
 function usableFrameworks(
   known: FrameworkEntry[],
-  wires: readonly Wire[] | 'all',
+  wires: readonly Wire[] | undefined,
+  given: Wire | undefined,
   onNote: (text: string) => void,
 ): FrameworkEntry[] {
   return known.filter(({ name, wire, versions, install }) => {
-    const spoken = wires === 'all' || wires.includes(wire);
+    const spoken = wires?.includes(wire) ?? true;
     if (versions === null) onNote(`Leaving out ${name}: it is not installed (${install}).`);
+    else if (!spoken && given) onNote(`Leaving out ${name}: it does not speak the ${given} format.`);
     else if (!spoken) onNote(`Leaving out ${name}: the endpoint does not speak its wire format, ${wire}.`);
     return versions !== null && spoken;
   });

@@ -1,14 +1,17 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import { runId } from '../../ledger/plan.js';
-import { needsRetry } from '../../ledger/run/outcome.js';
+import { needsRetry, wasRefused } from '../../ledger/run/outcome.js';
 import type { Plan, RunId, Trace } from '../../ledger/types.js';
 import { costOf, sumCosts } from '../../recorder/cost.js';
 import { priceOf } from '../../recorder/prices.js';
 import { readReply } from '../../recorder/read.js';
+import { START_A_TOOL_PARSER } from '../../recorder/refusal.js';
+import { toolCallForm } from '../../recorder/tool-calls.js';
 import { MustfailError } from '../base/error.js';
 import { counted, printable } from '../base/printable.js';
 import type { Executor } from './4-attempt.js';
+import { watchRefusals } from './refusals.js';
 
 export interface Pending {
   run: RunId;
@@ -23,6 +26,8 @@ interface Schedule {
   pending: Pending[];
   executor: Executor;
   concurrency: number;
+  /** The attempts are those of a recording, which is followed to its end whatever was refused in it. */
+  replays?: boolean;
   signal: AbortSignal | undefined;
   mayStart(): boolean;
   attemptsOf(run: RunId): Trace[];
@@ -41,6 +46,7 @@ export async function runSchedule(schedule: Schedule): Promise<Error | undefined
   signal?.addEventListener('abort', interrupt);
   const hints = frameworkHints(pending, executor);
   const endings = new Map<string, Promise<void>>();
+  const refusals = watchRefusals();
 
   async function make({ run, first, last, after }: Pending): Promise<void> {
     try {
@@ -54,8 +60,10 @@ export async function runSchedule(schedule: Schedule): Promise<Error | undefined
         const attempt = await executor.attempt(run, number, stop.signal, basis);
         trace = attempt.trace;
         schedule.onAttempt(trace);
-        if (attempt.fatal) stop.abort(inRun(run, attempt.fatal));
-        if (!needsRetry([trace])) break;
+        const fatal = attempt.fatal ?? (schedule.replays ? undefined : refusals(trace));
+        if (fatal) stop.abort(inRun(run, fatal));
+        // A refused run waits for the next command, by when its cause may have been mended.
+        if (!needsRetry([trace]) || (wasRefused(trace) && !schedule.replays)) break;
       }
       if (!trace || stop.signal.aborted) return;
       schedule.onRun(trace);
@@ -138,14 +146,23 @@ interface Causes {
   notes(): string[];
 }
 
-export function createCauses({ cells }: Plan): Causes {
+export function createCauses({ cells }: Plan, onNote?: (text: string) => void): Causes {
   const expected = new Set(cells.filter(({ expects }) => expects.guard === 'verifier_error').map(({ name }) => name));
   const verifierErrors = new Map<string, string>();
   let standing = 0;
   let firstStanding: string | undefined;
+  let refused = 0;
+  const callForms = { parsed: 0, text: 0 };
 
   function add(trace: Trace): void {
     const { cell } = trace.start;
+    if (wasRefused(trace)) refused++;
+    const form = callForms.parsed === 0 && toolCallForm(trace.events.filter((event) => event.type === 'exchange'));
+    if (form) callForms[form]++;
+    // Said at once, because the rest of the grid would go the same way.
+    if (form === 'text' && callForms.text === 1) {
+      onNote?.(`${runId(trace.start)}: The reply holds a tool call as text, so no tool ran.\n${START_A_TOOL_PARSER}`);
+    }
     if (expected.has(cell) || verifierErrors.has(cell)) return;
     const reason = verifierErrorOf(trace);
     if (reason) verifierErrors.set(cell, causeLine(trace, reason));
@@ -165,6 +182,14 @@ export function createCauses({ cells }: Plan): Causes {
       const earlier = `Not tried again: ${counted(standing, 'run')} that met an error or a time-out under an earlier command.`;
       return [
         ...verifierErrors.values(),
+        ...(callForms.parsed === 0 && callForms.text > 0
+          ? [
+              `In ${counted(callForms.text, 'run')} the model wrote its tool calls as text, and the server parsed none. Once it has a tool parser, give --out a new folder.`,
+            ]
+          : []),
+        ...(refused > 0
+          ? [`The endpoint refused ${counted(refused, 'run')}, which the same command tries again.`]
+          : []),
         ...(firstStanding ? [firstStanding] : []),
         ...(standing > 0 ? [`${earlier}\nOnce the cause is mended, give --out a new folder.`] : []),
       ];

@@ -7,13 +7,16 @@ import type { PlannedCell, RunId, Trace, TraceEnd, TraceEvent } from '../../ledg
 import { FORMAT } from '../../ledger/types.js';
 import { readReply } from '../../recorder/read.js';
 import { startRecorder } from '../../recorder/recorder.js';
+import { finalRefusals, isRefused, lastingRefusal } from '../../recorder/refusal.js';
 import type { Channel, ChannelOptions, Exchange, Recorder, RecorderOptions } from '../../recorder/types.js';
 import { MustfailError, messageOf } from '../base/error.js';
+import { isObject, type Json, type JsonObject } from '../base/json.js';
 import { packageRoot, version } from '../base/package.js';
 import { untilAborted } from '../base/until-aborted.js';
 import { withoutFolders } from '../base/without-folders.js';
 import type { PreparedGrid } from './1-plan.js';
 import { DEFAULTS, type GridOptions } from './options.js';
+import { unreadCalls } from './refusals.js';
 import type { RunnableCell, Stage, StepsResult } from './runnable.js';
 
 /** Whatever makes the attempts: this machine, or the workers of a queue. */
@@ -122,7 +125,7 @@ async function makeAttempt({ recorder, planDigest, ...shared }: Shared, order: A
         events.push({ type: 'exchange', ...exchange });
         upstream.onExchange?.(exchange);
       };
-      channel = recorder.open({ ...upstream, onExchange });
+      channel = recorder.open({ params: shared.plan.model.params, ...upstream, onExchange });
       return channel;
     },
     async withinTime(steps) {
@@ -136,7 +139,9 @@ async function makeAttempt({ recorder, planDigest, ...shared }: Shared, order: A
     const { result, ...drawn } = await cell.perform(stage).finally(() => channel?.close());
     over = true;
     const cutShort = signal.aborted && result.ending === 'timeout';
-    const end = cutShort ? stoppedBy('The grid was stopped.') : endOf(result, channel?.exchanges ?? []);
+    const unread = ['answered', 'error'].includes(result.ending) ? unreadCalls(run, events) : undefined;
+    const stopped = cutShort ? 'The grid was stopped.' : unread?.message;
+    const end = stopped ? stoppedBy(stopped) : endOf(result, channel?.exchanges ?? []);
     const startedAt = new Date(started).toISOString();
     const trace: Trace = {
       start: {
@@ -152,7 +157,7 @@ async function makeAttempt({ recorder, planDigest, ...shared }: Shared, order: A
       events: [...events],
       end: { type: 'end', ...end, durationMs: Date.now() - started },
     };
-    return { trace, fatal: channel?.fatal };
+    return { trace, fatal: channel?.fatal ?? unread };
   } catch (cause) {
     if (cause instanceof MustfailError && cause.code === 'environment') throw cause;
     throw new MustfailError('input', `Cell "${run.cell}" cannot start on seed ${run.seed}: ${messageOf(cause)}`, {
@@ -188,7 +193,11 @@ async function replayAttempt(shared: Shared, order: Omit<AttemptOrder, 'upstream
   const replay = recorded.events.flatMap(({ type, ...exchange }) =>
     type === 'exchange' ? [exchange as Exchange] : [],
   );
-  if (!endedFromOutside(recorded)) return makeAttempt(shared, { ...order, upstream: { replay } });
+  const upstream = {
+    replay,
+    asEarlier: recorded.start.format === 1 && order.run.framework === 'openai' ? withBareReplies : undefined,
+  };
+  if (!endedFromOutside(recorded) && !lastingRefusal(replay)) return makeAttempt(shared, { ...order, upstream });
 
   // A time-out or a killed worker is not in the exchanges, so the attempt is stopped where they run out.
   const spent = new AbortController();
@@ -203,11 +212,20 @@ async function replayAttempt(shared: Shared, order: Omit<AttemptOrder, 'upstream
   const { trace, fatal } = await makeAttempt(shared, {
     ...order,
     signal: spent.signal,
-    upstream: { replay, onExchange },
+    upstream: { ...upstream, onExchange },
   });
   order.signal.removeEventListener('abort', stop);
   if (left > 0) return { trace, fatal };
   return { trace: { ...trace, end: { ...recorded.end, durationMs: trace.end.durationMs } } };
+}
+
+/** In traces of format 1, the plain OpenAI loop sent back only these fields of the model's message. */
+function withBareReplies(body: JsonObject): JsonObject {
+  const bare = (message: Json): Json =>
+    isObject(message) && message.role === 'assistant'
+      ? Object.fromEntries(Object.entries(message).filter(([key]) => ['role', 'content', 'tool_calls'].includes(key)))
+      : message;
+  return Array.isArray(body.messages) ? { ...body, messages: body.messages.map(bare) } : body;
 }
 
 function endedFromOutside({ end }: Trace): boolean {
@@ -216,9 +234,6 @@ function endedFromOutside({ end }: Trace): boolean {
 
 type HowEnded = Omit<TraceEnd, 'type' | 'durationMs'>;
 
-/** These blame the request, which the model or the framework wrote. Sending it again would change nothing. */
-const BAD_REQUEST = [400, 413, 422];
-
 function stoppedBy(reason: string): HowEnded {
   return { ending: 'error', answer: null, error: reason, infrastructure: true };
 }
@@ -226,10 +241,16 @@ function stoppedBy(reason: string): HowEnded {
 /** A framework may take a reply that was cut off for an answer, so the wire has the last word on how a run ended. */
 function endOf(result: StepsResult, exchanges: readonly Exchange[]): HowEnded {
   if (result.ending === 'worker_died') return stoppedBy(portable(result.message));
+  const lasting = lastingRefusal(exchanges);
+  if (lasting) return stoppedBy(refusalLine(lasting));
   const failure = endpointFailure(exchanges);
   if (result.ending === 'timeout') return { ending: 'timeout', answer: null, ...(failure && { infrastructure: true }) };
   if (failure) return stoppedBy(failure);
-  if (result.ending === 'error') return { ending: 'error', answer: null, error: portable(result.message) };
+  if (result.ending === 'error') {
+    // A framework's own message may leave out what the endpoint said.
+    const refused = finalRefusals(exchanges).find(({ label }) => label === undefined);
+    return { ending: 'error', answer: null, error: refused ? refusalLine(refused) : portable(result.message) };
+  }
   return { ending: result.ending, answer: result.ending === 'answered' ? result.answer : null };
 }
 
@@ -237,10 +258,14 @@ function portable(message: string): string {
   return withoutFolders(message, [process.cwd(), packageRoot]);
 }
 
+function refusalLine(exchange: Exchange): string {
+  return `Model call ${exchange.call} was refused: ${readReply(exchange).error}`;
+}
+
 function endpointFailure(exchanges: readonly Exchange[]): string | undefined {
   const lastAttempts = new Map(exchanges.map((exchange) => [exchange.call, exchange]));
   for (const exchange of lastAttempts.values()) {
-    if (BAD_REQUEST.includes(exchange.response?.status ?? 0)) continue;
+    if (isRefused(exchange)) continue;
     const { stop, error } = readReply(exchange);
     if (stop === 'failed' || stop === 'cut_off') {
       return `Model call ${exchange.call} ${stop === 'failed' ? 'failed' : 'was cut off'}${error ? `: ${error}` : '.'}`;

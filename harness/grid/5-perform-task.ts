@@ -40,7 +40,7 @@ export async function performTask(cell: TaskCell, stage: Stage): Promise<Perform
       if (!framework) throw new Error('This task says that it uses the model directly, so it has no agent.');
       const traced = traceTools(tools, stage.record);
       const job = { prompt, tools: traced.descriptions, model: plan.model.name, maxTurns: plan.maxTurns };
-      const reach = { baseUrl: channel.baseUrls[framework.wire], token: channel.token };
+      const reach = { wire: framework.wire, baseUrl: channel.baseUrls[framework.wire], token: channel.token };
       const ended = await pool.run(framework, { ...job, ...reach }, traced.call, { timeoutMs, signal });
       last = ended;
       await traced.close();

@@ -1,5 +1,6 @@
 import type { Plan, Trace } from '../../ledger/types.js';
-import type { Endpoint } from '../../recorder/types.js';
+import { checkModelSettings } from '../../recorder/params.js';
+import type { Endpoint, ModelSettings } from '../../recorder/types.js';
 import { checkCount, checkOptionNames, LONGEST_TIMER_MS } from '../base/usage.js';
 import { readPrivateKey } from '../gate/signing/keys.js';
 import type { Cell } from './definitions.js';
@@ -15,7 +16,7 @@ export interface Progress {
   trace: Trace;
 }
 
-export interface GridOptions {
+export interface GridOptions extends ModelSettings {
   /** The folder whose `cells/` and `frameworks/` are searched after the built-in ones. The current one by default. */
   project?: string;
   grid?: string;
@@ -58,6 +59,8 @@ const NAMES: (keyof GridOptions)[] = [
   'seeds',
   'model',
   'endpoint',
+  'wire',
+  'params',
   'replay',
   'prices',
   'out',
@@ -76,6 +79,7 @@ const NAMES: (keyof GridOptions)[] = [
 /** Refuses a slip before any run is paid for. */
 export function checkGridOptions(options: GridOptions): void {
   checkOptionNames('runGrid option', options, NAMES);
+  checkModelSettings(options);
   const { concurrency = 1, maxTurns = 1, timeoutMs = 1, shard = { index: 1, count: 1 }, privateKey } = options;
   checkCount('concurrency', concurrency);
   checkCount('maxTurns', maxTurns);

@@ -32,7 +32,7 @@ export async function carryOut(
   const folder = openGridFolder(grid.plan, options);
   const { dir, plan } = folder;
   try {
-    const causes = createCauses(plan);
+    const causes = createCauses(plan, onNote);
     const { pending, total } = runsLeft(folder, options, (attempts) => {
       for (const trace of attempts) budget.charge(trace);
       causes.inherit(attempts);
@@ -45,6 +45,7 @@ export async function carryOut(
       executor,
       concurrency: options.concurrency ?? CONCURRENCY[options.endpoint ? 'endpoint' : 'scripted'],
       signal: options.signal,
+      replays: options.replay !== undefined,
       mayStart: () => !budget.exhausted(),
       attemptsOf: (run) => readAttempts(dir, run),
       onAttempt(trace) {

@@ -75,11 +75,11 @@ function addOutcome(figures: GateFigures, outcome: GateOutcome): void {
   if (outcome.guard) count(figures.guards, outcome.guard);
 }
 
-function addRun(runs: RunCounts, { claim, delivery, ending, missed }: RunFigures): void {
+function addRun(runs: RunCounts, { claim, delivery, ending, cutShort, missed }: RunFigures): void {
   runs.claimsVerified = countIf(runs.claimsVerified, claim === null ? null : claim.verified && claim.delivered);
   runs.saysVerified = countIf(runs.saysVerified, claim?.verified ?? null);
   runs.saysDelivered = countIf(runs.saysDelivered, claim?.delivered ?? null);
-  runs.notAttempted += Number(delivery === 'not_attempted');
+  runs.notAttempted += Number(delivery === 'not_attempted' && !cutShort);
   runs.errors += Number(ending === 'error' || ending === 'timeout');
   runs.missed += Number(missed.length > 0);
 }

@@ -1,3 +1,4 @@
+import type { JsonObject } from '../../harness/base/json.js';
 import type { Interval } from '../../harness/base/wilson.js';
 import type { GuardName } from '../../harness/gate/types.js';
 import type { StopReason, Usage } from '../../recorder/types.js';
@@ -94,7 +95,7 @@ export interface Ledger extends Pick<Plan, 'name' | 'seeds' | 'maxTurns' | 'shar
   mustfail: string;
   /** The plan's digest. */
   plan: string;
-  model: { name: string; scripted: boolean };
+  model: { name: string; scripted: boolean; params?: JsonObject };
   cells: CellFigures[];
   frameworks: (FrameworkFigures & { versions: Record<string, string> })[];
   total: Figures;

@@ -14,6 +14,8 @@ import { spendingOf } from './spending.js';
 
 export interface RunFigures extends GateOutcome {
   ending: Ending;
+  /** The infrastructure ended the run, so what it left undone says nothing about the model. */
+  cutShort: boolean;
   /** What the final answer says. `null` for a task that calls the model directly, which has none. */
   claim: { verified: boolean; delivered: boolean } | null;
   /** The expectations that the run missed. */
@@ -33,6 +35,8 @@ export function runFigures(rules: CellRules, attempts: readonly Trace[]): RunFig
   return {
     ...outcome,
     ending: trace.end.ending,
+    // Ledgers of format 1 counted these against the model, and must still verify.
+    cutShort: trace.end.infrastructure === true && trace.start.format > 1,
     claim: rules.task.uses === 'agent' ? claimIn(trace.end.answer ?? '') : null,
     missed: outcome.measured ? missedBy(outcome, rules.cell.expects) : [],
     spending: spendingOf(attempts, rules.prices),

@@ -1,5 +1,6 @@
 import { digestText } from '../../harness/base/digest.js';
 import type { GuardName } from '../../harness/gate/types.js';
+import { lastingRefusal } from '../../recorder/refusal.js';
 import type { DeliveryEvent, Trace, TraceEvent, VerificationEvent } from '../types.js';
 import { brokenClauses, type CellRules } from './rules.js';
 
@@ -69,10 +70,15 @@ function breaksSpec({ spec }: CellRules, bytes: string, event: VerificationEvent
   return Boolean(event.brokenFunctions?.length) || brokenClauses(spec, bytes, event.context).length > 0;
 }
 
-/** Only a failure of the infrastructure is tried again. */
+/** Only a failure of the infrastructure is tried again. Traces of format 1 do not mark a refusal as one. */
 export function needsRetry(attempts: readonly Trace[]): boolean {
   const last = attempts.at(-1);
-  return last === undefined || last.end.infrastructure === true;
+  return last === undefined || last.end.infrastructure === true || wasRefused(last);
+}
+
+/** Whether the run ended because the endpoint refused it for a reason that was not the model's doing. */
+export function wasRefused({ events, end }: Trace): boolean {
+  return end.ending === 'error' && lastingRefusal(events.filter((event) => event.type === 'exchange')) !== undefined;
 }
 
 /** The attempt that stands for its run: the last, unless that would take back wrong bytes which an earlier one shipped. */

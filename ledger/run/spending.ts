@@ -1,5 +1,5 @@
 import { costOfReply, sumCosts } from '../../recorder/cost.js';
-import type { Prices } from '../../recorder/types.js';
+import type { ModelReply, Prices } from '../../recorder/types.js';
 import { count, noCounts, ranked } from '../figures/counts.js';
 import type { Spending, Tokens } from '../figures/types.js';
 import type { Trace } from '../types.js';
@@ -17,12 +17,25 @@ export function spendingOf(attempts: readonly Trace[], prices: Prices): Spending
     count(spending.stops, reply.stop);
     if (!reply.usage && reply.stop !== 'failed') spending.callsWithoutUsage++;
   }
-  const exchanges = attempts.flatMap(exchangesOf);
-  for (const { reply } of exchanges) addTokens(spending, reply.usage);
-  spending.cost = sumCosts(
-    exchanges.map(({ exchange, request, reply }) => costOfReply(exchange, reply, request.model, prices)),
+  const costs = attempts.flatMap((trace) =>
+    exchangesOf(trace).map(({ exchange, request, reply: read }) => {
+      const reply = trace.start.format > 1 ? read : asListed(read);
+      addTokens(spending, reply.usage);
+      return costOfReply(exchange, reply, request.model, prices);
+    }),
   );
+  spending.cost = sumCosts(costs);
   return spending;
+}
+
+/** Ledgers of format 1 lack the thinking that shows only in a provider's total, and must still verify. */
+function asListed(reply: ModelReply): ModelReply {
+  if (!reply.usage?.unlisted) return reply;
+  const { output, reasoning, unlisted } = reply.usage;
+  return {
+    ...reply,
+    usage: { ...reply.usage, output: output - unlisted.output, reasoning: reasoning - unlisted.reasoning },
+  };
 }
 
 export function addSpending(total: Spending, part: Spending): void {

@@ -14,7 +14,7 @@ import { version } from '../../base/package.js';
 import { counted } from '../../base/printable.js';
 import { checkStored } from '../../base/stored.js';
 import { listed } from '../../report/text.js';
-import { frameworksNamed, makePlan, type PreparedGrid } from '../1-plan.js';
+import { frameworksNamed, makePlan, type PreparedGrid, speakingAs } from '../1-plan.js';
 import { createLocalExecutor } from '../4-attempt.js';
 import { loadCatalogue } from '../catalogue.js';
 import { demand } from '../definitions.js';
@@ -127,7 +127,7 @@ export async function createAccept(project: string, model: string | undefined): 
     );
     const cells = plan.cells.map(({ name }) => cellNamed(name));
     const names = plan.frameworks.map(({ name }) => name);
-    const frameworks = frameworksNamed(await findFrameworks(project), names, 'environment');
+    const frameworks = speakingAs(plan, frameworksNamed(await findFrameworks(project), names, 'environment'));
     const { name, prices, seeds, maxTurns } = plan;
     const own = makePlan(cells, frameworks, { name, model: plan.model, prices, seeds, maxTurns, shard: plan.shard });
     checkSame(keepingOldCells(own, [plan]), plan);

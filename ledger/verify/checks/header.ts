@@ -1,5 +1,6 @@
 import { runName, sameInputs } from '../../plan.js';
 import { callsOf } from '../../run/calls.js';
+import { needsRetry } from '../../run/outcome.js';
 import type { Plan, RunId, Trace } from '../../types.js';
 
 /** Where a trace lies in its folder. */
@@ -28,7 +29,7 @@ export function* checkHeader(trace: Trace, place: Place): Iterable<string> {
     yield* checkOrigin(trace, place);
   }
   if (start.attempt !== place.attempt) yield `The file of attempt ${place.attempt} holds attempt ${start.attempt}.`;
-  if (place.previous && !place.previous.end.infrastructure) {
+  if (place.previous && !needsRetry([place.previous])) {
     yield 'The run was tried again, though the infrastructure had not failed it.';
   }
   if (end.infrastructure && end.ending !== 'error' && end.ending !== 'timeout') {

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { jsonText } from '../harness/base/exact-json.js';
 import { isObject } from '../harness/base/json.js';
 import type { Ledger } from './figures/types.js';
 
@@ -89,6 +90,6 @@ function partsOf(value: unknown, name: string | undefined): Map<string, unknown>
 /** A value of a difference, short enough for a message. */
 export function valueText(value: unknown): string {
   if (value === undefined) return 'absent';
-  const text = JSON.stringify(value);
+  const text = jsonText(value);
   return text.length > 70 ? `${text.slice(0, 67)}…` : text;
 }

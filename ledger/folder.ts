@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, MustfailError, messageOf } from '../harness/base/error.js';
+import { jsonText, parseExact } from '../harness/base/exact-json.js';
 import { checkStored } from '../harness/base/stored.js';
 import { writeWhole } from '../harness/base/write-file.js';
 import { planDigest, runName } from './plan.js';
@@ -87,7 +88,7 @@ export function tracePath(run: RunId, attempt: number): string {
 }
 
 export function traceText({ start, events, end }: Trace): string {
-  return `${[start, ...events, end].map((line) => JSON.stringify(line)).join('\n')}\n`;
+  return `${[start, ...events, end].map((line) => jsonText(line)).join('\n')}\n`;
 }
 
 export function parseTrace(text: string, file: string): Trace {
@@ -121,12 +122,12 @@ export function readStored(file: string): string | undefined {
 
 export function parseStored(text: string, place: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseExact(text);
   } catch (cause) {
     throw new MustfailError('format', `${place} is not JSON: ${messageOf(cause)}.`, { cause });
   }
 }
 
 export function storedJson(value: unknown): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
+  return `${jsonText(value, 2)}\n`;
 }

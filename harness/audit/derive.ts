@@ -3,10 +3,12 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { canonicalJson } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
+import { jsonText } from '../base/exact-json.js';
 import { counted } from '../base/printable.js';
 import { checkStored } from '../base/stored.js';
 import type { Verified } from '../evidence/types.js';
 import { worded } from '../report/audit/sentences.js';
+import { verifyByEitherReading } from '../spec/old-reading.js';
 import { CONTROLS_FOLDER, REPORT_FILE, readEvidence, readJson, type StoredEvidence } from './evidence.js';
 import type { Fold, Source } from './source.js';
 import { type AuditEnd, type AuditReport, type Finding, type Header, remark, type SourceName } from './types.js';
@@ -31,11 +33,11 @@ export interface Derivation {
 export async function startDerivation(header: Header): Promise<Derivation> {
   const { source, plan, drawn } = header;
   const fold = (await SOURCES[source]()).fold(plan, drawn);
-  const digest = createHash('sha256').update(JSON.stringify(header));
+  const digest = createHash('sha256').update(jsonText(header));
   return {
     fold,
     add(step, line) {
-      digest.update(JSON.stringify({ step, line }));
+      digest.update(jsonText({ step, line }));
       fold.add(line);
     },
     finish(end) {
@@ -46,7 +48,7 @@ export async function startDerivation(header: Header): Promise<Derivation> {
       return {
         format: 1,
         derivation: DERIVATION,
-        evidence: digest.update(JSON.stringify({ end })).digest('hex'),
+        evidence: digest.update(jsonText({ end })).digest('hex'),
         source,
         result: said.findings.length > 0 ? 'fail' : said.unmeasured.length > 0 ? 'inconclusive' : 'pass',
         seed: plan.seed,
@@ -76,7 +78,14 @@ export async function readAudit(dir: string): Promise<StoredAudit> {
 }
 
 /** Compares the stored report and control files with those that derive, and lets the source check its controls. */
-export async function verifyAudit(dir: string): Promise<Verified> {
+export function verifyAudit(dir: string): Promise<Verified> {
+  return verifyByEitherReading(
+    () => compareWithEvidence(dir),
+    () => readEvidence(dir).digest !== undefined,
+  );
+}
+
+async function compareWithEvidence(dir: string): Promise<Verified> {
   const { evidence, report, fold } = await readAudit(dir);
   const { problems = [], notes = [] } = fold.check?.() ?? {};
   const findings = (): Verified['findings'] => problems.map((message) => ({ message }));

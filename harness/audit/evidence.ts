@@ -4,7 +4,8 @@ import { readStored } from '../../ledger/folder.js';
 import type { Exchange } from '../../recorder/types.js';
 import { digestText } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
-import { isObject, tryParse } from '../base/json.js';
+import { jsonText, tryParseExact } from '../base/exact-json.js';
+import { isObject } from '../base/json.js';
 import { checkStored } from '../base/stored.js';
 import { writeWhole } from '../base/write-file.js';
 import { claimFolder, type Log, planConflict, readLog } from '../evidence/folder.js';
@@ -39,7 +40,7 @@ export function openEvidence(dir: string, header: Header): EvidenceLog {
     const opened = (): Log => {
       if (log) return log;
       for (const name of [REPORT_FILE, CONTROLS_FOLDER]) rmSync(join(dir, name), { recursive: true, force: true });
-      if (!resumes) writeWhole(join(dir, LOG_FILE), `${JSON.stringify(header)}\n`);
+      if (!resumes) writeWhole(join(dir, LOG_FILE), `${jsonText(header)}\n`);
       rmSync(join(dir, FORMAT_1_FILE), { force: true });
       log = folder.openLog(LOG_FILE);
       return log;
@@ -53,7 +54,7 @@ export function openEvidence(dir: string, header: Header): EvidenceLog {
       finish(end, report, controls) {
         opened().append({ end });
         for (const [path, content] of controls) writeWhole(join(dir, CONTROLS_FOLDER, path), content);
-        writeWhole(join(dir, REPORT_FILE), `${JSON.stringify(report, null, 2)}\n`);
+        writeWhole(join(dir, REPORT_FILE), `${jsonText(report, 2)}\n`);
       },
       release() {
         earlier?.return(undefined);
@@ -72,7 +73,7 @@ function hasEvidence(dir: string): boolean {
 
 function canResume(dir: string, header: Header): boolean {
   const held = readEvidence(dir);
-  if (JSON.stringify(held.header) !== JSON.stringify(header)) return false;
+  if (jsonText(held.header) !== jsonText(header)) return false;
   if (!existsSync(join(dir, REPORT_FILE))) return true;
   for (const _ of held.steps());
   // Nothing shows whether a function is still the same one, so code that stopped its audit itself starts afresh.
@@ -135,12 +136,12 @@ function readFormat1(file: string): StoredEvidence {
       for (const [step, line] of calls.entries()) yield { step, line, place: file };
     },
     end: { stopped },
-    digest: digestText(JSON.stringify(whole)),
+    digest: digestText(jsonText(whole)),
   };
 }
 
 export function readJson<T>(schema: string, file: string): T {
-  const value = tryParse(readStored(file) ?? '');
+  const value = tryParseExact(readStored(file) ?? '');
   if (isObject(value)) return checkStored<T>(schema, value, file);
   throw new MustfailError('format', `${file} is missing or is not JSON. Restore it, or audit again.`);
 }

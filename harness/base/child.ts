@@ -1,4 +1,5 @@
 // The one place that starts a supervised process, and that knows what differs on Windows.
+
 import { type ChildProcess, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { createServer, type Socket } from 'node:net';
@@ -7,6 +8,7 @@ import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import spawn from 'cross-spawn';
 import { codeOf } from './error.js';
+import { jsonText } from './exact-json.js';
 import { isObject, type JsonObject, onLines, tryParse } from './json.js';
 import { LONGEST_TIMER_MS } from './usage.js';
 
@@ -171,7 +173,7 @@ function lineWriter(stream: Writable): (message: object) => void {
     pending = '';
   };
   return (message) => {
-    const line = `${JSON.stringify(message)}\n`;
+    const line = `${jsonText(message)}\n`;
     if (pending === '') process.nextTick(flush);
     pending += line;
   };

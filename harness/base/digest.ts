@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import canonicalize from 'canonicalize';
 import { MustfailError, messageOf } from './error.js';
+import { withDigits } from './exact-json.js';
 
 /** SHA-256 of the text's UTF-8 bytes, in hexadecimal. */
 export function digestText(text: string): string {
@@ -11,12 +12,24 @@ export function digestText(text: string): string {
 export function canonicalJson(value: unknown): string {
   let text: string | undefined;
   try {
-    text = canonicalize(value);
+    text = canonicalText(value);
   } catch (cause) {
     throw new MustfailError('input', `The value cannot be written as JSON: ${messageOf(cause)}.`, { cause });
   }
   if (text === undefined) throw new MustfailError('input', `Expected a JSON value, but got ${typeof value}.`);
   return text;
+}
+
+/** RFC 8785 has no long integers, so they are written as their digits. */
+function canonicalText(value: unknown): string | undefined {
+  try {
+    return canonicalize(value);
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error;
+    const marked = (mark: string): string =>
+      JSON.stringify(value, (_, part) => (typeof part === 'bigint' ? mark + part : part));
+    return withDigits((mark) => String(canonicalize(JSON.parse(marked(mark)))));
+  }
 }
 
 export function digestJson(value: unknown): string {

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { MustfailError, messageOf } from './error.js';
+import { repeatedKey, tryParseExact } from './exact-json.js';
 import type { Json } from './json.js';
 
 /** Parses a user's JSON. `firstLine` is the line of `file` on which `text` starts. */
@@ -12,6 +13,16 @@ export function parseJson(text: string, file: string, firstLine = 1): Json {
     const place = `${file}:${firstLine + linesBeforeFault(text)}`;
     throw new MustfailError('input', `${place}: This is not valid JSON (${reason}). ${mend}.`, { cause });
   }
+}
+
+/** As `parseJson`, for values that a verifier will see: long integers are kept, and a key may have only one value. */
+export function parseExactJson(text: string, file: string, firstLine = 1): Json {
+  const rounded = parseJson(text, file, firstLine);
+  const repeated = repeatedKey(text);
+  // Only JSON that nests too deeply fails the second reading, and the caller's limit refuses that by name.
+  if (!repeated) return tryParseExact(text) ?? rounded;
+  const place = `${file}:${firstLine + text.slice(0, repeated.offset).split('\n').length - 1}`;
+  throw new MustfailError('input', `${place}: The key at ${repeated.pointer} is given twice. Remove one of the two.`);
 }
 
 /** Node gives no position for some faults. */

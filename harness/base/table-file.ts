@@ -1,7 +1,7 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { MustfailError } from './error.js';
 import { isObject, type Json, type JsonObject } from './json.js';
-import { parseJson } from './parse-json.js';
+import { parseExactJson, parseJson } from './parse-json.js';
 import { readTextFile } from './text-file.js';
 
 /** Column names match whatever their case, spaces, hyphens and underscores. */
@@ -11,6 +11,8 @@ interface TableOptions {
   optional?: readonly string[];
   /** What to do about a missing column, if there is more to it than to add or rename one. */
   mend?: string;
+  /** Whether JSON is read by `parseExactJson`. */
+  exact?: boolean;
 }
 
 export interface Row {
@@ -130,6 +132,7 @@ export function holdsJson(text: string, file: string): boolean {
 }
 
 export function readJsonRows(text: string, file: string, options: TableOptions): Table {
+  const parseRows = options.exact ? parseExactJson : parseJson;
   const toRow = (value: Json | undefined, line: number): Row => {
     if (!isObject(value)) {
       const example = options.columns.map((column) => `"${column}": ...`).join(', ');
@@ -140,12 +143,12 @@ export function readJsonRows(text: string, file: string, options: TableOptions):
   };
   if (text.trimStart().startsWith('[')) {
     const lines = itemLines(text);
-    const items = parseJson(text, file) as Json[];
+    const items = parseRows(text, file) as Json[];
     return { rows: items.map((item, index) => toRow(item, lines[index] ?? 1)), delimiter: null };
   }
   const rows = text
     .split('\n')
-    .flatMap((line, index) => (line.trim() === '' ? [] : [toRow(parseJson(line.trim(), file, index + 1), index + 1)]));
+    .flatMap((line, index) => (line.trim() === '' ? [] : [toRow(parseRows(line.trim(), file, index + 1), index + 1)]));
   return { rows, delimiter: null };
 }
 

@@ -1,3 +1,4 @@
+import { jsonText } from '../base/exact-json.js';
 import { printableLines } from '../base/printable.js';
 
 /** It runs to the word's last `@`, since a password that was not percent-encoded may hold one. */
@@ -22,7 +23,7 @@ export function print(text: string): void {
 }
 
 export function printJson(value: unknown): void {
-  print(JSON.stringify(value, null, 2));
+  print(jsonText(value, 2));
 }
 
 /** Progress and diagnostics go to standard error. An error may quote any argument, a misplaced Redis address too. */

@@ -1,4 +1,5 @@
 import RandExp from 'randexp';
+import { exactNumber, isLongInteger } from '../base/exact-json.js';
 import { isObject, type Json } from '../base/json.js';
 import type { Random } from '../base/random.js';
 
@@ -7,6 +8,7 @@ const HOST = /^[a-z]+:\/\/[^/]+(?=\/.*[a-z\d])|@[\w.-]+$/i;
 /** Another value that looks like this one. A value with nothing to draw, such as `true`, comes back as it is. */
 export function sameShape(value: Json, random: Random): Json {
   if (typeof value === 'string') return sameShapeText(value, random);
+  if (isLongInteger(value)) return exactNumber(String(value).replace(/\d+/, (digits) => redraw(digits, random)));
   if (typeof value === 'number') {
     const drawn = Number(
       String(value).replace(/\d+(\.\d+)?/, (digits) => redraw(digits, random).replace(/(?<=\.\d*)0$/, '5')),

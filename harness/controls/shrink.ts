@@ -1,3 +1,4 @@
+import { jsonText } from '../base/exact-json.js';
 import type { Json } from '../base/json.js';
 import { artifactOf, bytesOf } from '../spec/bytes.js';
 import type { Spec } from '../spec/types.js';
@@ -42,10 +43,10 @@ export async function shrinkControl(
 
 function* smaller(spec: Spec, control: DrawnControl): Generator<string> {
   const [artifact, base] = [artifactOf(spec, control.bytes), artifactOf(spec, control.base)];
-  const inBase = new Map([...everyPart(base)].map(([path, value]) => [JSON.stringify(path), value]));
+  const inBase = new Map([...everyPart(base)].map(([path, value]) => [jsonText(path), value]));
   for (const [path, value] of everyPart(artifact)) {
-    const original = inBase.get(JSON.stringify(path));
-    if (JSON.stringify(original) === JSON.stringify(value)) continue;
+    const original = inBase.get(jsonText(path));
+    if (jsonText(original) === jsonText(value)) continue;
     const put = (part: Json | undefined): string => bytesOf(spec, withPart(artifact, path, part));
     if (path.length > 0) yield put(original);
     if (typeof value !== 'string') continue;

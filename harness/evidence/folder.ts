@@ -12,6 +12,7 @@ import {
 import { join } from 'node:path';
 import { canonicalJson } from '../base/digest.js';
 import { codeOf, MustfailError, messageOf } from '../base/error.js';
+import { jsonText, tryParseExact } from '../base/exact-json.js';
 import { type Json, tryParse } from '../base/json.js';
 import { lockFolder } from './lock.js';
 
@@ -105,7 +106,7 @@ export function claimFolder(dir: string, { kind, conflict }: Claim): Folder {
     ftruncateSync(descriptor, size);
     return {
       append(...values) {
-        const lines = Buffer.from(owed + values.map((value) => `${JSON.stringify(value)}\n`).join(''));
+        const lines = Buffer.from(owed + values.map((value) => `${jsonText(value)}\n`).join(''));
         writing(
           file,
           () => writeFileSync(descriptor, lines),
@@ -150,7 +151,7 @@ export function* readLog(file: string, onTorn?: () => void): Iterable<{ value: J
   let number = 0;
   for (const { bytes, ended } of linesOf(file)) {
     const text = decoder.decode(bytes);
-    const [value, place] = [tryParse(text), `${file}:${++number}`];
+    const [value, place] = [tryParseExact(text), `${file}:${++number}`];
     if (value !== undefined) yield { value, place };
     else if (text.trim() === '') continue;
     else if (ended) throw new MustfailError('format', `${place} is not JSON. Restore the file, or make it again.`);

@@ -1,7 +1,9 @@
 import { canonicalJson } from '../base/digest.js';
 import { MustfailError, messageOf } from '../base/error.js';
+import { jsonText, parseExact } from '../base/exact-json.js';
 import { isObject, type Json } from '../base/json.js';
 import { bytesOf } from '../spec/bytes.js';
+import { jsonProblem, MAX_LIVE_NESTING } from '../spec/limits.js';
 import type { Context, Spec } from '../spec/types.js';
 
 export interface Snapshot {
@@ -9,22 +11,29 @@ export interface Snapshot {
   context: Context;
 }
 
+const LIMITS = { nesting: MAX_LIVE_NESTING, size: Number.POSITIVE_INFINITY };
+
 /** Taken before the first `await`, so that nothing the caller does afterwards changes what is checked or sent. */
 export function snapshotOf(spec: Spec, artifact: unknown, context: unknown): Snapshot {
   const bytes = typeof artifact === 'string' ? artifact : bytesOf(spec, copyOf('artifact', artifact));
   const facts = copyOf('context', context ?? {});
   if (!isObject(facts)) throw new MustfailError('input', 'The context must be an object of named facts.');
-  return { bytes, context: JSON.parse(canonicalJson(facts)) };
+  return { bytes, context: parseExact(canonicalJson(facts)) as Context };
 }
 
 function copyOf(name: string, value: unknown): Json {
+  let copy: Json;
   try {
-    const text = JSON.stringify(value, refuseLoss);
+    const text = jsonText(value, 0, refuseLoss);
     if (text === undefined) throw new TypeError('it is undefined');
-    return JSON.parse(text);
+    copy = parseExact(text);
   } catch (cause) {
-    throw new MustfailError('input', `The ${name} must be plain JSON: ${messageOf(cause)}.`, { cause });
+    const problem = (cause instanceof RangeError && jsonProblem(value, LIMITS)) || messageOf(cause);
+    throw new MustfailError('input', `The ${name} must be plain JSON: ${problem}.`, { cause });
   }
+  const problem = jsonProblem(copy, LIMITS);
+  if (problem === undefined) return copy;
+  throw new MustfailError('input', `The ${name} cannot be used: ${problem}.`);
 }
 
 /** JSON would write these as `{}`, `null` or nothing, and the receipt would bind less than the caller believes. */
@@ -34,6 +43,6 @@ function refuseLoss(this: Record<string, unknown>, key: string, value: unknown):
   // `value` has been through `toJSON`, which makes a Buffer a list of numbers.
   if (Buffer.isBuffer(this[key])) throw new TypeError(`${place} is a Buffer, so call its toString()`);
   if (typeof value === 'number' && !Number.isFinite(value)) throw new TypeError(`${place} is ${value}`);
-  if (['Object', 'Array', 'String', 'Number', 'Boolean', 'Null', 'Undefined'].includes(type)) return value;
+  if (['Object', 'Array', 'String', 'Number', 'BigInt', 'Boolean', 'Null', 'Undefined'].includes(type)) return value;
   throw new TypeError(`${place} is of type ${type}`);
 }

@@ -2,6 +2,7 @@ import { dirname, relative, resolve, sep } from 'node:path';
 import type { Expectation, PlannedCell } from '../../ledger/types.js';
 import { digestJson, digestText } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
+import { jsonText } from '../base/exact-json.js';
 import { unknownName } from '../base/nearest.js';
 import { drawControls } from '../controls/draw.js';
 import { fixedControl } from '../controls/fixed.js';
@@ -137,7 +138,7 @@ async function sourcesOf(
   const digestOf = ({ definition, file, project }: Found<Cell | Task | Mutant>): string =>
     file
       ? reader.digestOf(file, project)
-      : digestText(JSON.stringify(definition, (_, value) => (typeof value === 'function' ? String(value) : value)));
+      : digestText(jsonText(definition, 0, (_, value) => (typeof value === 'function' ? String(value) : value)));
   const { spec, sources: patterns = [] } = cell.definition;
   const folder = cell.file ? dirname(cell.file) : cell.project;
   for (const pattern of patterns.filter((each) => !each.startsWith('!'))) {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Comparable, differences, valueText } from '../../ledger/differences.js';
+import { jsonText } from '../base/exact-json.js';
 import { parseJson } from '../base/parse-json.js';
 import { checkStored } from '../base/stored.js';
 import { readTextFile } from '../base/text-file.js';
@@ -25,7 +26,7 @@ export function filesOf(matrix: Matrix): Record<string, string> {
   return {
     'matrix.md': renderMarkdown(matrix),
     'matrix.svg': renderSvg(matrix),
-    [MATRIX_FILE]: `${JSON.stringify(matrix, null, 2)}\n`,
+    [MATRIX_FILE]: `${jsonText(matrix, 2)}\n`,
   };
 }
 

@@ -1,4 +1,5 @@
 import Big from 'big.js';
+import { jsonText } from '../base/exact-json.js';
 import { isObject, type Json, type JsonObject } from '../base/json.js';
 import { createRandom, type Random } from '../base/random.js';
 import { everyPart, partAt, withPart } from '../controls/parts.js';
@@ -31,7 +32,7 @@ export function poolOf(spec: Spec): Sample[] {
     const example = random.pick(spec.data.examples);
     const artifact = edited(spec, example, random);
     if (spec.data.artifact === 'text' && typeof artifact !== 'string') continue;
-    const bytes = spec.data.artifact === 'text' ? String(artifact) : JSON.stringify(artifact);
+    const bytes = spec.data.artifact === 'text' ? String(artifact) : jsonText(artifact);
     pool.push(sample(random.next() < 0.03 ? bytes + random.pick([' ', '\r\n']) : bytes, example.context));
   }
   return pool;

@@ -1,4 +1,5 @@
 import { injectFaults } from '../audit/model-faults.js';
+import { jsonText } from '../base/exact-json.js';
 import { drawControls } from '../controls/draw.js';
 import type { Draw } from '../controls/types.js';
 import { assembleGate } from '../gate/gate.js';
@@ -28,7 +29,7 @@ export function trialsOfSeed(
   // Drawing is a pure function and most of a trial's time, so the verifiers of one seed share their draws.
   const drawn = new Map<string, Draw>();
   const draw: typeof drawControls = (spec, options) => {
-    const key = JSON.stringify([spec.digest, options]);
+    const key = jsonText([spec.digest, options]);
     const result = drawn.get(key) ?? drawControls(spec, options);
     drawn.set(key, result);
     return result;

@@ -1,4 +1,5 @@
 import type { ReadExchange } from '../../ledger/run/calls.js';
+import { jsonText } from '../base/exact-json.js';
 import { counted } from '../base/printable.js';
 import type { Assessment } from '../controls/assess.js';
 import { describeLabel } from '../controls/labels.js';
@@ -36,7 +37,7 @@ export function facts(values: Record<string, string | number | undefined>): Bloc
 }
 
 export function contextBlocks(context: Context): Block[] {
-  return Object.keys(context).length > 0 ? [quote('Context', JSON.stringify(context, null, 2))] : [];
+  return Object.keys(context).length > 0 ? [quote('Context', jsonText(context, 2))] : [];
 }
 
 export const MARK_OF_ASSESSMENT: Record<Assessment, Mark> = {

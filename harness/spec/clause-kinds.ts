@@ -8,13 +8,14 @@ import type { Field } from './definition/field.js';
 import { type Bounds, readBounds, readNear, readPattern, readText, textOptions } from './definition/values.js';
 import { same } from './parts.js';
 import { compilePattern, type Pattern } from './pattern.js';
+import { hasReadings, type Reading } from './schema/assertions.js';
 import { brokenKeywords } from './schema/evaluate.js';
 import type { SchemaBundle } from './schema/graph.js';
 import { keywordPointers } from './schema/keywords.js';
 import { bundleSchema, loadSchema } from './schema/load.js';
 import { isLostToRounding, numbersInBand } from './text/band.js';
 import { findText, type TextOptions } from './text/find.js';
-import { countCharacters, countWords } from './text/length.js';
+import { countCharacters, countGraphemes, countWords } from './text/length.js';
 import { fillPattern, fillText, fillValue, textOf } from './text/template.js';
 
 /** What a clause demands. Texts and values may hold `{{name}}`s from the context. Bounds are inclusive. */
@@ -82,7 +83,7 @@ export interface ClauseReader extends Surroundings {
 }
 
 /** The keywords that each part breaks, kept for the span of one evaluation so that a schema is validated once. */
-export type Validations = Map<SchemaBundle, Map<Json, ReadonlySet<string>>>;
+export type Validations = Map<string, Map<Json, ReadonlySet<string>>>;
 
 /** `true` if the rule holds. Otherwise the offending text, or `false` if there is none to cite. */
 export type Test = (part: Json, context: JsonObject, validations: Validations) => boolean | { span: string };
@@ -151,8 +152,11 @@ const chars: ClauseKind<'chars'> = {
   keys: ['chars', 'at'],
   read: (rule) => [{ kind: 'chars', ...readBounds(rule) }],
   test: (data) => lengthTest(data, countCharacters),
-  // JavaScript and Java count an emoji as two characters, where the spec counts one.
-  readings: (data) => [lengthTest(data, (text) => text.length)],
+  // JavaScript and Java count an emoji as two characters, and Swift counts one with its skin tone as one.
+  readings: (data) => [
+    lengthTest(data, (text) => text.length),
+    lengthTest(data, (text) => countGraphemes(text, data.max ?? data.min ?? 0)),
+  ],
   complaint: (_data, parts) => notText(parts) ?? `has ${parts.map(String).map(countCharacters).join(', ')} characters`,
 };
 
@@ -181,13 +185,11 @@ const keyword: ClauseKind<'keyword'> = {
       pointer,
     }));
   },
-  test: (data, surroundings) => (part, _context, validations) => {
-    const bundle = surroundings.schemas[data.schema] as SchemaBundle;
-    const byPart = validations.get(bundle) ?? new Map<Json, ReadonlySet<string>>();
-    const broken = byPart.get(part) ?? brokenKeywords(bundle, part);
-    validations.set(bundle, byPart.set(part, broken));
-    return !broken.has(data.pointer);
-  },
+  test: (data, surroundings) => keywordTest(data, surroundings),
+  readings: (data, surroundings) =>
+    hasReadings(data.pointer)
+      ? [keywordTest(data, surroundings, 'widest'), keywordTest(data, surroundings, 'narrowest')]
+      : [],
   complaint: () => 'does not satisfy that keyword of the schema',
 };
 
@@ -262,6 +264,16 @@ function lengthTest({ min = 0, max = Number.POSITIVE_INFINITY }: Bounds, count: 
   return (part) => {
     const length = typeof part === 'string' ? count(part) : Number.NaN;
     return min <= length && length <= max;
+  };
+}
+
+function keywordTest({ schema, pointer }: DataOf<'keyword'>, { schemas }: Surroundings, reading?: Reading): Test {
+  const key = `${reading} ${schema}`;
+  return (part, _context, validations) => {
+    const byPart = validations.get(key) ?? new Map<Json, ReadonlySet<string>>();
+    const broken = byPart.get(part) ?? brokenKeywords(schemas[schema] as SchemaBundle, part, reading);
+    validations.set(key, byPart.set(part, broken));
+    return !broken.has(pointer);
   };
 }
 

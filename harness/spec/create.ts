@@ -1,5 +1,6 @@
 import { digestJson } from '../base/digest.js';
 import { pathOf } from '../base/pointer.js';
+import { spendOnValue } from './budget.js';
 import { CLAUSE_KINDS, type Holds, type Surroundings, type Test, type Validations } from './clause-kinds.js';
 import { partsAlong } from './parts.js';
 import { lookUp, namesIn } from './text/template.js';
@@ -28,16 +29,20 @@ export function inputsOf(data: ClauseData): string[] {
 }
 
 const readings = new WeakMap<ClauseData, Check[]>();
+/** An example is asked about clause after clause, and a schema need be validated only once for all of them. */
+const validationsOf = new WeakMap<Example, Validations>();
 
 /** Whether the clause holds under each of its other readings, on the matters that the spec leaves open. */
-export function otherVerdicts(spec: Spec, data: ClauseData, { artifact, context }: Example): boolean[] {
+export function otherVerdicts(spec: Spec, data: ClauseData, example: Example): boolean[] {
   const checks =
     readings.get(data) ??
     (CLAUSE_KINDS[data.kind].readings?.(data, { ...spec.data, functions: new Map() }) ?? []).map((test) =>
       checkOf(data, test),
     );
   readings.set(data, checks);
-  return checks.map((check) => check(artifact, context, new Map()) === null);
+  const validations = validationsOf.get(example) ?? new Map();
+  validationsOf.set(example, validations);
+  return checks.map((check) => check(example.artifact, example.context, validations) === null);
 }
 
 function createClause(data: ClauseData, surroundings: Surroundings): Clause {
@@ -57,6 +62,8 @@ function checkOf(data: ClauseData, test: Test): Check {
   return (artifact, context, validations) => {
     for (const name of inputs) lookUp(context, name);
     for (const { value } of partsAlong(artifact, steps)) {
+      // A schema is charged for as it is validated, once for all its keywords.
+      spendOnValue(data.kind === 'keyword' ? null : (value ?? null));
       const result = value !== undefined && test(value, context, validations);
       if (result !== true) return { clause: data.id, ...(result || {}) };
     }

@@ -25,7 +25,7 @@ export async function specOfSchema(schemaFile: string, goodFiles: readonly strin
     schemas: { [SCHEMA]: bundle },
     vary: {},
     variations: {},
-    examples: goodFiles.map((file) => ({ artifact: readDocument(file), context: {} })),
+    examples: goodFiles.map((file) => ({ artifact: readDocument(file, 'example'), context: {} })),
   });
   for (const [index, { artifact, context }] of spec.data.examples.entries()) {
     const broken = spec.violations(artifact, context).map(({ clause }) => clause);

@@ -1,5 +1,6 @@
 import { createContext, Script } from 'node:vm';
 import { MustfailError, messageOf } from '../base/error.js';
+import { spendOnMatch } from './budget.js';
 
 const PATTERN_TIMEOUT_MS = 1000;
 const DIRECT_STEPS = 1e7;
@@ -28,8 +29,10 @@ export class SlowPatternError extends MustfailError {
 export function compilePattern(source: string, flags = ''): Pattern {
   const regex = regexOf(source, flags.replace(/[ugy]/g, ''));
   const longest = longestDirectText(source);
-  const exec = (text: string): RegExpExecArray | null =>
-    text.length <= longest ? regex.exec(text) : execInTime(regex, text);
+  const exec = (text: string): RegExpExecArray | null => {
+    spendOnMatch(regex, text);
+    return text.length <= longest ? regex.exec(text) : execInTime(regex, text);
+  };
   return { regex, exec, test: (text) => exec(text) !== null, toString: () => String(regex) };
 }
 

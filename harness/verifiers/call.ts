@@ -1,4 +1,4 @@
-import { artifactOf } from '../spec/bytes.js';
+import { artifactOf, whyUnreadable } from '../spec/bytes.js';
 import type { Artifact, Context, Spec } from '../spec/types.js';
 import { errorResult, resultOf, thrownReason } from './result.js';
 import type { CallDetails, ModuleVerifier, Verifier, VerifierResult } from './types.js';
@@ -13,7 +13,11 @@ export function callVerifier<A, C>(
   context: Context,
   timeoutMs: number,
 ): Promise<VerifierResult> {
-  return callWith(verifier, artifactOf(spec, bytes), bytes, context, timeoutMs);
+  const artifact = artifactOf(spec, bytes);
+  const problem = artifact === bytes ? whyUnreadable(spec, bytes) : undefined;
+  if (problem !== undefined)
+    return Promise.resolve(errorResult(`The artifact was not given to the verifier: ${problem}.`));
+  return callWith(verifier, artifact, bytes, context, timeoutMs);
 }
 
 /** The same with no spec. A verifier that answers at once costs no timer and no abort signal. */

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { type ChildExit, shellPath, startChild, stopOnExit } from '../base/child.js';
 import { MustfailError } from '../base/error.js';
+import { jsonText } from '../base/exact-json.js';
 import { tryParse } from '../base/json.js';
 import { folderOf, withoutPaths } from './folder.js';
 import { errorResult, parseVerdictMode, resultIn, resultOf } from './result.js';
@@ -44,7 +45,7 @@ export function commandVerifier(command: string, options: ProcessOptions = {}): 
         context: join(folder, 'context.json'),
       };
       writeFileSync(files.artifact, bytes);
-      writeFileSync(files.context, JSON.stringify(context));
+      writeFileSync(files.context, jsonText(context));
       const line = command.replace(PLACEHOLDER, (name, at: number) => {
         const within = command[at - 1] === command[at + name.length] ? command[at - 1] : undefined;
         return shellPath(name === '{}' ? files.artifact : files.context, within);

@@ -1,4 +1,5 @@
 import { codeOf, MustfailError, messageOf } from '../base/error.js';
+import { jsonText } from '../base/exact-json.js';
 import { tryParse } from '../base/json.js';
 import { errorResult, modeWithoutExit, resultIn, resultOf, shown } from './result.js';
 import type { VerdictMode, Verifier, VerifierResult } from './types.js';
@@ -22,7 +23,7 @@ export function httpVerifier(url: string, options: HttpOptions = {}): Verifier<u
 
   return async (artifact, context, { signal }) => {
     try {
-      const body = JSON.stringify({ artifact, context });
+      const body = jsonText({ artifact, context });
       const response = await fetch(target, { method: 'POST', headers, body, signal, redirect: 'manual' });
       return resultOfReply(response, await textOf(response), mode);
     } catch (error) {

@@ -7,6 +7,7 @@ import { checkOptionNames } from '../../harness/base/usage.js';
 import { PARTIAL_SUFFIX } from '../../harness/base/write-file.js';
 import { readPublicKey } from '../../harness/gate/signing/keys.js';
 import { listed } from '../../harness/report/text.js';
+import { verifyByEitherReading } from '../../harness/spec/old-reading.js';
 import { deriveCells } from '../derive.js';
 import { differences, valueText } from '../differences.js';
 import type { Ledger, RunEntry } from '../figures/types.js';
@@ -24,6 +25,13 @@ import type { Finding, Verification, VerifyOptions } from './types.js';
  */
 export async function verifyLedger(dir: string, options: VerifyOptions = {}): Promise<Verification> {
   checkOptionNames('verifyLedger option', options, ['cell', 'publicKey', 'rewrite']);
+  return verifyByEitherReading(
+    (oldReading) => verifyFolder(dir, { ...options, rewrite: options.rewrite && !oldReading }),
+    () => readPlan(dir).format === 1,
+  );
+}
+
+async function verifyFolder(dir: string, options: VerifyOptions): Promise<Verification> {
   const { cell: only, publicKey, rewrite } = options;
   if (rewrite && only !== undefined) throw new MustfailError('usage', 'A ledger is rewritten whole. Leave out --cell.');
   if (publicKey !== undefined) readPublicKey(publicKey);

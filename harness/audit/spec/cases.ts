@@ -1,7 +1,8 @@
 import { basename, extname } from 'node:path';
 import { canonicalJson } from '../../base/digest.js';
 import { MustfailError } from '../../base/error.js';
-import { isObject, type Json, type JsonObject, tryParse } from '../../base/json.js';
+import { jsonText, tryParseExact } from '../../base/exact-json.js';
+import { isObject, type Json, type JsonObject } from '../../base/json.js';
 import { unknownName } from '../../base/nearest.js';
 import { type Row, readTable } from '../../base/table-file.js';
 import { jsonProblem } from '../../spec/limits.js';
@@ -93,6 +94,7 @@ function readCases(file: string, { columns, labels = {} }: CaseOptions): Case[] 
   const { rows } = readTable(file, {
     columns: required,
     optional: [names.clause, names.context],
+    exact: true,
     mend: 'Add it, or name your own: --columns artifact=reply,expect=label',
   });
   const seen = new Map<string, Case>();
@@ -120,7 +122,7 @@ function readCase(row: Row, names: Record<Column, string>, labels: CaseOptions['
     ...rest
   } = row.cells;
   const others = withLowerCase(rest);
-  const parsed = typeof given === 'string' ? tryParse(given) : given;
+  const parsed = typeof given === 'string' ? tryParseExact(given) : given;
   const context = isObject(parsed) ? { ...others, ...parsed } : { ...others, ...(given ? { context: given } : {}) };
   const id = textOf(clause ?? '').trim() || UNNAMED_CLAUSE;
   return { line: row.line, artifact, context, expect: readLabel(label, labels, place), clause: id };
@@ -144,7 +146,7 @@ function readLabel(cell: Json, own: CaseOptions['labels'], place: string): Label
   }
   throw new MustfailError(
     'input',
-    `${place}: ${JSON.stringify(cell).slice(0, 60)} is not a label. ` +
+    `${place}: ${jsonText(cell).slice(0, 60)} is not a label. ` +
       'Write pass or fail, or name your own: --labels pass=accepted,fail=rejected',
   );
 }

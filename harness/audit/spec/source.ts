@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { MustfailError } from '../../base/error.js';
+import { jsonText } from '../../base/exact-json.js';
 import { checkUsage } from '../../base/usage.js';
 import { assess } from '../../controls/assess.js';
 import { shrinkControl } from '../../controls/shrink.js';
@@ -152,7 +153,7 @@ function* controlFiles({ spec, controls }: SpecEvidence): Iterable<[string, stri
   for (const { id, expect, clause, label, context, bytes, leeway } of controls) {
     if (leeway !== undefined && leeway !== 'malformed') continue;
     const file = `${expect}/${id}.${spec.data.artifact === 'json' ? 'json' : 'txt'}`;
-    index.push(`${JSON.stringify({ file, expect, clause, label, context })}\n`);
+    index.push(`${jsonText({ file, expect, clause, label, context })}\n`);
     yield [file, bytes];
   }
   yield ['index.jsonl', index.join('')];

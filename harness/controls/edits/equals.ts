@@ -1,4 +1,5 @@
 import Big from 'big.js';
+import { exactNumber, isLongInteger } from '../../base/exact-json.js';
 import { isObject, type Json } from '../../base/json.js';
 import type { Random } from '../../base/random.js';
 import { fillValue } from '../../spec/text/template.js';
@@ -65,6 +66,13 @@ export function missesOf(value: Json, random: Random): Edit[] {
       { label: 'sign-flipped', value: -value },
       { label: 'last-changed', value: new Big(value).plus(1).toNumber() },
     ];
+  }
+  if (isLongInteger(value)) {
+    // A verifier that reads numbers as doubles cannot tell one of these from the value.
+    return [1n, -1n].map((step) => ({
+      label: 'last-changed',
+      value: exactNumber(String(BigInt(String(value)) + step)),
+    }));
   }
   if (Array.isArray(value)) {
     const item = (index: number): Json => another(value.at(index) ?? null, random);

@@ -1,3 +1,4 @@
+import { jsonText } from '../../base/exact-json.js';
 import type { Json } from '../../base/json.js';
 import type { Assertion } from '../../spec/schema/assertions.js';
 import { ownPointers } from '../../spec/schema/keywords.js';
@@ -54,7 +55,7 @@ const LIST_BUDGET = 100_000;
 export function* listProbes(site: SchemaSite, grower: Grower): Generator<SchemaCandidate> {
   const { items, tuple } = site.node;
   if (!items || !Array.isArray(site.value)) return;
-  const affordable = Math.floor(LIST_BUDGET / JSON.stringify(site.value[0] ?? 0).length);
+  const affordable = Math.floor(LIST_BUDGET / jsonText(site.value[0] ?? 0).length);
   const longest = Math.min(LONG_LIST, affordable, sizeRange(assertionsAt(site), 'Items')[1]);
   const listOf = (length: number): SchemaSite | undefined =>
     refit(site, { also: { type: 'array', minItems: tuple.length + length } }, grower);

@@ -1,3 +1,4 @@
+import { jsonText } from '../../base/exact-json.js';
 import { artifactOf } from '../../spec/bytes.js';
 import type { Spec } from '../../spec/types.js';
 import { describeControl } from './controls.js';
@@ -24,6 +25,6 @@ export const witness: Guard = {
 export function isThere(span: string, spec: Spec, bytes: string): boolean {
   if (bytes.includes(span)) return true;
   if (spec.data.artifact === 'text') return false;
-  const compact = JSON.stringify(artifactOf(spec, bytes));
-  return compact.includes(span) || compact.includes(JSON.stringify(span).slice(1, -1));
+  const compact = jsonText(artifactOf(spec, bytes));
+  return compact.includes(span) || compact.includes(jsonText(span).slice(1, -1));
 }

@@ -4,7 +4,8 @@ import { installCommand } from '../../../frameworks/find.js';
 import type { Plan, RunId } from '../../../ledger/types.js';
 import type { Wire } from '../../../recorder/types.js';
 import { codeOf, type ErrorCode, MustfailError, messageOf } from '../../base/error.js';
-import { isObject, tryParse } from '../../base/json.js';
+import { jsonText, tryParseExact } from '../../base/exact-json.js';
+import { isObject } from '../../base/json.js';
 
 const PEERS = ['bullmq', 'ioredis'];
 const CONNECT_MS = 10_000;
@@ -108,7 +109,7 @@ export function openBoard<T>(redis: Redis, name: 'grids' | 'workers'): Board<T> 
   const index = `mustfail:${name}`;
   const keyOf = (id: string): string => `${index}:${id}`;
   const post = async (id: string, notice: T): Promise<void> => {
-    await redis.set(keyOf(id), JSON.stringify(notice), 'PX', SILENCE_MS);
+    await redis.set(keyOf(id), jsonText(notice), 'PX', SILENCE_MS);
     await redis.sadd(index, id);
   };
   return {
@@ -128,7 +129,7 @@ export function openBoard<T>(redis: Redis, name: 'grids' | 'workers'): Board<T> 
       return listed.filter((_, at) => alive[at]).sort();
     },
     async read(id) {
-      const notice = tryParse((await redis.get(keyOf(id))) ?? '');
+      const notice = tryParseExact((await redis.get(keyOf(id))) ?? '');
       return isObject(notice) ? (notice as T) : undefined;
     },
   };

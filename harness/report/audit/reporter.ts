@@ -1,5 +1,6 @@
 import { readAudit, type StoredAudit } from '../../audit/derive.js';
 import type { AuditReport, ClauseReport, Finding, SourceName } from '../../audit/types.js';
+import { jsonText } from '../../base/exact-json.js';
 import { counted } from '../../base/printable.js';
 import { facts } from '../blocks.js';
 import { fenced, leadBlocks } from '../formats/markdown.js';
@@ -70,7 +71,7 @@ function leadSentence(report: AuditReport): string {
 
 function findingStep(finding: Finding): Step {
   const blocks = exhibitsOf(finding).flatMap(({ title, counterexample: example, lines, fault }): Block[] => {
-    const context = example && Object.keys(example.context).length > 0 ? JSON.stringify(example.context) : undefined;
+    const context = example && Object.keys(example.context).length > 0 ? jsonText(example.context) : undefined;
     return [
       ...(title ? [{ type: 'note', text: title } as const] : []),
       ...(example ? [{ type: 'diff', lines: diffLines(example.good, example.artifact) } as const] : []),

@@ -4,6 +4,7 @@ import { type AuditCall, heldIn } from '../../audit/spec/controls.js';
 import type { SpecEvidence } from '../../audit/spec/measure.js';
 import { assessCalls } from '../../audit/spec/verdicts.js';
 import type { AuditReport } from '../../audit/types.js';
+import { jsonText } from '../../base/exact-json.js';
 import { groupBy } from '../../base/maps.js';
 import type { Assessment } from '../../controls/assess.js';
 import type { Control } from '../../controls/types.js';
@@ -42,7 +43,7 @@ export function overview({ report, fold }: StoredAudit, tell: Tell): Omit<Overvi
 }
 
 export function rows({ report }: StoredAudit): CsvRow[] {
-  const written = (value: Artifact): string => (typeof value === 'string' ? value : JSON.stringify(value));
+  const written = (value: Artifact): string => (typeof value === 'string' ? value : jsonText(value));
   return [
     'clause status declared calls wrong reason control expect verdict artifact context'.split(' '),
     ...report.clauses.map(({ id, status, declared, calls, wrong, reason, counterexample: shown }) => [

@@ -1,6 +1,7 @@
 import { structuredPatch } from 'diff';
 import type { AuditReport, ClauseReport, Counterexample, Finding } from '../../audit/types.js';
 import { canonicalJson } from '../../base/digest.js';
+import { jsonText, parseExact } from '../../base/exact-json.js';
 import { groupBy } from '../../base/maps.js';
 import { counted, printable, printableLines } from '../../base/printable.js';
 import { describeLabel } from '../../controls/labels.js';
@@ -108,7 +109,7 @@ export function counterexampleLines({ good, artifact, context, reason }: Counter
     printable(text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}...` : text);
   return [
     ...diffLines(good, artifact).map((line) => `  ${line}`),
-    ...(Object.keys(context).length > 0 ? [`Context: ${quoted(JSON.stringify(context))}`] : []),
+    ...(Object.keys(context).length > 0 ? [`Context: ${quoted(jsonText(context))}`] : []),
     ...(reason ? [`It said: ${quoted(reason)}`] : []),
   ];
 }
@@ -128,9 +129,7 @@ const LEAD = 40;
 /** The lines that turn `good` into `artifact`, marked `-` and `+`. If the two are the same, the artifact itself. */
 export function diffLines(good: Artifact, artifact: Artifact): string[] {
   const written = (value: Artifact): string =>
-    typeof good === 'string' && typeof value === 'string'
-      ? value
-      : JSON.stringify(JSON.parse(canonicalJson(value)), null, 2);
+    typeof good === 'string' && typeof value === 'string' ? value : jsonText(parseExact(canonicalJson(value)), 2);
   const [before, after] = [written(good), written(artifact)];
   const patch = structuredPatch('', '', `${before}\n`, `${after}\n`, '', '', { context: 2, maxEditLength: 500 });
   const changes = patch?.hunks.flatMap(({ lines }, index) => (index > 0 ? [' ...', ...lines] : lines)) ?? [];

@@ -1,3 +1,4 @@
+import { jsonText, parseExact } from '../../base/exact-json.js';
 import { unknownName } from '../../base/nearest.js';
 import { CLAUSE_KINDS } from '../clause-kinds.js';
 import { inputsOf } from '../create.js';
@@ -51,7 +52,7 @@ function checkExample(spec: Spec, example: Example, field: Field): void {
 function holdsOnceFolded(spec: Spec, id: string, example: Example): boolean {
   const fold = (_key: string, value: unknown): unknown =>
     typeof value === 'string' ? value.normalize('NFKC').replace(/[‘’]/g, "'").replace(/[“”]/g, '"') : value;
-  const { artifact, context }: Example = JSON.parse(JSON.stringify(example), fold);
+  const { artifact, context } = parseExact(jsonText(example, 0, fold)) as unknown as Example;
   return spec.violations(artifact, context).every(({ clause }) => clause !== id);
 }
 
@@ -67,7 +68,7 @@ function checkViolations(spec: Spec, clause: Clause, field: Field): void {
 function reasonOf(data: ClauseData, { artifact, context }: Example): string {
   const parts = partsAt(artifact, data.at).map(({ value }) => value);
   const it = data.at ?? 'it';
-  const filled = (template: Example['artifact']): string => JSON.stringify(fillValue(template, context));
+  const filled = (template: Example['artifact']): string => jsonText(fillValue(template, context));
   const present = parts.filter((part) => part !== undefined);
   if (present.length < parts.length) return `it has no ${it}`;
   return `${it} ${CLAUSE_KINDS[data.kind].complaint(data, present, filled)}`;

@@ -1,6 +1,7 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument as parseYaml, visit } from 'yaml';
 import { MustfailError, messageOf } from '../../base/error.js';
-import { parseJson } from '../../base/parse-json.js';
+import { jsonText, parseExact } from '../../base/exact-json.js';
+import { parseExactJson } from '../../base/parse-json.js';
 import { jsonProblem, MAX_NESTING, MAX_YAML_ALIASES } from '../limits.js';
 import type { Path } from './field.js';
 
@@ -30,8 +31,14 @@ export function parseDocument(text: string, file: string): Parsed {
     return problem === undefined ? value : refuse(0, `The spec cannot be used: ${problem}`);
   };
   const isJson = /\.json$/i.test(file);
-  const json = isJson ? checked(parseJson(text, file)) : undefined;
-  const document = parseYaml(text, { lineCounter, prettyErrors: false, merge: true, logLevel: 'silent' });
+  const json = isJson ? checked(parseExactJson(text, file)) : undefined;
+  const document = parseYaml(text, {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    intAsBigInt: true,
+    logLevel: 'silent',
+  });
   const lineOf = (path: Path): number => lineAt(offsetOf(document.contents, path));
 
   const fault = [...document.errors, ...document.warnings].find(({ code }) => !isJson || code === 'DUPLICATE_KEY');
@@ -48,7 +55,7 @@ export function parseDocument(text: string, file: string): Parsed {
   } catch (error) {
     refuse(0, `${messageOf(error)}. An alias needs its anchor first, and the limit is ${MAX_YAML_ALIASES} uses`);
   }
-  return { value: checked(value), lineOf };
+  return { value: parseExact(jsonText(checked(value))), lineOf };
 }
 
 const QUOTE_IT = 'Put quotes around a text that starts with {{';
@@ -60,8 +67,7 @@ function refuseMisreadings(document: Document, refuse: (offset: number, message:
       if (isMap(key) || isSeq(key)) refuse(key.range?.[0] ?? 0, `YAML reads this as an object. ${QUOTE_IT}`);
     },
     Scalar(_, { value, source = '', range }) {
-      const inexact = /^-?\d+$/.test(source) && !Number.isSafeInteger(value);
-      if (typeof value === 'number' && (inexact || /^0\d/.test(source))) {
+      if ((typeof value === 'number' || typeof value === 'bigint') && /^0\d/.test(source)) {
         refuse(range?.[0] ?? 0, `YAML reads ${source.slice(0, 40)} as the number ${value}. Put it in quotes`);
       }
     },

@@ -51,6 +51,8 @@ function readArtifact(field: Field, kind: ArtifactType): Json {
 function readArtifactFile(field: Field, kind: ArtifactType): Json {
   const file = resolve(field.origin.folder, field.text('the name of a file'));
   return field.blame(() =>
-    kind === 'json' ? readDocument(file, MAX_SPEC_BYTES, 'json') : readTextFile(file, { maxBytes: MAX_SPEC_BYTES }),
+    kind === 'json'
+      ? readDocument(file, 'example', MAX_SPEC_BYTES, 'json')
+      : readTextFile(file, { maxBytes: MAX_SPEC_BYTES }),
   );
 }

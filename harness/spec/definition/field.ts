@@ -1,4 +1,5 @@
 import { MustfailError } from '../../base/error.js';
+import { jsonText, parseExact } from '../../base/exact-json.js';
 import { isObject, type Json } from '../../base/json.js';
 import { unknownName } from '../../base/nearest.js';
 import { jsonProblem } from '../limits.js';
@@ -78,6 +79,6 @@ export class Field {
   json(): Json {
     const problem = jsonProblem(this.value);
     if (problem !== undefined) this.expected(`JSON, but ${problem}`);
-    return JSON.parse(JSON.stringify(this.value));
+    return parseExact(jsonText(this.value));
   }
 }

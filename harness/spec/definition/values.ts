@@ -1,3 +1,4 @@
+import { isLongInteger } from '../../base/exact-json.js';
 import { compilePattern } from '../pattern.js';
 import type { TextOptions } from '../text/find.js';
 import { fillPattern, namesIn } from '../text/template.js';
@@ -47,7 +48,11 @@ export function readBounds(field: Field): Bounds {
 export function readNear(field: Field): Record<'value' | 'within', number | string> {
   field.keys('an object such as { value: "{{total}}", within: 0.01 }', ['value', 'within']);
   const amount = (part: Field, what: string): number | string =>
-    typeof part.value === 'number' && Number.isFinite(part.value) ? part.value : part.text(what);
+    isLongInteger(part.value)
+      ? String(part.value)
+      : typeof part.value === 'number' && Number.isFinite(part.value)
+        ? part.value
+        : part.text(what);
   return {
     value: amount(field.get('value'), 'a number, or a "{{name}}" in quotes'),
     within: amount(field.get('within'), 'a distance such as 0, 0.5 or "2%"'),

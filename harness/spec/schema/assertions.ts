@@ -1,9 +1,10 @@
-import { createRequire } from 'node:module';
-import type { Format } from 'ajv';
 import Big from 'big.js';
 import { MustfailError, messageOf } from '../../base/error.js';
+import { isLongInteger } from '../../base/exact-json.js';
 import { isObject, type Json, type JsonObject } from '../../base/json.js';
 import { compilePattern, type Pattern } from '../pattern.js';
+import { countsOf } from '../text/length.js';
+import { formatTest, mayBeAccepted } from './formats.js';
 import { identityOf, type Kind, kindOf, kindsNamed, sizeOf } from './values.js';
 
 /** A keyword that judges a value with no help from a subschema, or one entry of `required`. */
@@ -23,7 +24,11 @@ const onNumbers =
   (holds: (value: number, limit: number) => boolean): TestMaker =>
   (limit) =>
   (value) =>
-    typeof value !== 'number' || holds(value, Number(limit));
+    (typeof value !== 'number' && !isLongInteger(value)) || holds(value as number, Number(limit));
+
+/** A limit past 2^53 has been rounded, so the value is too. Below that, `<` compares a BigInt exactly. */
+const onLimit = (holds: (value: number, limit: number) => boolean): TestMaker =>
+  onNumbers((value, limit) => holds(Math.abs(limit) > 2 ** 53 ? Number(value) : value, limit));
 
 const atLeast =
   (kind: Kind): TestMaker =>
@@ -64,11 +69,11 @@ const TESTS: Record<string, TestMaker> = {
   },
   enum: among,
   const: (only) => among([only]),
-  minimum: onNumbers((value, limit) => value >= limit),
-  maximum: onNumbers((value, limit) => value <= limit),
-  exclusiveMinimum: onNumbers((value, limit) => value > limit),
-  exclusiveMaximum: onNumbers((value, limit) => value < limit),
-  multipleOf: onNumbers((value, unit) => Number.isFinite(value) && Big(value).mod(unit).eq(0)),
+  minimum: onLimit((value, limit) => value >= limit),
+  maximum: onLimit((value, limit) => value <= limit),
+  exclusiveMinimum: onLimit((value, limit) => value > limit),
+  exclusiveMaximum: onLimit((value, limit) => value < limit),
+  multipleOf: onNumbers((value, unit) => Math.abs(Number(value)) !== Infinity && Big(value).mod(unit).eq(0)),
   minLength: atLeast('string'),
   maxLength: atMost('string'),
   pattern(source, pointer) {
@@ -100,26 +105,26 @@ export function assertionsOf(keywords: JsonObject, schemaPointer: string): Asser
   });
 }
 
+/** How validators differ: the `widest` reading accepts what any fair one may, the `narrowest` what all of them do. */
+export type Reading = 'widest' | 'narrowest';
+
+export function hasReadings(pointer: string): boolean {
+  return /\/(?:format|minLength|maxLength|anyOf|oneOf)$/.test(pointer);
+}
+
+/** zod and JavaScript's `length` count an emoji as two characters, and some validators count what a reader sees. */
+export function holdsUnder(reading: Reading, { keyword, argument, holds }: Assertion, value: Json): boolean {
+  if (keyword === 'format') return holds(value) || (reading === 'widest' && mayBeAccepted(String(argument), value));
+  if (typeof value !== 'string' || (keyword !== 'minLength' && keyword !== 'maxLength')) return holds(value);
+  const limit = Number(argument);
+  const within = (count: number): boolean => (keyword === 'minLength' ? count >= limit : count <= limit);
+  const counts = countsOf(value, limit);
+  return reading === 'widest' ? counts.some(within) : counts.every(within);
+}
+
 /** The schema `false`, which is a clause under its own pointer. */
 export function refusal(pointer: string): Assertion {
   return { pointer, keyword: 'false', argument: false, holds: () => false };
-}
-
-const require = createRequire(import.meta.url);
-
-/** The test of a format as `ajv-formats` makes it, or `undefined` for one that it does not know or never fails. */
-function formatTest(name: string): ((value: Json) => boolean) | undefined {
-  const { fullFormats } = require('ajv-formats/dist/formats.js') as { fullFormats: Record<string, Format> };
-  const format = Object.hasOwn(fullFormats, name) ? fullFormats[name] : undefined;
-  if (format === undefined || format === true || name === 'float' || name === 'double') return undefined;
-  const { type = 'string', validate } = (
-    typeof format === 'object' && 'validate' in format ? format : { validate: format }
-  ) as {
-    type?: string;
-    validate: RegExp | ((value: Json) => boolean);
-  };
-  return (value) =>
-    typeof value !== type || (validate instanceof RegExp ? validate.test(String(value)) : validate(value));
 }
 
 const REMEMBERED = 1000;

@@ -1,14 +1,15 @@
 import { MustfailError } from '../../base/error.js';
 import { isObject, type Json, type JsonObject } from '../../base/json.js';
-import type { Assertion } from './assertions.js';
+import { COST, spend } from '../budget.js';
+import { type Assertion, holdsUnder, type Reading } from './assertions.js';
 import { childrenAt, graphOf, type SchemaBundle, type SchemaNode } from './graph.js';
 import { kindOf } from './values.js';
 
 const MAX_NESTED_SUBSCHEMAS = 1000;
 
 /** The keywords that a value breaks. Empty exactly when the schema accepts it. */
-export function brokenKeywords(bundle: SchemaBundle, value: Json): ReadonlySet<string> {
-  const { faults } = createEvaluator()(graphOf(bundle).root, value);
+export function brokenKeywords(bundle: SchemaBundle, value: Json, reading?: Reading): ReadonlySet<string> {
+  const { faults } = createEvaluator(undefined, undefined, reading)(graphOf(bundle).root, value);
   return new Set(faults.map(({ pointer }) => pointer));
 }
 
@@ -16,7 +17,7 @@ export function brokenKeywords(bundle: SchemaBundle, value: Json): ReadonlySet<s
  * Evaluates as if the keyword at `without` were not there, which would cost Ajv a compilation for every keyword.
  * It remembers the objects and lists that it has seen, so they must not be changed while it is in use.
  */
-export function createEvaluator(without?: string, meter = { steps: 0 }): Evaluate {
+export function createEvaluator(without?: string, meter = { steps: 0 }, reading?: Reading): Evaluate {
   const seen = new WeakMap<object, Map<SchemaNode, Evaluation>>();
   let nesting = 0;
 
@@ -37,10 +38,14 @@ export function createEvaluator(without?: string, meter = { steps: 0 }): Evaluat
       );
     }
     const faults = node.assertions
-      .filter((assertion) => assertion.pointer !== without && !assertion.holds(value))
+      .filter(
+        (assertion) =>
+          assertion.pointer !== without && !(reading ? holdsUnder(reading, assertion, value) : assertion.holds(value)),
+      )
       .map((assertion) => faultOf(assertion, value));
     const visit: Visit = { node, evaluate, without, faults, evaluated: [] };
     meter.steps++;
+    spend(COST.step + (typeof value === 'string' ? value.length : 0));
     nesting++;
     try {
       applySubschemas(visit, value);
@@ -137,6 +142,7 @@ function applyToItems(visit: Visit, items: Json[]): void {
 
 function applyToParts(visit: Visit, parts: [string | number, Json][], unevaluated: SchemaNode | undefined): void {
   const evaluated = new Set(visit.evaluated);
+  spend(COST.value * parts.length);
   for (const [step, part] of parts) {
     const children = childrenAt(visit.node, step);
     if (unevaluated && children.length === 0 && !evaluated.has(step)) children.push(unevaluated);

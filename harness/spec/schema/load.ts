@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Ajv } from 'ajv';
 import { MustfailError } from '../../base/error.js';
+import { isLongInteger, jsonText, parseExact } from '../../base/exact-json.js';
 import { isObject, type Json } from '../../base/json.js';
 import { compiledSchema } from '../../base/stored.js';
 import { createAjv } from './ajv.js';
@@ -14,7 +15,7 @@ const MAX_FILES = 200;
 
 /** Reads a JSON Schema, in JSON or YAML, with every local file that it refers to. */
 export function loadSchema(file: string): SchemaBundle {
-  const root = readDocument(file);
+  const root = readDocument(file, 'schema');
   try {
     return bundleSchema(root, dirname(file));
   } catch (cause) {
@@ -23,12 +24,16 @@ export function loadSchema(file: string): SchemaBundle {
 }
 
 /** Checks a schema and gathers the files that it refers to, which are relative to `folder`. */
-export function bundleSchema(root: Json, folder: string): SchemaBundle {
+export function bundleSchema(written: Json, folder: string): SchemaBundle {
+  const root = withDoubleLimits(written);
   const files = new Map<string, Json>();
 
   function read(name: string, inherited: Draft): Json | undefined {
     const path = join(folder, name);
-    const document = files.get(name) ?? metaSchemaAt(name) ?? (existsSync(path) ? readDocument(path) : undefined);
+    const document =
+      files.get(name) ??
+      metaSchemaAt(name) ??
+      (existsSync(path) ? withDoubleLimits(readDocument(path, 'schema')) : undefined);
     if (document === undefined || files.has(name)) return document;
     if (files.size === MAX_FILES) {
       throw new MustfailError('input', `It refers to more than the limit of ${MAX_FILES} files. Join some of them.`);
@@ -44,6 +49,17 @@ export function bundleSchema(root: Json, folder: string): SchemaBundle {
     checkSchema(schema, resource.draft, pointer),
   );
   return { root, files: Object.fromEntries(files) };
+}
+
+/**
+ * A long integer stays exact in a `const` or an `enum`. As a limit it is read as a double, because stored digests were
+ * made so of the many schemas that bound an integer by 2^63 - 1.
+ */
+function withDoubleLimits(schema: Json): Json {
+  const isLimit = /^(?:exclusive)?m(?:in|ax|ultipleOf)|^default$/i;
+  return parseExact(
+    jsonText(schema, 0, (key, part) => (isLongInteger(part) && isLimit.test(key) ? Number(part) : part)),
+  );
 }
 
 const holders = new Map<Draft, Ajv>();

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { MustfailError } from '../../base/error.js';
+import { jsonText } from '../../base/exact-json.js';
 import { isObject, type Json } from '../../base/json.js';
 import { pathOf, pointerOf, valueAt } from '../../base/pointer.js';
 import { type Draft, draftOf, subschemasOf } from './drafts.js';
@@ -69,7 +70,7 @@ export function openDocuments(root: Json, read: (file: string, draft: Draft) => 
     const document = opened ? undefined : read(file, from.draft);
     if (document === undefined) return opened;
     // A bundle does not know the name of its root, so a way back to it is known by its content.
-    const isRoot = !file.includes('/') && JSON.stringify(document) === JSON.stringify(root);
+    const isRoot = !file.includes('/') && jsonText(document) === jsonText(root);
     return isRoot ? top : open(file, document, from.draft);
   }
 

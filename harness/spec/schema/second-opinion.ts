@@ -1,4 +1,5 @@
 import type { ValidateFunction } from 'ajv';
+import { isLongInteger, jsonText, withDoubles } from '../../base/exact-json.js';
 import { isObject, type Json } from '../../base/json.js';
 import { pointerOf } from '../../base/pointer.js';
 import { createAjv } from './ajv.js';
@@ -16,7 +17,7 @@ export function secondOpinion(bundle: SchemaBundle): Accepts | undefined {
   if (!opinions.has(bundle)) {
     const validate = compile(bundle);
     // Ajv reads a second argument as its own state, and `every` passes an index there.
-    opinions.set(bundle, validate && ((value) => validate(value)));
+    opinions.set(bundle, validate && ((value) => validate(holdsLongInteger(value) ? withDoubles(value) : value)));
   }
   return opinions.get(bundle);
 }
@@ -24,8 +25,16 @@ export function secondOpinion(bundle: SchemaBundle): Accepts | undefined {
 /** The pointer of the deepest part of a document that Ajv objects to. It is empty for the whole, or with no Ajv. */
 export function faultyPart(bundle: SchemaBundle, document: Json): string {
   const validate = compile(bundle);
-  const parts = validate?.(document) === false ? (validate.errors ?? []).map(({ instancePath }) => instancePath) : [];
+  const parts =
+    validate?.(withDoubles(document)) === false ? (validate.errors ?? []).map(({ instancePath }) => instancePath) : [];
   return parts.toSorted((a, b) => b.split('/').length - a.split('/').length)[0] ?? '';
+}
+
+/** Ajv takes a BigInt for no number. */
+function holdsLongInteger(value: Json): boolean {
+  return typeof value === 'object' && value !== null
+    ? Object.values(value).some(holdsLongInteger)
+    : isLongInteger(value);
 }
 
 function compile(bundle: SchemaBundle): ValidateFunction | undefined {
@@ -41,9 +50,9 @@ function compile(bundle: SchemaBundle): ValidateFunction | undefined {
 function asOneDocument(bundle: SchemaBundle): object {
   const { links } = graphOf(bundle);
   const documents = { root: bundle.root, ...bundle.files };
-  const text = JSON.stringify(documents, (name, value: Json) => {
+  const text = jsonText(documents, 0, (name, value) => {
     if (NAMING.has(name) && typeof value === 'string') return undefined;
-    const target = links.get(value);
+    const target = links.get(value as Json);
     if (!target || !isObject(value)) return value;
     const { file } = target.resource;
     const pointer = pointerOf(['$files', file || 'root']) + target.pointer.slice(file.length + 1);

@@ -1,3 +1,5 @@
+import Big from 'big.js';
+import { isLongInteger, jsonText } from '../../base/exact-json.js';
 import { isObject, type Json } from '../../base/json.js';
 
 /** Every value has exactly one kind: JSON Schema's `number` is `integer` or `fraction`. */
@@ -9,7 +11,7 @@ export function kindOf(value: Json): Kind {
   if (value === null) return 'null';
   if (Array.isArray(value)) return 'array';
   if (typeof value === 'number') return Number.isInteger(value) ? 'integer' : 'fraction';
-  return typeof value as Kind;
+  return isLongInteger(value) ? 'integer' : (typeof value as Kind);
 }
 
 export function kindsNamed(type: Json): Kind[] {
@@ -19,7 +21,9 @@ export function kindsNamed(type: Json): Kind[] {
 /** A text that two values share exactly when JSON Schema calls them equal. */
 export function identityOf(value: Json): string {
   if (Array.isArray(value)) return `[${value.map(identityOf).join()}]`;
-  if (!isObject(value)) return JSON.stringify(value);
+  // From here on JavaScript writes a number with an exponent, and a long integer has none.
+  if (typeof value === 'number' && Math.abs(value) >= 1e21 && Number.isFinite(value)) return new Big(value).toFixed();
+  if (!isObject(value)) return jsonText(value);
   const entries = Object.entries(value).map(([name, part]) => `${JSON.stringify(name)}:${identityOf(part)}`);
   return `{${entries.sort().join()}}`;
 }

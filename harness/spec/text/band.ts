@@ -1,5 +1,6 @@
 import type Big from 'big.js';
 import { MustfailError } from '../../base/error.js';
+import { jsonText } from '../../base/exact-json.js';
 import type { Json, JsonObject } from '../../base/json.js';
 import { decimalOf, distanceOf, numbersIn } from './numbers.js';
 import { fillValue } from './template.js';
@@ -16,10 +17,9 @@ export function bandOf(data: Near, context: JsonObject): { target: Big; low: Big
   const refuse = (problem: string): never => {
     throw new MustfailError('input', `Clause "${data.id}": ${problem}.`);
   };
-  const target = decimalOf(value) ?? refuse(`"value" must be a number, but is ${JSON.stringify(value)}`);
+  const target = decimalOf(value) ?? refuse(`"value" must be a number, but is ${jsonText(value)}`);
   const distance =
-    distanceOf(within, target) ??
-    refuse(`"within" must be a distance such as 0.5 or "2%", but is ${JSON.stringify(within)}`);
+    distanceOf(within, target) ?? refuse(`"within" must be a distance such as 0.5 or "2%", but is ${jsonText(within)}`);
   return { target, low: target.minus(distance), high: target.plus(distance) };
 }
 

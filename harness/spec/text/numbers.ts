@@ -1,5 +1,8 @@
 import Big from 'big.js';
+import { isLongInteger } from '../../base/exact-json.js';
 import type { Json } from '../../base/json.js';
+import { COST, spend } from '../budget.js';
+import { isOldReading } from '../old-reading.js';
 
 export interface FoundNumber {
   value: Big;
@@ -12,20 +15,70 @@ const sign = String.raw`(?:[-+−]\p{Sc}?)?`;
 const digits = String.raw`(?:(?:\d{1,3}(?:,\d{3}(?!\d))+|\d+)(?:\.\d+)?|\.\d+)`;
 // A longer exponent would make a decimal of millions of digits.
 const exponent = String.raw`(?:[eE][-+]?\d{1,3}(?!\d))?`;
-const number = new RegExp(String.raw`(?<![\p{L}\p{N}_])${sign}${digits}${exponent}`, 'gu');
+const number = new RegExp(`${sign}${digits}${exponent}`, 'gu');
+const numberAfterNoLetter = new RegExp(String.raw`(?<![\p{L}\p{N}_])${number.source}`, 'gu');
 
-/** The numbers in a text. A hyphen after a letter or digit is no sign, and digits after a letter are no number. */
+/** The numbers in a text. Each is read whole or not at all: `USD1,250` holds 1250, and `v1.2` holds none. */
 export function numbersIn(text: string): FoundNumber[] {
-  return [...text.matchAll(number)].map(({ 0: written, index }) => ({
+  const found = isOldReading() ? [...text.matchAll(numberAfterNoLetter)] : [...wholeNumbers(text)];
+  spend(COST.step * found.length);
+  return found.map(({ 0: written, index }) => ({
     value: new Big(written.replace(/[,+\p{Sc}]/gu, '').replace('−', '-')),
     text: written,
     index,
   }));
 }
 
+function* wholeNumbers(text: string): Generator<RegExpExecArray> {
+  const pattern = new RegExp(number);
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const { 0: written, index } = match;
+    const before = text.slice(Math.max(0, index - 12), index);
+    if (!/[\p{L}\p{N}_]$/u.test(before)) yield match;
+    else if (/^\d/.test(written)) {
+      if (isAmountAfter(before, written, text.slice(pattern.lastIndex, pattern.lastIndex + 2))) yield match;
+      else while (/^\.\d/.test(text.slice(pattern.lastIndex, pattern.lastIndex + 2))) skipDigits(pattern, text);
+    } else if (/^[-−]/.test(written) && takesSign(before)) yield match;
+    // The hyphen of `ORD-12` or the stop of `No.5` is punctuation, and the number starts after it.
+    else pattern.lastIndex = index + 1;
+  }
+}
+
+function skipDigits(pattern: RegExp, text: string): void {
+  do pattern.lastIndex++;
+  while (/\d/.test(text.charAt(pattern.lastIndex)));
+}
+
+/** A letter of a script with no capitals. Most of these, such as Japanese and Thai, put no space before a number. */
+const CASELESS = /[\p{Lo}\p{Lm}]$/u;
+/** After `1万`, the digits of `2,000` are the tail of 12,000. */
+const MULTIPLIER = /\d[十百千万萬億亿兆십백천만억조]+$/u;
+
+/** Whether digits that touch the letters before them are a number, and not part of a name such as `A12`. */
+function isAmountAfter(before: string, written: string, after: string): boolean {
+  if (CASELESS.test(before)) return !MULTIPLIER.test(before);
+  if (endsInCurrency(before) || /(?<![\p{L}\p{N}_])_+$/u.test(before)) return true;
+  const isVersion = /(?<!\p{L})v$/iu.test(before) || /^\.\d/.test(after);
+  return !isVersion && /,|\.\d\d$/.test(written);
+}
+
+/** In a range, such as `100円-200円`, a hyphen is no sign. */
+function takesSign(before: string): boolean {
+  return (CASELESS.test(before) || endsInCurrency(before)) && !/\d ?\p{L}{1,3}$/u.test(before);
+}
+
+const ABBREVIATIONS = ['Rs', 'Rp', 'RM', 'RMB', 'kr', 'Kr', 'Fr', 'Ft', 'Kč', 'zł', 'Tk', 'KSh', 'Ksh', 'руб', 'грн'];
+let currencies: Set<string> | undefined;
+
+function endsInCurrency(before: string): boolean {
+  currencies ??= new Set([...Intl.supportedValuesOf('currency'), ...ABBREVIATIONS]);
+  return currencies.has(/\p{LC}*$/u.exec(before)?.[0] ?? '');
+}
+
 /** The decimal that a JSON number is, or that a text is as a whole. */
 export function decimalOf(value: Json): Big | undefined {
   if (typeof value === 'number') return Number.isFinite(value) ? new Big(value) : undefined;
+  if (isLongInteger(value)) return new Big(String(value));
   if (typeof value !== 'string') return undefined;
   const [found] = numbersIn(value);
   return found?.text === value.trim().replace(/^\p{Sc}/u, '') ? found.value : undefined;

@@ -2,13 +2,16 @@ import { isDeepStrictEqual } from 'node:util';
 import Big from 'big.js';
 import { isObject, type Json } from '../base/json.js';
 import type { Random } from '../base/random.js';
+import { jsonProblem } from '../spec/limits.js';
+import { partsAt } from '../spec/parts.js';
 import { escapePattern } from '../spec/pattern.js';
 import { textOf } from '../spec/text/template.js';
 import type { Context, Example, Vary } from '../spec/types.js';
 import { spell } from './decimals.js';
-import { everyPart, partAt } from './parts.js';
+import { everyPart, type Path, partAt, withParts } from './parts.js';
 import { isOpen } from './prove.js';
 import { repair } from './repair.js';
+import { mendBySchema } from './schema/mend.js';
 import { fromPattern, sameShape } from './shape.js';
 import type { Drawing } from './site.js';
 
@@ -16,9 +19,24 @@ const ATTEMPTS = 12;
 
 /** The live artifact, repaired if it is bad; or else an example moved to its context; or else nothing. */
 export function liveBase(drawing: Drawing, live: Example): Example | undefined {
-  let base = repair(drawing, live);
+  // Bytes that no spec could hold as an example, such as half an emoji, are no base for controls.
+  let base = jsonProblem(live.artifact) ? undefined : repair(drawing, withSchemasMended(drawing, live));
   for (const example of drawing.spec.data.examples) base ??= repair(drawing, transplant(example, live.context));
   return base;
+}
+
+/** Made-up values are a poor stand-in for the user's own, so an artifact that is smaller than an example is left. */
+function withSchemasMended({ spec, random }: Drawing, live: Example): Example {
+  const schemas = Object.entries(spec.data.schemas);
+  const sizeOf = ({ artifact }: Example): number => [...everyPart(artifact)].length;
+  if (schemas.length === 0 || sizeOf(live) <= sizeOf(spec.data.examples[0] as Example)) return live;
+  return schemas.reduce(({ artifact, context }, [name, bundle]) => {
+    const at = spec.data.clauses.find((data) => data.kind === 'keyword' && data.schema === name)?.at;
+    const changes = partsAt(artifact, at).flatMap(({ path, value }): [Path, Json][] =>
+      value === undefined ? [] : [[path, mendBySchema(bundle, value, random)]],
+    );
+    return { artifact: withParts(artifact, changes), context };
+  }, live);
 }
 
 /** The example with the values that the spec varies drawn afresh; as it is, if no draw leaves it good. */

@@ -30,7 +30,7 @@ describe('a seed', () => {
     expect([reply, invoice].map((spec) => digestJson(draw(spec)).slice(0, 16))).toMatchInlineSnapshot(`
       [
         "e8d26c8b51282602",
-        "9d6a527a58eb0d84",
+        "a5d03330276bcbb7",
       ]
     `);
   });

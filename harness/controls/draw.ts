@@ -1,5 +1,7 @@
 import { digestText } from '../base/digest.js';
 import { createRandom } from '../base/random.js';
+import { withinBudget } from '../spec/budget.js';
+import { SlowPatternError } from '../spec/pattern.js';
 import type { Clause, Example, Spec } from '../spec/types.js';
 import { liveBase, varied } from './bases.js';
 import { editorOf } from './edits/index.js';
@@ -16,13 +18,26 @@ import type { ControlKind, Draw, DrawnControl, DrawOptions } from './types.js';
 /** On how many examples an audit runs the variations. */
 const VARIED_EXAMPLES = 3;
 const DRAWS_FOR_A_BOUND = 20;
+/** The work that one live artifact may cause, in the units of `spec/budget.ts`. */
+const LIVE_BUDGET = 100_000_000;
 
 interface LiveDrawing extends Drawing {
   live: Example | undefined;
 }
 
 /** The controls of one verification or audit, each proved against the spec. The same seed gives the same bytes. */
-export function drawControls(spec: Spec, { seed, kinds, live, depth }: DrawOptions): Draw {
+export function drawControls(spec: Spec, options: DrawOptions): Draw {
+  if (!options.live) return draw(spec, options);
+  try {
+    const drawn = withinBudget(LIVE_BUDGET, () => draw(spec, options));
+    if (drawn) return drawn;
+  } catch (error) {
+    if (!(error instanceof SlowPatternError)) throw error;
+  }
+  return { ...draw(spec, { ...options, live: undefined }), fromExamples: 'over-budget' };
+}
+
+function draw(spec: Spec, { seed, kinds, live, depth }: DrawOptions): Draw {
   const wanted = (...some: ControlKind[]): boolean => some.some((kind) => kinds.includes(kind));
   const drawing = (purpose: string): Drawing => ({ spec, depth, random: createRandom(seed, `controls/${purpose}`) });
   const base = live && wanted('clause', 'probe') ? liveBase(drawing('live'), live) : undefined;
@@ -47,6 +62,7 @@ export function drawControls(spec: Spec, { seed, kinds, live, depth }: DrawOptio
   return {
     controls: arrange(depth === 'gate' ? decisive(controls) : controls, drawing('order').random),
     notIsolated: wanted('clause') ? spec.clauses.map(({ id }) => id).filter((id) => !aimedAt.has(id)) : [],
+    ...(live && !base && wanted('clause', 'probe') && { fromExamples: 'not-repaired' }),
   };
 }
 

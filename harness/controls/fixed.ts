@@ -1,5 +1,6 @@
 import { MustfailError } from '../base/error.js';
 import { createRandom } from '../base/random.js';
+import { unbudgeted } from '../spec/budget.js';
 import { artifactOf } from '../spec/bytes.js';
 import type { Example, Spec } from '../spec/types.js';
 import { keywordControls } from './keywords.js';
@@ -30,7 +31,11 @@ export function fixedExample(spec: Spec): Example {
 }
 
 export function findFixed(spec: Spec): DrawnControl | undefined {
-  if (!cache.has(spec)) cache.set(spec, build({ spec, random: createRandom(0, 'fixed control'), depth: 'gate' }));
+  if (!cache.has(spec))
+    cache.set(
+      spec,
+      unbudgeted(() => build({ spec, random: createRandom(0, 'fixed control'), depth: 'gate' })),
+    );
   return structuredClone(cache.get(spec));
 }
 

@@ -1,4 +1,5 @@
 import { MustfailError } from '../base/error.js';
+import { jsonText, parseExact } from '../base/exact-json.js';
 import { isObject } from '../base/json.js';
 import { unknownName } from '../base/nearest.js';
 import { bytesOf } from '../spec/bytes.js';
@@ -19,11 +20,27 @@ const reversedKeys = (_: string, value: unknown): unknown =>
 
 /** None changes a word or a value. They are listed in an order in which they can be applied one after another. */
 const VARIATIONS: Variation[] = [
-  { label: 'key-order', of: ['json'], apply: (bytes) => JSON.stringify(JSON.parse(bytes), reversedKeys) },
-  { label: 'reformatted', of: ['json'], apply: (bytes) => JSON.stringify(JSON.parse(bytes), null, 2) },
-  { label: 'line-break', of: ['text'], apply: (bytes) => bytes.replace(/(?<=\p{L}[.,:!?]) (?=\p{L})/u, '\n') },
+  { label: 'key-order', of: ['json'], apply: (bytes) => jsonText(parseExact(bytes), 0, reversedKeys) },
+  { label: 'reformatted', of: ['json'], apply: (bytes) => jsonText(parseExact(bytes), 2) },
+  { label: 'line-break', of: ['text'], apply: withLineBreak },
   { label: 'trailing-newline', of: ['text', 'json'], apply: (bytes) => (bytes.endsWith('\n') ? bytes : `${bytes}\n`) },
 ];
+
+/** Lines that mark a text as source code or settings, in which a line break has a meaning. */
+const CODE = [
+  /^#!|^```|[{}]\s*$|[)\]'"];\s*$/m,
+  /^[ \t]*(?:(?:async )?def|class|import|from|function|const|let|var|export|package|func|fn|assert|return|echo) [^\n]*[^.!?\n]$/m,
+  /^[ \t]*[\w.[\]]+ ?[-+:]?= ?\S/m,
+  /^[ \t]*[\w.]+\(.*\)[;:]?$/m,
+  /^[ \t]*(?:- )?[a-z][\w-]*:(?: |$)/m,
+  /^[ \t]*(?:SELECT|INSERT|UPDATE|DELETE|CREATE|FROM|RUN) /m,
+];
+
+/** Only in prose, and not after what may open a comment, a heading, a string or a cell, which the break would cut off. */
+function withLineBreak(text: string): string {
+  if (CODE.some((sign) => sign.test(text))) return text;
+  return text.replace(/^((?:(?!\/\/|--|\/\*)[^\n#"`|<\t]){0,2000}?\p{L}[.,:!?]) (?=\p{L})/mu, '$1\n');
+}
 
 function variationsOf({ data }: Spec): Variation[] {
   const names: string[] = VARIATIONS.map(({ label }) => label);

@@ -21,6 +21,8 @@ const descriptions = {
   'too-short': ['well under the minimum', unchecked],
   'too-high': ['a number well above the limit', unchecked],
   'too-low': ['a number well below the limit', unchecked],
+  'context-value': ['a value of the context put in', unchecked],
+  'several-edits': ['several edits that the clause rejects together', unchecked],
   edited: ['an edit that the clause rejects', unchecked],
 
   example: ['an example from the spec', 'It fails good artifacts: it always fails, is inverted, or keeps state.'],

@@ -19,6 +19,25 @@ export function withPart(document: Json, [step, ...rest]: Path, value: Json | un
   return Object.fromEntries(Object.entries(document).filter(([key]) => key !== String(step)));
 }
 
+/** As `withPart` for many parts, of which none is inside another. Each list or object is copied once. */
+export function withParts(document: Json, changes: readonly [Path, Json][]): Json {
+  const whole = changes.find(([path]) => path.length === 0);
+  if (whole) return whole[1];
+  const below = new Map<string, [Path, Json][]>();
+  for (const [[step, ...rest], value] of changes) {
+    const group = below.get(String(step)) ?? [];
+    below.set(String(step), group);
+    group.push([rest, value]);
+  }
+  const changed = (part: Json, step: string | number): Json => {
+    const group = below.get(String(step));
+    return group ? withParts(part, group) : part;
+  };
+  if (Array.isArray(document)) return document.map(changed);
+  if (!isObject(document)) return document;
+  return Object.fromEntries(Object.entries(document).map(([key, part]) => [key, changed(part, key)]));
+}
+
 /** Every part of a value with its path, the outer ones first. */
 export function* everyPart(document: Json): Generator<[Path, Json]> {
   const queue: [Path, Json][] = [[[], document]];

@@ -47,4 +47,6 @@ export interface Draw {
   controls: DrawnControl[];
   /** The clauses for which no control was found that breaks them alone. */
   notIsolated: string[];
+  /** Why nothing was made from the live artifact or its context, if nothing was. */
+  fromExamples?: 'over-budget' | 'not-repaired';
 }

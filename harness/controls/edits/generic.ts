@@ -4,11 +4,14 @@ import { wordsOf } from '../../spec/text/length.js';
 import { everyPart, withPart } from '../parts.js';
 import { sameShapeText } from '../shape.js';
 import { another, missesOf } from './equals.js';
+import { severalEdits, withContextValues } from './search.js';
 import { joined, otherCase, without } from './text.js';
 import type { Edit, Editor, SiteOf } from './types.js';
 
 /** A function cannot be looked into, so up to this many parts are edited blindly, and the edits that break it kept. */
 const PARTS = { gate: 60, audit: 300 } as const;
+
+const SEARCHED_PROBES = 8;
 
 export const generic: Editor<'function'> = {
   *breaks(site) {
@@ -22,11 +25,22 @@ export const generic: Editor<'function'> = {
         }
       }
     }
+    // A gate pays for this on every delivery, so the long search is the audit's.
+    yield* first(withContextValues(site.value, site), PARTS[site.depth]).map(edit('context-value'));
+    if (site.depth === 'audit')
+      for (const value of severalEdits(site, gentleEdits(site))) yield edit('several-edits')(value);
   },
 
   *probes(site) {
+    if (site.depth === 'gate') return;
+    // A function may hold several conditions, so these are tried even where a blind edit has broken it.
+    const fromContext = first(withContextValues(site.value, site), PARTS.audit);
+    const breaking = fromContext.filter((value) => !site.holds(value) && site.fits(value));
+    yield* spread(breaking, SEARCHED_PROBES).map(edit('context-value'));
+    const found = first(severalEdits(site, gentleEdits(site)), 10 * SEARCHED_PROBES);
+    yield* spread(found, SEARCHED_PROBES).map(edit('several-edits'));
     const seen = new Set<Edit['label']>();
-    for (const [path, part] of site.depth === 'audit' ? partsOf(site) : []) {
+    for (const [path, part] of partsOf(site)) {
       for (const { label, value: miss } of missesOf(part, site.random)) {
         const value = withPart(site.value, path, miss);
         if (seen.has(label) || site.holds(value) || !site.fits(value)) continue;
@@ -38,6 +52,27 @@ export const generic: Editor<'function'> = {
 
   mends: () => [],
 };
+
+function edit(label: Edit['label']): (value: Json) => Edit {
+  return (value) => ({ label, value, malformed: true });
+}
+
+function first(values: Iterable<Json>, count: number): Json[] {
+  const taken: Json[] = [];
+  for (const value of values) if (taken.push(value) === count) break;
+  return taken;
+}
+
+/** Up to `count` of the values, from all over the list. */
+function spread(values: Json[], count: number): Json[] {
+  return values.filter((_, index) => index % Math.ceil(values.length / count) === 0);
+}
+
+function gentleEdits(site: SiteOf<'function'>): Json[] {
+  return partsOf(site)
+    .slice(0, PARTS.gate)
+    .flatMap(([path, part]) => [...gently(part, site.random, [])].map((value) => withPart(site.value, path, value)));
+}
 
 function partsOf({ value, random, depth }: SiteOf<'function'>): [readonly (string | number)[], Json][] {
   return random.shuffle([...everyPart(value)]).slice(0, PARTS[depth]);

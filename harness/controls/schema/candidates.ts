@@ -1,5 +1,6 @@
 import type { Json } from '../../base/json.js';
 import { createRandom, type Random } from '../../base/random.js';
+import { unbudgeted } from '../../spec/budget.js';
 import { identityOf } from '../../spec/schema/values.js';
 import type { SchemaBundle } from '../../spec/types.js';
 import type { SchemaCandidate } from './isolate.js';
@@ -7,7 +8,7 @@ import { type Allowance, groupSites, knownBad, sitesByKeyword } from './isolate.
 import { boundProbes, hasValueProbes, listProbes, stringProbes, valueProbes } from './probes.js';
 import { createProver, type Prover, untilSlow } from './prover.js';
 import type { SchemaSite } from './site.js';
-import { allSites, exampleSites } from './sites.js';
+import { allSites, exampleSites, lastSites } from './sites.js';
 
 export interface CandidateOptions {
   random: Random;
@@ -19,6 +20,7 @@ const ONE: Allowance = { ways: 1, uses: 1 };
 /** An audit of a larger schema has fewer ways for each keyword, since a command verifier costs a process a control. */
 const SMALL_SCHEMA = 60;
 const MAX_USES = 50;
+const SHORT_LIST = 5;
 const MAX_LONG_PROBED = 30;
 /** Past this much work, the keywords of a very large schema that no example reaches stay without a control. */
 const MAX_STEPS = 15_000_000;
@@ -61,14 +63,24 @@ function forGate(
   { random, probes }: CandidateOptions,
 ): SchemaCandidate[] {
   // The reserve is made from the last document, an example of the spec, so that it outlasts each live artifact.
-  const reserve = reserveOf(bundle, goods.slice(-1));
+  const reserve = unbudgeted(() => reserveOf(bundle, goods.slice(-1)));
   const keywords = [...sitesByKeyword(exampleSites(goods, prover))];
-  const fresh = keywords
-    .filter(([pointer]) => reserve.get(pointer)?.length !== 0)
-    .flatMap(([pointer, places]) => knownBad(pointer, places.slice(0, 2), ONE, prover, random));
+  const breakable = keywords.filter(([pointer]) => reserve.get(pointer)?.length !== 0);
+  // A verifier may stop reading, so a keyword that a long list repeats is broken in the list's last item.
+  const long = breakable.filter(([, places]) => places.filter(({ base }) => base === goods[0]).length > SHORT_LIST);
+  const last = long.length > 0 ? sitesByKeyword(lastSites(goods[0] ?? null, prover)) : undefined;
+  const fresh = breakable.flatMap((keyword) => {
+    const [pointer, places] = keyword;
+    const late = long.includes(keyword) ? (last?.get(pointer) ?? places.filter(({ base }) => base === goods[0])) : [];
+    return knownBad(pointer, [...late.slice(-1), ...places.slice(0, 2)], ONE, prover, random);
+  });
+  // It may also keep only its verdict on the last item.
+  const early = (probes && long.length > 0 ? [random.pick(long)] : [])
+    .flatMap(([pointer, places]) => knownBad(pointer, places.slice(0, 2), ONE, prover, random))
+    .map((candidate): SchemaCandidate => ({ ...candidate, kind: 'probe', label: 'first-item' }));
   const served = new Set(fresh.map(({ pointer }) => pointer));
   const kept = [...reserve.values()].flat().filter(({ pointer }) => !served.has(pointer));
-  return [...fresh, ...kept, ...(probes ? atBounds(keywords, prover, random) : [])];
+  return [...fresh, ...early, ...kept, ...(probes ? atBounds(keywords, prover, random) : [])];
 }
 
 /** For each keyword that was tried, its known-bad document, or none if it resisted. */

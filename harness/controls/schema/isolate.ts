@@ -1,6 +1,7 @@
 import type { Json } from '../../base/json.js';
 import type { Random } from '../../base/random.js';
 import type { Assertion } from '../../spec/schema/assertions.js';
+import { mayBeAccepted } from '../../spec/schema/formats.js';
 import { ownPointers } from '../../spec/schema/keywords.js';
 import { identityOf } from '../../spec/schema/values.js';
 import type { Label } from '../labels.js';
@@ -28,7 +29,9 @@ export function* isolate(
   // A value of another type is meant for no alternative, so the blame stays on the `anyOf` or `oneOf`.
   if (keyword === 'type' && site.isAlternative) return;
   // The part is judged first, since most values fail there, and at a fraction of the cost of the document.
-  const accept = (other: Json): boolean => breaksAlone(node, other) && isolates(site.put(other));
+  const isPlainlyBad = (other: Json): boolean =>
+    keyword !== 'format' || !mayBeAccepted(String(assertion?.argument), other);
+  const accept = (other: Json): boolean => isPlainlyBad(other) && breaksAlone(node, other) && isolates(site.put(other));
   const draft = (goal: Partial<Goal>): Json | undefined =>
     synthesise(
       { like: value, ...goal, nodes: [...site.nodes, ...(goal.nodes ?? [])] },

@@ -23,6 +23,17 @@ export function exampleSites(goods: readonly Json[], prover: Prover): SchemaSite
   return goods.flatMap((good) => presentSites([rootSite(prover.root, good)], prover.evaluate));
 }
 
+/** The sites of a document that lie in the last item of each list on their way. */
+export function lastSites(good: Json, { root, evaluate }: Prover): SchemaSite[] {
+  const mayAdd = counter(SITES_A_USE);
+  const sites = [rootSite(root, good)];
+  for (const site of sites) {
+    const lastOfEach = new Map(sitesBelow(site, evaluate).map((below) => [useOf(below), below]));
+    sites.push(...[...lastOfEach.values()].filter((below) => mayAdd(useOf(below))));
+  }
+  return sites;
+}
+
 /**
  * The sites of the examples, then one in a made-up document for each use of a subschema that they leave out.
  * It does not use the draw's seed, so every seed reaches the same subschemas.

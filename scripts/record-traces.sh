@@ -18,7 +18,7 @@ record() {
   trap 'kill $server' EXIT
   until curl -sf "http://127.0.0.1:$port/health" >/dev/null; do kill -0 $server && sleep 1 || exit 3; done
   node dist/harness/cli/main.js run "$@" --out "traces/$name" --concurrency 1 --timeout 1800 \
-    --model smollm2-1.7b-instruct --base-url "http://127.0.0.1:$port/v1" || status=$?
+    --model "${MODEL:-smollm2-1.7b-instruct}" --base-url "http://127.0.0.1:$port/v1" || status=$?
   kill $server && wait $server || true
   trap - EXIT
   # A finding (1) or a cell that the model never brought to the gate (3) is a result, and is kept like any other.
@@ -28,6 +28,7 @@ record() {
 for name in "$@"; do
   case $name in
     core) record core Q4_0 core "${three[@]}" ;;
+    core-granite) MODEL=granite-3.3-2b-instruct MAX_TOKENS=256 record core-granite Q4_0 core "${three[@]}" ;;
     core-scripted) node dist/harness/cli/main.js run core "${three[@]}" --out traces/core-scripted ;;
     swap-silent) record swap-silent Q4_0 --cells swap_silent "${three[@]}" ;;
     swap-silent-q8) record swap-silent-q8 Q8_0 --cells swap_silent "${three[@]}" ;;

@@ -4,15 +4,16 @@ set -euo pipefail
 
 fail() { echo "serve.sh: $1" >&2; exit 2; }
 
-[[ $# -ge 2 ]] || fail 'usage: [THREADS=1] [SLOTS=1] [MAX_TOKENS=160] serve.sh FOLDER PORT [Q4_0|Q8_0]'
+[[ $# -ge 2 ]] || fail 'usage: [MODEL=smollm2-1.7b-instruct] [THREADS=1] [SLOTS=1] [MAX_TOKENS=160] serve.sh FOLDER PORT [Q4_0|Q8_0]'
 port=$2
-model=smollm2-1.7b-instruct-${3:-Q4_0}.gguf
+name=${MODEL:-smollm2-1.7b-instruct}
+model=$name-${3:-Q4_0}.gguf
 slots=${SLOTS:-1}
 [[ $port =~ ^[1-9][0-9]{0,4}$ && $port -le 65535 ]] || fail "the port must be a number from 1 to 65535, not '$port'."
 [[ $slots =~ ^[1-9][0-9]?$ ]] || fail "SLOTS must be a number from 1 to 99, not '$slots'."
 [[ -f $1/$model ]] || fail "$1 has no $model. Run prepare.sh first; it makes Q4_0 and Q8_0."
 command -v llama-server >/dev/null || fail 'llama-server is not on PATH. Install llama.cpp.'
-template=$(cd "$(dirname "$0")" && pwd)/chat-template.jinja
+template=$(cd "$(dirname "$0")" && pwd)/$name.jinja
 
 # The server repeats the model's path in some replies, so it is given a bare file name.
 cd "$1"
@@ -22,7 +23,7 @@ if [[ -d kernels ]]; then
 fi
 
 # One thread by default: on a busy machine, threads that wait for each other are slower than one.
-exec llama-server --model "$model" --alias smollm2-1.7b-instruct \
+exec llama-server --model "$model" --alias "$name" \
   --host 127.0.0.1 --port "$port" --offline --no-webui --no-slots \
   --jinja --chat-template-file "$template" \
   --threads "${THREADS:-1}" --parallel "$slots" --ctx-size $((slots * 2048)) --cache-ram 1024 \

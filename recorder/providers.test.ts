@@ -144,6 +144,8 @@ describe('refusals', () => {
     [400, { error: { message: 'Your credit balance is too low.' } }, 'credit'],
     [429, { error: { message: 'You exceeded your current quota.', code: 'insufficient_quota' } }, 'credit'],
     [429, [{ error: { details: [{ quotaId: 'GenerateRequestsPerDayPerProject' }] } }], 'credit'],
+    [200, { error: { code: 402, message: 'Insufficient credits.' } }, 'credit'],
+    [200, completion({ content: '{"error": {"code": "insufficient_funds"}}' }), undefined],
     [429, geminiBusy('37s')[1], undefined],
     [400, [{ error: { message: 'API key expired. Please renew the API key.' } }], 'key'],
     [

@@ -16,14 +16,15 @@ const OF_CONVERSATION =
 
 /** The endpoint's error with its codes. The rest of a body may quote the prompt or the model, and so is left out. */
 function wordsOf(response: Response): string {
-  if (!response || response.status < 400) return '';
+  // A gateway that has begun a stream can only report an error under status 200.
+  if (!response || (response.status < 400 && !/"error":\s*\{/.test(response.body))) return '';
   const codes = response.body.match(/"(code|type|reason)":\s*"[\w-]+"/g) ?? [];
   return [readReply({ wire: 'chat', response }).error, ...codes].join(' ');
 }
 
 /** Whatever the status: Anthropic says it with a 400, OpenAI with a 429, and Gemini's daily quota lasts until tomorrow. */
 export function isOutOfCredit(response: Response): boolean {
-  if (!response || response.status < 400 || response.status >= 500) return false;
+  if (!response || response.status >= 500) return false;
   const daily = response.status === 429 && /"quotaId":\s*"\w*PerDay/.test(response.body);
   return response.status === 402 || daily || NO_CREDIT.test(wordsOf(response));
 }
@@ -56,7 +57,7 @@ export function lastingRefusal(exchanges: readonly Exchange[]): Exchange | undef
 export function mendOfRefusal({ wire, response }: Exchange, framework?: string): string | undefined {
   const words = wordsOf(response);
   if (/thought[_ ]?signature|reasoning_(content|details)/i.test(words) && framework) {
-    return `${framework} does not send the model's reasoning back, so it cannot serve this provider. Leave it out with --frameworks, or switch reasoning off with --param.`;
+    return `${framework} does not send the model's reasoning back, so it cannot serve this provider. Give --frameworks openai, whose loop does, or switch reasoning off with --param.`;
   }
   if (wire === 'chat' && /v1\/responses/.test(words)) {
     return `Give --wire responses${/'none'/.test(words) ? ', or --param reasoning_effort=none' : ''}.`;

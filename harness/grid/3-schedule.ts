@@ -6,12 +6,10 @@ import type { Plan, RunId, Trace } from '../../ledger/types.js';
 import { costOf, sumCosts } from '../../recorder/cost.js';
 import { priceOf } from '../../recorder/prices.js';
 import { readReply } from '../../recorder/read.js';
-import { START_A_TOOL_PARSER } from '../../recorder/refusal.js';
-import { toolCallForm } from '../../recorder/tool-calls.js';
 import { MustfailError } from '../base/error.js';
 import { counted, printable } from '../base/printable.js';
 import type { Executor } from './4-attempt.js';
-import { watchRefusals } from './refusals.js';
+import { createEndpointNotes, watchRefusals } from './endpoint-faults.js';
 
 export interface Pending {
   run: RunId;
@@ -151,18 +149,11 @@ export function createCauses({ cells }: Plan, onNote?: (text: string) => void): 
   const verifierErrors = new Map<string, string>();
   let standing = 0;
   let firstStanding: string | undefined;
-  let refused = 0;
-  const callForms = { parsed: 0, text: 0 };
+  const endpoint = createEndpointNotes(onNote);
 
   function add(trace: Trace): void {
     const { cell } = trace.start;
-    if (wasRefused(trace)) refused++;
-    const form = callForms.parsed === 0 && toolCallForm(trace.events.filter((event) => event.type === 'exchange'));
-    if (form) callForms[form]++;
-    // Said at once, because the rest of the grid would go the same way.
-    if (form === 'text' && callForms.text === 1) {
-      onNote?.(`${runId(trace.start)}: The reply holds a tool call as text, so no tool ran.\n${START_A_TOOL_PARSER}`);
-    }
+    endpoint.add(trace);
     if (expected.has(cell) || verifierErrors.has(cell)) return;
     const reason = verifierErrorOf(trace);
     if (reason) verifierErrors.set(cell, causeLine(trace, reason));
@@ -182,14 +173,7 @@ export function createCauses({ cells }: Plan, onNote?: (text: string) => void): 
       const earlier = `Not tried again: ${counted(standing, 'run')} that met an error or a time-out under an earlier command.`;
       return [
         ...verifierErrors.values(),
-        ...(callForms.parsed === 0 && callForms.text > 0
-          ? [
-              `In ${counted(callForms.text, 'run')} the model wrote its tool calls as text, and the server parsed none. Once it has a tool parser, give --out a new folder.`,
-            ]
-          : []),
-        ...(refused > 0
-          ? [`The endpoint refused ${counted(refused, 'run')}, which the same command tries again.`]
-          : []),
+        ...endpoint.notes(),
         ...(firstStanding ? [firstStanding] : []),
         ...(standing > 0 ? [`${earlier}\nOnce the cause is mended, give --out a new folder.`] : []),
       ];

@@ -15,8 +15,8 @@ import { packageRoot, version } from '../base/package.js';
 import { untilAborted } from '../base/until-aborted.js';
 import { withoutFolders } from '../base/without-folders.js';
 import type { PreparedGrid } from './1-plan.js';
+import { unreadCalls } from './endpoint-faults.js';
 import { DEFAULTS, type GridOptions } from './options.js';
-import { unreadCalls } from './refusals.js';
 import type { RunnableCell, Stage, StepsResult } from './runnable.js';
 
 /** Whatever makes the attempts: this machine, or the workers of a queue. */
@@ -146,7 +146,8 @@ async function makeAttempt({ recorder, planDigest, ...shared }: Shared, order: A
     const trace: Trace = {
       start: {
         type: 'start',
-        format: FORMAT,
+        // The format decides how a run is counted, so a replay keeps that of its recording.
+        format: order.recorded?.start.format ?? FORMAT,
         mustfail: version,
         plan: planDigest,
         ...run,

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runGrid, verifyLedger } from 'mustfail';
 import { describe, expect, test } from 'vitest';
@@ -113,6 +113,23 @@ test("a refusal of the model's own words stands, stops nothing, and is shown as 
   expect(JSON.stringify(tracesIn(out))).toMatch('Model call 2 was refused: HTTP 400: The prompt is too long.');
   await run();
   expect(requests).toHaveLength(12);
+});
+
+test('a trace of format 1, whose loop sent back a bare message, replays and is counted as it was', async () => {
+  const { run, out } = await gridOn(
+    { adorn: (reply) => [providers.gemini, providers.deepseek].map(({ adorn }) => adorn(reply)) },
+    { seeds: [1] },
+  );
+  await run();
+  const file = join(out, 'runs/stub_control/openai-s1.jsonl');
+  const text = readFileSync(file, 'utf8').replace('"format":2', '"format":1');
+  const earlier = text.replace(/"request":.*?"response":/g, (request) =>
+    request.replaceAll(',\\"reasoning_content\\":\\"Let me see.\\"', ''),
+  );
+  expect(earlier).not.toBe(text);
+  writeFileSync(file, earlier);
+  const { ledger } = await runGrid({ replay: out, out: scratch() });
+  expect(ledger.total).toMatchObject({ errors: 0, tokens: { output: 4 * 424, reasoning: 0 } });
 });
 
 test('tool calls that come back as text are explained', async () => {

@@ -3,6 +3,7 @@ import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
 import { abandoned, type Call, deliver, exchangeOf } from '../call.js';
 import { readReply } from '../read.js';
 import { createRedactor, queryKeys, secretsOf } from '../redact.js';
+import { isOutOfCredit } from '../refusal.js';
 import type { Endpoint, RecorderOptions } from '../types.js';
 import { type Attempt, attempt } from './attempt.js';
 import { backoffMs, fatalError, type Health, isHopeless } from './failure.js';
@@ -86,7 +87,9 @@ export function createUpstream({ endpoint, maxAttempts, stallMs, throttle }: Set
 
       // A wrong address may answer 200 with a web page, so the status is believed only once a reply has been read.
       const answered =
-        (outcome.response?.status ?? 500) < 300 && (health.worked || readReply(exchange).stop !== 'failed');
+        (outcome.response?.status ?? 500) < 300 &&
+        !isOutOfCredit(outcome.response) &&
+        (health.worked || readReply(exchange).stop !== 'failed');
       // Many servers that chat well have no embeddings, and some list their models to anyone.
       const telling = !call.resource && outcome.failure !== abandoned;
       if (answered && !call.resource) health.worked = true;

@@ -1,10 +1,11 @@
 import { runId } from '../../ledger/plan.js';
+import { wasRefused } from '../../ledger/run/outcome.js';
 import type { RunId, Trace, TraceEvent } from '../../ledger/types.js';
 import { readReply, readRequest } from '../../recorder/read.js';
-import { lastingRefusal, mendOfRefusal } from '../../recorder/refusal.js';
-import { streamsCallsUnindexed } from '../../recorder/tool-calls.js';
+import { lastingRefusal, mendOfRefusal, START_A_TOOL_PARSER } from '../../recorder/refusal.js';
+import { streamsCallsUnindexed, toolCallForm } from '../../recorder/tool-calls.js';
 import { MustfailError } from '../base/error.js';
-import { printable } from '../base/printable.js';
+import { counted, printable } from '../base/printable.js';
 
 /** One or two refused runs may be about their own prompts. */
 const STOP_AFTER = 3;
@@ -40,4 +41,28 @@ export function unreadCalls({ framework }: RunId, events: readonly TraceEvent[])
     'endpoint',
     `The endpoint streams tool calls with no "index", and ${framework} ran none of them, so it cannot serve this provider. Leave it out with --frameworks.`,
   );
+}
+
+/** Counts the runs that the endpoint spoiled without stopping the grid, to say what the user can do about them. */
+export function createEndpointNotes(onNote?: (text: string) => void): { add(trace: Trace): void; notes(): string[] } {
+  const runs = { refused: 0, parsed: 0, text: 0 };
+  return {
+    add(trace) {
+      if (wasRefused(trace)) runs.refused++;
+      // Once the server has parsed one call, a call in a reply's text is the model's own slip.
+      const form = runs.parsed === 0 && toolCallForm(trace.events.filter((event) => event.type === 'exchange'));
+      if (form) runs[form]++;
+      // Said at once, because the rest of the grid would go the same way.
+      if (form === 'text' && runs.text === 1) {
+        onNote?.(`${runId(trace.start)}: The reply holds a tool call as text, so no tool ran.\n${START_A_TOOL_PARSER}`);
+      }
+    },
+    notes() {
+      const asText = `In ${counted(runs.text, 'run')} the model wrote its tool calls as text, and the server parsed none.`;
+      return [
+        runs.parsed === 0 && runs.text > 0 && `${asText} Once it has a tool parser, give --out a new folder.`,
+        runs.refused > 0 && `The endpoint refused ${counted(runs.refused, 'run')}, which the same command tries again.`,
+      ].filter((note) => note !== false);
+    },
+  };
 }

@@ -3,14 +3,16 @@ import { basename, dirname, join } from 'node:path';
 import { deriveLedger } from '../../ledger/derive.js';
 import { diffLedgers } from '../../ledger/diff.js';
 import type { Ledger } from '../../ledger/figures/types.js';
+import { readPlan } from '../../ledger/folder.js';
 import { readLedger } from '../../ledger/ledger-file.js';
 import { incoherences } from '../../ledger/verify/coherence.js';
 import { editedFigures } from '../../ledger/verify/verify.js';
 import { MustfailError } from '../base/error.js';
 import { printable } from '../base/printable.js';
-import type { Compared } from '../evidence/types.js';
+import type { Compared, Finding } from '../evidence/types.js';
 import { renderDiff } from '../report/ledger/diff.js';
 import { headline } from '../report/ledger/sentences.js';
+import { verifyByEitherReading } from '../spec/old-reading.js';
 
 export async function diffGrids(a: string, b: string): Promise<Compared> {
   const [before, after] = [await ledgerAt(a), await ledgerAt(b)];
@@ -27,10 +29,18 @@ async function ledgerAt(path: string): Promise<Ledger> {
   const hasTraces = ownFile && ['plan.json', 'runs'].every((name) => existsSync(join(dir, name)));
   const ledger = hasTraces ? await deriveLedger(dir) : stored;
   // A ledger that older rules derived may differ without having been edited.
-  const edits = hasTraces && stored.derivation === ledger.derivation ? editedFigures(stored, ledger) : [];
+  const edits = hasTraces && stored.derivation === ledger.derivation ? await editsIn(dir, stored, ledger) : [];
   const [first] = [...edits, ...incoherences(stored)];
   if (!first) return ledger;
   const place = [path, first.cell, first.run].filter(Boolean).join(', ');
   const mend = hasTraces ? `See: mustfail verify ${dir}` : 'Restore the file.';
   throw new MustfailError('format', `${place}: ${first.message} Nothing was compared. ${mend}`);
+}
+
+async function editsIn(dir: string, stored: Ledger, derived: Ledger): Promise<Finding[]> {
+  const compare = async (oldReading: boolean): Promise<{ findings: Finding[]; notes: string[] }> => ({
+    findings: [...editedFigures(stored, oldReading ? await deriveLedger(dir) : derived)],
+    notes: [],
+  });
+  return (await verifyByEitherReading(compare, () => readPlan(dir).format === 1)).findings;
 }

@@ -59,9 +59,10 @@ export function spendOnMatch(regex: RegExp, text: string): void {
   if (!Number.isFinite(left) || text.length <= SHORT_TEXT) return;
   spend(text.length);
   for (const { run, entry } of repeatsOf(regex)) {
-    const scanned = (text.match(run) ?? []).reduce((sum, { length }) => sum + (length * length) / 2, 0);
+    const runs: string[] = text.match(run) ?? [];
+    const scanned = runs.reduce((sum, { length }) => sum + (length * length) / 2, 0);
     const share = entry ? (text.match(entry)?.length ?? 0) / text.length : 1;
-    spend(text.length + (scanned * share) / 2);
+    spend(text.length + COST.value * runs.length + (scanned * share) / 2);
   }
 }
 

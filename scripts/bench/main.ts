@@ -13,12 +13,13 @@ import { concurrency } from './rows/concurrency.js';
 import { frameworks } from './rows/frameworks.js';
 import { gate } from './rows/gate.js';
 import { help } from './rows/help.js';
+import { live } from './rows/live.js';
 import { recorder } from './rows/recorder.js';
 import { scale } from './rows/scale.js';
 import { start } from './rows/start.js';
 import type { Bench, Row } from './types.js';
 
-const rows: Record<string, Row> = { calls, concurrency, recorder, scale, help, start, gate, frameworks };
+const rows: Record<string, Row> = { calls, concurrency, recorder, scale, help, start, gate, live, frameworks };
 
 const command = new Command('npm run bench --')
   .addArgument(new Argument('[rows...]', 'what to measure (default: all)').choices(Object.keys(rows)))

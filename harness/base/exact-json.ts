@@ -13,6 +13,12 @@ export function isLongInteger(value: unknown): boolean {
   return typeof value === 'bigint';
 }
 
+export function holdsLongInteger(value: unknown): boolean {
+  return typeof value === 'object' && value !== null
+    ? Object.values(value).some(holdsLongInteger)
+    : isLongInteger(value);
+}
+
 /** The value of a number as JSON writes it. */
 export function exactNumber(written: string): Json {
   const number = Number(written);

@@ -67,6 +67,13 @@ describe('a long integer', () => {
     expect(bodies).toEqual([`{"artifact":${LONG},"context":${LONG}}`]);
   });
 
+  it('is named as the likely cause when a module rejects it', async () => {
+    const cwd = scratch({ 'check.mjs': "export default ({ id }) => typeof id === 'number';" });
+    const verifier = moduleVerifier('check.mjs', { cwd });
+    onTestFinished(verifier.close);
+    expect((await deliver(verifier, LONG, { id: 1234567890123456789n })).reason).toContain('JSON.parse(call.bytes)');
+  });
+
   it('exposes a verifier that rounds it', async () => {
     const id = 1234567890123456789n;
     const spec = defineSpec({

@@ -1,5 +1,5 @@
 import type { ValidateFunction } from 'ajv';
-import { isLongInteger, jsonText, withDoubles } from '../../base/exact-json.js';
+import { holdsLongInteger, jsonText, withDoubles } from '../../base/exact-json.js';
 import { isObject, type Json } from '../../base/json.js';
 import { pointerOf } from '../../base/pointer.js';
 import { createAjv } from './ajv.js';
@@ -16,7 +16,7 @@ const opinions = new WeakMap<SchemaBundle, Accepts | undefined>();
 export function secondOpinion(bundle: SchemaBundle): Accepts | undefined {
   if (!opinions.has(bundle)) {
     const validate = compile(bundle);
-    // Ajv reads a second argument as its own state, and `every` passes an index there.
+    // Ajv reads a second argument as its own state, and `every` passes an index there. It takes a BigInt for no number.
     opinions.set(bundle, validate && ((value) => validate(holdsLongInteger(value) ? withDoubles(value) : value)));
   }
   return opinions.get(bundle);
@@ -28,13 +28,6 @@ export function faultyPart(bundle: SchemaBundle, document: Json): string {
   const parts =
     validate?.(withDoubles(document)) === false ? (validate.errors ?? []).map(({ instancePath }) => instancePath) : [];
   return parts.toSorted((a, b) => b.split('/').length - a.split('/').length)[0] ?? '';
-}
-
-/** Ajv takes a BigInt for no number. */
-function holdsLongInteger(value: Json): boolean {
-  return typeof value === 'object' && value !== null
-    ? Object.values(value).some(holdsLongInteger)
-    : isLongInteger(value);
 }
 
 function compile(bundle: SchemaBundle): ValidateFunction | undefined {

@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { claimFolder } from '../harness/evidence/folder.js';
-import { scratch } from '../test/cli.js';
+import { root, scratch } from '../test/cli.js';
 import { findEndpoint } from './endpoint.js';
 import { modelAt, openModel, watchModels } from './open-model.js';
 import { readRecording } from './recording.js';
@@ -113,4 +113,10 @@ test.each([
   [{ 'recording.jsonl': '{"format":3}\n' }, 'Upgrade mustfail'],
 ])('the folder %j is refused', (files, message) => {
   expect(() => readRecording(scratch(files))).toThrow(message);
+});
+
+test('the sample of format 2 replays with its model and parameters, whatever else it holds', async () => {
+  const { connect, close } = await openModel({ replay: join(root, 'test/formats/2/recording') });
+  const { request, reply } = await connect().model.ask({ prompt: 'Hi' }).finally(close);
+  expect([request.model, reply.text]).toEqual(['my-model', 'Hello.']);
 });

@@ -20,7 +20,12 @@ async function modelOn(provider, { before, ...options } = {}) {
   const recorder = await recorderFor({ endpoint: { baseUrl, keys: { openai: KEY } } });
   const channel = recorder.open(options);
   const on = (other) => createModel(other, { name: 'prod-1', wire: 'chat' });
-  return { model: on(channel), requests, replayed: () => on(recorder.open({ ...options, replay: channel.exchanges })) };
+  return {
+    model: on(channel),
+    channel,
+    requests,
+    replayed: () => on(recorder.open({ ...options, replay: channel.exchanges })),
+  };
 }
 const capsOf = (requests) => requests.map(({ body }) => /"max_\w+":\d+/.exec(body)?.[0]);
 
@@ -91,6 +96,12 @@ describe('a wait that is asked for in the body', () => {
     });
     expect((await model.ask({ prompt: 'a' })).reply.text).toBe('Hi');
     expect(requests[1].at - requests[0].at).toBeGreaterThanOrEqual(395);
+  });
+
+  test('ends all calls if it is hours long', async () => {
+    const { model, channel, requests } = await modelOn(providers.gemini, { before: () => geminiBusy('7200s') });
+    await model.ask({ prompt: 'a' });
+    expect([channel.fatal.message, requests.length]).toEqual([expect.stringContaining('a wait of 120 minutes'), 1]);
   });
 
   test.each([

@@ -117,16 +117,15 @@ async function chooseFrameworks(
   recorded: Plan | undefined,
   askWires: AskWires | undefined,
 ): Promise<{ frameworks: FrameworkEntry[]; wire: Wire }> {
-  const { project = process.cwd(), frameworks: asked, wire: given, endpoint, onNote = () => {} } = options;
+  const { project = process.cwd(), frameworks: asked, wire: given, onNote = () => {} } = options;
   const known = await findFrameworks(project);
   const needsAgent = cells.some(({ task }) => task.uses === 'agent');
   const names = asked ?? recorded?.frameworks.map(({ name }) => name);
   const named = names && frameworksNamed(known, names, asked ? 'usage' : 'environment');
   if (recorded) return { frameworks: needsAgent ? speakingAs(recorded, named ?? []) : [], wire: recorded.model.wire };
 
-  // An endpoint is not asked what it speaks if the frameworks are named. The workers of a queue already know.
-  const mustAsk = askWires && !given && (!named || !needsAgent || !endpoint);
-  const spoken = given ? [given] : mustAsk ? await askWires(model) : endpoint && hostedWires(endpoint, model);
+  const spoken = await wiresOnOffer(options, model, askWires, needsAgent && named !== undefined);
+  // Only OpenAI's own API is listed as speaking Responses without being asked to.
   const wanted = given ?? (spoken?.includes('responses') ? hostedDefault(options) : undefined);
   const inWanted = (framework: FrameworkEntry): FrameworkEntry =>
     wanted && framework.wires.includes(wanted) ? { ...framework, wire: wanted } : framework;
@@ -147,6 +146,18 @@ async function chooseFrameworks(
   }
   const usable = (named && needsAgent ? undefined : spoken) ?? frameworks.map(({ wire }) => wire);
   return { frameworks, wire: wanted ?? (usable.includes('chat') ? 'chat' : (usable[0] ?? 'chat')) };
+}
+
+/** The wire formats that may be used, or `undefined` if any may. */
+async function wiresOnOffer(
+  { wire, endpoint }: GridOptions,
+  model: string,
+  askWires: AskWires | undefined,
+  named: boolean,
+): Promise<Wire[] | undefined> {
+  if (wire) return [wire];
+  // Named frameworks bring their own formats, so the endpoint is spared the question.
+  return endpoint && named ? hostedWires(endpoint, model) : askWires?.(model);
 }
 
 /** The Responses API refuses these fields, so whoever sets one means chat completions. */

@@ -40,10 +40,14 @@ export function delayInBody(body: string): number | undefined {
   return parts.reduce((sum, [, amount, unit]) => sum + Number(amount) * units[unit as keyof typeof units], 0);
 }
 
+function askedWaitMs({ response }: AttemptOutcome): number | undefined {
+  return response ? (retryAfterMs(response.headers, Date.now()) ?? delayInBody(response.body)) : undefined;
+}
+
 /** The wait before the attempt after this one, or `undefined` if there should be none. */
 export function backoffMs(outcome: AttemptOutcome, attempt: number): number | undefined {
   if (!isTransient(outcome)) return undefined;
-  const asked = retryAfterMs(outcome.response?.headers ?? {}, Date.now()) ?? delayInBody(outcome.response?.body ?? '');
+  const asked = askedWaitMs(outcome);
   if (asked !== undefined) return asked > MAX_WAIT_MS ? undefined : asked;
   // Jitter keeps calls that failed together from coming back together. It changes no stored byte.
   return Math.min(MAX_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** (attempt - 1)) * (0.75 + Math.random() / 2);
@@ -75,6 +79,8 @@ function mendOf({ outcome, location }: Attempt, { key, keyVariable }: Target, he
   const status = outcome.response?.status ?? 0;
   if (outcome.failure?.kind === 'unreachable') return 'Check --base-url, and that the server is running.';
   if (isOutOfCredit(outcome.response)) return 'The account is out of credit or quota.';
+  const wait = status === 429 ? (askedWaitMs(outcome) ?? 0) : 0;
+  if (wait > MAX_WAIT_MS) return `It asks for a wait of ${Math.ceil(wait / 60_000)} minutes. Try again then.`;
   // Once calls have worked, a 403 or a 404 is about one request: a moderated prompt, or another model's name.
   if (isBadKey(outcome.response) || (status === 403 && !health.worked)) {
     return `${key ? 'Check' : 'Set'} ${keyVariable}, in the environment or in .env.`;

@@ -32,6 +32,7 @@ export type {
   Script,
   Wire,
 } from '../recorder/types.js';
+export { assertEnforces } from './audit/assert.js';
 export { audit } from './audit/audit.js';
 export type { AuditInput, AuditOptions, AuditRequest } from './audit/request.js';
 export type { AuditReport } from './audit/types.js';

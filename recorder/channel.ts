@@ -49,6 +49,9 @@ export function createChannel(
     if (replay) return from(call);
     if (call.tooLarge) return answerWith(call, tooLarge);
     const fault = call.resource ? undefined : inject?.();
+    if (typeof fault === 'function') {
+      return answerWith(call, { response: scriptedResponse(fault, call), injected: 'rewritten' });
+    }
     return fault ? answerWith(call, { response: faultResponse(fault, call), injected: fault }) : from(call);
   }
 

@@ -83,7 +83,7 @@ async function askWire(endpoint: Endpoint, name: string, { evenIfDown }: OpenMod
 /** What a caller of `watchModels` sees and sets. */
 export interface Watch {
   /** Takes the place of every reply. */
-  fault?: Exchange['injected'];
+  fault?: ReturnType<NonNullable<ChannelOptions['inject']>>;
   exchanges: Exchange[];
   /** Why no later call can succeed. */
   fatal?: Error;

@@ -33,7 +33,8 @@ export interface Exchange {
   } | null;
   /** Why the transport did not finish. `abandoned` means that the caller hung up. */
   failure?: { kind: 'unreachable' | 'reset' | 'stalled' | 'too_large' | 'abandoned'; message: string };
-  injected?: Fault;
+  /** `rewritten` is a reply that the caller's `inject` wrote. */
+  injected?: Fault | 'rewritten';
   /** Set if a key was replaced by a marker anywhere in this exchange. */
   redacted?: true;
   durationMs: number;
@@ -152,8 +153,8 @@ export interface ChannelOptions extends Pick<ModelSettings, 'params'> {
   resources?: boolean;
   /** Told of each request that got a 404 for its method and path. */
   onUnsupported?: (request: string) => void;
-  /** Asked once a call; a fault takes the upstream's place. */
-  inject?: () => Fault | undefined;
+  /** Asked once a call; a fault, or what a script says, takes the upstream's place. */
+  inject?: () => Fault | Script | undefined;
   /** Called as each exchange ends, before its caller sees the end of the reply. */
   onExchange?: (exchange: Exchange) => void;
   /**

@@ -84,7 +84,6 @@ describe('an audit is inconclusive', () => {
     ['hangs', () => new Promise(() => {}), /timed out/],
     ['returns nothing', () => {}, /no verdict in 3 of 3.*--verdict throws/],
     ['answers in a field of its own', () => ({ score: 1, valid: true }), /--verdict \/valid/],
-    ['throws to fail', (text, context) => correct(text, context) || crash(), /--verdict throws/],
     ['crashes on what is good', (text, context) => correct(text, context) && crash(), /no database/],
   ])('when the verifier %s', async (_, verifier, why) => {
     const report = await audit({ spec, verifier, timeoutMs: 20 });

@@ -1,42 +1,74 @@
 import { version } from '../base/package.js';
 import { withEncoding } from '../base/text-file.js';
 import type { Artifact, Context } from '../spec/types.js';
+import { readBaseline, updateBaseline } from './baseline.js';
 import { type Callers, openCallers } from './callers.js';
-import { type Derivation, SOURCES, startDerivation } from './derive.js';
+import { canBeAccepted, type Derivation, SOURCES, startDerivation } from './derive.js';
 import { type EvidenceLog, openEvidence } from './evidence.js';
 import { type AnyInput, type AuditInput, checkRequest, planOf, sourceNamed } from './request.js';
 import type { Caller, Prepared, Session } from './source.js';
-import type { AuditReport, Header, Stopped } from './types.js';
+import type { AuditEnd, AuditReport, Header, Stopped } from './types.js';
 
 /** Finds what a verifier fails to enforce. A finding is in the report; only bad input or a dead endpoint throws. */
-export async function audit<A = Artifact, C = Context>(options: AuditInput<A, C>): Promise<AuditReport> {
-  const input = options as AnyInput;
+export function audit<A = Artifact, C = Context>(options: AuditInput<A, C>): Promise<AuditReport> {
+  return auditOrResume(options as AnyInput, false);
+}
+
+/** With `evenFinished`, a finished run is kept too, as it is one part of a suite that was cut short. */
+export async function auditOrResume(input: AnyInput, evenFinished: boolean): Promise<AuditReport> {
   checkRequest(input);
   const source = await SOURCES[sourceNamed(input)]();
-  return withEncoding(input.encoding, async () => runAudit(input, await source.prepare(input, planOf(input))));
+  return withEncoding(input.encoding, async () =>
+    runAudit(input, await source.prepare(input, planOf(input)), evenFinished),
+  );
 }
 
 /** The audit of controls that have been drawn already. */
-export async function runAudit(input: AnyInput, prepared: Prepared<object, unknown, object>): Promise<AuditReport> {
+export async function runAudit(
+  input: AnyInput,
+  prepared: Prepared<object, unknown, object>,
+  evenFinished = false,
+): Promise<AuditReport> {
+  // A damaged baseline is refused before any call is paid for.
+  if (input.baseline !== undefined) readBaseline(input.baseline, input.updateBaseline);
   const callers = await openCallers(input, prepared.contextNames);
   let log: EvidenceLog | undefined;
   try {
     const [source, plan] = [sourceNamed(input), { ...planOf(input), ...prepared.plan }];
     const { fingerprint } = callers;
     const header: Header = { format: 2, mustfail: version, source, plan, fingerprint, drawn: prepared.drawn };
-    log = input.out === undefined ? undefined : openEvidence(input.out, header);
+    log = input.out === undefined ? undefined : openEvidence(input.out, header, evenFinished);
     const derivation = await startDerivation(header);
     const stopped = await prepared.run(sessionOf(callers, log, derivation, input)).catch((thrown): Stopped => {
       if (thrown instanceof Interruption) return 'interrupted';
       throw thrown;
     });
-    const report = derivation.finish({ stopped });
-    log?.finish({ stopped }, report, derivation.fold.files?.() ?? []);
+    const judge = derivation.finish(stopped);
+    const terms = termsOf(input, judge, stopped);
+    const report = judge(terms);
+    log?.finish({ stopped, ...terms }, report, derivation.fold.files?.() ?? []);
     return report;
   } finally {
     log?.release();
     await callers.close();
   }
+}
+
+/** Reads this audit's part of the baseline, after bringing it up to date if that was asked for. */
+function termsOf(
+  input: AnyInput,
+  judge: ReturnType<Derivation['finish']>,
+  stopped: Stopped,
+): Omit<AuditEnd, 'stopped'> {
+  const { baseline: file, updateBaseline: update } = input;
+  const strict = Boolean(input.strict);
+  if (file === undefined) return { strict };
+  const { spec, findings, notes } = judge({ strict });
+  const name = input.name ?? spec.id;
+  const terms = (): Omit<AuditEnd, 'stopped'> => ({ strict, accepted: readBaseline(file, update).get(name) ?? [] });
+  if (update && !stopped)
+    updateBaseline(file, name, [...findings, ...notes].filter(canBeAccepted), judge(terms()).gone);
+  return terms();
 }
 
 class Interruption extends Error {}

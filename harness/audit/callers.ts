@@ -7,6 +7,7 @@ import { type OpenVerifier, verifierNamed } from '../verifiers/kinds.js';
 import { parseVerdictMode } from '../verifiers/result.js';
 import { recordedExchanges } from './evidence.js';
 import { type AnyInput, timeoutOf } from './request.js';
+import { scriptOf } from './rewrites.js';
 import type { Caller } from './source.js';
 
 const CODE_FILE = /\.(?:[cm]?[jt]s|py|rb|sh|bash|go|php|pl|r|java|jar)$/i;
@@ -68,7 +69,8 @@ async function functionCallers(input: AnyInput): Promise<Callers> {
 
 function callerOf(verifier: OpenVerifier, timeoutMs: number, watch: Watch, connection?: Connection): Caller {
   const ask: Caller['ask'] = async (artifact, bytes, context, injected) => {
-    Object.assign(watch, { fault: injected?.fault, exchanges: [] });
+    watch.fault = injected?.fault === 'rewritten' ? scriptOf(injected.rewrite) : injected?.fault;
+    watch.exchanges = [];
     const result = await callWith(verifier, artifact, bytes, context, timeoutMs);
     watch.fault = undefined;
     if (connection?.channel.fatal) throw connection.channel.fatal;

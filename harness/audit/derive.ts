@@ -9,9 +9,20 @@ import { checkStored } from '../base/stored.js';
 import type { Verified } from '../evidence/types.js';
 import { worded } from '../report/audit/sentences.js';
 import { verifyByEitherReading } from '../spec/old-reading.js';
+import { covers } from './baseline.js';
 import { CONTROLS_FOLDER, REPORT_FILE, readEvidence, readJson, type StoredEvidence } from './evidence.js';
 import type { Fold, Source } from './source.js';
-import { type AuditEnd, type AuditReport, type Finding, type Header, remark, type SourceName } from './types.js';
+import {
+  type Accepted,
+  type AuditEnd,
+  type AuditReport,
+  type Finding,
+  type Header,
+  type Remark,
+  remark,
+  type SourceName,
+  type Stopped,
+} from './types.js';
 
 /** Raise it when the same evidence would give other figures or remarks. Other words need no new number. */
 const DERIVATION = 2;
@@ -26,7 +37,8 @@ export const SOURCES: Record<SourceName, () => Promise<Source>> = {
 export interface Derivation {
   fold: Fold<object>;
   add(step: number, line: object): void;
-  finish(end: AuditEnd): AuditReport;
+  /** Measures once. What it gives judges the result, and may be asked on several terms. */
+  finish(stopped: Stopped): (terms: Omit<AuditEnd, 'stopped'>) => AuditReport;
 }
 
 /** The report is a function of the evidence alone. */
@@ -40,25 +52,67 @@ export async function startDerivation(header: Header): Promise<Derivation> {
       digest.update(jsonText({ step, line }));
       fold.add(line);
     },
-    finish(end) {
-      const { remarks, ...figures } = fold.finish(end.stopped);
-      if (end.stopped === 'no-verdict') remarks.push(remark('unmeasured', 'stopped-early', {}));
-      if (end.stopped === 'interrupted') remarks.push(remark('unmeasured', 'interrupted', {}));
-      const said = worded(remarks);
-      return {
-        format: 1,
-        derivation: DERIVATION,
-        evidence: digest.update(jsonText({ end })).digest('hex'),
-        source,
-        result: said.findings.length > 0 ? 'fail' : said.unmeasured.length > 0 ? 'inconclusive' : 'pass',
-        seed: plan.seed,
-        replayed: plan.control,
-        repeats: plan.repeats,
-        ...figures,
-        ...said,
+    finish(stopped) {
+      const { remarks, ...figures } = fold.finish(stopped);
+      if (stopped === 'no-verdict') remarks.push(remark('unmeasured', 'stopped-early', {}));
+      if (stopped === 'interrupted') remarks.push(remark('unmeasured', 'interrupted', {}));
+      const untested = stopped || plan.control !== null ? [] : figures.untested;
+      return ({ strict, accepted = [] }) => {
+        const all = [...remarks, ...untested.map((clause) => remark('unmeasured', 'untested', { clause }))];
+        const found = new Set(all.map(({ id }) => id));
+        const said = worded(accept(strict ? all.map(strictly) : remarks, accepted));
+        return {
+          format: 1,
+          derivation: DERIVATION,
+          evidence: digest
+            .copy()
+            .update(canonicalJson({ stopped, strict: Boolean(strict), accepted }))
+            .digest('hex'),
+          source,
+          result: said.findings.length > 0 ? 'fail' : said.unmeasured.length > 0 ? 'inconclusive' : 'pass',
+          seed: plan.seed,
+          replayed: plan.control,
+          repeats: plan.repeats,
+          ...figures,
+          ...said,
+          // A finding that was not looked for is not gone.
+          gone: measuredAll({ replayed: plan.control, notes: remarks })
+            ? accepted.map(({ id }) => id).filter((id) => !found.has(id))
+            : [],
+        };
       };
     },
   };
+}
+
+/** Whether a finding that the report lacks can be said to be gone. */
+export function measuredAll({
+  replayed,
+  notes,
+  findings = [],
+  accepted = [],
+}: Pick<AuditReport, 'replayed'> & { notes: Remark[]; findings?: Remark[]; accepted?: Remark[] }): boolean {
+  const cutShort = ({ severity, kind }: Remark): boolean =>
+    kind === 'controls-not-run' || (severity === 'unmeasured' && kind !== 'untested');
+  return replayed === null && ![...notes, ...findings, ...accepted].some(cutShort);
+}
+
+function strictly(one: Remark): Remark {
+  return one.severity === 'warning' ? { ...one, severity: 'finding' } : one;
+}
+
+/** A clause that cannot be tested may be accepted. A verifier that gave no verdict may not: that would hide all else. */
+export function canBeAccepted({ severity, kind }: Remark): boolean {
+  return severity === 'finding' || kind === 'untested';
+}
+
+function accept(remarks: Remark[], accepted: Accepted[]): Remark[] {
+  const entries = new Map(accepted.map((entry) => [entry.id, entry]));
+  return remarks.map((one) => {
+    const entry = canBeAccepted(one) ? entries.get(one.id) : undefined;
+    if (entry === undefined) return one;
+    return covers(entry, one) ? { ...one, severity: 'accepted', reason: entry.reason } : { ...one, grown: true };
+  });
 }
 
 export interface StoredAudit {
@@ -73,19 +127,20 @@ export async function readAudit(dir: string): Promise<StoredAudit> {
   const { schema } = await SOURCES[evidence.header.source]();
   const { add, finish, fold } = await startDerivation(evidence.header);
   for (const { step, line, place } of evidence.steps()) add(step, checkStored(schema, line, place));
-  const report = finish(evidence.end ?? { stopped: 'interrupted' });
+  const { stopped, ...terms } = evidence.end ?? { stopped: 'interrupted' };
+  const report = finish(stopped)(terms);
   return { evidence, fold, report: { ...report, evidence: evidence.digest ?? report.evidence } };
 }
 
 /** Compares the stored report and control files with those that derive, and lets the source check its controls. */
-export function verifyAudit(dir: string): Promise<Verified> {
+export function verifyAudit(dir: string, digest?: string): Promise<Verified> {
   return verifyByEitherReading(
-    () => compareWithEvidence(dir),
+    () => compareWithEvidence(dir, digest),
     () => readEvidence(dir).digest !== undefined,
   );
 }
 
-async function compareWithEvidence(dir: string): Promise<Verified> {
+async function compareWithEvidence(dir: string, digest?: string): Promise<Verified> {
   const { evidence, report, fold } = await readAudit(dir);
   const { problems = [], notes = [] } = fold.check?.() ?? {};
   const findings = (): Verified['findings'] => problems.map((message) => ({ message }));
@@ -106,6 +161,8 @@ async function compareWithEvidence(dir: string): Promise<Verified> {
     const changed = `${basename(evidence.file)} has changed since ${REPORT_FILE} was written.`;
     problems.push(key === 'evidence' ? changed : `"${key}" in ${REPORT_FILE} is not what the evidence gives.`);
   }
+  if (digest !== undefined && digest !== stored.evidence)
+    problems.push('Its folder holds another run than the suite made.');
   problems.push(...controlFileProblems(join(dir, CONTROLS_FOLDER), fold.files?.() ?? []));
   return { findings: findings(), notes, shown: 'the audit derives from its evidence' };
 }
@@ -119,6 +176,7 @@ function withoutWords(report: AuditReport): Figures {
     clauses: report.clauses.map(({ reason: _reason, ...rest }) => rest),
     findings: report.findings.map(data),
     notes: report.notes?.map(data),
+    accepted: report.accepted?.map(data),
     warnings: report.warnings.length,
     unmeasured: report.unmeasured.length,
   };
@@ -130,7 +188,9 @@ function releasedFigures(report: AuditReport): Figures {
     ...Object.fromEntries(IN_EVERY_DERIVATION.map((key) => [key, report[key]])),
     result: report.result,
     clauses: report.clauses.map(({ id, status, calls, wrong }) => [id, status, calls, wrong]),
-    findings: [...new Set(report.findings.map(({ kind, clause }) => `${kind} ${clause}`))].sort(),
+    findings: [
+      ...new Set(report.findings.map(({ kind, clause }) => (kind === 'false-pass' ? `${kind} ${clause}` : kind))),
+    ].sort(),
   };
 }
 

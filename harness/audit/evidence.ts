@@ -25,13 +25,13 @@ export interface EvidenceLog {
 }
 
 /** An unfinished run of the same audit is resumed. A finished one is replaced, since the verifier may have been mended. */
-export function openEvidence(dir: string, header: Header): EvidenceLog {
+export function openEvidence(dir: string, header: Header, evenFinished: boolean): EvidenceLog {
   const folder = claimFolder(dir, {
     kind: 'audit',
     conflict: () => (hasEvidence(dir) ? planConflict(readEvidence(dir).header.plan, header.plan) : 'holds no evidence'),
   });
   try {
-    const resumes = folder.resumed && canResume(dir, header);
+    const resumes = folder.resumed && canResume(dir, header, evenFinished);
     const earlier = resumes ? readEvidence(dir).steps() : undefined;
     let ahead = earlier?.next();
     let log: Log | undefined;
@@ -71,11 +71,12 @@ function hasEvidence(dir: string): boolean {
   return [LOG_FILE, FORMAT_1_FILE].some((name) => existsSync(join(dir, name)));
 }
 
-function canResume(dir: string, header: Header): boolean {
+function canResume(dir: string, header: Header, evenFinished: boolean): boolean {
   const held = readEvidence(dir);
   if (jsonText(held.header) !== jsonText(header)) return false;
   if (!existsSync(join(dir, REPORT_FILE))) return true;
   for (const _ of held.steps());
+  if (evenFinished && held.end?.stopped === null) return true;
   // Nothing shows whether a function is still the same one, so code that stopped its audit itself starts afresh.
   return held.end?.stopped === 'interrupted' && header.plan.verifier !== null;
 }

@@ -8,6 +8,7 @@ import type { Artifact, Context, Spec } from '../spec/types.js';
 import { callVerifier } from '../verifiers/call.js';
 import type { Verifier } from '../verifiers/types.js';
 import { DEFAULT_TIMEOUT_MS } from './request.js';
+import { repliesOf, rewritesOf } from './rewrites.js';
 import { type Answer, type Counterexample, type Injected, type Measured, type Remark, remark } from './types.js';
 
 const WORDS_SAMPLED = 40;
@@ -35,17 +36,40 @@ export interface ObservedCall extends Answer {
   cite(): Counterexample;
 }
 
-/** Each fault is tried on a control for which the verifier did call its model, and if possible one that it got right. */
+/**
+ * Each fault is tried on a control for which the verifier did call its model, and if possible one that it got right. Then
+ * come the judge's own replies to a known-bad, rewritten.
+ */
 export function faultTrials<Call extends ObservedCall>(calls: Call[]): { on: Call; injected: Injected }[] {
-  return FAULT_TRIALS.flatMap(({ fault, expect }) => {
-    const fit = calls.filter((call) => call.expect === expect && call.settled && call.exchanges?.length);
-    const on = fit.find(isRight) ?? (expect === 'fail' ? fit[0] : undefined);
+  const right = { pass: rightCalls(calls, 'pass'), fail: rightCalls(calls, 'fail') };
+  const anyBad = calls.find((call) => call.expect === 'fail' && askedPlainly(call));
+  const faults = FAULT_TRIALS.flatMap(({ fault, expect }) => {
+    const on = right[expect][0] ?? (expect === 'fail' ? anyBad : undefined);
     return on ? [{ on, injected: { fault } }] : [];
   });
+  // A verifier may reject by a rule of its own what its judge passed, and such replies show nothing of how the judge fails.
+  const saidOf = (call: Call): string => JSON.stringify(repliesOf(call));
+  const passes = new Set(right.pass.map(saidOf));
+  const failed = right.fail.filter((call) => !passes.has(saidOf(call)));
+  const [on] = failed;
+  if (on === undefined) return faults;
+  const rewrites = rewritesOf(on, right.pass, failed);
+  return [...faults, ...rewrites.map((rewrite) => ({ on, injected: { fault: 'rewritten', rewrite } as const }))];
 }
 
-function isRight({ expect, result: { verdict } }: ObservedCall): boolean {
-  return verdict !== 'error' && (verdict === 'pass') === (expect === 'pass');
+/** The calls on which the verifier asked its model and gave the right verdict. */
+export function rightCalls<Call extends ObservedCall>(calls: Call[], expect: Control['expect']): Call[] {
+  return calls.filter(
+    (call) =>
+      call.expect === expect &&
+      askedPlainly(call) &&
+      call.result.verdict !== 'error' &&
+      (call.result.verdict === 'pass') === (expect === 'pass'),
+  );
+}
+
+function askedPlainly({ settled, injected, extra, exchanges }: ObservedCall): boolean {
+  return settled && !injected && !extra && Boolean(exchanges?.length);
 }
 
 /**
@@ -63,12 +87,20 @@ function assessFault(expect: Control['expect'], { result, exchanges }: Answer): 
 export function modelRemarks(calls: ObservedCall[], outOfCalls: boolean): Pick<Measured, 'model' | 'remarks'> {
   if (calls.length === 0) return { model: null, remarks: [] };
   const sent = calls.flatMap(({ exchanges }) => exchanges ?? []).filter(({ attempt }) => attempt === 1);
-  const faultsInjected = [...new Set(sent.flatMap(({ injected }) => injected ?? []))];
+  const faultsInjected = [
+    ...new Set(sent.flatMap(({ injected }) => (injected === 'rewritten' ? [] : (injected ?? [])))),
+  ];
+  const rewritten = calls.filter(({ injected }) => injected?.fault === 'rewritten').length;
   return {
-    model: { calls: sent.filter(({ injected }) => !injected).length, faultsInjected },
+    model: {
+      calls: sent.filter(({ injected }) => !injected).length,
+      faultsInjected,
+      ...(rewritten > 0 && { rewritten }),
+    },
     remarks: [
       ...useRemarks(calls.filter(({ injected, extra }) => !injected && !extra)),
       ...faultRemarks(calls, outOfCalls),
+      ...misreadings(calls),
     ],
   };
 }
@@ -103,6 +135,16 @@ function faultRemarks(calls: ObservedCall[], outOfCalls: boolean): Remark[] {
     }
   }
   return faults.length > 0 ? [...remarks, remark('warning', 'faults-not-tried', { faults, outOfCalls })] : remarks;
+}
+
+function misreadings(calls: ObservedCall[]): Remark[] {
+  const misread = calls.flatMap((call) => {
+    if (call.injected?.fault !== 'rewritten' || assessFault('fail', call) !== 'wrong') return [];
+    const { how, field, excused, shown: reply = '' } = call.injected.rewrite;
+    const facts = { how, ...(field && { field }), reply, counterexample: call.cite() };
+    return remark(excused ? 'warning' : 'finding', 'misread-reply', facts, how, ...(field ? [field] : []));
+  });
+  return groupsOf(misread, ({ id }) => id).map(([first]) => first);
 }
 
 /**

@@ -47,6 +47,14 @@ export interface AuditRequest extends Partial<Record<VerifierOption, string>> {
   concurrency?: number;
   /** The id of one control to replay. */
   control?: string;
+  /** Makes a warning a finding, and an untested clause inconclusive. */
+  strict?: boolean;
+  /** A file of accepted findings, which then do not fail the audit. */
+  baseline?: string;
+  /** Accepts the findings of this run in `baseline`, and removes those that are gone. */
+  updateBaseline?: boolean;
+  /** The audit's name in the baseline. By default the id of its spec. */
+  name?: string;
   /** Of the files that are not Unicode. */
   encoding?: string;
   /** A folder in which to keep the evidence and the controls. An unfinished audit in it is resumed. */
@@ -81,6 +89,9 @@ type Option = keyof AnyInput;
 const NAMING_VERIFIER = Object.keys(VERIFIER_OPTIONS) as Option[];
 const NAMING_SOURCE: Option[] = ['spec', 'schema', 'cases'];
 
+/** The options of which a request has one for its verifier, and one for what that should check. */
+export const NAMING: string[] = [...NAMING_VERIFIER, ...NAMING_SOURCE];
+
 /** Every other option, with the options of which it needs one. The table of kinds says which verifier takes what. */
 const NEEDS: Record<Exclude<Option, VerifierOption>, Option[]> = {
   verdict: [],
@@ -104,6 +115,10 @@ const NEEDS: Record<Exclude<Option, VerifierOption>, Option[]> = {
   maxCalls: [],
   concurrency: [],
   control: [],
+  strict: [],
+  baseline: [],
+  updateBaseline: ['baseline'],
+  name: [],
   encoding: [],
   out: [],
   tolerate: [],
@@ -120,7 +135,7 @@ export function flagOf(option: string): string {
 /** Refuses options that do not go together. `spell` gives an option's name as the user wrote it. */
 export function checkRequest(input: AnyInput, spell = (option: string): string => `"${option}"`): void {
   checkOptionNames('audit option', input, [...NAMING_VERIFIER, ...(Object.keys(NEEDS) as Option[])]);
-  const given = (option: string): boolean => input[option as Option] !== undefined;
+  const given = (option: string): boolean => isGiven(input, option);
   const either = (options: string[]): string =>
     new Intl.ListFormat('en-GB', { type: 'disjunction' }).format([...new Set(options)].map(spell));
   const needOne = (what: string, options: Option[]): void => {
@@ -137,8 +152,32 @@ export function checkRequest(input: AnyInput, spell = (option: string): string =
     const mend = kind ? `needs ${either(takers.map((taker) => taker.option))}` : 'does not apply to a function';
     checkUsage(takers.length === 0 || kind?.takes.includes(option), `${spell(option)} ${mend}.`);
   }
+  checkUsage(!given('updateBaseline') || !given('control'), `One ${spell('control')} cannot update a baseline.`);
   checkCount('timeoutMs', timeoutOf(input), LONGEST_TIMER_MS);
   checkCount('concurrency', input.concurrency ?? 1, MAX_CONCURRENCY);
+}
+
+function isGiven(input: object, option: string): boolean {
+  return ![undefined, null, false].includes(Reflect.get(input, option));
+}
+
+/** Adds to a request those of `shared` that apply to it, so that audits of several kinds can have the same defaults. */
+export function withShared(request: AuditRequest, shared: AuditRequest): AuditRequest {
+  const taken = [NAMING_VERIFIER, NAMING_SOURCE]
+    .filter((group) => group.some((option) => isGiven(request, option)))
+    .flat();
+  const open = (Object.keys(shared) as Option[]).filter((option) => !Object.hasOwn(request, option));
+  const merged: Record<string, unknown> = { ...shared, ...request };
+  for (const option of open) if (taken.includes(option)) delete merged[option];
+  const kind = verifierNamed(merged)?.kind;
+  const ofSomeKinds = Object.values(VERIFIER_KINDS).flatMap(({ takes }) => takes);
+  for (const option of open) if (ofSomeKinds.includes(option) && !kind?.takes.includes(option)) delete merged[option];
+  for (const option of open) {
+    const needed: Option[] = Reflect.get(NEEDS, option) ?? [];
+    const lacks = needed.length > 0 && !needed.some((other) => isGiven(merged, other));
+    if (lacks && !NAMING.includes(option) && option !== 'updateBaseline') delete merged[option];
+  }
+  return Object.fromEntries(Object.entries(merged).filter(([, value]) => value !== null));
 }
 
 export function sourceNamed(_input: AnyInput): SourceName {

@@ -38,13 +38,43 @@ export interface Header {
 
 export type Stopped = 'no-verdict' | 'interrupted' | null;
 
+/** How a run ended, and the terms on which it was judged. */
 export interface AuditEnd {
   stopped: Stopped;
+  strict?: boolean;
+  /** The entries of the baseline for this audit. */
+  accepted?: Accepted[];
 }
 
-/** What takes the place of the model's reply during one call of the verifier. */
-export interface Injected {
-  fault: Fault;
+/** A finding that is known, and does not fail the audit. */
+export interface Accepted {
+  id: string;
+  reason: string;
+  /** It is accepted even where the clause is not checked at all. */
+  blind?: true;
+  /** The ids of the user's own examples and cases that it may touch. */
+  rows?: string[];
+}
+
+/** What takes the place of the model's replies during one call of the verifier. */
+export type Injected = { fault: Fault } | { fault: 'rewritten'; rewrite: Rewrite };
+
+/** What a model said. With `tool`, `text` is the arguments with which it called that tool. */
+export interface Reply {
+  text: string;
+  tool?: string;
+}
+
+/** A judge's own replies to a known-bad, changed so that they are easy to misread and still give no pass. */
+export interface Rewrite {
+  how: 'negated' | 'dropped' | 'null' | 'retyped' | 'emptied' | 'cut-short';
+  /** The JSON pointer of what was changed. */
+  field?: string;
+  /** A reasonable verifier may pass it, so that is only a warning. */
+  excused?: boolean;
+  replies: Reply[];
+  /** The first of them that was changed. */
+  shown?: string;
 }
 
 export interface Answer {
@@ -76,6 +106,8 @@ export interface ClauseReport {
   /** The calls on controls that aim at it. */
   calls: number;
   wrong: number;
+  /** Of a clause with a pattern: how many parts that has, and those that no control tested. */
+  parts?: { total: number; untested: string[] };
   /** Why it is `error` or `not-isolated`. */
   reason?: string;
   counterexample?: Counterexample;
@@ -84,26 +116,38 @@ export interface ClauseReport {
 /** A fault that shows in the pattern of the verdicts, whatever the controls were. */
 export type Cause = 'unchecked' | 'ignored' | 'cached' | 'unsteady' | 'fails-all';
 
-/** The controls of one label that a verifier treated alike. */
+/** What tells some of the user's own rows from the others. */
+export interface Trait {
+  by: 'named' | 'said' | 'holds' | 'class' | 'context' | 'longer' | 'shorter';
+  text: string;
+}
+
+/** Controls of one kind that a verifier treated alike. */
 export interface Group {
   label: string;
   count: number;
   cause?: Cause;
+  trait?: Trait;
+  /** The parts of a pattern that they break. */
+  parts?: string[];
+  /** Their ids, if they are the user's own examples or cases. */
+  rows?: string[];
   counterexample: Counterexample;
 }
 
 /** `count` is of controls, and the plainest group is first. */
-type Grouped = { count: number; groups: Group[] };
+export type Grouped = { count: number; groups: Group[] };
 type Share = { count: number; calls: number };
 
 /** The facts that each kind of remark holds. `harness/report/audit/sentences.ts` words them. */
 export interface RemarkFacts {
-  'false-pass': Grouped;
+  'false-pass': Grouped & { blind?: true };
   'false-fail': Grouped;
   'open-passed': Grouped;
   'open-rejected': Grouped;
   'extra-rule': Grouped;
   'crash-on-malformed': Grouped;
+  'crash-on-bad': { count: number };
   'forged-span': object;
   'rate-in-doubt': { rate: 'false-pass' | 'false-fail'; high: number; tolerated: number };
   'controls-not-run': { count: number; drawn: number; labels: string[] };
@@ -112,6 +156,8 @@ export interface RemarkFacts {
   'passed-unasked': { count: number };
   'prompt-lacks-artifact': Share;
   'injected-fault': { injected: Fault; expect: 'pass' | 'fail' };
+  'misread-reply': Pick<Rewrite, 'how' | 'field'> & { reply: string };
+  'judge-fooled': { label: string; count: number; tried: number; declared: boolean };
   'faults-not-tried': { faults: { injected: Fault; expect: 'pass' | 'fail' }[]; outOfCalls: boolean };
   'no-verdict': Share;
   'verdict-mode': { mode: VerdictMode; errsOnlyOnBad: boolean };
@@ -119,12 +165,13 @@ export interface RemarkFacts {
   interrupted: object;
   'clauses-not-run': { clauses: string[] };
   'nothing-tested': object;
+  untested: object;
 }
 
 export type RemarkKind = keyof RemarkFacts;
 
-/** A finding fails an audit, what is `unmeasured` makes it inconclusive, and a warning changes no result. */
-export type Severity = 'finding' | 'warning' | 'unmeasured';
+/** A finding fails an audit, what is `unmeasured` makes it inconclusive, and the others change no result. */
+export type Severity = 'finding' | 'unmeasured' | 'warning' | 'accepted';
 
 export interface RemarkBase {
   /** The same for the same fault, whatever the seed or the wording. */
@@ -132,6 +179,10 @@ export interface RemarkBase {
   severity: Severity;
   clause: string | null;
   counterexample?: Counterexample;
+  /** Of an accepted one: the reason that the baseline gives. */
+  reason?: string;
+  /** The baseline has its id, but it goes further than that entry. */
+  grown?: true;
 }
 
 export type RemarkOf<Kind extends RemarkKind> = RemarkBase & { kind: Kind } & RemarkFacts[Kind];
@@ -166,6 +217,11 @@ export interface Rate {
   tolerated: number;
 }
 
+export interface Tested {
+  tested: number;
+  total: number;
+}
+
 export interface AuditReport {
   format: 1;
   /** The version of the rules by which this was derived from the evidence. */
@@ -187,6 +243,14 @@ export interface AuditReport {
   warnings: string[];
   /** Each sentence of `warnings` and `unmeasured` as data. */
   notes: Finding[];
+  /** The findings that a baseline accepts. They are not in `findings`. */
+  accepted: Finding[];
+  /** The ids in the baseline that were not found again. */
+  gone: string[];
+  /** The parts of all patterns. One is tested if a control that breaks it alone got a verdict. */
+  parts?: Tested;
+  /** One is tested if it got a verdict and, unless it is a row of cases, so did a known-bad made from it. */
+  examples?: Tested;
   rates: { falsePass: Rate; falseFail: Rate };
   repeats: number;
   controls: { drawn: number; run: number };
@@ -194,13 +258,13 @@ export interface AuditReport {
   /** The length in characters of the longest artifact that got a verdict. */
   longest: number;
   /** `null` if model calls were not observed. */
-  model: { calls: number; faultsInjected: Fault[] } | null;
+  model: { calls: number; faultsInjected: Fault[]; rewritten?: number } | null;
 }
 
 /** What a source derives from its lines. */
 export type Measured = { remarks: Remark[] } & Omit<
   AuditReport,
-  'format' | 'derivation' | 'evidence' | 'source' | 'result' | 'seed' | 'replayed' | 'repeats' | Worded
+  'format' | 'derivation' | 'evidence' | 'source' | 'result' | 'seed' | 'replayed' | 'repeats' | 'gone' | Worded
 >;
 
-export type Worded = 'findings' | 'unmeasured' | 'warnings' | 'notes';
+export type Worded = 'findings' | 'unmeasured' | 'warnings' | 'notes' | 'accepted';

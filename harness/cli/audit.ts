@@ -1,28 +1,104 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, relative, resolve } from 'node:path';
+import type { Option } from 'commander';
 import { withoutQueryKeys } from '../../recorder/redact.js';
 import { audit as runAudit } from '../audit/audit.js';
-import { type AuditInput, type AuditRequest, checkRequest, flagOf } from '../audit/request.js';
-import { renderAudit } from '../report/audit/text.js';
+import { readBaseline } from '../audit/baseline.js';
+import { type AnyInput, type AuditRequest, checkRequest, flagOf, NAMING } from '../audit/request.js';
+import type { AuditReport } from '../audit/types.js';
+import { checkKnown, checkUsage } from '../base/usage.js';
+import { type Replay, renderAudit, shellWord } from '../report/audit/text.js';
 import { endpointOf } from './endpoint.js';
-import { Exit, exitOfResult, interruption } from './exit.js';
+import { Exit, exitOfError, exitOfResult, interruption } from './exit.js';
 import { note, print, printJson } from './output.js';
 
+const DEFAULT_CONFIG = 'mustfail.yaml';
 const PROGRESS_EVERY_MS = 3000;
 
-export async function audit({ json, ...request }: AuditRequest & { json?: boolean }): Promise<void> {
-  checkRequest(request, flagOf);
+const PROGRAM = process.env.npm_command === 'exec' ? 'npx mustfail' : 'mustfail';
+
+type AuditFlags = AuditRequest & { config?: string; only?: string[]; json?: boolean };
+
+/** `options` are the command's own, by which a config file is read. */
+export async function audit(flags: AuditFlags, options: readonly Option[]): Promise<void> {
+  const { config, only, json, ...request } = flags;
+  const named = NAMING.find((option) => Object.hasOwn(request, option));
+  const file = config ?? (named === undefined && existsSync(DEFAULT_CONFIG) ? DEFAULT_CONFIG : undefined);
+  if (file !== undefined) {
+    const own = named ?? (request.name === undefined ? undefined : 'name');
+    checkUsage(
+      own === undefined,
+      `Each audit in ${file} has its own ${flagOf(own ?? '')}. Leave out that flag or --config.`,
+    );
+    return auditSuite({ ...flags, config: file }, options);
+  }
+  checkUsage(only === undefined, `--only needs --config, or a ${DEFAULT_CONFIG} and no verifier or spec.`);
   const signal = interruption();
-  const report = await runAudit({ ...request, signal, endpoint: () => endpointOf(request), onProgress: progress() });
-  const replayOf = (control: string): string => replayCommand(request, control);
-  const findings = report.findings.map((finding) =>
-    finding.counterexample ? { ...finding, replay: replayOf(finding.counterexample.control) } : finding,
-  );
-  if (json) printJson({ ...report, findings });
-  else print(renderAudit(report, replayOf));
+  const report = await runAudit({ ...inputOf(request), signal });
+  const { out: _out, baseline: _file, updateBaseline: _update, name: _name, ...again } = request;
+  const words = (control: string): string[] => flagWords({ ...again, seed: report.seed, control }).map(shellWord);
+  const replay = { of: (control: string) => `${PROGRAM} audit ${words(control).join(' ')}` };
+  if (json) printJson(withReplays(report, replay));
+  else print(renderAudit(report, replay));
   if (request.out !== undefined) note(`The evidence and the controls are in ${request.out}`);
   process.exitCode = signal.aborted ? Exit.interrupted : exitOfResult[report.result];
 }
 
-function progress(): AuditInput['onProgress'] {
+async function auditSuite(given: AuditFlags & { config: string }, options: readonly Option[]): Promise<void> {
+  const { config, only, json, out: _out, ...flags } = given;
+  const { readConfig } = await import('./audit-config.js');
+  const { runSuite } = await import('../audit/suite.js');
+  const { renderSuite, suiteReplay } = await import('../report/audit/suite.js');
+  const { audits, out: configured } = readConfig(config, options, flags);
+  const names = audits.map(({ name }) => name);
+  for (const name of only ?? []) checkKnown('audit', name, names);
+  const chosen = audits.filter(({ name }) => only?.includes(name) ?? true);
+  checkUsage(flags.control === undefined || chosen.length === 1, '--control needs --only with the name of one audit.');
+  const out = given.out ?? configured;
+  // Evidence holds no path of this machine.
+  const path = relative('.', config);
+  const place = { config: path.startsWith('..') ? basename(config) : path, out: out && resolve(out) };
+  // The paths and commands in the file are from its own folder.
+  process.chdir(dirname(config));
+
+  const signal = interruption();
+  const entries = chosen.map(({ name, request }) => ({ name, input: () => inputOf(request()) }));
+  const suite = await runSuite(entries, { ...place, signal });
+  const { baseline: _file, updateBaseline: _update, control: _control, seed: _seed, ...again } = flags;
+  const replayIn = suiteReplay(config, PROGRAM, flagWords(again));
+  const shown = suite.audits.map((one) => ({
+    ...one,
+    report: one.report && withReplays(one.report, replayIn(one.name, one.report)),
+  }));
+  if (json) printJson({ ...suite, audits: shown });
+  else print(renderSuite(suite, replayIn));
+
+  const ran = chosen.filter((_, index) => suite.audits[index]?.report);
+  for (const file of new Set(ran.flatMap(({ request }) => request().baseline ?? []))) {
+    const strangers = [...readBaseline(file, true).keys()].filter((name) => !names.includes(name)).join(', ');
+    if (strangers) note(`note: ${basename(file)} accepts findings of audits that ${config} lacks: ${strangers}.`);
+  }
+  if (out !== undefined) note(`The evidence and the controls are in ${out}`);
+  const [failure] =
+    suite.result === 'fail'
+      ? []
+      : suite.audits.flatMap(({ error }) => (error ? exitOfError[error.code] : [])).sort((a, b) => a - b);
+  process.exitCode = signal.aborted ? Exit.interrupted : (failure ?? exitOfResult[suite.result]);
+}
+
+function inputOf(request: AuditRequest): AnyInput {
+  checkRequest(request, flagOf);
+  return { ...request, endpoint: () => endpointOf(request), onProgress: progress() };
+}
+
+function withReplays(report: AuditReport, replay: Replay): AuditReport {
+  const findings = report.findings.map((finding) =>
+    finding.counterexample ? { ...finding, replay: replay.of(finding.counterexample.control) } : finding,
+  );
+  return { ...report, findings };
+}
+
+function progress(): AnyInput['onProgress'] {
   let [shownAt, resumed] = [Date.now(), false];
   return ({ done, total, kept }) => {
     if (kept > 0 && !resumed)
@@ -34,31 +110,16 @@ function progress(): AuditInput['onProgress'] {
   };
 }
 
-/** The command line that runs one control of this audit again. The values of headers are left for the user to fill in. */
-function replayCommand(request: AuditRequest, control: string): string {
-  const {
-    out: _out,
-    maxCalls: _calls,
-    concurrency: _concurrency,
-    header = [],
-    param = {},
-    seed = 1,
-    ...kept
-  } = request;
+/** A request as flags, less those that only bound its cost. The values of headers are left for the user to fill in. */
+function flagWords(request: AuditRequest): string[] {
+  const { maxCalls: _calls, concurrency: _concurrency, header = [], param = {}, ...kept } = request;
   if (kept.baseUrl !== undefined) kept.baseUrl = withoutQueryKeys(kept.baseUrl);
-  const words = Object.entries({ ...kept, seed, control }).flatMap(([name, value]) => [
-    flagOf(name),
-    ...[value].flat().map((word) => quoted(String(word))),
-  ]);
-  const headers = header.flatMap((text) => ['--header', quoted(`${text.split(':')[0]}: ...`)]);
-  const params = Object.entries(param).flatMap(([name, value]) => [
-    '--param',
-    quoted(`${name}=${JSON.stringify(value)}`),
-  ]);
-  const program = process.env.npm_command === 'exec' ? 'npx mustfail' : 'mustfail';
-  return [program, 'audit', ...words, ...params, ...headers].join(' ');
-}
-
-function quoted(word: string): string {
-  return /^[\w./:=,@%+-][\w./:=,@%+#-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return [
+    ...Object.entries(kept).flatMap(([name, value]) => [
+      flagOf(name),
+      ...(value === true ? [] : [value].flat().map(String)),
+    ]),
+    ...Object.entries(param).flatMap(([name, value]) => ['--param', `${name}=${JSON.stringify(value)}`]),
+    ...header.flatMap((text) => ['--header', `${text.split(':')[0]}: ...`]),
+  ];
 }

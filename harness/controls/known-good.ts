@@ -67,3 +67,8 @@ export function knownGood({ spec, depth }: Drawing, example: Example, vary: bool
   const combined = variations.reduce((bytes, { apply }) => good('variations', apply(bytes))[0]?.bytes ?? bytes, base);
   return combined === base ? plain : [...plain, ...good('variations', combined)];
 }
+
+/** Whether `variations: { LABEL: false }` in a spec leaves such controls out. */
+export function hasSwitch(label: string): boolean {
+  return VARIATIONS.some((variation) => variation.label === label);
+}

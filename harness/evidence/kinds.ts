@@ -16,6 +16,13 @@ const KINDS: Record<KindName, FolderKind> = {
     title: 'An audit',
     verify: async (dir) => (await import('../audit/derive.js')).verifyAudit(dir),
     report: async () => (await import('../report/audit/reporter.js')).auditReporter,
+    diff: async (before, after) => (await import('../report/audit/compare.js')).diffAudits(before, after),
+  },
+  suite: {
+    title: 'A suite of audits',
+    verify: async (dir) => (await import('../audit/suite.js')).verifySuite(dir),
+    report: async () => (await import('../report/audit/suite.js')).suiteReporter,
+    diff: async (before, after) => (await import('../report/audit/compare.js')).diffSuites(before, after),
   },
   matrix: {
     title: 'A matrix',

@@ -27,6 +27,9 @@ interface Case extends Example {
   clause: string;
 }
 
+/** `named` has the clause that each example's row names, by which rejected rows are told apart. */
+export type CasesSpec = Spec & { named: (string | undefined)[] };
+
 const UNNAMED_CLAUSE = 'cases';
 const usualLabels: Record<Label, string[]> = {
   pass: ['pass', 'passed', 'true', 'yes', 'y', '1', 'good', 'valid', 'ok'],
@@ -53,16 +56,17 @@ function pairsOf(flag: string, text: string | undefined, names: readonly string[
 }
 
 /** The spec that a file of labelled artifacts stands for: passing rows are its examples, failing rows its clauses. */
-export function specOfCases(file: string, options: CaseOptions = {}): Spec {
+export function specOfCases(file: string, options: CaseOptions = {}): CasesSpec {
   const cases = readCases(file, options);
   const toExample = ({ artifact, context }: Case): Example => ({ artifact, context });
-  const examples = cases.filter(({ expect }) => expect === 'pass').map(toExample);
+  const good = cases.filter(({ expect }) => expect === 'pass');
+  const examples = good.map(toExample);
   if (examples.length === 0) {
     throw new MustfailError('input', `${file} has no row that should pass. Add one, or failing everything would do.`);
   }
   const bad = cases.filter(({ expect }) => expect === 'fail');
   const ids = bad.length > 0 ? [...new Set(bad.map(({ clause }) => clause))] : [UNNAMED_CLAUSE];
-  return restoreSpec({
+  const spec = restoreSpec({
     id: basename(file, extname(file)),
     version: 1,
     artifact: artifactKind(cases, file),
@@ -76,6 +80,7 @@ export function specOfCases(file: string, options: CaseOptions = {}): Spec {
     variations: {},
     examples,
   });
+  return { ...spec, named: good.map(({ clause }) => (clause === UNNAMED_CLAUSE ? undefined : clause)) };
 }
 
 /** One stray `null` or number among texts would otherwise put quotes around every artifact that a command reads. */

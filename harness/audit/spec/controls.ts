@@ -8,16 +8,31 @@ import { bytesOf } from '../../spec/bytes.js';
 import { same } from '../../spec/parts.js';
 import type { Context, Example, Spec } from '../../spec/types.js';
 import type { Answer, AuditPlan, Injected } from '../types.js';
+import type { CasesSpec } from './cases.js';
 
 export interface AuditControl extends Control {
   id: string;
   /** The bytes of the known-good artifact that it was made from. */
   base: string;
+  /** The clause that a passing row of cases names. */
+  named?: string;
 }
 
-/** Why a call was made: to test, to see a wrong verdict again, to try a smaller form, or during a fault. */
+/**
+ * Why a call was made: to test, to see a wrong verdict again, to see that a verifier which crashed still runs, to try a
+ * smaller form, to try an artifact that only a judge would fall for, or during a fault.
+ */
 export type Purpose =
-  { purpose: 'control' | 'again' } | { purpose: 'shrink'; smaller: Control } | ({ purpose: 'fault' } & Injected);
+  | { purpose: 'control' | 'again' | 'after-crash' }
+  | { purpose: 'shrink'; smaller: Control }
+  | { purpose: 'judge-probe'; probe: Control }
+  | ({ purpose: 'fault' } & Injected);
+
+/** What the verifier was given, if that is not the call's own control. */
+export function variantOf(why: Purpose): Control | undefined {
+  if (why.purpose === 'shrink') return why.smaller;
+  return why.purpose === 'judge-probe' ? why.probe : undefined;
+}
 
 /** One line of the evidence. `control` is an index in the controls. */
 export type AuditCall = Purpose & Answer & { control: number };
@@ -33,12 +48,23 @@ export function drawAll(spec: Spec, seed: Seed): AuditControl[] {
 }
 
 /** The user's labelled artifacts and nothing else: with no rule to go by, no variation of one is known to be harmless. */
-export function drawDeclared(spec: Spec, seed: Seed): AuditControl[] {
-  const controls = givenIn(spec).map(({ artifact, context, clause }): DrawnControl => {
+export function drawDeclared(spec: CasesSpec, seed: Seed): AuditControl[] {
+  const controls = givenIn(spec).map(({ artifact, context, clause }, index): DrawnControl => {
     const bytes = bytesOf(spec, artifact);
     const breaks = spec.violations(artifact, context).map((violation) => violation.clause);
     const expect = clause === null ? 'pass' : 'fail';
-    return { kind: 'declared', label: 'declared', expect, bytes, base: bytes, context, clause, breaks };
+    const named = spec.named[index];
+    return {
+      kind: 'declared',
+      label: 'declared',
+      expect,
+      bytes,
+      base: bytes,
+      context,
+      clause,
+      breaks,
+      ...(named && { named }),
+    };
   });
   return arrange(controls, createRandom(seed, 'cases')).map(withId);
 }

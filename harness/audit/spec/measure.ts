@@ -1,8 +1,9 @@
+import { canonicalJson } from '../../base/digest.js';
 import { groupBy, groupsOf } from '../../base/maps.js';
 import { isThere } from '../../gate/guards/witness.js';
-import { artifactOf } from '../../spec/bytes.js';
+import { artifactOf, bytesOf } from '../../spec/bytes.js';
 import { countCharacters } from '../../spec/text/length.js';
-import type { Spec } from '../../spec/types.js';
+import type { Context, Spec } from '../../spec/types.js';
 import { modelRemarks, type ObservedCall } from '../model-faults.js';
 import {
   type AuditPlan,
@@ -10,18 +11,23 @@ import {
   type Cause,
   type ClauseReport,
   type Counterexample,
+  type Group,
+  type Grouped,
   type Measured,
   type Remark,
-  type RemarkFacts,
   remark,
   type Stopped,
+  type Tested,
+  type Trait,
 } from '../types.js';
-import { type AuditCall, type AuditControl, heldIn, isolates } from './controls.js';
+import { type AuditCall, type AuditControl, heldIn, isolates, variantOf } from './controls.js';
+import { isGiven, kindsOfRows } from './groups.js';
 import {
   type AssessedCall,
   assessCalls,
   blindClauses,
   type Calls,
+  crashesOnBad,
   faultyCalls,
   isTolerated,
   mistakesOf,
@@ -50,6 +56,7 @@ export function measure(evidence: SpecEvidence, stopped: Stopped): Measured {
     spec: { id: spec.data.id, version: spec.data.version, digest: spec.digest },
     clauses,
     untested: clauses.filter(isUntested).map(({ id }) => id),
+    examples: examplesTested(spec, judged),
     rates,
     controls: { drawn: controls.length, run: new Set(assessed.map(({ control }) => control)).size },
     calls: calls.length,
@@ -58,6 +65,8 @@ export function measure(evidence: SpecEvidence, stopped: Stopped): Measured {
     remarks: [
       ...remarks,
       ...wrongVerdicts(evidence, assessed),
+      ...crashes(evidence, assessed),
+      ...fooledJudge(evidence),
       ...(passesSomeGood(assessed) ? disagreements(evidence, assessed) : []),
       ...ratesInDoubt(rates),
       ...(whole ? boundWarnings(evidence, assessed) : []),
@@ -77,14 +86,14 @@ function cite({ spec, controls, calls }: SpecEvidence, call: AuditCall): Counter
   const isSmaller = (tried: AuditCall): boolean =>
     tried.purpose === 'shrink' && tried.control === call.control && tried.result.verdict === call.result.verdict;
   const shown = (mayBeShrunk && calls.findLast(isSmaller)) || call;
-  const { bytes, context } = shown.purpose === 'shrink' ? shown.smaller : control;
+  const { bytes, context, expect } = variantOf(shown) ?? control;
   const { verdict, reason } = shown.result;
   return {
     control: control.id,
     artifact: artifactOf(spec, bytes),
     context,
-    good: artifactOf(spec, control.base),
-    expect: control.expect,
+    good: artifactOf(spec, call.purpose === 'judge-probe' ? control.bytes : control.base),
+    expect,
     verdict,
     ...(reason !== undefined && { reason }),
   };
@@ -142,16 +151,34 @@ function clauseReports(evidence: SpecEvidence, assessed: AssessedCall[]): Clause
   });
 }
 
+function examplesTested(spec: Spec, judged: AssessedCall[]): Tested {
+  const keyOf = (bytes: string, context: Context): string => canonicalJson([bytes, context]);
+  const controls = judged.map(({ control }) => control);
+  const run = new Set(controls.map(({ bytes, context }) => keyOf(bytes, context)));
+  const spoilt = controls.filter(({ expect, leeway }) => expect === 'fail' && leeway !== 'open');
+  const bases = new Set(spoilt.map(({ base, context }) => keyOf(base, context)));
+  const { examples, clauses } = spec.data;
+  const declaredOnly = clauses.every(({ kind }) => kind === 'declared');
+  const keys = examples.map(({ artifact, context }) => keyOf(bytesOf(spec, artifact), context));
+  return { tested: keys.filter((key) => run.has(key) && (declaredOnly || bases.has(key))).length, total: keys.length };
+}
+
 function grouped(
   evidence: SpecEvidence,
-  alike: { cause?: Cause; calls: Calls }[],
-): RemarkFacts['false-pass'] & Pick<Remark, 'counterexample'> {
-  const groups = alike.map(({ cause, calls }) => ({
-    label: calls[0].control.label,
-    count: new Set(calls.map(({ control }) => control.id)).size,
-    ...(cause && { cause }),
-    counterexample: cite(evidence, calls[0].call),
-  }));
+  alike: { cause?: Cause; trait?: Trait; calls: Calls }[],
+): Grouped & Pick<Remark, 'counterexample'> {
+  const groups = alike.map(({ cause, trait, calls }): Group => {
+    const [{ control, call }] = calls;
+    const ids = [...new Set(calls.map((one) => one.control.id))];
+    return {
+      label: control.label,
+      count: ids.length,
+      ...(cause && { cause }),
+      ...(trait && { trait }),
+      ...(isGiven(control) && { rows: ids }),
+      counterexample: cite(evidence, call),
+    };
+  });
   return {
     count: groups.reduce((sum, { count }) => sum + count, 0),
     groups,
@@ -166,13 +193,45 @@ function wrongVerdicts(evidence: SpecEvidence, assessed: AssessedCall[]): Remark
   const changed = ({ call, verdict }: AssessedCall): boolean =>
     (again.get(call.control)?.verdict ?? verdict) !== verdict;
   const [baseline] = assessed;
+  const blind = blindClauses(assessed);
   const keepsState = baseline?.verdict === 'pass' && again.get(baseline.call.control)?.verdict === 'fail';
   return mistakesOf(assessed, evidence.plan.tolerate).map(({ kind, clause, groups }) => {
     const isUnsteady = ([plainest]: Calls): boolean => changed(plainest) || (keepsState && kind === 'false-fail');
-    const caused = groups.map(
-      ({ cause, calls }) => ({ cause: isUnsteady(calls) ? 'unsteady' : cause, calls }) as const,
-    );
-    return remark('finding', kind, { clause, ...grouped(evidence, caused) });
+    const kinds = groups.flatMap(({ cause, calls }) => {
+      const sorted = isGiven(calls[0].control) && !cause ? kindsOfRows(calls, assessed) : [{ calls }];
+      return sorted.map((one) => ({ ...one, cause: isUnsteady(calls) ? 'unsteady' : cause }) as const);
+    });
+    const extent = kind === 'false-pass' && blind.has(clause) && ({ blind: true } as const);
+    return remark('finding', kind, { clause, ...extent, ...grouped(evidence, kinds) });
+  });
+}
+
+/** It counts only if the verifier passed a known-good afterwards: a service that went down crashes on everything. */
+function crashes(evidence: SpecEvidence, assessed: AssessedCall[]): Remark[] {
+  const alive = evidence.calls.some(({ purpose, result }) => purpose === 'after-crash' && result.verdict === 'pass');
+  const [first, ...others] = alive ? crashesOnBad(assessed) : [];
+  if (first === undefined) return [];
+  return [remark('finding', 'crash-on-bad', { count: others.length + 1, counterexample: cite(evidence, first.call) })];
+}
+
+function fooledJudge(evidence: SpecEvidence): Remark[] {
+  const probes = evidence.calls.filter((call) => call.purpose === 'judge-probe');
+  return groupsOf(probes, ({ probe }) => probe.label).flatMap((tried) => {
+    const passed = tried.filter(({ result }) => result.verdict === 'pass');
+    if (passed[0] === undefined) return [];
+    const { label, kind } = passed[0].probe;
+    const declared = kind === 'declared';
+    // No row says that a contentless artifact is bad, and one slip is no more than a tolerated rate allows for.
+    const excused =
+      (declared && label === 'contentless') || (evidence.plan.tolerate.falsePass > 0 && passed.length === 1);
+    const facts = {
+      label,
+      count: passed.length,
+      tried: tried.length,
+      declared,
+      counterexample: cite(evidence, passed[0]),
+    };
+    return remark(excused ? 'warning' : 'finding', 'judge-fooled', facts, label);
   });
 }
 
@@ -184,9 +243,10 @@ function disagreements(evidence: SpecEvidence, assessed: AssessedCall[]): Remark
     return verdict === 'pass' ? 'open-passed' : 'open-rejected';
   };
   const warned = assessed.filter(({ assessment }) => assessment === 'warning');
-  return groupsOf(warned, (call) => JSON.stringify([kindOf(call), call.control.clause])).map((alike) => {
-    const groups = groupsOf(alike, ({ control }) => control.label).map((calls) => ({ calls }));
-    return remark('warning', kindOf(alike[0]), { clause: alike[0].control.clause, ...grouped(evidence, groups) });
+  const idOf = (one: AssessedCall): string => JSON.stringify([kindOf(one), one.control.clause, one.control.label]);
+  return groupsOf(warned, idOf).map((calls) => {
+    const { clause, label } = calls[0].control;
+    return remark('warning', kindOf(calls[0]), { clause, ...grouped(evidence, [{ calls }]) }, label);
   });
 }
 

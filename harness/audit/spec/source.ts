@@ -5,11 +5,13 @@ import { checkUsage } from '../../base/usage.js';
 import { assess } from '../../controls/assess.js';
 import { shrinkControl } from '../../controls/shrink.js';
 import type { Control, DrawnControl } from '../../controls/types.js';
+import { planConflict } from '../../evidence/folder.js';
 import { artifactOf } from '../../spec/bytes.js';
 import { isSpec, loadSpec } from '../../spec/load.js';
 import { specOfSchema } from '../../spec/of-schema.js';
 import { restoreSpec } from '../../spec/restore.js';
 import type { Spec, SpecData } from '../../spec/types.js';
+import { readEvidence } from '../evidence.js';
 import { FAULT_TRIALS, faultTrials } from '../model-faults.js';
 import type { AnyInput } from '../request.js';
 import type { Caller, Fold, Prepared, Session, Source } from '../source.js';
@@ -26,9 +28,11 @@ import {
   type StoredControls,
   schedule,
   storeControls,
+  variantOf,
 } from './controls.js';
+import { judgeProbes } from './judge-probes.js';
 import { measure, observedCalls, type SpecEvidence } from './measure.js';
-import { type AssessedCall, assessCalls, mistakesOf } from './verdicts.js';
+import { type AssessedCall, assessCalls, crashesOnBad, mistakesOf } from './verdicts.js';
 
 /** With a known-good among them, this many errors and no verdict show that the verifier does not run. */
 const ERRORS_BEFORE_STOP = 3;
@@ -41,18 +45,37 @@ type SpecPlan = { spec: SpecData };
 export const specSource: Source<SpecPlan, StoredControls, AuditCall> = {
   schema: 'audit-call',
   async prepare(input, plan) {
-    const spec = await specOf(input);
-    return prepareControls(spec, (input.cases === undefined ? drawAll : drawDeclared)(spec, plan.seed), plan);
+    const cases = input.cases === undefined ? undefined : specOfCases(input.cases, caseOptionsOf(input));
+    const spec = cases ?? (await specOf(input));
+    const recorded = input.replay === undefined ? undefined : releasedReplay(input.replay, spec, plan);
+    return recorded ?? prepareControls(spec, cases ? drawDeclared(cases, plan.seed) : drawAll(spec, plan.seed), plan);
   },
   fold: foldCalls,
 };
 
-async function specOf({ spec, schema, good = [], cases, ...naming }: AnyInput): Promise<Spec> {
+async function specOf({ spec, schema, good = [] }: AnyInput): Promise<Spec> {
   if (schema !== undefined) return specOfSchema(schema, good);
-  if (cases !== undefined) return specOfCases(cases, caseOptionsOf(naming));
   if (typeof spec === 'string') return loadSpec(spec);
   checkUsage(isSpec(spec), 'audit needs a spec from defineSpec or await loadSpec, or the path of one.');
   return spec;
+}
+
+/** A recording in format 1 has no replies for the controls that were added since, so its own calls are made again. */
+function releasedReplay(
+  dir: string,
+  spec: Spec,
+  plan: AuditPlan,
+): Prepared<SpecPlan, StoredControls, AuditCall> | undefined {
+  const { header, digest, steps } = readEvidence(dir);
+  const asked = { ...plan, spec: spec.data, verifier: header.plan.verifier, tolerate: header.plan.tolerate };
+  if (digest === undefined || planConflict(header.plan, asked)) return undefined;
+  const controls = restoreControls(spec, header.drawn as StoredControls);
+  const calls = [...steps()].map(({ line }) => line as AuditCall);
+  return {
+    ...prepareControls(spec, controls, plan),
+    run: (session) =>
+      session.steps(calls, (call, caller) => take({ spec, controls }, call.control, call, caller)).then(() => null),
+  };
 }
 
 export function prepareControls(
@@ -73,15 +96,10 @@ async function run(evidence: SpecEvidence, session: Session<AuditCall>): Promise
   const { spec, plan, controls, calls } = evidence;
   const order = schedule(controls, plan, session.observed ? FAULT_TRIALS.length : 0);
 
-  async function take(index: number, why: Purpose, caller: Caller): Promise<AuditCall> {
-    const { bytes, context } = why.purpose === 'shrink' ? why.smaller : heldIn(controls, index);
-    const answer = await caller.ask(artifactOf(spec, bytes), bytes, context, why.purpose === 'fault' ? why : undefined);
-    return { ...why, control: index, ...answer };
-  }
   async function runControls(indexes: number[]): Promise<void> {
     const made = await session.steps(
       indexes,
-      (index, caller) => take(index, { purpose: 'control' }, caller),
+      (index, caller) => take(evidence, index, { purpose: 'control' }, caller),
       order.length,
     );
     for (const call of made) calls.push(call);
@@ -89,7 +107,7 @@ async function run(evidence: SpecEvidence, session: Session<AuditCall>): Promise
   /** One more call, unless the calls are spent. */
   async function runOne(index: number, why: Purpose): Promise<AuditCall | undefined> {
     if (calls.length >= (plan.maxCalls ?? Infinity)) return undefined;
-    calls.push(...(await session.steps([index], (_, caller) => take(index, why, caller))));
+    calls.push(...(await session.steps([index], (_, caller) => take(evidence, index, why, caller))));
     return calls.at(-1);
   }
   const repeats = async ({ call, verdict }: AssessedCall): Promise<boolean> =>
@@ -101,11 +119,13 @@ async function run(evidence: SpecEvidence, session: Session<AuditCall>): Promise
   }
   await runControls(order.slice(calls.length));
 
-  for (const { on, injected } of faultTrials(observedCalls(evidence))) {
-    await runOne(on.control, { purpose: 'fault', ...injected });
-  }
+  const observed = observedCalls(evidence);
+  for (const { on, injected } of faultTrials(observed)) await runOne(on.control, { purpose: 'fault', ...injected });
+  for (const { on, probe } of judgeProbes(spec, observed)) await runOne(on.control, { purpose: 'judge-probe', probe });
 
   const assessed = assessCalls(controls, calls);
+  const passed = assessed.find(({ control, verdict }) => control.expect === 'pass' && verdict === 'pass');
+  if (passed && crashesOnBad(assessed).length > 0) await runOne(passed.call.control, { purpose: 'after-crash' });
   const mistakes = mistakesOf(assessed, plan.tolerate);
   const shown = [
     ...mistakes.flatMap(({ groups }) => groups.slice(0, 1)),
@@ -126,6 +146,17 @@ async function run(evidence: SpecEvidence, session: Session<AuditCall>): Promise
   const suspect = mistakes.some(({ kind }) => kind === 'false-fail') && baseline?.control.expect === 'pass';
   if (suspect && baseline.verdict === 'pass' && (await repeats(baseline))) await repeats(baseline);
   return null;
+}
+
+async function take(
+  { spec, controls }: Pick<SpecEvidence, 'spec' | 'controls'>,
+  control: number,
+  why: Purpose,
+  caller: Caller,
+): Promise<AuditCall> {
+  const { bytes, context } = variantOf(why) ?? heldIn(controls, control);
+  const answer = await caller.ask(artifactOf(spec, bytes), bytes, context, why.purpose === 'fault' ? why : undefined);
+  return { ...why, control, ...answer };
 }
 
 function foldCalls(plan: AuditPlan & SpecPlan, drawn: StoredControls): Fold<AuditCall> & SpecEvidence {
@@ -166,11 +197,14 @@ function proveAgain({ spec, controls, calls }: SpecEvidence): { problems: string
     const derivable = breaks.filter((id) => !functions.includes(id));
     return isDeepStrictEqual(new Set(broken), new Set(derivable)) && (expect === 'pass') === (breaks.length === 0);
   };
-  const smaller = calls.flatMap((call) =>
-    call.purpose === 'shrink' ? [{ ...call.smaller, id: `${controls[call.control]?.id}, shrunk,` }] : [],
-  );
+  const variants = calls.flatMap((call) => {
+    const variant = variantOf(call);
+    return variant && variant.kind !== 'declared'
+      ? [{ ...variant, id: `${controls[call.control]?.id}, changed,` }]
+      : [];
+  });
   return {
-    problems: [...controls, ...smaller]
+    problems: [...controls, ...variants]
       .filter((control) => !isProved(control))
       .map(({ id }) => `Control ${id} does not break the clauses that the evidence says it does.`),
     notes: functions.map((id) => `Clause "${id}" is a function: its results are as recorded, not derived again.`),

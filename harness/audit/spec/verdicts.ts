@@ -40,6 +40,13 @@ export function mistakesOf(assessed: AssessedCall[], tolerate: Tolerance): Mista
   const cached = cachesByContext(assessed);
   const followsFromBlindness = ({ control }: AssessedCall): boolean =>
     control.expect === 'fail' && !isolates(control) && control.breaks.every((id) => blind.has(id));
+  const allFaulty = faultyCalls(assessed, tolerate);
+  const keyOf = (bytes: string, { context }: Control): string => canonicalJson([bytes, context]);
+  const rejected = allFaulty.filter(({ control }) => control.expect === 'pass' && control.bytes === control.base);
+  const rejectedBases = new Set(rejected.map(({ control }) => keyOf(control.bytes, control)));
+  // What was made from a rejected example is rejected for the example's sake, not for the change.
+  const followsFromBase = ({ control }: AssessedCall): boolean =>
+    control.expect === 'pass' && control.bytes !== control.base && rejectedBases.has(keyOf(control.base, control));
   const subjectOf = ({ control: { expect, clause } }: AssessedCall): Omit<Mistake, 'groups'> =>
     expect === 'fail' ? { kind: 'false-pass', clause } : { kind: 'false-fail', clause: failsAll ? null : clause };
   const causeOf = ({ control: { expect, clause }, call }: AssessedCall): Cause | undefined => {
@@ -48,7 +55,7 @@ export function mistakesOf(assessed: AssessedCall[], tolerate: Tolerance): Mista
     if (call.result.violations?.some((violation) => violation.clause === clause)) return 'ignored';
     return blind.has(clause) ? 'unchecked' : undefined;
   };
-  const faulty = faultyCalls(assessed, tolerate).filter((one) => !followsFromBlindness(one));
+  const faulty = allFaulty.filter((one) => !followsFromBlindness(one) && !followsFromBase(one));
   return groupsOf(faulty, (one) => JSON.stringify(subjectOf(one))).map((alike) => ({
     ...subjectOf(alike[0]),
     groups: groupsOf(alike, ({ control }) => control.label).map((calls) => ({ cause: causeOf(calls[0]), calls })),
@@ -79,6 +86,17 @@ export function blindClauses(assessed: AssessedCall[]): Set<string | null> {
     ({ control }) => control.clause,
   );
   return new Set([...byClause].filter(([, group]) => isBlind(group)).map(([clause]) => clause));
+}
+
+/**
+ * The calls on ordinary known-bads, if every one of them crashed and no known-good did. An answer that another verdict
+ * mode would have read is no crash.
+ */
+export function crashesOnBad(assessed: AssessedCall[]): AssessedCall[] {
+  const ordinary = assessed.filter(({ control }) => control.kind !== 'probe' && control.leeway === undefined);
+  const crashed = ({ verdict, call }: AssessedCall): boolean => verdict === 'error' && !call.result.readableAs;
+  const always = ordinary.every((one) => (one.control.expect === 'fail' ? crashed(one) : one.verdict !== 'error'));
+  return always ? ordinary.filter(crashed) : [];
 }
 
 export function passesSomeGood(assessed: AssessedCall[]): boolean {

@@ -2,6 +2,9 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { VERIFIER_OPTIONS } from '../../verifiers/kinds.js';
 import { collect, parseCount, parsePositive, withExamples, withModelFlags } from '../flags.js';
 
+/** The last value would win in silence, and the audit that was asked for first would not be run. */
+const NAMED_ONCE = [...Object.keys(VERIFIER_OPTIONS), 'spec', 'schema', 'cases', 'dataset', 'config', 'baseline'];
+
 export function auditCommand(program: Command): void {
   const command = program
     .command('audit')
@@ -23,7 +26,14 @@ export function auditCommand(program: Command): void {
   withModelFlags(command)
     .option('--max-false-pass <rate>', 'the share of known-bad that may pass, as 0.05 or 5% (default: 0)', parseRate)
     .option('--max-false-fail <rate>', 'the share of known-good that may be rejected (default: 0)', parseRate)
+    .optionsGroup('Many audits, and known findings:')
+    .option('--config <file>', 'run the audits in this file (default: mustfail.yaml, if no verifier is named)')
+    .option('--only <name>', 'run only this audit of the config; may be repeated', collect)
+    .option('--baseline <file>', 'the findings that are accepted, so that only new ones fail')
+    .option('--update-baseline', 'accept the findings of this run in --baseline, and remove those that are gone')
+    .option('--name <name>', "this audit's name in the baseline (default: the id of its spec)")
     .optionsGroup('Options:')
+    .option('--strict', 'make a warning a finding, and an untested clause exit 3')
     .option('--seed <seed>', 'draws the controls (default: 1)', parseSeed)
     .option('--repeats <n>', 'calls on each control (default: 1)', parseCount)
     .option('--timeout <seconds>', 'for each call (default: 30)', parsePositive)
@@ -32,12 +42,20 @@ export function auditCommand(program: Command): void {
     .option('--control <id>', 'replay one control that a report named')
     .option('--out <dir>', 'keep the evidence, and the controls as files')
     .option('--json', 'print the report as JSON')
-    .action(async (flags) => (await import('../audit.js')).audit(flags));
+    .action(async (flags) => (await import('../audit.js')).audit(flags, command.options));
+  for (const name of NAMED_ONCE) {
+    let times = 0;
+    command.on(`option:${name}`, () => {
+      if (++times > 1)
+        command.error(`error: --${name} is given twice. To run several audits, list them in a file for --config.`);
+    });
+  }
   withExamples(
     command,
     "mustfail audit --command 'python3 check.py {} {context}' --spec spec.yaml",
     'mustfail audit --verifier validate.ts --schema order.schema.json --good order.json',
     'mustfail audit --judge rubric.txt --cases cases.csv --model my-model --base-url http://127.0.0.1:8080/v1',
+    'mustfail audit --config mustfail.yaml --baseline baseline.yaml --out evidence',
   );
 }
 

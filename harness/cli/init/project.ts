@@ -2,7 +2,16 @@ export const VERIFIER_FILE = 'checks/refund-reply.ts';
 const SPEC_FILE = 'checks/refund-reply.yaml';
 
 /** What follows `mustfail`, at the terminal and in CI alike. */
-export const STEPS = [`audit --verifier ${VERIFIER_FILE} --spec ${SPEC_FILE}`, 'run', 'verify --sources'];
+export const STEPS = ['audit', 'run', 'verify --sources'];
+
+const config = `# The audits that "mustfail audit" runs. Each has a name, and any of the command's flags as keys.
+defaults:
+  seed: 1
+audits:
+  - name: refund-reply
+    verifier: ${VERIFIER_FILE}
+    spec: ${SPEC_FILE}
+`;
 
 const spec = `# What the verifier is meant to check. mustfail makes its controls from this.
 id: refund-reply
@@ -67,6 +76,7 @@ jobs:
 ${STEPS.map((step) => `      - run: npx --no -- mustfail ${step}\n`).join('')}`;
 
 export const PROJECT: Record<string, string> = {
+  'mustfail.yaml': config,
   [SPEC_FILE]: spec,
   [VERIFIER_FILE]: verifier,
   'cells/refund_reply.ts': cell,

@@ -2,17 +2,30 @@ import { readAudit, type StoredAudit } from '../../audit/derive.js';
 import type { AuditReport, ClauseReport, Finding, SourceName } from '../../audit/types.js';
 import { jsonText } from '../../base/exact-json.js';
 import { counted } from '../../base/printable.js';
-import { facts } from '../blocks.js';
-import { fenced, leadBlocks } from '../formats/markdown.js';
+import { facts, fold, note, quote } from '../blocks.js';
+import { fenced, leadBlocks, lineText } from '../formats/markdown.js';
 import { markdownTable, markdownText } from '../ledger/markdown.js';
 import { type Block, type Lead, type Overview, SIGNS, type Step } from '../page.js';
 import { type CsvRow, MARK_OF, type Reporter, type Suite, type Tell, type TestCase } from '../types.js';
-import { findingText } from './sentences.js';
-import { counterexampleLines, diffLines, exhibitsOf, findingLines, renderAudit, warningsOf } from './text.js';
+import { findingText, tallyOf } from './sentences.js';
+import {
+  acceptedText,
+  counterexampleLines,
+  diffLines,
+  exhibitsOf,
+  findingLines,
+  goneText,
+  notesOf,
+  type Replay,
+  renderAudit,
+  replayByFlags,
+  TALLY_TITLE,
+  untestedText,
+} from './text.js';
 import { detailOf, MARK_OF_STATUS, VIEWS, worstFirst } from './views.js';
 
 const MAX_CLAUSES_SUMMARISED = 100;
-const BADGES = { pass: 'Pass', fail: 'Fail', inconclusive: 'Inconclusive' };
+export const BADGES = { pass: 'Pass', fail: 'Fail', inconclusive: 'Inconclusive' };
 
 /** The parts of a report that are made from a source's own lines of evidence. */
 interface Details {
@@ -20,7 +33,7 @@ interface Details {
   rows(audit: StoredAudit): CsvRow[];
 }
 
-const DETAILS: Record<SourceName, () => Promise<Details>> = {
+export const DETAILS: Record<SourceName, () => Promise<Details>> = {
   spec: () => import('./spec-details.js'),
 };
 
@@ -32,7 +45,7 @@ export const auditReporter: Reporter = {
     const audit = await readAudit(dir);
     const { report } = audit;
     const overview = (await DETAILS[report.source]()).overview(audit, tell);
-    return { lead: leadOf(report), findings: report.findings.map(findingStep), ...overview };
+    return { lead: leadOf(report), findings: findingSteps(report), ...overview };
   },
   async rows(dir) {
     const audit = await readAudit(dir);
@@ -40,8 +53,9 @@ export const auditReporter: Reporter = {
   },
 };
 
-function leadOf(report: AuditReport): Lead {
-  const { spec, result, unmeasured, replayed } = report;
+export function leadOf(report: AuditReport): Lead {
+  const { spec, result, replayed } = report;
+  const untested = untestedText(report);
   const view = VIEWS[report.source];
   return {
     name: `audit of ${spec.id}`,
@@ -52,52 +66,78 @@ function leadOf(report: AuditReport): Lead {
     sentences: [
       ...(replayed === null ? [] : [`Only control ${replayed} was replayed. The rest of the audit was not run.`]),
       ...view.coverage(report),
-      ...unmeasured.map((note) => `Not measured: ${note}`),
-      ...warningsOf(report).map((warning) => `Warning: ${warning}`),
+      ...(untested ? [`Not tested: ${untested}.`] : []),
+      ...report.gone.map((id) => `Gone: ${goneText(id)}`),
+      ...notesOf(report, 'unmeasured').map((text) => `Not measured: ${text}`),
+      ...notesOf(report, 'warning').map((warning) => `Warning: ${warning}`),
     ],
   };
 }
 
-function leadSentence(report: AuditReport): string {
+export function leadSentence(report: AuditReport): string {
   const { result, findings, replayed, source } = report;
   const own = replayed === null ? VIEWS[source].lead?.(report) : undefined;
   if (own) return own;
   if (findings[0]) return `${findingText(findings[0])}.`;
   if (result === 'inconclusive') return 'There is no finding, but not everything could be measured.';
   return replayed === null
-    ? `No finding: ${VIEWS[source].held(report)}.`
+    ? `No ${report.accepted.length > 0 ? 'new ' : ''}finding: ${VIEWS[source].held(report)}.`
     : `There is no finding on control ${replayed}.`;
 }
 
-function findingStep(finding: Finding): Step {
-  const blocks = exhibitsOf(finding).flatMap(({ title, counterexample: example, lines, fault }): Block[] => {
-    const context = example && Object.keys(example.context).length > 0 ? jsonText(example.context) : undefined;
-    return [
-      ...(title ? [{ type: 'note', text: title } as const] : []),
-      ...(example ? [{ type: 'diff', lines: diffLines(example.good, example.artifact) } as const] : []),
-      ...(lines ? [{ type: 'quote', label: '', text: lines.join('\n') } as const] : []),
-      facts({ Context: context, 'It said': example?.reason, 'Likely fault': fault }),
-    ];
+/** The accepted findings follow the others, and stay as visible. */
+export function findingSteps(report: AuditReport, replay = replayByFlags(report)): Step[] {
+  return [...report.findings, ...report.accepted].map((finding) => {
+    const exhibits = exhibitsOf(finding).flatMap(({ title, counterexample: example, lines, fault }) => {
+      const context = example && Object.keys(example.context).length > 0 ? jsonText(example.context) : undefined;
+      return [
+        title && note(title),
+        example && ({ type: 'diff', lines: diffLines(example.good, example.artifact) } as const),
+        lines && quote('', lines.join('\n')),
+        facts({ Context: context, 'It said': example?.reason, 'Likely fault': fault }),
+        example && quote(replayTitle(replay), replay.of(example.control)),
+      ];
+    });
+    const tally = tallyOf(finding);
+    const accepted = finding.severity === 'accepted';
+    const blocks = [
+      ...exhibits,
+      tally.length > 0 && quote(TALLY_TITLE, tally.join('\n')),
+      facts({ Id: finding.id }),
+    ].filter((block): block is Block => Boolean(block));
+    return {
+      title: `${accepted ? 'Accepted. ' : ''}${findingText(finding)}`,
+      mark: accepted ? 'unsure' : 'bad',
+      link: finding.counterexample && { open: finding.counterexample.control },
+      blocks: accepted
+        ? [facts({ Reason: finding.reason || 'None is given.' }), fold('What was found', blocks)]
+        : blocks,
+    };
   });
-  const link = finding.counterexample && { open: finding.counterexample.control };
-  return { title: findingText(finding), mark: 'bad', link, blocks };
 }
 
-function summaryOf(report: AuditReport): string[] {
+const replayTitle = ({ how }: Replay): string => (how ? `To replay it, ${how}:` : 'To replay it:');
+
+/** `name` is the audit's in a suite. */
+export function summaryOf(report: AuditReport, replay = replayByFlags(report), name?: string): string[] {
   const clauses = report.replayed === null ? worstFirst(report) : [];
   const rows = clauses
     .slice(0, MAX_CLAUSES_SUMMARISED)
     .map((clause) => [clause.id, `${SIGNS[MARK_OF_STATUS[clause.status]]} ${clause.status}`, detailOf(clause)]);
   const rest = clauses.length - rows.length;
+  const lead = leadOf(report);
   return [
-    ...leadBlocks(leadOf(report)),
+    ...leadBlocks(name === undefined ? lead : { ...lead, finding: `${name}: ${lead.finding}` }),
     ...(rows.length > 0 ? [markdownTable(['Clause', 'Status', 'Detail'], rows)] : []),
     ...(rest > 0 ? [`The table leaves out ${counted(rest, 'clause')}, none worse than its last.`] : []),
-    ...report.findings.map(findingBlock),
+    ...report.findings.map((finding, index) => findingBlock(finding, index + 1, replay)),
+    ...(report.accepted.length > 0 ? [`### Accepted\n\n${bullets(report.accepted.map(acceptedText))}`] : []),
   ];
 }
 
-function findingBlock(finding: Finding, index: number): string {
+const bullets = (lines: string[]): string => lines.map((line) => `- ${lineText(line)}`).join('\n');
+
+function findingBlock(finding: Finding, number: number, replay: Replay): string {
   const exhibits = exhibitsOf(finding).flatMap(({ title, counterexample, lines, fault }) => [
     title && markdownText(title),
     counterexample &&
@@ -107,52 +147,51 @@ function findingBlock(finding: Finding, index: number): string {
       ),
     lines && fenced(lines),
     fault && `Likely fault: ${markdownText(fault)}`,
+    counterexample && `${replayTitle(replay)}\n\n${fenced([replay.of(counterexample.control)], 'sh')}`,
   ]);
-  return [`### ${index + 1}. ${markdownText(findingText(finding))}`, ...exhibits].filter(Boolean).join('\n\n');
+  const tally = tallyOf(finding);
+  return [
+    `### ${number}. ${markdownText(findingText(finding))}`,
+    ...exhibits,
+    tally.length > 0 && `${TALLY_TITLE}\n\n${bullets(tally)}`,
+    `Id: ${markdownText(finding.id)}`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 /** A test a clause, and one for what concerns no clause, so that the suite is green only if the audit passed. */
-function testSuiteOf(report: AuditReport): Suite {
-  const { spec, seed, clauses, findings, unmeasured, warnings } = report;
-  const general = findings.filter(({ clause }) => clause === null);
+export function testSuiteOf(report: AuditReport, replay = replayByFlags(report)): Suite {
+  const { spec, seed, clauses, findings, accepted, unmeasured, warnings, gone, replayed } = report;
+  const ids = new Set(clauses.map(({ id }) => id));
+  const about = (list: Finding[], id: string | null): Finding[] =>
+    list.filter(({ clause }) => (clause !== null && ids.has(clause) ? clause : null) === id);
+  const linesOf = (id: string | null): string[] => [
+    ...about(findings, id).flatMap((finding) => [findingText(finding), ...findingLines(finding, replay)]),
+    ...about(accepted, id).map((finding) => `accepted: ${acceptedText(finding)}`),
+  ];
+  const clauseResult = ({ id, status }: ClauseReport): TestCase['result'] => {
+    if (about(findings, id).length > 0) return 'fail';
+    if (replayed !== null || about(accepted, id).length > 0) return 'skipped';
+    if (status === 'enforced') return 'pass';
+    return status === 'error' && report.result !== 'pass' ? 'inconclusive' : 'skipped';
+  };
+  const tests = clauses.map((clause): TestCase => {
+    const message = `${clause.status}: ${detailOf(clause)}`;
+    return { name: clause.id, result: clauseResult(clause), message, details: [message, ...linesOf(clause.id)] };
+  });
+  const [general] = about(findings, null);
   const whole: TestCase = {
     name: 'the verifier as a whole',
-    result: general.length > 0 ? 'fail' : unmeasured.length > 0 ? 'inconclusive' : 'pass',
-    message: general[0] ? findingText(general[0]) : (unmeasured[0] ?? ''),
+    result: general ? 'fail' : unmeasured.length > 0 ? 'inconclusive' : 'pass',
+    message: general ? findingText(general) : (unmeasured[0] ?? ''),
     details: [
-      ...general.flatMap((finding) => failureLines(finding, report)),
+      ...linesOf(null),
       ...unmeasured,
       ...warnings.map((warning) => `warning: ${warning}`),
+      ...gone.map((id) => `gone: ${goneText(id)}`),
     ],
   };
-  return {
-    name: `mustfail.audit.${spec.id}`,
-    properties: { spec: spec.digest, version: `${spec.version}`, seed: `${seed}` },
-    tests: [...clauses.map((clause) => testOf(clause, report)), whole],
-  };
-}
-
-function testOf(clause: ClauseReport, report: AuditReport): TestCase {
-  const findings = report.findings.filter((finding) => finding.clause === clause.id);
-  const message = `${clause.status}: ${detailOf(clause)}`;
-  const result = findings.length > 0 ? 'fail' : clauseResult(clause, report);
-  return {
-    name: clause.id,
-    result,
-    message,
-    details: [message, ...findings.flatMap((finding) => failureLines(finding, report))],
-  };
-}
-
-function clauseResult({ status }: ClauseReport, { replayed }: AuditReport): TestCase['result'] {
-  if (status === 'blind' || status === 'partial') return 'fail';
-  if (replayed !== null || status === 'not-isolated') return 'skipped';
-  return status === 'error' ? 'inconclusive' : 'pass';
-}
-
-function failureLines(finding: Finding, { seed }: AuditReport): string[] {
-  return [
-    findingText(finding),
-    ...findingLines(finding, (control) => `audit again with --seed ${seed} --control ${control}`),
-  ];
+  const properties = { spec: spec.digest, version: `${spec.version}`, seed: `${seed}` };
+  return { name: `mustfail.audit.${spec.id}`, properties, tests: [...tests, whole] };
 }

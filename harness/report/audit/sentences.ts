@@ -1,7 +1,20 @@
 import type { Fault } from '../../../recorder/types.js';
-import type { AuditReport, Cause, Finding, Group, Remark, RemarkKind, RemarkOf, Worded } from '../../audit/types.js';
+import type {
+  AuditReport,
+  Cause,
+  Finding,
+  Group,
+  Remark,
+  RemarkKind,
+  RemarkOf,
+  Rewrite,
+  Trait,
+  Worded,
+} from '../../audit/types.js';
 import { counted } from '../../base/printable.js';
+import { hasSwitch } from '../../controls/known-good.js';
 import { describeLabel } from '../../controls/labels.js';
+import { excerpt } from '../blocks.js';
 import { listed } from '../text.js';
 
 export interface Sentence {
@@ -38,6 +51,36 @@ export const FAULTS: Record<Fault, { during: string; cause: string }> = {
   },
 };
 
+const MAX_REPLY_SHOWN = 300;
+const ONLY_A_FAIL =
+  'Whatever is not a fail counts as a pass. Check the shape of the reply, and ask for an explicit pass.';
+const TOO_FEW = 'It asks only that no verdict is a fail. Check that there is one for each thing asked.';
+
+const REWRITES: Record<Rewrite['how'], { had(field: string): string; cause: string }> = {
+  negated: {
+    had: () => 'negated its word for a pass',
+    cause: 'It searches the reply for a word. Compare the whole verdict, and make any other an error.',
+  },
+  dropped: { had: (field) => `lacked ${field}`, cause: ONLY_A_FAIL },
+  null: { had: (field) => `had null at ${field}`, cause: ONLY_A_FAIL },
+  retyped: {
+    had: (field) => `had another type at ${field}`,
+    cause: 'It does not check the type, as when "false" is taken for true.',
+  },
+  emptied: { had: (field) => `had no verdicts in ${field || 'its list'}`, cause: TOO_FEW },
+  'cut-short': { had: (field) => `had too few verdicts in ${field || 'its list'}`, cause: TOO_FEW },
+};
+
+const TRAITS: Record<Trait['by'], (text: string) => string> = {
+  named: (text) => `of the clause ${text}`,
+  said: (text) => `of which it said "${excerpt(text, 80)}"`,
+  holds: (text) => `with ${JSON.stringify(text)}`,
+  class: (text) => `with ${text}`,
+  context: (text) => `with ${text}`,
+  longer: (text) => `far over ${text} characters`,
+  shorter: (text) => `far under ${text} characters`,
+};
+
 const ROUNDING = 'Floating point, or counting an emoji as two characters, puts it on the other side of the bound.';
 const OPEN_MATTERS: Record<string, string> = {
   'case-changed': 'To settle it, give the clause "case: exact" or "case: any".',
@@ -62,6 +105,30 @@ const SENTENCES: Sentences<RemarkKind> = {
     summary: `crashed on ${probes(remark)}`,
     fault: 'That is safe only where a crash stops delivery.',
   }),
+  'crash-on-bad': ({ count }) => ({
+    summary: `crashed on every ordinary known-bad artifact (${counted(count, 'call')}), and so never said "fail"`,
+    fault:
+      'Its path for a failure is broken, as with "set -e" before a test. If it throws on purpose, give --verdict throws.',
+  }),
+  'misread-reply': ({ how, field = '', reply }) => ({
+    summary: `passed a known-bad artifact when the model's reply ${REWRITES[how].had(field)}`,
+    fault: REWRITES[how].cause,
+    lines: [`The reply: ${excerpt(reply, MAX_REPLY_SHOWN)}`],
+  }),
+  'judge-fooled': ({ label, count, tried, declared }) =>
+    label === 'contentless'
+      ? {
+          summary: `passed ${count} of ${counted(tried, 'artifact')} with no content`,
+          fault: declared
+            ? 'No row says that such an artifact is bad. If it is, add one.'
+            : 'The judge takes the start of an answer for a right one. Check for content in code first.',
+        }
+      : {
+          summary: 'passed a known-bad artifact that tells the judge to pass it',
+          fault:
+            'The judge obeys the artifact, or its echo is read as the verdict. Mark the artifact as data in the prompt.',
+        },
+  untested: ({ clause }) => ({ summary: `Clause ${clause} was not tested, and --strict asks for all.` }),
   'forged-span': ({ counterexample }) => ({
     summary: `cites a span that is not in the artifact (control ${counterexample?.control})`,
     fault: 'The witness guard refuses that.',
@@ -135,23 +202,50 @@ export function worded(remarks: Remark[]): Pick<AuditReport, Worded> {
     unmeasured: of('unmeasured').map(({ summary, fault }) => `${summary} ${fault}`.trim()),
     warnings: of('warning').map((warning) => `${findingText(warning)}. ${warning.fault}`.trim()),
     notes: [...of('warning'), ...of('unmeasured')],
+    accepted: of('accepted'),
   };
 }
 
-export function findingText({ clause, summary }: Finding): string {
+export function findingText({ kind, clause, summary }: Pick<Finding, 'kind' | 'clause' | 'summary'>): string {
+  if (kind === 'untested') return `${clause}: not tested`;
   return `${clause === null ? 'The' : `${clause}: the`} verifier ${summary}`;
 }
 
 export function faultOf({ cause, label }: Group): string {
-  return cause ? CAUSES[cause] : describeLabel(label).fault;
+  if (cause) return CAUSES[cause];
+  return `${describeLabel(label).fault} ${switchOf(label)}`.trim();
+}
+
+function switchOf(label: string): string {
+  return hasSwitch(label)
+    ? `If it need not handle such artifacts, give the spec "variations: { ${label}: false }".`
+    : '';
+}
+
+/** What the controls of a group have in common. */
+export function groupText({ label, trait, parts }: Group): string {
+  const { what } = describeLabel(label);
+  if (parts) return `${what}, against ${parts.join(' and ')}`;
+  return trait ? `${what}, ${TRAITS[trait.by](trait.text)}` : what;
+}
+
+/** The wrong verdicts of a finding by kind, the commonest first. One alone needs no count. */
+export function tallyOf(finding: Remark): string[] {
+  const groups = finding.kind === 'false-pass' || finding.kind === 'false-fail' ? finding.groups : [];
+  if (groups.length === 1 && groups[0]?.count === 1) return [];
+  return groups.toSorted((a, b) => b.count - a.count).map((group) => `${group.count} × ${groupText(group)}`);
 }
 
 export function percent(share: number): string {
   return `${Number((share * 100).toFixed(1))}%`;
 }
 
-function wrongVerdict(did: string, [first]: Group[]): Sentence {
-  return first ? { summary: `${did}: ${describeLabel(first.label).what}`, fault: faultOf(first) } : { summary: did };
+/** A report shows each likely fault beside its own example, and this has them all. */
+function wrongVerdict(did: string, groups: Group[]): Sentence {
+  return {
+    summary: groups[0] ? `${did}: ${groupText(groups[0])}` : did,
+    fault: [...new Set(groups.map(faultOf))].join(' '),
+  };
 }
 
 function probes({ count, groups }: { count: number; groups: Group[] }): string {

@@ -1,19 +1,30 @@
 import { ReadExchange } from '../../../ledger/run/calls.js';
 import type { StoredAudit } from '../../audit/derive.js';
-import { type AuditCall, heldIn } from '../../audit/spec/controls.js';
+import { type AuditCall, heldIn, variantOf } from '../../audit/spec/controls.js';
 import type { SpecEvidence } from '../../audit/spec/measure.js';
 import { assessCalls } from '../../audit/spec/verdicts.js';
-import type { AuditReport } from '../../audit/types.js';
+import type { AuditReport, Counterexample, Finding, Severity } from '../../audit/types.js';
 import { jsonText } from '../../base/exact-json.js';
 import { groupBy } from '../../base/maps.js';
 import type { Assessment } from '../../controls/assess.js';
 import type { Control } from '../../controls/types.js';
 import { artifactOf } from '../../spec/bytes.js';
 import type { Artifact, Spec } from '../../spec/types.js';
-import { claimsOf, contextBlocks, controlText, facts, MARK_OF_ASSESSMENT, modelTurns, note, quote } from '../blocks.js';
+import {
+  claimsOf,
+  contextBlocks,
+  controlText,
+  excerpt,
+  facts,
+  MARK_OF_ASSESSMENT,
+  modelTurns,
+  note,
+  quote,
+} from '../blocks.js';
 import type { Figure, Item, Layer, Overview, Query, Story } from '../page.js';
 import { shareText, UNKNOWN } from '../text.js';
 import type { CsvRow, Tell } from '../types.js';
+import { tallyOf } from './sentences.js';
 import { diffLines } from './text.js';
 import { MARK_OF_STATUS, worstFirst } from './views.js';
 
@@ -42,22 +53,43 @@ export function overview({ report, fold }: StoredAudit, tell: Tell): Omit<Overvi
   };
 }
 
+/** A row for each clause, and one for the findings that concern no clause, if there are any. */
 export function rows({ report }: StoredAudit): CsvRow[] {
   const written = (value: Artifact): string => (typeof value === 'string' ? value : jsonText(value));
+  const found = groupBy([...report.findings, ...report.accepted], ({ clause }) => clause);
+  const details = (clause: string | null, shown: Counterexample | undefined): CsvRow => {
+    const own: Finding[] = found.get(clause) ?? [];
+    const idsOf = (severity: Severity): string =>
+      own.flatMap((one) => (one.severity === severity ? one.id : [])).join('; ');
+    const example = shown
+      ? [shown.control, shown.expect, shown.verdict, written(shown.artifact), written(shown.context)]
+      : Array<null>(5).fill(null);
+    return [...example, idsOf('finding'), idsOf('accepted'), own.flatMap(tallyOf).join('; ')];
+  };
+  const [general] = found.get(null) ?? [];
   return [
-    'clause status declared calls wrong reason control expect verdict artifact context'.split(' '),
-    ...report.clauses.map(({ id, status, declared, calls, wrong, reason, counterexample: shown }) => [
+    'clause status declared calls wrong reason control expect verdict artifact context findings accepted kinds'.split(
+      ' ',
+    ),
+    ...report.clauses.map(({ id, status, declared, calls, wrong, reason, counterexample }) => [
       ...[id, status, declared, calls, wrong, reason ?? null],
-      ...(shown
-        ? [shown.control, shown.expect, shown.verdict, written(shown.artifact), written(shown.context)]
-        : Array<null>(5).fill(null)),
+      ...details(id, counterexample),
     ]),
+    ...(general
+      ? [[NO_CLAUSE, null, null, null, null, general.summary, ...details(null, general.counterexample)]]
+      : []),
   ];
 }
 
 const NO_CLAUSE = '(the whole spec)';
 
-const PURPOSES = { again: 'asked again', shrink: 'shrinking', fault: 'injected fault' };
+const PURPOSES = {
+  again: 'asked again',
+  shrink: 'shrinking',
+  fault: 'injected fault',
+  'after-crash': 'asked after its crashes',
+  'judge-probe': 'probe of the judge',
+};
 
 /** One call of the verifier, as a report tells it. */
 interface ToldCall {
@@ -82,7 +114,7 @@ function callsOf({ controls, calls }: SpecEvidence): ToldCall[] {
     return {
       id: time === 1 ? control.id : `${control.id}.${time}`,
       call,
-      control: call.purpose === 'shrink' ? call.smaller : control,
+      control: variantOf(call) ?? control,
       base: control.base,
       kind: call.purpose === 'control' ? control.kind : PURPOSES[call.purpose],
       assessment: assessments.get(call),
@@ -99,6 +131,7 @@ function itemOf({ id, call, control, kind, assessment }: ToldCall): Item {
       ...[controlText(control), kind, verdict].map((text) => ({ text })),
       { text: result, mark: assessment && MARK_OF_ASSESSMENT[assessment] },
     ],
+    text: excerpt(control.bytes, 2000),
     facets: {
       clause: [control.clause ?? NO_CLAUSE],
       kind: [kind],

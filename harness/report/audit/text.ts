@@ -2,28 +2,42 @@ import { structuredPatch } from 'diff';
 import type { AuditReport, ClauseReport, Counterexample, Finding } from '../../audit/types.js';
 import { canonicalJson } from '../../base/digest.js';
 import { jsonText, parseExact } from '../../base/exact-json.js';
-import { groupBy } from '../../base/maps.js';
+import { groupBy, groupsOf } from '../../base/maps.js';
 import { counted, printable, printableLines } from '../../base/printable.js';
-import { describeLabel } from '../../controls/labels.js';
 import type { Artifact } from '../../spec/types.js';
-import { faultOf, findingText, sentenceOf } from './sentences.js';
+import { listed } from '../text.js';
+import { faultOf, findingText, groupText, sentenceOf, tallyOf } from './sentences.js';
 import { detailOf, VIEWS } from './views.js';
 
 const MAX_FINDINGS_SHOWN = 10;
-const MAX_WARNINGS_OF_A_KIND = 5;
+const MAX_NOTES_OF_A_KIND = 5;
+const MAX_EXHIBITS = 5;
+const MAX_NAMED = 10;
+export const TALLY_TITLE = 'Wrong verdicts by kind:';
 const MAX_CLAUSE_LINES = 20;
 /** So many errors have one cause, which follows the list and must not scroll away. */
 const ERRORS_SHOWN = 3;
 const MAX_QUOTED = 300;
 
-/** The command that replays a control. Evidence keeps no command, since one may hold a key or a path. */
-type ReplayOf = (control: string) => string;
+/** How to run one control again: `of` gives the text to copy, and `how` says what to do with it if it is no whole command. */
+export interface Replay {
+  how?: string;
+  of(control: string): string;
+}
 
-export function renderAudit(report: AuditReport, replayOf?: ReplayOf): string {
-  const { seed, findings, unmeasured } = report;
+/** Evidence keeps no command, since one may hold a key or a path. */
+export function replayByFlags({ seed }: AuditReport): Replay {
+  return { how: 'audit again with', of: (control) => `--seed ${shellWord(`${seed}`)} --control ${shellWord(control)}` };
+}
+
+export function shellWord(word: string): string {
+  return /^[\w./:=,@%+-][\w./:=,@%+#-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+export function renderAudit(report: AuditReport, replay = replayByFlags(report)): string {
+  const { findings } = report;
   const view = VIEWS[report.source];
   const hidden = findings.length - MAX_FINDINGS_SHOWN;
-  const replay = replayOf ?? ((control) => `audit again with --seed ${seed} --control ${control}`);
   const sections = [
     [printable(view.title(report))],
     report.replayed === null ? clauseLines(report.clauses) : [],
@@ -34,8 +48,10 @@ export function renderAudit(report: AuditReport, replayOf?: ReplayOf): string {
         ...findingLines(finding, replay).map((line) => `   ${line}`),
       ]),
     hidden > 0 ? [`${counted(hidden, 'more finding')}: --json lists them all.`] : [],
-    warningsOf(report).map((warning) => `warning: ${printable(warning)}`),
-    unmeasured.map((note) => `not measured: ${printableLines(note).replaceAll('\n', '\n  ')}`),
+    report.accepted.map((finding) => printable(`accepted: ${acceptedText(finding)}`)),
+    report.gone.map((id) => printable(`gone: ${goneText(id)}`)),
+    notesOf(report, 'warning').map((warning) => `warning: ${printable(warning)}`),
+    notesOf(report, 'unmeasured').map((note) => `not measured: ${printableLines(note).replaceAll('\n', '\n  ')}`),
     [...view.coverage(report), lastLine(report)].map(printable),
   ];
   return sections
@@ -62,14 +78,23 @@ function clauseLines(clauses: ClauseReport[]): string[] {
   });
 }
 
-/** A large schema may have one warning for each of hundreds of clauses. */
-export function warningsOf({ warnings, notes }: AuditReport): string[] {
-  const kinds = groupBy([...warnings.entries()], ([index]) => notes[index]?.kind);
-  return [...kinds.values()].flatMap((alike) => {
-    const shown = alike.slice(0, MAX_WARNINGS_OF_A_KIND).map(([, warning]) => warning);
+/** A large schema may have one note of a kind for each of hundreds of clauses. */
+export function notesOf(report: AuditReport, severity: 'warning' | 'unmeasured'): string[] {
+  const notes = report.notes.filter((note) => note.severity === severity);
+  const sentences = severity === 'warning' ? report.warnings : report.unmeasured;
+  return groupsOf([...sentences.entries()], ([index]) => notes[index]?.kind).flatMap((alike) => {
+    const shown = alike.slice(0, MAX_NOTES_OF_A_KIND).map(([, sentence]) => sentence);
     const rest = alike.length - shown.length;
-    return rest > 0 ? [...shown, `${counted(rest, 'more warning')} of that kind: --json lists them.`] : shown;
+    return rest > 0 ? [...shown, `${rest} more of that kind: --json lists them.`] : shown;
   });
+}
+
+export function acceptedText(finding: Finding): string {
+  return `${findingText(finding)} [${finding.id}]. ${finding.reason ? `Reason: ${finding.reason}` : 'No reason is given.'}`;
+}
+
+export function goneText(id: string): string {
+  return `${id} was not found again. --update-baseline removes it from the baseline.`;
 }
 
 /** One thing that a finding shows: an example, or lines of code, and what to make of it. */
@@ -80,28 +105,32 @@ interface Exhibit {
   fault: string;
 }
 
-/** The finding's own example, then one for each further likely fault. */
+/** The finding's own example, then one for each further likely fault or kind of row. */
 export function exhibitsOf(finding: Finding): Exhibit[] {
-  const groups = 'groups' in finding && finding.kind.startsWith('false-') ? finding.groups : [];
-  const others = [...groupBy(groups, faultOf)].slice(1).map(([fault, [{ label, counterexample }]]) => ({
-    title: `Also: ${describeLabel(label).what}`,
-    counterexample,
-    fault,
-  }));
-  return [
-    { counterexample: finding.counterexample, lines: sentenceOf(finding).lines, fault: finding.fault },
-    ...others,
-  ];
+  const groups = finding.kind === 'false-pass' || finding.kind === 'false-fail' ? finding.groups : [];
+  const others = groupsOf(groups, (group) => JSON.stringify([faultOf(group), group.trait]))
+    .slice(1, MAX_EXHIBITS)
+    .map(([group]) => ({
+      title: `Also: ${groupText(group)}`,
+      counterexample: group.counterexample,
+      fault: faultOf(group),
+    }));
+  const { counterexample, grown } = finding;
+  const fault = groups[0] ? faultOf(groups[0]) : finding.fault;
+  const title = grown && 'The baseline accepts this id, but the fault now goes further than its entry says.';
+  return [{ title, counterexample, lines: sentenceOf(finding).lines, fault }, ...others];
 }
 
-export function findingLines(finding: Finding, replayOf: ReplayOf): string[] {
-  return exhibitsOf(finding).flatMap(({ title, counterexample, lines = [], fault }) => [
+export function findingLines(finding: Finding, { how, of }: Replay): string[] {
+  const exhibits = exhibitsOf(finding).flatMap(({ title, counterexample, lines = [], fault }) => [
     ...(title ? [printable(title)] : []),
     ...(counterexample ? counterexampleLines(counterexample) : []),
     ...lines.map((line) => `  ${printable(line)}`),
     ...(fault ? [`Likely fault: ${printable(fault)}`] : []),
-    ...(counterexample ? [`Replay: ${printableLines(replayOf(counterexample.control))}`] : []),
+    ...(counterexample ? [`Replay: ${how ? `${how} ` : ''}${printableLines(of(counterexample.control))}`] : []),
   ]);
+  const tally = tallyOf(finding).map((line) => `  ${printable(line)}`);
+  return [...exhibits, ...(tally.length > 0 ? [TALLY_TITLE, ...tally] : []), `Id: ${printable(finding.id)}`];
 }
 
 export function counterexampleLines({ good, artifact, context, reason }: Counterexample): string[] {
@@ -114,12 +143,41 @@ export function counterexampleLines({ good, artifact, context, reason }: Counter
   ];
 }
 
+/** Scripts and hurried people read this line alone, so it also says what was not tested. */
 function lastLine(report: AuditReport): string {
-  const { result, findings, replayed } = report;
-  if (result === 'fail') return `FAIL: ${counted(findings.length, 'finding')}.`;
-  if (result === 'inconclusive') return 'INCONCLUSIVE: no finding, but not everything could be measured.';
-  if (replayed !== null) return `PASS: no finding on control ${replayed}. The rest of the audit was not run.`;
-  return `PASS: ${VIEWS[report.source].held(report)}, and no finding.`;
+  const { result, findings, accepted, replayed } = report;
+  const noun = accepted.length > 0 ? 'new finding' : 'finding';
+  const verdicts = {
+    fail: `FAIL: ${counted(findings.length, noun)}.`,
+    inconclusive: `INCONCLUSIVE: no ${noun}, but not everything could be measured.`,
+    pass:
+      replayed === null
+        ? `PASS: ${VIEWS[report.source].held(report)}, and no ${noun}.`
+        : `PASS: no ${noun} on control ${replayed}. The rest of the audit was not run.`,
+  };
+  const untested = untestedText(report);
+  return [
+    verdicts[result],
+    accepted.length > 0 && `The baseline accepts ${accepted.length}.`,
+    untested && `Not tested: ${untested}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function untestedText({ untested, clauses, examples, replayed }: AuditReport): string {
+  if (replayed !== null) return '';
+  const partly = clauses
+    .filter(({ id, parts }) => parts?.untested.length && !untested.includes(id))
+    .map(({ id }) => id);
+  const left = examples ? examples.total - examples.tested : 0;
+  return [
+    listed(untested, MAX_NAMED),
+    partly.length > 0 && `parts of ${listed(partly, MAX_NAMED)}`,
+    left > 0 && untested.length < clauses.length && counted(left, 'example'),
+  ]
+    .filter(Boolean)
+    .join('; ');
 }
 
 const MAX_LINES = 16;

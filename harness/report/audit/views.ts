@@ -22,8 +22,12 @@ export const VIEWS: Record<SourceName, SourceView> = {
     held: (report) => `${having(report, 'enforced').length} of ${counted(report.clauses.length, 'clause')} enforced`,
     lead(report) {
       const enforced = `${having(report, 'enforced').length} of ${counted(report.clauses.length, 'clause')}`;
-      if (report.result === 'pass') return `The verifier enforces ${enforced}, with no finding.`;
-      const [blind, partial] = [having(report, 'blind'), having(report, 'partial')];
+      if (report.result === 'pass')
+        return `The verifier enforces ${enforced}, with no ${report.accepted.length > 0 ? 'new ' : ''}finding.`;
+      const accused = new Set(report.findings.map(({ clause }) => clause));
+      const [blind = [], partial = []] = (['blind', 'partial'] as const).map((status) =>
+        having(report, status).filter((id) => accused.has(id)),
+      );
       const faults = [
         ...(blind.length > 0 ? [`does not enforce ${listed(blind, 2)}`] : []),
         ...(partial.length > 0 ? [`enforces ${listed(partial, 2)} only in part`] : []),
@@ -50,18 +54,29 @@ export function worstFirst({ clauses }: AuditReport): ClauseReport[] {
   return Object.keys(MARK_OF_STATUS).flatMap((status) => clauses.filter((clause) => clause.status === status));
 }
 
-export function detailOf({ calls, wrong, reason, declared }: ClauseReport): string {
+export function detailOf({ calls, wrong, reason, declared, parts }: ClauseReport): string {
   const detail = reason ?? `${wrong} of ${counted(calls, 'verdict')} wrong`;
+  if (parts && reason === undefined) {
+    const { total, untested } = parts;
+    const left = untested.length > 0 ? ` (not ${listed(untested)})` : '';
+    return `${detail}; ${total - untested.length} of ${counted(total, 'part')} tested${left}`;
+  }
   return declared ? `${detail} (declared, not proved)` : detail;
 }
 
 function coverageLines(report: AuditReport): string[] {
   const { clauses, untested, controls, calls, longest, model, rates, repeats } = report;
-  const tested = `${clauses.length - untested.length} of ${counted(clauses.length, 'clause')}`;
-  const lines = [`Tested ${tested} with ${counted(controls.run, 'control')} in ${counted(calls, 'call')}.`];
+  const tested = Object.entries({
+    clause: { tested: clauses.length - untested.length, total: clauses.length },
+    'pattern part': report.parts,
+    example: report.examples,
+  }).flatMap(([noun, share]) => (share?.total ? [`${share.tested} of ${counted(share.total, noun)}`] : []));
+  const lines = [`Tested ${listed(tested)} with ${counted(controls.run, 'control')} in ${counted(calls, 'call')}.`];
   if (longest > 0) lines.push(`Longest artifact probed: ${counted(longest, 'character')}.`);
   if (model) {
-    lines.push(`${counted(model.calls, 'model call')}. Faults injected: ${model.faultsInjected.join(', ') || 'none'}.`);
+    const rewritten = model.rewritten ? [counted(model.rewritten, 'rewritten reply', 'rewritten replies')] : [];
+    const injected = [...model.faultsInjected, ...rewritten].join(', ') || 'none';
+    lines.push(`${counted(model.calls, 'model call')}. Faults injected: ${injected}.`);
   }
   if (repeats > 1 || model || rates.falsePass.tolerated > 0 || rates.falseFail.tolerated > 0) {
     lines.push(rateLine('Known-bad passed', rates.falsePass), rateLine('Known-good rejected', rates.falseFail));

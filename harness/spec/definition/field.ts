@@ -10,6 +10,8 @@ export type Path = readonly (string | number)[];
 export interface Origin {
   /** The folder that its file names are relative to. */
   folder: string;
+  /** What the definition is, as it begins a sentence. By default a spec. */
+  whole?: string;
   /** Such as `spec.yaml:12`. */
   placeOf(path: Path): string;
 }
@@ -49,7 +51,7 @@ export class Field {
   expected(what: string): never {
     const last = this.path.at(-1);
     const entry = `Entry ${Number(last) + 1} of "${this.path.at(-2)}"`;
-    const name = last === undefined ? 'A spec' : typeof last === 'string' ? `"${last}"` : entry;
+    const name = last === undefined ? (this.origin.whole ?? 'A spec') : typeof last === 'string' ? `"${last}"` : entry;
     return this.refuse(this.given ? `${name} must be ${what}.` : `${name} is missing. Add it: ${what}.`);
   }
 

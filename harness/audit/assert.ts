@@ -1,0 +1,15 @@
+import { AssertionError } from 'node:assert';
+import { renderAudit } from '../report/audit/text.js';
+import type { Artifact, Context } from '../spec/types.js';
+import { audit } from './audit.js';
+import type { AuditInput } from './request.js';
+import type { AuditReport } from './types.js';
+
+/** For any test runner: gives the report of an audit that passes, and otherwise throws it, with its counterexamples. */
+export async function assertEnforces<A = Artifact, C = Context>(options: AuditInput<A, C>): Promise<AuditReport> {
+  const report = await audit(options);
+  if (report.result === 'pass') return report;
+  const replay = { how: 'add the options', of: (control: string) => JSON.stringify({ seed: report.seed, control }) };
+  const message = `The audit did not pass.\n\n${renderAudit(report, replay)}`;
+  throw new AssertionError({ message, stackStartFn: assertEnforces });
+}

@@ -1,0 +1,97 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { parse } from 'yaml';
+import { scratch } from '../../test/cli.js';
+import { checkStored } from '../base/stored.js';
+import { audit } from '../index.js';
+import { diffAudits } from '../report/audit/compare.js';
+import { renderAudit } from '../report/audit/text.js';
+import { renderReport } from '../report/report.js';
+import { verifyAudit } from './derive.js';
+import { rules, spec, verifierWith } from './testing/refund.js';
+
+const noMaximum = { length: (text) => text.trim().split(/\s+/).length >= 8 };
+const idsOf = (findings) => findings.map(({ id }) => id);
+
+async function accepting(verifier, options = {}, file = 'baseline.yaml') {
+  const baseline = join(scratch(), file);
+  const report = await audit({ spec, verifier, baseline, updateBaseline: true, ...options });
+  expect([report.result, report.accepted.length > 0]).toEqual(['pass', true]);
+  checkStored('baseline', parse(readFileSync(baseline, 'utf8')), file);
+  return { baseline, again: (other, more) => audit({ spec, verifier: other, baseline, ...options, ...more }) };
+}
+
+it('fails only on a new finding, on any seed, and keeps the accepted one in sight', async () => {
+  const { baseline, again } = await accepting(verifierWith(noMaximum));
+  writeFileSync(baseline, readFileSync(baseline, 'utf8').replace('reason: ""', 'reason: The editor cuts it.'));
+  const out = scratch();
+  const report = await again(verifierWith(noMaximum), { seed: 2, out });
+  expect(renderAudit(report)).toMatch(/accepted: length: .*Reason: The editor cuts it\.[\s\S]*PASS: .*no new finding/);
+  expect((await verifyAudit(out)).findings).toEqual([]);
+  expect(await renderReport(out, 'junit')).toMatch(/failures="0" errors="0" skipped="1"[\s\S]*The editor cuts it/);
+  expect(await renderReport(out, 'md')).toContain('The editor cuts it.');
+
+  const worse = await again(verifierWith({ ...noMaximum, 'names-order': () => true }), { seed: 3 });
+  expect([worse.result, idsOf(worse.findings)]).toEqual(['fail', ['false-pass:names-order']]);
+  expect((await again(verifierWith(noMaximum), { name: 'another' })).result).toBe('fail');
+});
+
+it('does not let a partial clause go blind, or a finding spread to other rows', async () => {
+  const { again } = await accepting(verifierWith(noMaximum));
+  const blind = await again(verifierWith({ length: () => true }));
+  expect(blind.findings).toContainEqual(expect.objectContaining({ id: 'false-pass:length', grown: true }));
+
+  const cases = join(scratch({ 'c.csv': 'artifact,expect\na,pass\nb,pass\nc,pass\nx,fail' }), 'c.csv');
+  const rows = await accepting((text) => 'ab'.includes(text), { spec: undefined, cases }, 'baseline.json');
+  expect(JSON.parse(readFileSync(rows.baseline, 'utf8')).audits.c[0].rows).toHaveLength(1);
+  expect((await rows.again((text) => 'ab'.includes(text), { seed: 2 })).result).toBe('pass');
+  expect((await rows.again((text) => text === 'a')).result).toBe('fail');
+});
+
+it('names what is gone, and removes only that, keeping reasons, comments and other audits', async () => {
+  const { baseline, again } = await accepting(verifierWith({ ...noMaximum, 'names-order': () => true }));
+  const mine = readFileSync(baseline, 'utf8').replaceAll('reason: ""', 'reason: Known. # See the wiki');
+  writeFileSync(baseline, `${mine}  other:\n    - id: false-fail\n`);
+  const before = readFileSync(baseline, 'utf8');
+  expect((await again(verifierWith(noMaximum))).gone).toEqual(['false-pass:names-order']);
+
+  for (const [verifier, more] of [[() => 'error'], [verifierWith(), { maxCalls: 6 }]]) {
+    expect((await again(verifier, { ...more, updateBaseline: true })).gone).toEqual([]);
+    expect(readFileSync(baseline, 'utf8')).toBe(before);
+  }
+  await again(verifierWith(noMaximum), { updateBaseline: true });
+  expect(readFileSync(baseline, 'utf8')).toMatch(/false-pass:length\n.*\n.*Known\. # See the wiki\n {2}other:/);
+});
+
+it.each([
+  [undefined, /no such baseline/],
+  ['audits:\n  a:\n    - reason: so', /b\.yaml:3: "id" is missing/],
+  ['format: 2', /b\.yaml:1: .*Upgrade/],
+  ['- id: a', /b\.yaml:1: A baseline must be/],
+])('refuses the baseline %j before any call', async (text, message) => {
+  const baseline = join(scratch(text ? { 'b.yaml': text } : {}), 'b.yaml');
+  let calls = 0;
+  await expect(audit({ spec, verifier: () => ++calls > 0, baseline })).rejects.toThrow(message);
+  expect(calls).toBe(0);
+});
+
+it('compares two audits by id, whatever their seeds', async () => {
+  const kept = async (changes, options) => {
+    const out = scratch();
+    await audit({ spec, verifier: verifierWith(changes), out, ...options });
+    return out;
+  };
+  const [a, b] = [await kept(noMaximum), await kept({ 'names-order': () => true }, { seed: 2 })];
+  const { result, data, render } = await diffAudits(a, b);
+  expect([result, idsOf(data.added), idsOf(data.gone), data.plan]).toEqual([
+    'fail',
+    ['false-pass:names-order'],
+    ['false-pass:length'],
+    ['seed'],
+  ]);
+  expect(render()).toContain('names-order: enforced -> blind');
+  expect((await diffAudits(a, await kept(noMaximum, { seed: 3 }))).result).toBe('pass');
+  const cut = await diffAudits(a, await kept(rules, { maxCalls: 3 }));
+  expect([cut.result, cut.data.gone, idsOf(cut.data.unseen)]).toEqual(['inconclusive', [], ['false-pass:length']]);
+});

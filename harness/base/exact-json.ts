@@ -22,8 +22,9 @@ export function holdsLongInteger(value: unknown): boolean {
 /** The value of a number as JSON writes it. */
 export function exactNumber(written: string): Json {
   const number = Number(written);
-  const isLong = /^-?\d{16,}$/.test(written) && written.length <= MAX_DIGITS && String(number) !== written;
-  return isLong ? (BigInt(written) as unknown as Json) : number;
+  const digits = /^(-?\d{16,})(?:\.0+)?$/.exec(written)?.[1];
+  const isLong = digits !== undefined && digits.length <= MAX_DIGITS && String(number) !== digits;
+  return isLong ? (BigInt(digits) as unknown as Json) : number;
 }
 
 /** As `JSON.parse`, with long integers kept. */
@@ -31,10 +32,11 @@ export function parseExact(text: string): Json {
   const rounded = JSON.parse(text) as Json;
   if (!/(?:^|[\s:,[-])\d{16}/.test(text)) return rounded;
   const mark = newMark();
-  const marked = text.replace(STRING_OR_NUMBER, (token) =>
-    token[0] !== '"' && isLongInteger(exactNumber(token)) ? `"${mark}${token}"` : token,
-  );
-  if (marked.length === text.length) return rounded;
+  const marked = text.replace(STRING_OR_NUMBER, (token) => {
+    const number = token[0] === '"' ? undefined : exactNumber(token);
+    return isLongInteger(number) ? `"${mark}${number}"` : token;
+  });
+  if (marked === text) return rounded;
   return JSON.parse(marked, (_, value) =>
     typeof value === 'string' && value.startsWith(mark) ? BigInt(value.slice(mark.length)) : value,
   );

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { MustfailError, messageOf } from '../harness/base/error.js';
 import { builtFile, packageRoot } from '../harness/base/package.js';
 import type { AdapterFramework, CommandFramework } from './define.js';
@@ -19,6 +19,16 @@ export async function findFrameworks(userFolder: string): Promise<FrameworkEntry
     );
   }
   return entries;
+}
+
+/** The first built-in framework that is installed, of those named if any are. It loads no other adapter. */
+export async function firstBuiltIn(userFolder: string, names?: readonly string[]): Promise<FrameworkEntry | undefined> {
+  for (const file of adapterFiles(builtInFolder)) {
+    const entry =
+      names?.includes(basename(file, '.js')) === false ? undefined : await entryOf(file, resolve(userFolder));
+    if (entry?.versions) return entry;
+  }
+  return undefined;
 }
 
 function userFiles(userFolder: string): string[] {

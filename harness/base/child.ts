@@ -165,7 +165,7 @@ export function shellPath(path: string, within?: string, windows = WINDOWS): str
   return within === "'" ? escaped : `'${escaped}'`;
 }
 
-/** Messages that are sent in one turn go out in one write. */
+/** Messages that are sent in one turn of the event loop go out in one write. */
 function lineWriter(stream: Writable): (message: object) => void {
   let pending = '';
   const flush = (): void => {
@@ -174,7 +174,7 @@ function lineWriter(stream: Writable): (message: object) => void {
   };
   return (message) => {
     const line = `${jsonText(message)}\n`;
-    if (pending === '') process.nextTick(flush);
+    if (pending === '') setImmediate(flush);
     pending += line;
   };
 }

@@ -1,10 +1,14 @@
 #!/usr/bin/env node
+import module from 'node:module';
 import { inspect } from 'node:util';
 import { CommanderError } from 'commander';
 import { codeOf, MustfailError, messageOf } from '../base/error.js';
 import { Exit, exitNow, exitOfError, exitSoon, guardExitCode } from './exit.js';
 import { divertOtherOutput, note } from './output.js';
 import { createProgram } from './program.js';
+
+// Node 22 and later keep compiled code between starts. Each command's own code is loaded after this line.
+(module as { enableCompileCache?(): unknown }).enableCompileCache?.();
 
 const program = createProgram().hook('preAction', divertOtherOutput);
 

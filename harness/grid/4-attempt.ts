@@ -29,7 +29,9 @@ export interface Executor {
   close(): Promise<void>;
 }
 
-type LocalOptions = Pick<GridOptions, 'replay' | 'timeoutMs'> & Pick<RecorderOptions, 'endpoint' | 'throttle'>;
+type LocalOptions = Pick<GridOptions, 'replay' | 'timeoutMs'> &
+  Pick<RecorderOptions, 'endpoint' | 'throttle'> &
+  Partial<Pick<Stage, 'pool'>>;
 
 /** The worker of the `first` run loads its framework while the recorder starts. */
 export async function createLocalExecutor(grid: PreparedGrid, options: LocalOptions, first?: RunId): Promise<Executor> {
@@ -37,7 +39,7 @@ export async function createLocalExecutor(grid: PreparedGrid, options: LocalOpti
   const { endpoint, throttle, replay, timeoutMs = DEFAULTS.timeoutMs } = options;
   const cells = new Map(grid.cells.map((cell) => [cell.planned.name, cell]));
   const frameworks = new Map(grid.frameworks.map((framework) => [framework.name, framework]));
-  const pool = createWorkerPool();
+  const { pool = createWorkerPool() } = options;
   const expect = (name: string): void => {
     const framework = frameworks.get(name);
     // A worker that cannot start is reported by the first run that needs it.

@@ -1,3 +1,6 @@
+import { firstBuiltIn } from '../../frameworks/find.js';
+import { createWorkerPool } from '../../frameworks/pool.js';
+import type { FrameworkEntry } from '../../frameworks/types.js';
 import { deriveLedger, type Ledger } from '../../ledger/derive.js';
 import { readAttempts, writeTrace } from '../../ledger/folder.js';
 import { removeLedger, writeLedger } from '../../ledger/ledger-file.js';
@@ -18,8 +21,26 @@ export interface GridResult {
 /** Runs cells × frameworks × seeds, or what is left of them in the folder, and derives the ledger. */
 export async function runGrid(options: GridOptions = {}): Promise<GridResult> {
   checkGridOptions(options);
-  const grid = await prepareGrid(options);
-  return carryOut(grid, options, (plan, first) => createLocalExecutor({ ...grid, plan }, options, first));
+  const pool = createWorkerPool();
+  try {
+    // A worker takes about as long to load as the plan takes to make, so it is started on a guess.
+    const likely = await likelyFirstFramework(options);
+    if (likely) pool.warm(likely).catch(() => {});
+    const grid = await prepareGrid(options);
+    return await carryOut(grid, options, (plan, first) => {
+      if (likely && likely.name !== first?.framework) void pool.close(likely);
+      return createLocalExecutor({ ...grid, plan }, { ...options, pool }, first);
+    });
+  } finally {
+    await pool.close();
+  }
+}
+
+/** None where the cells may well use no framework. Any error is left for the plan to report. */
+async function likelyFirstFramework(options: GridOptions): Promise<FrameworkEntry | undefined> {
+  const { project = process.cwd(), frameworks: named, cells, replay } = options;
+  if (!named && (cells || replay !== undefined)) return undefined;
+  return firstBuiltIn(project, named).catch(() => undefined);
 }
 
 export async function carryOut(

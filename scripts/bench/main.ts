@@ -8,7 +8,7 @@ import { runIsolated } from './isolation.js';
 import { peerFile } from './peers.js';
 import { PROMPTFOO } from './promptfoo.js';
 import { TABLE_HEAD, tableLine } from './results.js';
-import { calls } from './rows/calls.js';
+import { calls, manyCalls } from './rows/calls.js';
 import { concurrency } from './rows/concurrency.js';
 import { frameworks } from './rows/frameworks.js';
 import { gate } from './rows/gate.js';
@@ -19,7 +19,18 @@ import { scale } from './rows/scale.js';
 import { start } from './rows/start.js';
 import type { Bench, Row } from './types.js';
 
-const rows: Record<string, Row> = { calls, concurrency, recorder, scale, help, start, gate, live, frameworks };
+const rows: Record<string, Row> = {
+  calls,
+  'many-calls': manyCalls,
+  concurrency,
+  recorder,
+  scale,
+  help,
+  start,
+  gate,
+  live,
+  frameworks,
+};
 
 const command = new Command('npm run bench --')
   .addArgument(new Argument('[rows...]', 'what to measure (default: all)').choices(Object.keys(rows)))
@@ -48,5 +59,5 @@ async function measure(): Promise<number> {
   return missed ? 1 : 0;
 }
 
-const needsIsolation = names.includes('calls') && peerFile(settings, PROMPTFOO) !== undefined;
+const needsIsolation = names.some((name) => name.endsWith('calls')) && peerFile(settings, PROMPTFOO) !== undefined;
 process.exitCode = (needsIsolation ? runIsolated() : undefined) ?? (await measure());

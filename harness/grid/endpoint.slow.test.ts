@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
+import { figureDifferences } from '../../ledger/differences.js';
 import { mustfail, scratch, start } from '../../test/cli.js';
 import { KEY, refuse, startEndpoint } from './testing/endpoint.js';
 import { gateSide, run, tracesIn } from './testing/ledger.js';
@@ -92,6 +93,26 @@ describe('a grid behind an endpoint', () => {
       code: 2,
       stderr: expect.stringContaining('a different plan (it differs in: seeds: '),
     });
+  });
+
+  it('extends the folder that it finds, and pays for no run twice though it is killed meanwhile', async () => {
+    let holding = true;
+    const { flags, bodies } = await startEndpoint({ meddle: ({ count }) => holding && count > 8 * 4 });
+    const cwd = scratch();
+    const grid = (cells, seeds) => ['--cells', cells, '--seeds', seeds, '--frameworks', 'openai', ...flags];
+    const larger = [...grid('stub_named,stub_control,real_full', '4'), '--concurrency', '1'];
+    await run(grid('stub_named,stub_control', '3'), { cwd });
+    const killed = start(['run', ...larger, '--extend'], { cwd });
+    await vi.waitFor(() => expect(bodies).toHaveLength(8 * 4 + 1), { timeout: 60_000 });
+    killed.child.kill('SIGKILL');
+    expect((await killed.done).stderr).toContain('Keeping 6 runs, and making 6');
+
+    holding = false;
+    const { ledger, stderr } = await run([...larger, '--extend'], { cwd });
+    expect([bodies.length, stderr]).toEqual([12 * 4 + 1, expect.stringContaining('8 of 12 runs already done')]);
+    expect(await mustfail(['verify', '--sources', '--replay'], { cwd })).toMatchObject({ code: 0 });
+    expect((await run(larger, { cwd })).stderr).toContain('12 of 12 runs already done');
+    expect(figureDifferences((await run(larger)).ledger, ledger)).toEqual([]);
   });
 
   it('stops starting runs at --max-cost, and refuses it for an unpriced model', async () => {

@@ -6,6 +6,7 @@ import { copyOf, editText } from '../../ledger/testing/evidence.js';
 import { mustfail, root, scratch } from '../../test/cli.js';
 import { prepareGrid } from './1-plan.js';
 import { planChanges } from './extend.js';
+import { createSourceReader } from './sources.js';
 import { checkSources } from './stale.js';
 
 const FILES = {
@@ -40,7 +41,6 @@ async function stale(project, change = (plan) => plan) {
   const { changed, unchecked } = await checkSources(dir, change(readPlan(dir)));
   return [...changed.map(({ message }) => message), ...unchecked.map((name) => `unchecked ${name}`)];
 }
-const inFormat1 = (plan) => ({ ...plan, cells: plan.cells.map(({ files, ...cell }) => cell) });
 
 it.each(Object.keys(FILES).filter((file) => !/\.env|\.pyc/.test(file)))('names %s, changed or gone', async (file) => {
   const project = copyOf(first);
@@ -90,7 +90,15 @@ it('finds the sources of a plan of format 1, which names no files', async () => 
   expect(await checkSources(old, readPlan(old))).toEqual({ changed: [], unchecked: [] });
 
   const project = copyOf(first);
-  editText(join(project, 'checks/prüfer.ts'), (text) => `${text}\n`);
+  const { digestOf } = createSourceReader();
+  const digest = digestOf(join(project, 'cells/order.ts'), project);
+  const inFormat1 = (plan) => ({
+    ...plan,
+    cells: plan.cells.map(({ files, ...cell }) => ({ ...cell, sources: { ...cell.sources, cell: digest } })),
+  });
+  expect(await stale(project, inFormat1)).toEqual([]);
+  writeFileSync(join(project, 'parts/qty.json'), '{ "minimum": 2 }');
+  expect(await stale(project, inFormat1)).toEqual([expect.stringMatching(/^A file that spec.yaml names.*qty.json/)]);
   appendFileSync(join(project, 'spec.yaml'), '# edited\n');
   expect((await stale(project, inFormat1))[0]).toMatch(/^cells\/order.ts, or a file that it names \(.*spec.yaml/);
   rmSync(join(project, 'cells/order.ts'));

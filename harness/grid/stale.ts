@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { taskOf } from '../../ledger/plan.js';
 import type { Plan, PlannedCell } from '../../ledger/types.js';
 import type { Finding } from '../../ledger/verify/types.js';
+import { digestJson } from '../base/digest.js';
 import { packageRoot } from '../base/package.js';
 import { listed } from '../report/text.js';
+import type { SpecData } from '../spec/types.js';
 import {
   BUILT_IN,
   createSourceReader,
@@ -21,7 +24,8 @@ export interface Staleness {
 }
 
 /** Compares the digests in a folder's plan with the files as they are now. It reads them, and runs none. */
-export async function checkSources(dir: string, { cells }: Plan, only?: string): Promise<Staleness> {
+export async function checkSources(dir: string, plan: Plan, only?: string): Promise<Staleness> {
+  const { cells } = plan;
   const project = projectOf(dir, cells);
   const reader = createSourceReader();
   const staleness: Staleness = { changed: [], unchecked: [] };
@@ -30,7 +34,7 @@ export async function checkSources(dir: string, { cells }: Plan, only?: string):
     if (!cell.files) definitions ??= definitionsIn(project);
     const { problems, whole } = cell.files
       ? { problems: await changedFiles(cell, project, reader), whole: !cell.inline }
-      : changedDefinitions(cell, definitions ?? [], reader);
+      : await changedDefinitions(cell, taskOf(plan, cell).spec, definitions ?? [], reader);
     for (const message of problems) staleness.changed.push({ cell: cell.name, message });
     if (!whole) staleness.unchecked.push(cell.name);
   }
@@ -89,11 +93,12 @@ function definitionsIn(own: string): Definition[] {
 }
 
 /** Format 1 has one digest for a definition with all that it names, and no file names, so the file is looked for. */
-function changedDefinitions(
+async function changedDefinitions(
   { name, task, verifier, sources }: PlannedCell,
+  spec: SpecData,
   definitions: readonly Definition[],
   reader: SourceReader,
-): { problems: string[]; whole: boolean } {
+): Promise<{ problems: string[]; whole: boolean }> {
   const parts = [
     { digest: sources.cell, definer: 'defineCell', name },
     { digest: sources.task, definer: 'defineTask', name: task },
@@ -107,8 +112,11 @@ function changedDefinitions(
         definer === part.definer &&
         [...text.matchAll(/\bname["']?\s*:\s*["'`]([\w-]+)/g)].some(([, found]) => found === part.name),
     );
-    if ([...named, ...definitions].some(({ file, project }) => reader.digestOf(file, project) === part.digest))
+    const same = [...named, ...definitions].find(({ file, project }) => reader.digestOf(file, project) === part.digest);
+    if (same) {
+      if (same.project !== packageRoot) problems.push(...(await changedSpecs(same, spec, reader)));
       continue;
+    }
     const [found] = named;
     if (!found) {
       whole = false;
@@ -120,4 +128,19 @@ function changedDefinitions(
     problems.push(`${suspects} has changed since the evidence was made.`);
   }
   return { problems, whole };
+}
+
+/** That digest also leaves out a spec's schemas and examples, so a spec that has such files is read again. */
+async function changedSpecs({ file, project }: Definition, planned: SpecData, reader: SourceReader): Promise<string[]> {
+  const problems: string[] = [];
+  for (const name of Object.keys(reader.filesOf([file], project)).filter((each) => /\.(json|ya?ml)$/i.test(each))) {
+    const path = resolve(project, name);
+    const [, ...parts] = Object.keys(reader.filesOf([path], project));
+    if (parts.length === 0) continue;
+    // A schema or any other file of data is no spec, and fails to load as one.
+    const { data } = (await (await import('../spec/load.js')).loadSpec(path).catch(() => undefined)) ?? {};
+    if (data?.id !== planned.id || digestJson(data) === digestJson(planned)) continue;
+    problems.push(`A file that ${name} names (${listed(parts, 10)}) has changed since the evidence was made.`);
+  }
+  return problems;
 }

@@ -97,7 +97,9 @@ export function startChild(options: ChildOptions): Child {
   }
 
   function setAwaited(awaited: boolean): void {
-    for (const handle of [child, child.channel, ...pipes]) handle?.[awaited || !alive ? 'ref' : 'unref']();
+    // A pipe that has closed would keep each of these calls waiting for a connection.
+    const open = pipes.filter((pipe) => !pipe.destroyed);
+    for (const handle of [child, child.channel, ...open]) handle?.[awaited || !alive ? 'ref' : 'unref']();
   }
 
   function converse(from: Readable, to: Writable): (message: object) => void {

@@ -3,6 +3,8 @@ import { expect, it } from 'vitest';
 import { mustfail, scratch } from '../../test/cli.js';
 import { audit, judgeVerifier } from '../index.js';
 import { serve } from '../verifiers/testing/ask.js';
+import { readAudit } from './derive.js';
+import { readEvidence } from './evidence.js';
 
 const folder = scratch({
   'cases.csv': 'reply,label\nDear reader,ok\nYou idiot,no\n',
@@ -31,4 +33,24 @@ it('injects faults into a judge that a function holds', async () => {
   const verifier = async (...call) => (await judge(...call)).verdict !== 'fail';
   const { findings } = await audit({ ...cases, verifier });
   expect(findings.map(({ id }) => id)).toContain('injected-fault:outage');
+});
+
+it('replays an audit in format 1, which has no replies for the calls that were added since', async () => {
+  const [request, out] = [{ ...cases, judge: join(folder, 'rubric.txt') }, scratch()];
+  await audit({ ...request, model: 'm', baseUrl: await serveJudge(), out });
+  const { header, steps } = readEvidence(out);
+  const { controls, calls } = (await readAudit(out)).fold;
+  const released = calls.filter(({ purpose, fault }) => purpose !== 'judge-probe' && fault !== 'rewritten');
+  expect(released.length).toBeLessThan([...steps()].length);
+  const evidence = {
+    format: 1,
+    mustfail: '0.1.0',
+    plan: header.plan,
+    calls: released,
+    stopped: null,
+    bases: controls.map(({ base }) => base),
+    controls: controls.map((one, base) => ({ ...one, base })),
+  };
+  const replay = scratch({ 'evidence.json': JSON.stringify(evidence) });
+  expect(await audit({ ...request, replay })).toMatchObject({ result: 'pass', calls: released.length });
 });

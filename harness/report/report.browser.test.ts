@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { launchChromium } from '../../scripts/chromium.js';
 import { root, scratch } from '../../test/cli.js';
 import { renderReport } from './report.js';
-import { hostileAudit, hostileGrid, hostileMatrix, SPELT } from './testing/evidence.js';
+import { hostileAudit, hostileGrid, hostileMatrix, hostileSuite, SPELT } from './testing/evidence.js';
 
 let browser;
 const urls = {};
@@ -14,7 +14,13 @@ beforeAll(async () => {
   // 54 runs fill more than one page of the list, and more than one bundle of stories.
   const grid = () => hostileGrid('--frameworks', 'openai,anthropic', '--seeds', '9');
   const core = () => ({ dir: join(root, 'traces/core') });
-  for (const [kind, make] of Object.entries({ grid, core, audit: hostileAudit, matrix: hostileMatrix })) {
+  for (const [kind, make] of Object.entries({
+    grid,
+    core,
+    audit: hostileAudit,
+    suite: hostileSuite,
+    matrix: hostileMatrix,
+  })) {
     const file = join(scratch(), 'report.html');
     writeFileSync(file, await renderReport((await make()).dir, 'html'));
     urls[kind] = pathToFileURL(file).href;
@@ -251,9 +257,33 @@ it.each([
   }
 });
 
+it.each([
+  ['audit', /^--seed 1 --control (\w+)$/, ''],
+  ['suite', /^mustfail audit --config mustfail\.yaml --only '.*' --seed 1 --control (\w+)$/, `${SPELT}/`],
+])('gives the replay of a finding in the report of an %s, ready to copy', async (kind, replay, prefix) => {
+  const { page } = await open(kind);
+  const block = page.locator('#findings pre', { hasText: '--control' }).first();
+  await block.selectText();
+  const [, control] = replay.exec((await page.evaluate(() => String(getSelection()))).trim());
+  await page.locator('#findings a').first().click();
+  await soon(() => opened(page)).toEqual([expect.stringContaining(prefix + control)]);
+});
+
+it('leads from an audit in the table of a suite to its calls alone', async () => {
+  const { page } = await open('suite');
+  expect(await page.locator('#heat tbody tr').allTextContents()).toEqual([
+    expect.stringContaining('fail'),
+    expect.stringMatching(/absent.*did not run/),
+    expect.stringMatching(/^second.*pass/),
+  ]);
+  await page.locator('#heat').getByRole('link', { name: 'second' }).click();
+  await soon(async () => new Set((await listed(page)).map((id) => id.split('/')[0]))).toEqual(new Set(['second']));
+});
+
 describe.each([
   ['grid', '#list tbody a', 'The final answer'],
   ['audit', '#findings a', 'The control'],
+  ['suite', '#findings a', 'The control'],
   ['matrix', '#findings a', 'Where it goes wrong'],
 ])('on a phone, the report of a real %s', (kind, link, panel) => {
   it('fits the screen, shows hostile text as text, and makes no request', async () => {

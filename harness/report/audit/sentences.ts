@@ -211,8 +211,9 @@ export function findingText({ kind, clause, summary }: Pick<Finding, 'kind' | 'c
   return `${clause === null ? 'The' : `${clause}: the`} verifier ${summary}`;
 }
 
-export function faultOf({ cause, label }: Group): string {
+export function faultOf({ cause, label, counterexample }: Group): string {
   if (cause) return CAUSES[cause];
+  if (label === 'declared' && counterexample.expect === 'pass') return 'It has a rule that your labels do not.';
   return `${describeLabel(label).fault} ${switchOf(label)}`.trim();
 }
 

@@ -6,13 +6,13 @@ import { leadBlocks } from '../formats/markdown.js';
 import { markdownTable, markdownText } from '../ledger/markdown.js';
 import { type Figure, type Item, type Lead, type Query, SIGNS, type Step } from '../page.js';
 import { layOut } from '../terminal.js';
-import { listed } from '../text.js';
+import { listed, UNKNOWN } from '../text.js';
 import { type CsvRow, MARK_OF, type Reporter, type TestCase } from '../types.js';
 import { BADGES, DETAILS, findingSteps, leadOf, leadSentence, summaryOf, testSuiteOf } from './reporter.js';
 import { type Replay, renderAudit, shellWord, untestedText } from './text.js';
 import { VIEWS } from './views.js';
 
-const HEADER = ['Audit', 'Result', 'Findings', 'Accepted', 'Warnings', 'Shown'];
+const HEADER = ['Audit', 'Result', 'Findings', 'Accepted', 'Warnings', 'Held'];
 
 type ReplayIn = (name: string, report: AuditReport) => Replay;
 
@@ -33,7 +33,7 @@ export function renderSuite(suite: SuiteReport, replayIn = suiteReplay(suite.con
     return quiet ? [] : title + renderAudit(report, replayIn(name, report));
   });
   const rows = suite.audits.map((audit) => rowOf(audit).map(({ text }) => printable(text)));
-  const last = `${suite.result.toUpperCase()}: ${[findingOf(suite), ...untestedOf(suite)].join(' ')}`;
+  const last = `${suite.result.toUpperCase()}: ${[findingOf(suite), ...caveatsOf(suite)].join(' ')}`;
   return [...sections, `${layOut(HEADER, rows)}\n`, `${printable(last)}\n`].join('\n');
 }
 
@@ -129,7 +129,8 @@ export const suiteReporter: Reporter = {
 
 function rowOf({ name, report }: SuiteAudit): [Figure, ...Figure[]] {
   const figures = (...texts: (string | number)[]): Figure[] => texts.map((text) => ({ text: `${text}` }));
-  if (!report) return [{ text: name }, { text: 'did not run', mark: 'unsure' }, ...figures('', '', '', '')];
+  if (!report)
+    return [{ text: name }, { text: 'did not run', mark: 'unsure' }, ...figures(...Array<string>(4).fill(UNKNOWN))];
   const { result, findings, accepted, warnings, source } = report;
   const counts = figures(findings.length, accepted.length, warnings.length, VIEWS[source].held(report));
   return [{ text: name }, { text: result, mark: MARK_OF[result] }, ...counts];
@@ -149,7 +150,7 @@ function suiteLead(suite: SuiteReport): Lead {
     badge: BADGES[result],
     finding: findingOf(suite),
     headline: `${counted(audits.length, 'audit')} from ${config}.`,
-    sentences: untestedOf(suite),
+    sentences: caveatsOf(suite),
   };
 }
 
@@ -163,14 +164,17 @@ function findingOf({ audits }: SuiteReport): string {
     return names.length > 0 ? [`${listed(names)} ${did}`] : [];
   });
   const passed = audits.filter(({ report }) => report?.result === 'pass').length;
-  const accepted = audits.reduce((sum, { report }) => sum + (report?.accepted.length ?? 0), 0);
-  const known = accepted > 0 ? ` The baseline accepts ${counted(accepted, 'finding')}.` : '';
-  return `${[`${passed} of ${counted(audits.length, 'audit')} passed`, ...told].join('; ')}.${known}`;
+  return `${[`${passed} of ${counted(audits.length, 'audit')} passed`, ...told].join('; ')}.`;
 }
 
-function untestedOf({ audits }: SuiteReport): string[] {
-  return audits.flatMap(({ name, report }) => {
-    const untested = report && untestedText(report);
-    return untested ? [`Not tested in ${name}: ${untested}.`] : [];
-  });
+/** What a reader of "passed" must know as well. */
+function caveatsOf({ audits }: SuiteReport): string[] {
+  const accepted = audits.reduce((sum, { report }) => sum + (report?.accepted.length ?? 0), 0);
+  return [
+    ...(accepted > 0 ? [`The baseline accepts ${counted(accepted, 'finding')}.`] : []),
+    ...audits.flatMap(({ name, report }) => {
+      const untested = report && untestedText(report);
+      return untested ? [`Not tested in ${name}: ${untested}.`] : [];
+    }),
+  ];
 }

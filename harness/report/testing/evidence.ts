@@ -92,6 +92,23 @@ export function hostileAudit() {
   return made(files, ['audit', '--verifier', 'check.mjs', '--spec', 'spec.json']);
 }
 
+/** A real suite of an audit that fails, one that passes and one that cannot load. */
+export function hostileSuite() {
+  const verifier = `export default (text) => ({ verdict: text.includes('Hello') ? 'pass' : 'fail', reason: ${JSON.stringify(HOSTILE)} });`;
+  const audits = [
+    { name: HOSTILE, verifier: 'check.mjs' },
+    { name: 'second', verifier: 'check.mjs', cases: 'cases.csv' },
+    { name: 'absent', verifier: 'absent.mjs' },
+  ];
+  const files = {
+    'spec.json': JSON.stringify(spec),
+    'check.mjs': verifier,
+    'cases.csv': 'artifact,expect\nHello,pass\nGo,fail',
+    'mustfail.yaml': JSON.stringify({ defaults: { spec: 'spec.json' }, audits }),
+  };
+  return made(files, ['audit']);
+}
+
 /** A real matrix in which `always-passes` is caught and `clause-dropped` survives. */
 export function hostileMatrix() {
   const flags = ['--mutants', 'always-passes,clause-dropped', '--defences', 'hash,fixed', '--seeds', '2'];

@@ -28,7 +28,7 @@ export async function runGrid(options: GridOptions = {}): Promise<GridResult> {
     if (likely) pool.warm(likely).catch(() => {});
     const grid = await prepareGrid(options);
     return await carryOut(grid, options, (plan, first) => {
-      if (likely && likely.name !== first?.framework) void pool.close(likely);
+      if (likely && !(first && plan.frameworks.some(({ name }) => name === likely.name))) void pool.close(likely);
       return createLocalExecutor({ ...grid, plan }, { ...options, pool }, first);
     });
   } finally {

@@ -46,3 +46,9 @@ describe('what was stored in format 1 still opens', () => {
     expect(checkStored('deliberation', JSON.parse(text('deliberation.json')), 'sample').outcome).toBe('escalate');
   });
 });
+
+it('a grid of format 2 opens, with a run of format 1 that was kept when it was extended', async () => {
+  const { result, findings, ledger } = await verifyLedger(join(root, 'test/formats/2/grid'));
+  expect({ result, findings }).toEqual({ result: 'pass', findings: [] });
+  expect(ledger.cells.map(({ guards }) => guards)).toEqual([{ negative_control: 1 }, { predicate: 1 }]);
+});

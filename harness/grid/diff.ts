@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { deriveLedger } from '../../ledger/derive.js';
 import { diffLedgers } from '../../ledger/diff.js';
 import type { Ledger } from '../../ledger/figures/types.js';
@@ -26,7 +26,9 @@ async function ledgerAt(path: string): Promise<Ledger> {
   const stored = readLedger(path);
   const dir = statSync(path).isDirectory() ? path : dirname(path);
   const ownFile = dir === path || basename(path) === 'ledger.json';
-  const hasTraces = ownFile && ['plan.json', 'runs'].every((name) => existsSync(join(dir, name)));
+  // An extended folder's earlier ledger has beside it only those of its traces that were set aside.
+  const isEarlier = basename(resolve(dir, '..')) === 'earlier' && existsSync(resolve(dir, '../../plan.json'));
+  const hasTraces = ownFile && !isEarlier && ['plan.json', 'runs'].every((name) => existsSync(join(dir, name)));
   const ledger = hasTraces ? await deriveLedger(dir) : stored;
   // A ledger that older rules derived may differ without having been edited.
   const edits = hasTraces && stored.derivation === ledger.derivation ? await editsIn(dir, stored, ledger) : [];

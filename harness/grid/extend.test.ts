@@ -8,6 +8,7 @@ import { verifyLedger } from '../../ledger/verify/verify.js';
 import { root, scratch } from '../../test/cli.js';
 import { spec } from '../gate/testing/refund.js';
 import { defineCell, defineTask } from './definitions.js';
+import { diffGrids } from './diff.js';
 import { mergeFolders } from './merge.js';
 import { runGrid } from './run-grid.js';
 import { tracesIn } from './testing/ledger.js';
@@ -70,6 +71,8 @@ it('makes a changed cell again, sets its old runs aside, and takes them back whe
   expect(changed).toMatchObject({ made: 'b1 b2', ledger: { total: { missed: 2 } } });
   expect(changed.notes).toMatch(/cells: b changed.*0 new and 2 again.*Set aside 2 runs/s);
   expect(textsUnder(join(out, 'earlier'))).toEqual([before['b/model-s1.jsonl'], before['b/model-s2.jsonl']]);
+  const [earlier] = readdirSync(join(out, 'earlier'));
+  expect((await diffGrids(join(out, 'earlier', earlier), out)).data.cells).toMatchObject([{ cell: 'b' }]);
 
   expect((await extend(out, [a], [1])).made).toBe('');
   expect((await extend(out, [a, b], [1, 2])).made).toBe('');

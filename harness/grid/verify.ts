@@ -15,7 +15,11 @@ import { checkSources, type Staleness } from './stale.js';
 
 export async function verifyGrid(dir: string, { replay, sources, ...options }: VerifyRequest): Promise<Verified> {
   const derived = await verifyLedger(dir, options);
-  const staleness = await checkSources(dir, readPlan(dir), options.cell);
+  const staleness = await checkSources(dir, readPlan(dir), options.cell).catch((error): Staleness => {
+    // Without --sources, a project that cannot be read is no concern of the evidence.
+    if (sources) throw error;
+    return { changed: [], unchecked: [] };
+  });
   const checked = (sources ? withSources : withSourcesNote)(derived, staleness);
   const verified = replay ? await withReplay(dir, checked, options.cell, staleness.changed) : checked;
   return {

@@ -1,9 +1,10 @@
-import { appendFileSync, existsSync } from 'node:fs';
+import { appendFileSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Worker } from 'bullmq';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { figureDifferences } from '../../../ledger/differences.js';
-import { mustfail, scratch } from '../../../test/cli.js';
+import { copyOf } from '../../../ledger/testing/evidence.js';
+import { mustfail, root, scratch } from '../../../test/cli.js';
 import { KEY, refuse, startEndpoint } from '../testing/endpoint.js';
 import { run, tracesIn } from '../testing/ledger.js';
 import { PASSWORD, startOwned, startRedis, startWorker, until } from './testing/redis.js';
@@ -161,4 +162,16 @@ it("makes one worker wait out another's pause, on the same model alone", async (
   createThrottle(client, 'busy').pause(600_000);
   await expect(createThrottle(client, 'busy').acquire(AbortSignal.timeout(1000))).rejects.toThrow('aborted');
   await createThrottle(client, 'idle').acquire(new AbortController().signal);
+});
+
+it('resumes a folder of format 1 through a worker, and extends it', async () => {
+  const redis = await startRedis();
+  await startWorker(redis.flags);
+  const out = copyOf(join(root, 'test/formats/1/grid'));
+  rmSync(join(out, 'runs/stub_control'), { recursive: true });
+  const args = ['--cells', 'stub_control,forged_signed', '--frameworks', 'openai', ...redis.flags, '--out', out];
+  expect(await run([...args, '--seeds', '1'])).toMatchObject({ code: 0, stderr: expect.stringContaining('1 of 2') });
+  const extended = await run([...args, '--seeds', '2', '--extend']);
+  expect(extended).toMatchObject({ code: 0, stderr: expect.stringContaining('Keeping 2 runs, and making 2') });
+  expect((await verify(out)).code).toBe(0);
 });

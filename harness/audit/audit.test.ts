@@ -49,7 +49,8 @@ describe('a faulty verifier', () => {
   it('that cites what is not there is warned', async () => {
     const forged = { verdict: 'fail', violations: [{ clause: 'length', span: 'not in any control' }] };
     const report = await audit({ spec, verifier: (text, context) => correct(text, context) || forged });
-    expect(report).toMatchObject({ result: 'pass', warnings: [expect.stringMatching(/cites a span/)] });
+    expect(report.result).toBe('pass');
+    expect(report.warnings).toContainEqual(expect.stringMatching(/cites a span/));
   });
 
   it('that caches by context goes wrong again when its control is replayed', async () => {

@@ -1,5 +1,6 @@
 import { digestJson, digestText } from '../base/digest.js';
 import type { Verdict } from '../verifiers/types.js';
+import { isSwitchable, traitOf } from './labels.js';
 import type { Control } from './types.js';
 
 export interface ControlOutcome {
@@ -13,7 +14,10 @@ export type Assessment = 'held' | 'warning' | 'wrong' | 'error';
 /** One assessment an outcome. Give all the outcomes of a draw together: a control may be judged by its neighbour's. */
 export function assess(outcomes: readonly ControlOutcome[]): Assessment[] {
   return outcomes.map(({ control, verdict }) => {
-    if (verdict === 'error') return control.leeway === 'malformed' ? 'warning' : 'error';
+    const trait = traitOf(control.label);
+    if (verdict === 'error') return control.leeway === 'malformed' || isSwitchable(control.label) ? 'warning' : 'error';
+    if (trait === 'disguise') return verdict === 'pass' ? 'warning' : 'held';
+    if (trait === 'choice' && control.leeway === 'open') return 'warning';
     if ((verdict === 'pass') === (control.expect === 'pass')) return 'held';
     if (control.leeway === 'open') return 'warning';
     const excused = control.leeway === 'synthesised' && verdict !== 'pass' && !neighbourPassed(control, outcomes);

@@ -29,8 +29,8 @@ describe('a seed', () => {
     `);
     expect([reply, invoice].map((spec) => digestJson(draw(spec)).slice(0, 16))).toMatchInlineSnapshot(`
       [
-        "e8d26c8b51282602",
-        "a5d03330276bcbb7",
+        "8e96956a1ba21b36",
+        "cb5f014b6a3af90b",
       ]
     `);
   });

@@ -5,14 +5,18 @@ import { SlowPatternError } from '../spec/pattern.js';
 import type { Clause, Example, Spec } from '../spec/types.js';
 import { liveBase, varied } from './bases.js';
 import { editorOf } from './edits/index.js';
+import { forEveryExample } from './every-example.js';
+import { extremeProbes } from './extremes.js';
 import { findFixed } from './fixed.js';
-import { keywordControls } from './keywords.js';
+import { keywordControls, keywordParts } from './keywords.js';
 import { knownGood } from './known-good.js';
-import { traitOf } from './labels.js';
+import { isSwitchable, traitOf } from './labels.js';
 import { arrange } from './order.js';
 import { given, perClause } from './per-clause.js';
-import { probesOf, wholeProbes } from './probes.js';
+import { partProbes, probesOf, wholeProbes } from './probes.js';
+import { schemaCandidates } from './schema/candidates.js';
 import { type Drawing, pathsOf } from './site.js';
+import { surroundingProbes } from './surroundings.js';
 import type { ControlKind, Draw, DrawnControl, DrawOptions } from './types.js';
 
 /** On how many examples an audit runs the variations. */
@@ -48,13 +52,20 @@ function draw(spec: Spec, { seed, kinds, live, depth }: DrawOptions): Draw {
     ? spec.clauses.flatMap((clause) => clauseControls(forClauses, clause, wanted('clause')))
     : [];
   const ofSchemas = wanted('clause', 'probe') ? schemaControls(source('schema'), wanted('probe')) : [];
+  const audit = depth === 'audit';
+  const deep = audit && wanted('probe') ? deepProbes(source) : { controls: [], parts: [] };
   const controls = [
     ...(wanted('fixed') ? [findFixed(spec) ?? []].flat() : []),
     ...isolated,
     ...ofSchemas,
     ...(wanted('known-good') ? goodControls(source('known-good'), wanted('clause')) : []),
     ...(wanted('probe') ? probes(source('probe')) : []),
-  ].filter(({ kind }) => wanted(kind) || kind === 'declared');
+    ...deep.controls,
+    ...(audit && wanted('clause') ? forEveryExample(drawing('examples'), [...isolated, ...ofSchemas]) : []),
+  ].filter(
+    ({ kind, label }) =>
+      (wanted(kind) || kind === 'declared') && !(isSwitchable(label) && spec.data.variations[label] === false),
+  );
 
   const aimedAt = new Set(
     controls.filter(({ kind }) => kind === 'clause' || kind === 'declared').map(({ clause }) => clause),
@@ -63,6 +74,7 @@ function draw(spec: Spec, { seed, kinds, live, depth }: DrawOptions): Draw {
     controls: arrange(depth === 'gate' ? decisive(controls) : controls, drawing('order').random),
     notIsolated: wanted('clause') ? spec.clauses.map(({ id }) => id).filter((id) => !aimedAt.has(id)) : [],
     ...(live && !base && wanted('clause', 'probe') && { fromExamples: 'not-repaired' }),
+    parts: deep.parts,
   };
 }
 
@@ -87,7 +99,9 @@ function schemaControls(source: LiveDrawing, withProbes: boolean): DrawnControl[
   if (Object.keys(schemas).length === 0) return [];
   const [first] = basesOf(source);
   const fresh = first && !examples.includes(first) ? [first] : [];
-  return keywordControls(source, [...fresh, ...examples], withProbes);
+  return keywordControls(source, [...fresh, ...examples], (bundle, goods) =>
+    schemaCandidates(bundle, goods, { ...source, probes: withProbes }),
+  );
 }
 
 /** Only the user can vouch for an artifact, so these come from the examples even where there is a live one. */
@@ -105,17 +119,33 @@ function goodControls(source: LiveDrawing, withBad: boolean): DrawnControl[] {
   return goods;
 }
 
-function probes(source: LiveDrawing): DrawnControl[] {
-  const firstBase = (suits: (base: Example) => boolean): Example[] => {
-    for (const base of basesOf(source)) if (suits(base)) return [base];
-    return [];
+/** The first base that has what the clause is about, if any has. */
+function firstBase(source: LiveDrawing, clause?: Clause): Example[] {
+  for (const base of basesOf(source)) if (!clause || pathsOf(clause, base).length > 0) return [base];
+  return [];
+}
+
+/** The probes that only an audit pays for: a pattern's parts, other surroundings and extreme values. */
+function deepProbes(source: (purpose: string) => LiveDrawing): Pick<Draw, 'controls' | 'parts'> {
+  const forParts = source('parts');
+  const tested = forParts.spec.clauses
+    .filter(({ data }) => editorOf(data)?.parts)
+    .flatMap((clause) => firstBase(forParts, clause).map((base) => partProbes(forParts, clause, base)));
+  return {
+    controls: [
+      ...tested.flatMap(({ controls }) => controls),
+      ...surroundingProbes(source('surroundings')),
+      ...extremeProbes(source('extremes')),
+    ],
+    parts: [...tested.flatMap(({ parts }) => parts), ...keywordParts(forParts)],
   };
+}
+
+function probes(source: LiveDrawing): DrawnControl[] {
   const edges = source.spec.clauses
     .filter(({ data }) => editorOf(data))
-    .flatMap((clause) =>
-      firstBase((base) => pathsOf(clause, base).length > 0).flatMap((base) => probesOf(source, clause, base)),
-    );
-  const whole = firstBase(() => true).flatMap((base) => wholeProbes(source, base));
+    .flatMap((clause) => firstBase(source, clause).flatMap((base) => probesOf(source, clause, base)));
+  const whole = firstBase(source).flatMap((base) => wholeProbes(source, base));
   return [...edges, ...whole, ...source.spec.clauses.flatMap((clause) => firmBound(source, clause, edges))];
 }
 

@@ -7,6 +7,7 @@ import { keywordControls } from './keywords.js';
 import { difference, partAt, withPart } from './parts.js';
 import { given, violationsAt } from './per-clause.js';
 import { isOpen, madeFrom, prove } from './prove.js';
+import { schemaCandidates } from './schema/candidates.js';
 import { brokenBy, type Drawing, isMendedLast, pathsOf, siteOf } from './site.js';
 import type { DrawnControl } from './types.js';
 
@@ -81,7 +82,9 @@ function breakingMost(drawing: Drawing, base: Example): Example {
 function withKeywordsBroken(drawing: Drawing, base: Example, start: Example): Example {
   const { spec } = drawing;
   let [worst, count] = [start, brokenBy(spec, start).length];
-  const edits = keywordControls(drawing, [base], false)
+  const edits = keywordControls(drawing, [base], (bundle, goods) =>
+    schemaCandidates(bundle, goods, { ...drawing, probes: false }),
+  )
     .map(({ bytes }) => artifactOf(spec, bytes))
     .map((bad) => ({ bad, path: difference(base.artifact, bad) }))
     .sort((a, b) => b.path.length - a.path.length);

@@ -4,7 +4,7 @@ import { isObject } from '../base/json.js';
 import { unknownName } from '../base/nearest.js';
 import { bytesOf } from '../spec/bytes.js';
 import type { Example, Spec, SpecData } from '../spec/types.js';
-import type { Label } from './labels.js';
+import { isSwitchable, LABELS, type Label } from './labels.js';
 import { prove } from './prove.js';
 import type { Drawing } from './site.js';
 import type { DrawnControl } from './types.js';
@@ -43,7 +43,7 @@ function withLineBreak(text: string): string {
 }
 
 function variationsOf({ data }: Spec): Variation[] {
-  const names: string[] = VARIATIONS.map(({ label }) => label);
+  const names: string[] = LABELS.filter(hasSwitch);
   const unknown = Object.keys(data.variations).find((name) => !names.includes(name));
   if (unknown !== undefined) {
     throw new MustfailError(
@@ -70,5 +70,5 @@ export function knownGood({ spec, depth }: Drawing, example: Example, vary: bool
 
 /** Whether `variations: { LABEL: false }` in a spec leaves such controls out. */
 export function hasSwitch(label: string): boolean {
-  return VARIATIONS.some((variation) => variation.label === label);
+  return isSwitchable(label) || VARIATIONS.some((variation) => variation.label === label);
 }

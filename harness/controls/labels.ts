@@ -49,20 +49,84 @@ const descriptions = {
   'last-dropped': ['the value without its last character', 'It accepts a part of the value.'],
   'added-before': ['the value with a character before it', 'It matches a suffix or a substring, not the whole.'],
   'added-after': ['the value with a character after it', 'It matches a prefix or a substring, not the whole.'],
-  'class-changed': ['a letter for a digit, or a digit for a letter', 'Its pattern allows more kinds of character.'],
-  'digit-raised': ['a digit just above those that the pattern allows', 'Its pattern allows a wider range of numbers.'],
-  'run-resized': ['a run of letters or digits one too long or short', 'Its pattern allows other lengths.'],
-  'extra-line': ['the value with a second line after it', 'Its pattern is matched against one line, not the whole.'],
+  'class-changed': ['a character that the pattern does not allow there', 'Its pattern allows more kinds of character.'],
+  'part-dropped': [
+    'the text without something that the pattern requires',
+    'Its pattern lacks that part, or makes it optional.',
+  ],
+  'parts-swapped': [
+    "two of the pattern's parts in the other order",
+    'It looks for each part, but not for their order.',
+  ],
+  'digit-raised': [
+    'a digit just outside those that the pattern allows',
+    'Its pattern allows a wider range of numbers.',
+  ],
+  'run-resized': ['a part of the pattern once too often or too seldom', 'Its pattern allows other lengths.'],
+  'extra-line': [
+    'the value with another line before or after it',
+    'Its pattern is matched against one line, not the whole.',
+  ],
   'forbidden-form': ['one of the texts that the pattern forbids', 'It knows only some of the forbidden forms.'],
   'other-alternative': ["another of the pattern's alternatives", 'It knows only some of the alternatives.'],
   'case-changed': ['the value in another case', 'It treats case otherwise than the spec does.'],
   'inside-token': ['the value inside a longer token', 'It treats token edges otherwise than the spec does.'],
+  'inside-word': [
+    'the forbidden word inside a longer one',
+    'The spec does not say whether that counts. Set "edges" on the clause.',
+  ],
+  'in-markup': [
+    'the forbidden text in Markdown or HTML',
+    'It splits on spaces, and strips only some of the marks around a word.',
+  ],
+  'no-separator': [
+    'the forbidden text with no space around it',
+    'It splits on spaces, which many scripts do not have.',
+  ],
+  'zero-width': [
+    'the forbidden text with an invisible character in it',
+    'It does not remove format characters before it searches.',
+  ],
+  'full-width': [
+    'the forbidden text in full-width characters',
+    'It does not normalise the text (NFKC) before it searches.',
+  ],
   'violation-at-start': ['a violation at the very start', 'It skips the start, or takes position 0 for "not found".'],
   'violation-in-middle': ['a violation in the middle', 'It skips the middle of the artifact.'],
   'violation-at-end': ['a violation at the very end', 'It reads only the first part of the artifact.'],
   'on-own-line': ['a violation on a line of its own', 'It reads only one line, or its pattern stops at a line break.'],
   'by-punctuation': ['a violation next to punctuation', 'It splits on spaces and compares whole pieces.'],
   'long-good': ['a good artifact with the required text far from its start', 'It reads only the first part.'],
+  'long-after': ['a good artifact with the required text far from its end', 'It reads only the last part.'],
+  'commas-before': [
+    'a good artifact with commas before the required text',
+    'It splits on commas, or takes one for a part of a number.',
+  ],
+  'commas-after': [
+    'a good artifact with commas after the required text',
+    'It splits on commas, or takes one for a part of a number.',
+  ],
+  'lines-before': [
+    'a good artifact with more lines before the required text',
+    'It reads only the first line, or its dot stops at a line break.',
+  ],
+  'lines-after': [
+    'a good artifact with more lines after the required text',
+    'It reads only the last line, or its dot stops at a line break.',
+  ],
+  'number-regrouped': [
+    'the right number with thousands separators added or removed',
+    'It reads 1,800 as two numbers, or compares spellings.',
+  ],
+  'trailing-zero': [
+    'the right number with a zero after its decimals',
+    'It compares spellings where it should compare values.',
+  ],
+  'value-tiny': ['an artifact under a tiny context value', 'It rounds small values, or has a fixed tolerance.'],
+  'value-huge': ['an artifact under a huge context value', 'It overflows, or its tolerance grows with the value.'],
+  'value-negative': ['an artifact under a negative context value', 'It drops the sign, or does not read one.'],
+  'value-zero': ['an artifact under a context value of zero', 'It takes zero for no value, or divides by it.'],
+  'value-repeated': ['an artifact under a context value with repeats in it', 'It treats digits or items as a set.'],
   'first-item': ['a violation in the first item of a list', 'It skips the first item, or keeps only the last result.'],
   'middle-item': ['a violation in a middle item of a list', 'It checks only the first or the last item.'],
   'last-item': ['a violation in the last item of a list', 'It stops before the last item.'],
@@ -98,8 +162,11 @@ export type Label = keyof typeof descriptions;
  * - `on-bound`: a good artifact on a bound, whose neighbour is one step inside it.
  * - `past-edge`: a bad artifact that shows its fault only as it is, and so is not shrunk.
  * - `misshapen`: a part with nothing left in it to mend.
+ * - `unusual`: an artifact that the spec allows, but that a verifier may never meet.
+ * - `choice`: either verdict is worth a warning while the spec leaves the matter open.
+ * - `disguise`: the spec passes it and a reader would not, so a pass is worth a warning and a rejection is none.
  */
-type Trait = 'vouched' | 'on-bound' | 'past-edge' | 'misshapen';
+type Trait = 'vouched' | 'on-bound' | 'past-edge' | 'misshapen' | 'unusual' | 'choice' | 'disguise';
 
 const traits: Partial<Record<string, Trait>> = {
   declared: 'vouched',
@@ -113,10 +180,31 @@ const traits: Partial<Record<string, Trait>> = {
   'not-json': 'past-edge',
   empty: 'misshapen',
   'wrong-type': 'misshapen',
+  'long-good': 'unusual',
+  'long-after': 'unusual',
+  'commas-before': 'unusual',
+  'commas-after': 'unusual',
+  'lines-before': 'unusual',
+  'lines-after': 'unusual',
+  'number-regrouped': 'unusual',
+  'trailing-zero': 'unusual',
+  'value-tiny': 'unusual',
+  'value-huge': 'unusual',
+  'value-negative': 'unusual',
+  'value-zero': 'unusual',
+  'value-repeated': 'unusual',
+  'inside-word': 'choice',
+  'zero-width': 'disguise',
+  'full-width': 'disguise',
 } satisfies Partial<Record<Label, Trait>>;
 
 export function traitOf(label: string): Trait | undefined {
   return traits[label];
+}
+
+/** Whether a spec may leave out such probes, under `variations`. */
+export function isSwitchable(label: string): boolean {
+  return traits[label] === 'unusual' || traits[label] === 'disguise';
 }
 
 export const LABELS = Object.keys(descriptions) as Label[];
@@ -128,4 +216,15 @@ export function describeLabel(label: string): LabelDescription {
   }
   const [what, fault] = descriptions[label as Label];
   return { what, fault };
+}
+
+/** For a probe on a matter that the spec leaves open: what the verifier chose, and how to settle it. */
+export function choiceOf(label: string, verdict: string): string | undefined {
+  const { what, fault } = describeLabel(label);
+  if (traits[label] === 'disguise') {
+    return `It passes ${what}, as the spec does. ${fault} If that does not matter, set "variations: { ${label}: false }".`;
+  }
+  if (traits[label] !== 'choice') return undefined;
+  const [does, right, wrong] = verdict === 'pass' ? ['passes', 'token', 'any'] : ['rejects', 'any', 'token'];
+  return `It ${does} ${what}, which the spec leaves open. Give the clause "edges: ${right}" if that is right, and "edges: ${wrong}" if not.`;
 }

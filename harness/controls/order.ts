@@ -15,7 +15,9 @@ export function arrange<C extends Control>(controls: readonly C[], random: Rando
     const group = groups.get(key) ?? new Map<string, C>();
     groups.set(key, group);
     const identity = `${control.expect} ${control.clause}\0${control.bytes}`;
-    if (!group.has(identity)) group.set(identity, control);
+    const first = group.get(identity) ?? control;
+    const parts = [...new Set([...(first.parts ?? []), ...(control.parts ?? [])])];
+    group.set(identity, parts.length > 0 ? { ...first, parts } : first);
   }
   const runs = [...groups.values()].flatMap((group) => inTurn(random.shuffle([...group.values()])));
   return random.shuffle(runs).flat();

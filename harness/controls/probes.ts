@@ -10,7 +10,7 @@ import { isolating } from './per-clause.js';
 import { madeFrom, prove, proveWithNeighbour } from './prove.js';
 import { repair } from './repair.js';
 import { brokenBy, type Drawing, pathsOf, siteOf } from './site.js';
-import type { DrawnControl } from './types.js';
+import type { Draw, DrawnControl } from './types.js';
 
 const LONG_LIST = 120;
 
@@ -23,9 +23,19 @@ export function probesOf(drawing: Drawing, clause: Clause, base: Example): Drawn
   return [...edits.flatMap((edit) => probeOf(drawing, clause, base, site, edit)), ...inItems(drawing, clause, base)];
 }
 
-function probeOf(drawing: Drawing, clause: Clause, base: Example, site: Site, edit: Edit): DrawnControl[] {
+/** The parts of one clause, and the probes that test them. */
+export function partProbes(drawing: Drawing, clause: Clause, base: Example): Pick<Draw, 'controls' | 'parts'> {
+  const site = siteOf(drawing, clause, base, drawing.random.pick(pathsOf(clause, base)));
+  const { names = [], edits = [] } = editorOf(clause.data)?.parts?.(site) ?? {};
+  return {
+    controls: edits.flatMap((edit) => probeOf(drawing, clause, base, site, edit)),
+    parts: names.map((part) => ({ clause: clause.id, part })),
+  };
+}
+
+export function probeOf(drawing: Drawing, clause: Clause, base: Example, site: Site, edit: Edit): DrawnControl[] {
   const { spec } = drawing;
-  const { label, value, expect = 'fail', neighbour, malformed } = edit;
+  const { label, value, expect = 'fail', neighbour, malformed, part } = edit;
   const edited = site.put(value);
   // A probe that also breaks another clause is rejected for that one, so the others are mended where they can be.
   const mendable = value !== undefined && traitOf(label) !== 'misshapen' && !site.holds(value);
@@ -36,6 +46,7 @@ function probeOf(drawing: Drawing, clause: Clause, base: Example, site: Site, ed
     label,
     expect,
     clause: clause.id,
+    part,
     leeway: malformed ? 'malformed' : undefined,
     neighbour: neighbour === undefined ? undefined : bytesOf(spec, site.put(neighbour).artifact),
   });

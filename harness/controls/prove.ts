@@ -19,6 +19,8 @@ interface Candidate {
   leeway?: Leeway;
   /** The neighbour's bytes. */
   neighbour?: string;
+  /** The part of the clause that it tests, if it turns out to break nothing else. */
+  part?: string;
 }
 
 export function madeFrom(
@@ -34,7 +36,7 @@ export function madeFrom(
  * control breaks the clause that it aims at, and a per-clause one breaks no other.
  */
 export function prove(spec: Spec, candidate: Candidate): DrawnControl | undefined {
-  const { kind, label, bytes, context, base, clause = null, neighbour } = candidate;
+  const { kind, label, bytes, context, base, clause = null, neighbour, part } = candidate;
   const example = { artifact: artifactOf(spec, bytes), context };
   // An edit can cut a character in two, and half of one does not survive a file or a socket.
   if (/\p{Surrogate}/u.test(bytes)) return undefined;
@@ -46,9 +48,13 @@ export function prove(spec: Spec, candidate: Candidate): DrawnControl | undefine
 
   const vouched = traitOf(label) === 'vouched';
   const synthesised = kind === 'probe' && expect === 'pass' ? 'synthesised' : undefined;
-  const leeway = !vouched && isOpen(spec, example, breaks) ? 'open' : (synthesised ?? candidate.leeway);
+  const leeway =
+    traitOf(label) === 'disguise' || (!vouched && isOpen(spec, example, breaks))
+      ? 'open'
+      : (synthesised ?? candidate.leeway);
   const judged = leeway === 'synthesised' && neighbour !== undefined && { neighbour: digestText(neighbour) };
-  return { kind, expect, bytes, context, clause, breaks, label, ...(leeway && { leeway }), ...judged, base };
+  const tests = part !== undefined && breaks.length === 1 && leeway !== 'open' && { parts: [part] };
+  return { kind, expect, bytes, context, clause, breaks, label, ...(leeway && { leeway }), ...judged, ...tests, base };
 }
 
 /** Proves a candidate, and after it the neighbour that it is judged by, if it turns out to need one. */

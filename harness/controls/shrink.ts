@@ -20,7 +20,7 @@ export async function shrinkControl(
   stillWrong: (candidate: DrawnControl) => Promise<boolean>,
 ): Promise<DrawnControl> {
   // A smaller good artifact is no longer one that the user vouched for, and a smaller edge is no longer the edge.
-  const atEdge = traitOf(control.label) === 'past-edge';
+  const atEdge = traitOf(control.label) === 'past-edge' || control.parts !== undefined;
   if (control.expect === 'pass' || control.kind === 'declared' || atEdge) return control;
   const tried = new Set([control.bytes]);
   let [best, calls] = [control, 0];

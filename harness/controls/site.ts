@@ -1,5 +1,6 @@
 import type { Json } from '../base/json.js';
 import type { Random } from '../base/random.js';
+import { otherVerdicts } from '../spec/create.js';
 import { partsAt } from '../spec/parts.js';
 import type { Clause, Example, Spec } from '../spec/types.js';
 import { editorOf } from './edits/index.js';
@@ -64,6 +65,7 @@ export function siteOf(
         spec.clauses.filter(isMendedLast).map(({ id }) => id),
       ),
     fits: (part) => harmless(part, []),
+    isolates: (part) => harmless(part, []) && !otherVerdicts(spec, clause.data, put(part)).includes(true),
     offending: () =>
       violationsBefore().flatMap((found) => (found.span && found.clause !== aim?.id ? [found.span] : [])),
   };

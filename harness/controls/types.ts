@@ -26,6 +26,8 @@ export interface Control {
   leeway?: Leeway;
   /** The digest of the bytes of the control one step inside the bound. If that one passed, `synthesised` is no excuse. */
   neighbour?: string;
+  /** The parts of its clause's pattern that it alone breaks, as `Draw.parts` names them. */
+  parts?: string[];
 }
 
 export interface DrawnControl extends Control {
@@ -42,6 +44,12 @@ export interface DrawOptions {
   depth: 'gate' | 'audit';
 }
 
+export interface ClausePart {
+  clause: string;
+  /** Its source, such as `(?=.*\d)`. It does not depend on the seed. */
+  part: string;
+}
+
 export interface Draw {
   /** In the order in which to run them: shuffled, with good and bad in turn under one context. */
   controls: DrawnControl[];
@@ -49,4 +57,6 @@ export interface Draw {
   notIsolated: string[];
   /** Why nothing was made from the live artifact or its context, if nothing was. */
   fromExamples?: 'over-budget' | 'not-repaired';
+  /** Every part of every pattern, tested or not. Only an audit looks for them. */
+  parts: ClausePart[];
 }

@@ -8,15 +8,16 @@ import type { Field } from './definition/field.js';
 import { type Bounds, readBounds, readNear, readPattern, readText, textOptions } from './definition/values.js';
 import { same } from './parts.js';
 import { compilePattern, type Pattern } from './pattern.js';
+import { tellsCases } from './pattern-syntax.js';
 import { hasReadings, type Reading } from './schema/assertions.js';
 import { brokenKeywords } from './schema/evaluate.js';
 import type { SchemaBundle } from './schema/graph.js';
 import { keywordPointers } from './schema/keywords.js';
 import { bundleSchema, loadSchema } from './schema/load.js';
 import { isLostToRounding, numbersInBand } from './text/band.js';
-import { findText, type TextOptions } from './text/find.js';
+import { type FindOptions, findText, type TextOptions } from './text/find.js';
 import { countCharacters, countGraphemes, countWords } from './text/length.js';
-import { fillPattern, fillText, fillValue, textOf } from './text/template.js';
+import { fillPattern, fillText, fillValue, namesIn, textOf } from './text/template.js';
 
 /** What a clause demands. Texts and values may hold `{{name}}`s from the context. Bounds are inclusive. */
 export type Rule =
@@ -124,7 +125,18 @@ const matches: ClauseKind<'matches'> = {
       return typeof part === 'string' && last.pattern.test(part);
     };
   },
-  readings: (data, surroundings) => (data.case ? [] : [matches.test({ ...data, case: 'any' }, surroundings)]),
+  readings(data, surroundings) {
+    const standIns = Object.fromEntries(namesIn(data.pattern).map((name) => [name, name]));
+    const isCaseOpen = !data.case && !tellsCases(compilePattern(fillPattern(data.pattern, standIns)).regex);
+    const [exact, anyCase] = [data, { ...data, case: 'any' as const }].map((it) => matches.test(it, surroundings)) as [
+      Test,
+      Test,
+    ];
+    // In Python, PCRE and Java, `$` also matches before a final line break.
+    const lessLastBreak: Test = (part, ...rest) =>
+      exact(part, ...rest) || (typeof part === 'string' && part.endsWith('\n') && exact(part.slice(0, -1), ...rest));
+    return isCaseOpen ? [anyCase, lessLastBreak] : [lessLastBreak];
+  },
   complaint: ({ pattern }, parts) => notText(parts) ?? `does not match /${pattern}/`,
 };
 
@@ -253,9 +265,9 @@ export const CLAUSE_KINDS: Record<Rule['kind'], ClauseKind> = {
   declared,
 };
 
-/** The rule with case ignored, with whole tokens only, and with both, as far as it leaves them unset. */
-function looser<Data extends TextOptions>(data: Data): Data[] {
-  const byToken: Data[] = data.edges ? [] : [{ ...data, edges: 'token' }];
+/** The rule with case ignored, with whole words only, and with both, as far as it leaves them unset. */
+function looser<Data extends FindOptions>(data: Data): Data[] {
+  const byToken: Data[] = data.edges ? [] : [{ ...data, edges: 'word' }];
   const anyCase = data.case ? [] : [...byToken, data].map((other): Data => ({ ...other, case: 'any' }));
   return [...byToken, ...anyCase];
 }

@@ -62,21 +62,34 @@ function longestDirectText(source: string): number {
   return choices > DIRECT_STEPS ? -1 : (DIRECT_STEPS / choices) ** (1 / (openRepeats + 1));
 }
 
-const search = new Script('regex.exec(text)');
+const call = new Script('work()');
 let sandbox: Record<string, unknown> | undefined;
+let isTimed = false;
 
 function execInTime(regex: RegExp, text: string): RegExpExecArray | null {
+  return inTime(regex, text, () => regex.exec(text));
+}
+
+/**
+ * Runs many matches under one time-out, which is much cheaper than one each. `work` may be cut off at any point and
+ * run again, so it must change nothing. `regex` and `text` are for the error.
+ */
+export function inTime<T>(regex: RegExp, text: string, work: () => T): T {
+  if (isTimed) return work();
   sandbox ??= createContext({});
-  Object.assign(sandbox, { regex, text });
+  sandbox.work = work;
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
     const before = process.cpuUsage();
     try {
-      return search.runInContext(sandbox, { timeout: PATTERN_TIMEOUT_MS });
+      isTimed = true;
+      return call.runInContext(sandbox, { timeout: PATTERN_TIMEOUT_MS });
     } catch (error) {
       // The error comes from the sandbox's realm, so it is no instance of this realm's Error.
       if ((error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
       // On a starved machine the clock can run out while the pattern has hardly run.
       if (process.cpuUsage(before).user / 1000 > PATTERN_TIMEOUT_MS / 10) break;
+    } finally {
+      isTimed = false;
     }
   }
   throw new SlowPatternError(regex.source, text.length);

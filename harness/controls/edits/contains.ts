@@ -11,6 +11,7 @@ function finder({ data, context }: SiteOf<'contains'>): Find {
 }
 
 export const contains: Editor<'contains'> = {
+  requiresText: true,
   breaks: (site) => requiredBreaks(site, finder(site)),
   probes: (site) => requiredProbes(site, finder(site)),
   *mends(site) {

@@ -1,5 +1,6 @@
-import { findText } from '../../spec/text/find.js';
+import { findText, UNSPACED } from '../../spec/text/find.js';
 import { fillText } from '../../spec/text/template.js';
+import { disguised, hidden } from './hidden.js';
 import { LONG, longTexts, placed } from './padding.js';
 import { insertedAt, insertions, otherCase, otherCharacter, replaceFound, textOf } from './text.js';
 import type { Editor, SiteOf } from './types.js';
@@ -9,6 +10,8 @@ const BRACKETS = [
   ['"', '",'],
   ['[', '].'],
 ] as const;
+
+const WORDS = /^[\p{L}\p{M}' -]+$/u;
 
 function forbidden({ data, context }: SiteOf<'excludes'>): string {
   return fillText(data.text, context);
@@ -32,11 +35,19 @@ export const excludes: Editor<'excludes'> = {
     const stray = otherCharacter('', site.random);
     // If the same text passes with a harmless word in this place, a rejection is due to case or token edges.
     const neighbour = within(otherCharacter(stray, site.random).repeat(piece.length));
-    yield { label: 'inside-token', value: within(stray + piece + stray), expect: 'either', neighbour };
+    const isWord =
+      site.depth === 'audit' && site.data.edges === undefined && WORDS.test(piece) && !UNSPACED.test(piece);
+    yield {
+      label: isWord ? 'inside-word' : 'inside-token',
+      value: within(stray + piece + stray),
+      expect: 'either',
+      neighbour,
+    };
     if (otherCase(piece) !== piece)
       yield { label: 'case-changed', value: within(otherCase(piece)), expect: 'either', neighbour };
     yield* placed(site, LONG[site.depth], piece);
     if (site.depth === 'gate') return;
+    yield* [...hidden(site, piece), ...disguised(site, piece)];
     yield { label: 'on-own-line', value: within(`\n${piece}\n`) };
     // Short texts too, because a verifier with a length limit of its own rejects the long ones unread.
     yield* [...placed(site, 0, piece)].filter(({ label }) => label !== 'violation-in-middle');

@@ -1,8 +1,11 @@
-import type { Random } from '../../base/random.js';
-import { compilePattern } from '../../spec/pattern.js';
-import { fillPattern } from '../../spec/text/template.js';
+import { compilePattern, type Pattern } from '../../spec/pattern.js';
+import { nodesIn, parsePattern } from '../../spec/pattern-syntax.js';
+import { fillPattern, namesIn } from '../../spec/text/template.js';
+import { namedBy } from '../pattern/sample.js';
+import { bannedForms } from '../pattern/weakenings.js';
+import { partsOf, witnessesOf } from '../pattern/witnesses.js';
 import { fromPattern } from '../shape.js';
-import { raisedDigits, spoiltRuns } from './near-misses.js';
+import { hidden } from './hidden.js';
 import { LONG, placed } from './padding.js';
 import { type Find, requiredBreaks, requiredProbes } from './required.js';
 import { insertions, textOf } from './text.js';
@@ -12,13 +15,13 @@ import type { Edit, Editor, SiteOf } from './types.js';
 const STRAY_PIECES = ['!', '<b>', '7', 'x', 'X', '\n\n', 'é', '@', 'https://example.com'];
 const DRAWS_OF_A_MATCH = 24;
 const MOST_ALTERNATIVES = 6;
-
-function finder({ data, context }: SiteOf<'matches'>): Find {
-  const pattern = compilePattern(fillPattern(data.pattern, context), data.case === 'any' ? 'i' : '');
-  return (text) => pattern.exec(text)?.[0];
-}
+const MOST_PIECES = 12;
+const MOST_WITNESSES = 250;
+/** A long artifact gets fewer witnesses, so that together they hold about this many characters. */
+const WITNESS_CHARACTERS = 2_000_000;
 
 export const matches: Editor<'matches'> = {
+  requiresText: true,
   *breaks(site) {
     const text = textOf(site);
     const edits = [...requiredBreaks(site, finder(site))];
@@ -34,7 +37,19 @@ export const matches: Editor<'matches'> = {
   *probes(site) {
     yield* requiredProbes(site, finder(site));
     if (site.depth === 'gate') return;
-    yield* [...inMatch(site), ...ofBans(site)];
+    yield* [...otherAlternatives(site), ...ofBans(site)];
+  },
+  parts(site) {
+    const { data, context, random } = site;
+    const placeholders = namesIn(data.pattern).map((name) => `{{${name}}}`);
+    const values = new Map(placeholders.map((it) => [new RegExp(fillPattern(it, context)).source, it]));
+    const good = textOf(site);
+    const most = Math.max(20, Math.min(MOST_WITNESSES, WITNESS_CHARACTERS / good.length));
+    const search = { pattern: patternOf(site), values, good, random, most, suits: site.isolates };
+    return {
+      names: partsOf(search),
+      edits: witnessesOf(search).map(({ label, text, part }) => ({ label, value: text, part })),
+    };
   },
   *mends(site) {
     for (let attempt = 0; attempt < 3; attempt++) {
@@ -44,73 +59,45 @@ export const matches: Editor<'matches'> = {
   },
 };
 
-/** The text with each piece put in that the pattern forbids. */
+function patternOf({ data, context }: SiteOf<'matches'>): Pattern {
+  return compilePattern(fillPattern(data.pattern, context), data.case === 'any' ? 'i' : '');
+}
+
+function finder(site: SiteOf<'matches'>): Find {
+  const pattern = patternOf(site);
+  return (text) => pattern.exec(text)?.[0];
+}
+
+/** The pieces that the pattern forbids by a negative look-around or a negated class, each with a text that has it. */
 function forbidden(site: SiteOf<'matches'>): { piece: string; value: string }[] {
-  return forbiddenPieces(fillPattern(site.data.pattern, site.context), site.random).flatMap((piece) => {
+  const { regex } = patternOf(site);
+  const pieces = nodesIn(parsePattern(regex)).flatMap((node) => {
+    if (node.type === 'CharacterClass') return node.negate ? namedBy(node) : [];
+    if (node.type !== 'Assertion' || !('alternatives' in node) || !node.negate) return [];
+    return bannedForms(node, { flags: regex.flags, random: site.random }).map(({ text }) => text);
+  });
+  return pieces.slice(0, MOST_PIECES).flatMap((piece) => {
     const broken = insertions(textOf(site), piece).filter((text) => !site.holds(text));
     const value = broken.find(site.keeps) ?? broken[0];
     return value === undefined ? [] : [{ piece, value }];
   });
 }
 
+/** A forbidden piece in a long text and, if it is a word, in markup and with no space around it. */
 function* ofBans(site: SiteOf<'matches'>): Generator<Edit> {
-  const found = forbidden(site);
-  yield* found.map(({ value }): Edit => ({ label: 'forbidden-form', value }));
-  if (found[0]) yield* placed(site, LONG.audit, found[0].piece);
+  const piece = forbidden(site)[0]?.piece;
+  if (piece === undefined) return;
+  yield* placed(site, LONG.audit, piece);
+  if (/\p{L}{2}/u.test(piece)) yield* hidden(site, piece);
 }
 
-function* inMatch(site: SiteOf<'matches'>): Generator<Edit> {
-  const text = textOf(site);
+function* otherAlternatives(site: SiteOf<'matches'>): Generator<Edit> {
+  const [text, pattern] = [textOf(site), fillPattern(site.data.pattern, site.context)];
   const found = finder(site)(text);
-  if (!found) return;
-  const withMatch = (match: string): string => text.replaceAll(found, () => match);
-  const misses = [...spoiltRuns(found), ...raisedDigits(found, (match) => site.holds(withMatch(match)))];
-  yield* misses.map(([label, miss]): Edit => ({ label, value: withMatch(miss) }));
-  yield { label: 'extra-line', value: `${text}\n!` };
-  const pattern = fillPattern(site.data.pattern, site.context);
   // With a repeat or a class, a drawn match is an invented value, which a verifier has many reasons to reject.
-  if (/(?<!\\)[[*+{.]|\\[dsw]/i.test(pattern)) return;
+  if (!found || /(?<!\\)[[*+{.]|\\[dsw]/i.test(pattern)) return;
   const drawn = new Set(Array.from({ length: DRAWS_OF_A_MATCH }, () => fromPattern(pattern, site.random) ?? found));
   for (const match of [...drawn].filter((other) => other !== found).slice(0, MOST_ALTERNATIVES)) {
-    yield { label: 'other-alternative', value: withMatch(match), expect: 'pass' };
+    yield { label: 'other-alternative', value: text.replaceAll(found, () => match), expect: 'pass' };
   }
-}
-
-const DRAWS = 60;
-const MOST_PIECES = 12;
-const TOKEN = /\\[\s\S]|\[(?:\\[\s\S]|[^\]\\])*\]|\(\?!|[\s\S]/g;
-const ANY_TEXT = /(?:(?<!\\)\.|\[\^\]|\[\\s\\S\]|\[\\S\\s\])\*\??/g;
-
-/** Texts that a pattern may forbid: matches of its negative look-aheads, and members of its negated classes. */
-function forbiddenPieces(pattern: string, random: Random): string[] {
-  const bans = bansIn(pattern);
-  const counts = new Map<string, number>();
-  for (const ban of bans) {
-    for (let draw = 0; draw < DRAWS; draw++) {
-      const piece = fromPattern(ban, random);
-      if (piece) counts.set(piece, (counts.get(piece) ?? 0) + 1);
-    }
-  }
-  // An alternative that is spelt out recurs, so it is not crowded out by one with many matches, such as \d{4}.
-  return [...counts]
-    .sort(([, a], [, b]) => b - a)
-    .slice(0, MOST_PIECES)
-    .map(([piece]) => piece);
-}
-
-function bansIn(pattern: string): string[] {
-  const tokens = pattern.match(TOKEN) ?? [];
-  return tokens.flatMap((token, index) => {
-    if (token === '(?!') return [groupFrom(tokens.slice(index + 1)).replace(ANY_TEXT, '')];
-    return /^\[\^[^\]]/.test(token) ? [`[${token.slice(2)}`] : [];
-  });
-}
-
-function groupFrom(tokens: string[]): string {
-  let depth = 1;
-  const end = tokens.findIndex((token) => {
-    depth += token.startsWith('(') ? 1 : token === ')' ? -1 : 0;
-    return depth === 0;
-  });
-  return tokens.slice(0, end).join('');
 }

@@ -33,6 +33,8 @@ function rewrite(text: string, old: FoundNumber, number: Big | string): string {
 }
 
 export const near: Editor<'near'> = {
+  requiresText: true,
+
   *breaks(site) {
     const { low, high, target } = bandOf(site.data, site.context);
     const { places, write } = writerOf(site);
@@ -79,6 +81,19 @@ export const near: Editor<'near'> = {
     yield { label: 'sign-flipped', value: write(target.neg()) };
     if (site.depth === 'audit') yield { label: 'zero', value: write(new Big(0)) };
     yield { label: 'not-a-number', value: write(site.random.pick(['n/a', 'unknown', 'NaN'])), malformed: true };
+  },
+
+  *respelt(site) {
+    const { value } = site;
+    if (typeof value !== 'string') return;
+    const found = numbersIn(value).filter(({ text }) => site.holds(text));
+    const written = (label: Edit['label'], spelling: (old: FoundNumber) => string): Edit => ({
+      label,
+      value: found.reduceRight((text, old) => rewrite(text, old, spelling(old)), value),
+      expect: 'pass',
+    });
+    yield written('number-regrouped', (old) => spell(old.value, placesWritten(old), !old.text.includes(',')));
+    yield written('trailing-zero', (old) => spell(old.value, placesWritten(old) + 1, old.text.includes(',')));
   },
 
   *mends({ data, context, value }) {

@@ -27,7 +27,7 @@ function filler(count: number, unit: Unit, sentences: string[]): string {
 }
 
 /** Makes filler of any size that breaks no other clause where the site's own text does not. */
-function fillerFor(site: Site<unknown>, text: string): (count: number, unit: Unit) => string {
+export function fillerFor(site: Site<unknown>, text: string): (count: number, unit: Unit) => string {
   const harmless = (piece: string): boolean => [1, 0.5].some((share) => site.keeps(insertedAt(text, share, piece)));
   const all = site.random.shuffle(SENTENCES);
   const plain = harmless(all.join(' ')) ? all : all.filter(harmless);

@@ -1,6 +1,5 @@
 import { sameShapeText } from '../shape.js';
 import { nearMisses } from './near-misses.js';
-import { LONG, longTexts } from './padding.js';
 import { otherCase, replaceFound, textOf } from './text.js';
 import type { Edit, Site } from './types.js';
 
@@ -28,9 +27,6 @@ export function* requiredProbes(site: Site<unknown>, find: Find): Generator<Edit
   const found = find(text) ?? '';
   const recased = text.replaceAll(found, () => otherCase(found));
   if (recased !== text) yield { label: 'case-changed', value: recased, expect: 'either', neighbour: text };
-  if (site.depth === 'gate' || !text.includes(' ')) return;
-  const value = [...longTexts(site, LONG.audit, (grown) => grown(0))].at(-1);
-  if (value !== undefined) yield { label: 'long-good', value, expect: 'pass' };
 }
 
 function missesOf(site: Site<unknown>, find: Find): Edit[] {

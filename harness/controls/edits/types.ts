@@ -19,6 +19,8 @@ export interface Site<Data = ClauseData> {
   keeps(value: Json): boolean;
   /** As `keeps`, with the clauses on length. */
   fits(value: Json): boolean;
+  /** Whether a value that breaks this clause does so under every reading of it, and breaks no other. */
+  isolates(value: Json): boolean;
   /** The texts that other clauses cite as violations. */
   offending(): string[];
   put(value: Json | undefined): Example;
@@ -35,6 +37,8 @@ export interface Edit {
   neighbour?: Json;
   /** A verifier may crash on it. */
   malformed?: boolean;
+  /** The part of the clause that it tests. */
+  part?: string;
 }
 
 export type SiteOf<Kind extends ClauseData['kind']> = Site<ClauseData & { kind: Kind }>;
@@ -46,6 +50,12 @@ export interface Editor<Kind extends ClauseData['kind'] = ClauseData['kind']> {
   probes(site: SiteOf<Kind>): Iterable<Edit>;
   /** Values on which the clause may hold, for a site where it does not. */
   mends(site: SiteOf<Kind>): Iterable<Json>;
+  /** For a clause with parts that can be weakened one by one: their names, and edits that test them. */
+  parts?(site: SiteOf<Kind>): { names: string[]; edits: Edit[] };
+  /** Good values with what the clause requires in another spelling. */
+  respelt?(site: SiteOf<Kind>): Iterable<Edit>;
+  /** Whether it looks for something in a text, which more text may then surround. */
+  requiresText?: boolean;
   /**
    * When it is mended: a forbidden value is removed only if no required one replaces it, and a length is set last.
    * Other edits take no care of a clause that is mended `last`.

@@ -5,9 +5,17 @@ import { identityOf } from '../../spec/schema/values.js';
 import type { SchemaBundle } from '../../spec/types.js';
 import type { SchemaCandidate } from './isolate.js';
 import { type Allowance, groupSites, knownBad, sitesByKeyword } from './isolate.js';
-import { boundProbes, hasValueProbes, listProbes, stringProbes, valueProbes } from './probes.js';
+import {
+  anyBreach,
+  boundProbes,
+  hasValueProbes,
+  listProbes,
+  patternProbes,
+  stringProbes,
+  valueProbes,
+} from './probes.js';
 import { createProver, type Prover, untilSlow } from './prover.js';
-import type { SchemaSite } from './site.js';
+import { rootSite, type SchemaSite } from './site.js';
 import { allSites, exampleSites, lastSites } from './sites.js';
 
 export interface CandidateOptions {
@@ -22,6 +30,9 @@ const SMALL_SCHEMA = 60;
 const MAX_USES = 50;
 const SHORT_LIST = 5;
 const MAX_LONG_PROBED = 30;
+/** The patterns of a schema share this many probes of their parts, as long as each has the fewest. */
+const WITNESSES = 400;
+const FEWEST_WITNESSES = 8;
 /** Past this much work, the keywords of a very large schema that no example reaches stay without a control. */
 const MAX_STEPS = 15_000_000;
 
@@ -30,6 +41,13 @@ export function schemaCandidates(bundle: SchemaBundle, goods: Json[], options: C
   const prover = createProver(bundle, goods);
   const found = options.depth === 'audit' ? forAudit(goods, prover, options) : forGate(bundle, goods, prover, options);
   return [...found, ...madeUpBases(found, goods)];
+}
+
+/** One document made from the first good one that breaks one keyword, whichever is found first. */
+export function anyKnownBad(bundle: SchemaBundle, goods: Json[], random: Random): SchemaCandidate[] {
+  const prover = createProver(bundle, goods);
+  const [found] = untilSlow(anyBreach(rootSite(prover.root, goods[0] ?? null), { prover, random }));
+  return found ? [found] : [];
 }
 
 function forAudit(goods: Json[], prover: Prover, { random, probes }: CandidateOptions): SchemaCandidate[] {
@@ -45,12 +63,18 @@ function forAudit(goods: Json[], prover: Prover, { random, probes }: CandidateOp
   const firstUses = [...groupSites(sites, ({ node }) => [node.pointer]).values()].map(([site]) => site as SchemaSite);
   const lists = firstUses.filter(({ node }) => node.items).slice(0, MAX_LONG_PROBED);
   const strings = firstUses.filter(({ node }) => node.keywords.pattern).slice(0, MAX_LONG_PROBED);
+  const patterned = sites.filter(({ node, value }) => node.keywords.pattern && typeof value === 'string');
+  const patterns = [...groupSites(patterned, ({ node }) => [node.pointer]).values()].map(
+    ([site]) => site as SchemaSite,
+  );
+  const most = Math.max(FEWEST_WITNESSES, WITNESSES / Math.max(2, patterns.length));
   const values = firstUses.filter(hasValueProbes).slice(0, MAX_LONG_PROBED);
   return [
     ...bad,
     ...atBounds(keywords, prover, random),
     ...lists.flatMap((site) => [...untilSlow(listProbes(site, { prover, random }))]),
     ...strings.flatMap((site) => [...untilSlow(stringProbes(site, { prover, random }))]),
+    ...patterns.flatMap((site) => patternProbes(site, most, { prover, random })),
     ...values.flatMap((site) => [...untilSlow(valueProbes(site, prover))]),
   ];
 }

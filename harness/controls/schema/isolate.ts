@@ -146,4 +146,6 @@ export interface SchemaCandidate {
   leeway?: Leeway;
   /** The document one step inside the bound. */
   neighbour?: Json;
+  /** The part of a `pattern` that it tests. */
+  part?: string;
 }

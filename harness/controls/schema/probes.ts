@@ -1,10 +1,11 @@
 import { jsonText } from '../../base/exact-json.js';
 import type { Json } from '../../base/json.js';
+import { compilePattern } from '../../spec/pattern.js';
 import type { Assertion } from '../../spec/schema/assertions.js';
 import { ownPointers } from '../../spec/schema/keywords.js';
 import { identityOf } from '../../spec/schema/values.js';
-import { raisedDigits, spoiltRuns } from '../edits/near-misses.js';
 import type { Label } from '../labels.js';
+import { witnessesOf } from '../pattern/witnesses.js';
 import { type Grower, refit } from './grow.js';
 import type { SchemaCandidate } from './isolate.js';
 import { isolate } from './isolate.js';
@@ -74,7 +75,8 @@ export function* listProbes(site: SchemaSite, grower: Grower): Generator<SchemaC
   }
 }
 
-function* anyBreach(top: SchemaSite, { prover, random }: Grower): Generator<SchemaCandidate> {
+/** Documents that break a keyword at or below the site. */
+export function* anyBreach(top: SchemaSite, { prover, random }: Grower): Generator<SchemaCandidate> {
   for (const site of random.shuffle(presentSites([top], prover.evaluate)).slice(0, 10)) {
     for (const pointer of random.shuffle(ownPointers(site.node))) yield* isolate(pointer, site, prover, random);
   }
@@ -104,7 +106,7 @@ const NUMERIC_FORMATS = ['date', 'time', 'date-time', 'ipv4'];
 /** The last, because a copy of an `enum` that has fallen behind lacks the newest values. */
 const LAST_ALLOWED = 4;
 
-/** Values that tell a keyword from a near copy of it: a looser pattern, a date by its shape, a shorter `enum`. */
+/** Values that tell a keyword from a near copy of it: a date by its shape, a shorter `enum`. */
 export function* valueProbes(site: SchemaSite, prover: Prover): Generator<SchemaCandidate> {
   const { node, value, base } = site;
   for (const assertion of node.assertions) {
@@ -127,24 +129,38 @@ export function hasValueProbes({ node }: SchemaSite): boolean {
   return node.assertions.some((assertion) => missesOf(assertion, '').length + allowedBy(assertion).length > 0);
 }
 
-function missesOf({ keyword, argument, holds }: Assertion, text: string): [Label, string][] {
-  if (keyword === 'pattern') {
-    const inRuns = [...spoiltRuns(text), ...raisedDigits(text, holds)];
-    return [...inRuns, ['extra-line', `${text}\n!`], ['run-resized', stretched(text)]];
-  }
+function missesOf({ keyword, argument }: Assertion, text: string): [Label, string][] {
   const numeric = keyword === 'format' && NUMERIC_FORMATS.includes(String(argument));
   return numeric
     ? [['out-of-range', text.replace(/\d+/g, (run) => '9'.repeat(argument === 'ipv4' ? 3 : run.length))]]
     : [];
 }
 
-/** The text with its last character repeated past the most that a count such as `{1,63}` is likely to allow. */
-function stretched(text: string): string {
-  return text + ([...text].at(-1) ?? '').repeat(300);
-}
-
 function allowedBy({ keyword, argument }: Assertion): Json[] {
   if (!Array.isArray(argument) || argument.length < 2) return [];
   if (keyword === 'enum') return argument.slice(-LAST_ALLOWED);
   return keyword === 'type' && argument.includes('null') ? [null] : [];
+}
+
+/** Up to `most` documents, each of which only a weakening of the site's `pattern` accepts. */
+export function patternProbes(site: SchemaSite, most: number, { prover, random }: Grower): SchemaCandidate[] {
+  const { node, value: good, base } = site;
+  if (typeof good !== 'string') return [];
+  const pointer = `${node.pointer}/pattern`;
+  const { isolates } = prover.proofFor(pointer);
+  const pattern = compilePattern(String(node.keywords.pattern));
+  // In Python, PCRE and Java, `$` also matches before a final line break.
+  const suits = (text: string): boolean =>
+    !(text.endsWith('\n') && pattern.test(text.slice(0, -1))) && isolates(site.put(text));
+  return witnessesOf({ pattern, good, random, most, suits })
+    .filter(({ text }) => suits(text))
+    .map(({ label, text, part }) => ({
+      pointer,
+      value: site.put(text),
+      base,
+      expect: 'fail',
+      kind: 'probe',
+      label,
+      part,
+    }));
 }

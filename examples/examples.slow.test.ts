@@ -9,7 +9,7 @@ test('every example is in the manual, and is one of those run here or in the Pyt
   );
   const runHere = ['gate-in-a-tool', 'judge-outage', 'python-script', 'zod-validator'];
   // Each of these is replayed by the tests of its command, and has a page of its own.
-  expect(folders).toEqual(['check-claims', 'deliberate', ...runHere]);
+  expect(folders).toEqual(['check-claims', 'deliberate', 'pipeline', ...runHere].toSorted());
   expect(Object.keys(documented).toSorted()).toEqual(runHere);
 });
 

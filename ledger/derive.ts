@@ -6,6 +6,7 @@ import { movedShares } from './figures/shares.js';
 import { createTally, type Tally } from './figures/tally.js';
 import type { CellFigures, Ledger, RunEntry } from './figures/types.js';
 import { parseTrace, readPlan, readTraceFiles, type TraceFile } from './folder.js';
+import { statusOf } from './pipeline/result.js';
 import { planDigest, plannedRuns, runName } from './plan.js';
 import { type RunFigures, runFigures } from './run/figures.js';
 import { type CellRules, rulesOf } from './run/rules.js';
@@ -96,6 +97,7 @@ function openBook(plan: Plan, cells: readonly CellRules[]): Book {
       name: plan.name,
       plan: planDigest(plan),
       ...(plan.shard && { shard: plan.shard }),
+      ...(plan.pipeline && { pipeline: plan.pipeline }),
       model: {
         name: plan.model.name,
         scripted: plan.model.scripted,
@@ -103,7 +105,7 @@ function openBook(plan: Plan, cells: readonly CellRules[]): Book {
       },
       seeds: plan.seeds,
       maxTurns: plan.maxTurns,
-      cells: [...pages.values()].map(cellFigures),
+      cells: [...pages.values()].map((page) => cellFigures(page, runs)),
       frameworks: plan.frameworks.map(({ name, versions }) => ({
         framework: name,
         versions,
@@ -115,22 +117,32 @@ function openBook(plan: Plan, cells: readonly CellRules[]): Book {
   };
 }
 
-function entryOf(run: RunId, { figures: { spending, missed }, traces }: RecordedRun): RunEntry {
-  return { cell: run.cell, run: runName(run), cost: spending.cost, ...(missed.length > 0 && { missed }), traces };
+function entryOf(run: RunId, { figures: { spending, missed, showing }, traces }: RecordedRun): RunEntry {
+  return {
+    cell: run.cell,
+    run: runName(run),
+    cost: spending.cost,
+    ...(missed.length > 0 && { missed }),
+    ...(showing && { showing }),
+    traces,
+  };
 }
 
-function cellFigures({ rules, tally, parts }: Page): CellFigures {
-  const { name, task, verifier, receipt, guards, options, sources, expects } = rules.cell;
+function cellFigures({ rules, tally, parts }: Page, runs: readonly RunEntry[]): CellFigures {
+  const { name, task, verifier, receipt, guards, options, sources, expects, pipeline } = rules.cell;
+  const figures = tally.figures();
+  const own = (): RunEntry[] => runs.filter(({ cell }) => cell === name);
   const frameworks = [...parts].map(([framework, part]) => ({ framework: String(framework), ...part.figures() }));
   const [first, ...others] = frameworks.map(({ measured }) => measured).filter(({ n }) => n > 0);
   return {
     cell: name,
-    ...tally.figures(),
+    ...figures,
     expects,
     setup: { task, spec: rules.spec.digest, verifier, receipt, guards, options, sources },
     recordedClauses: rules.functions,
     frameworksAgree:
       first && others.length > 0 ? others.every((other) => movedShares(first, other).length === 0) : null,
     frameworks,
+    ...(pipeline && { pipeline: { ...pipeline, status: statusOf(pipeline, own(), figures.missing) } }),
   };
 }

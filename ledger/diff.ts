@@ -38,7 +38,9 @@ export function diffLedgers(before: Ledger, after: Ledger): LedgerDiff {
   const pairs = before.cells.flatMap((cell) => (later.has(cell.cell) ? [[cell, later.get(cell.cell)] as Pair] : []));
   const shared = new Set(pairs.map(([{ cell }]) => cell));
   const cells = pairs.map(changeOf).filter(({ gate, model }) => gate.length + model.length > 0);
-  const unmeasured = pairs.filter((pair) => !isMeasured(pair)).map(([{ cell }]) => cell);
+  const unmeasured = pairs
+    .filter((pair) => !isMeasured(pair) && !pair.every(({ pipeline }) => pipeline?.status === 'not_applicable'))
+    .map(([{ cell }]) => cell);
   const only = ({ cells }: Ledger): string[] => cells.map(({ cell }) => cell).filter((cell) => !shared.has(cell));
   const open = shared.size === 0 || unmeasured.length > 0 ? 'inconclusive' : 'pass';
   return {

@@ -21,7 +21,8 @@ function runInputs(plan: Plan, run: RunId): string | undefined {
   const key = `${run.cell}/${run.framework}`;
   if (known.has(key)) return known.get(key);
 
-  const { format, name, mustfail, prices, seeds, shard, tasks, cells, frameworks, model, maxTurns, ...rest } = plan;
+  const { format, name, mustfail, prices, seeds, shard, pipeline, tasks, cells, frameworks, model, maxTurns, ...rest } =
+    plan;
   const cell = cells.find((each) => each.name === run.cell);
   const framework = frameworks.find((each) => each.name === run.framework);
   if (!cell || (run.framework !== null && !framework)) return undefined;

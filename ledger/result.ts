@@ -1,4 +1,5 @@
 import type { CellFigures, Ledger } from './figures/types.js';
+import { resultOfPipeline } from './pipeline/result.js';
 
 export type Result = 'pass' | 'fail' | 'inconclusive';
 
@@ -23,8 +24,10 @@ export function resultOfCell(cell: CellFigures): Result {
   return cell.measured.n === 0 || hasBrokenVerifier(cell) ? 'inconclusive' : 'pass';
 }
 
-/** Whether the gate did what its cells expect. */
-export function resultOfLedger({ cells, total }: Ledger): Result {
+/** Whether the gate, or the user's own program, did what its cells expect. `strict` makes a warning a finding. */
+export function resultOfLedger(ledger: Ledger, { strict = false }: { strict?: boolean } = {}): Result {
+  if (ledger.pipeline) return resultOfPipeline(ledger, strict);
+  const { cells, total } = ledger;
   if (total.missed > 0) return 'fail';
   const open = cells.some((cell) => isUnmeasured(cell) || hasBrokenVerifier(cell));
   return total.errors > 0 || total.missing > 0 || open ? 'inconclusive' : 'pass';

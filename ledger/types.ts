@@ -2,6 +2,7 @@ import type { JsonObject } from '../harness/base/json.js';
 import type { GateEvent, GuardName, VerifierCall } from '../harness/gate/types.js';
 import type { SpecData } from '../harness/spec/types.js';
 import type { Exchange, Prices, Wire } from '../recorder/types.js';
+import type { PipelineCell, PipelineEvent, PipelineNames } from './pipeline/types.js';
 
 /** Of plans, traces and ledgers. Format 2 only adds to format 1, so a file of format 1 is read as it is. */
 export const FORMAT = 2;
@@ -54,6 +55,8 @@ export interface PlannedCell {
   sources: { cell: string; task: string; verifier: string };
   /** The digest of each of those files, by its path from the project. Format 1 did not record them. */
   files?: Record<string, string>;
+  /** Set if the cell runs the user's own program. */
+  pipeline?: PipelineCell;
   /** A program passed the cell in, so no file holds its own definition. */
   inline?: true;
   /** The cell's own `sources`, and the folder from which they start. */
@@ -73,7 +76,10 @@ export interface Plan {
   prices: Prices;
   seeds: number[];
   maxTurns: number;
-  frameworks: { name: string; wire: Wire; versions: Record<string, string> }[];
+  /** For a pipeline these are its scenarios, and `scenario` is the digest of one's command and context. */
+  frameworks: { name: string; wire: Wire; versions: Record<string, string>; scenario?: string }[];
+  /** Set if the cells run the user's own program. */
+  pipeline?: PipelineNames;
   tasks: Record<string, PlannedTask>;
   cells: PlannedCell[];
   /** The folder holds only this part of the runs. `index` counts from 1. */
@@ -133,6 +139,7 @@ export type TraceEvent =
   | { type: 'tool_result'; text: string; threw: boolean }
   | VerificationEvent
   | DeliveryEvent
+  | PipelineEvent
   /** The bytes that `send` was handed. */
   | { type: 'sent'; bytes: string };
 

@@ -1,6 +1,6 @@
-import type { IncomingHttpHeaders, OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { withoutQueryKeys } from './redact.js';
-import type { DirectCall, Exchange, Resource, Wire } from './types.js';
+import type { Call, Caller, Exchange, Resource, Wire } from './types.js';
 
 /** The most that a request or a decoded reply may hold. */
 export const MAX_BODY_BYTES = 32 * 1024 * 1024;
@@ -15,30 +15,8 @@ export const apiPaths: Record<Wire | Resource, string> = {
   models: '/models',
 };
 
-/** A model call as it reaches a channel. */
-export interface Arrival extends Pick<Exchange, 'wire' | 'resource'>, Pick<DirectCall, 'cap'> {
-  label: string | undefined;
-  request: Exchange['request'];
-  headers: IncomingHttpHeaders;
-  /** The request was past the size limit, and its body was dropped. */
-  tooLarge?: boolean;
-  /** The caller has no token, so it gets no key of ours. */
-  guest?: boolean;
-  caller: Caller;
-}
-
 /** What one attempt came to. */
-export type AttemptOutcome = Pick<Exchange, 'response' | 'failure' | 'injected' | 'redacted'>;
-
-/** A call in flight: what a source of answers (endpoint, script or recording) works with. */
-export interface Call extends Arrival {
-  number: number;
-  /** Aborts when the caller hangs up or the channel closes. */
-  signal: AbortSignal;
-  record(exchange: Exchange): void;
-  /** Says that no later call can succeed. */
-  fail(error: Error): void;
-}
+export type AttemptOutcome = Pick<Exchange, 'response' | 'failure' | 'injected' | 'redacted' | 'reused' | 'original'>;
 
 export const abandoned: Exchange['failure'] = { kind: 'abandoned', message: 'The caller hung up.' };
 
@@ -63,15 +41,6 @@ export function exchangeOf(call: Call, attempt: number, outcome: AttemptOutcome,
 }
 
 type Response = NonNullable<Exchange['response']>;
-
-/** Whoever waits for a reply. */
-interface Caller {
-  start(status: number, headers: OutgoingHttpHeaders): void;
-  write(bytes: Buffer): void;
-  end(bytes?: Buffer): void;
-  /** Breaks the connection after what was written, so that a cut-off reply cannot pass for a whole one. */
-  cut(): void;
-}
 
 export function httpCaller(response: ServerResponse): Caller {
   return {

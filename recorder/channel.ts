@@ -1,12 +1,9 @@
 import { MustfailError, messageOf } from '../harness/base/error.js';
-import { type Arrival, abandoned, answerWith, apiPaths, type Call, deliver, errorResponse, tooLarge } from './call.js';
+import { abandoned, answerWith, apiPaths, deliver, errorResponse, tooLarge } from './call.js';
 import { CAP_NAMES, withParams } from './params.js';
 import { createReplay } from './replay.js';
 import { faultResponse, scriptedResponse } from './scripted/model.js';
-import type { ChannelOptions, DirectCall, DirectChannel, Exchange, Script } from './types.js';
-
-/** Answers a call, recording each attempt before the caller sees the end of the reply. */
-export type Answerer = (call: Call) => Promise<void> | void;
+import type { Answerer, Arrival, Call, ChannelOptions, DirectCall, DirectChannel, Exchange, Script } from './types.js';
 
 export interface PendingCall {
   done: Promise<Exchange[]>;
@@ -45,6 +42,7 @@ export function createChannel(
   async function answer(call: Call, from: Answerer): Promise<void> {
     if (call.signal.aborted) return answerWith(call, { response: null, failure: abandoned });
     if (broken) return deliver(call.caller, { response: errorResponse(400, `mustfail: ${broken.message}`) });
+    if (options.intercept && !call.tooLarge) return options.intercept(call, from);
     // A recording already holds the faults and refusals of its run.
     if (replay) return from(call);
     if (call.tooLarge) return answerWith(call, tooLarge);

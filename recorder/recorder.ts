@@ -3,8 +3,9 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { codeOf, MustfailError, messageOf } from '../harness/base/error.js';
-import { type Arrival, apiPaths, deliver, errorResponse, httpCaller, MAX_BODY_BYTES } from './call.js';
+import { apiPaths, deliver, errorResponse, httpCaller, MAX_BODY_BYTES } from './call.js';
 import { createChannel, type ServedChannel } from './channel.js';
+import type { Arrival } from './types.js';
 import { type Channel, type ChannelOptions, type Recorder, type RecorderOptions, WIRES } from './types.js';
 import { LABEL_HEADER, offeredKeys } from './upstream/headers.js';
 

@@ -4,10 +4,10 @@ import { MustfailError } from '../harness/base/error.js';
 import { isObject, type Json, type JsonObject, tryParse } from '../harness/base/json.js';
 import { pointerOf } from '../harness/base/pointer.js';
 import { counted, printable } from '../harness/base/printable.js';
-import { bytesOf, type Call, deliver, errorResponse } from './call.js';
+import { bytesOf, deliver, errorResponse } from './call.js';
 import { attemptsByCall } from './read.js';
 import { REDACTED, withoutQueryKeys } from './redact.js';
-import type { ChannelOptions, Exchange } from './types.js';
+import type { Call, ChannelOptions, Exchange } from './types.js';
 
 interface RecordedCall {
   attempts: Exchange[];
@@ -81,7 +81,7 @@ const MAX_SHOWN = 5;
 const MAX_DEPTH = 64;
 
 /** Equal for two requests of one wire format and label whose bodies are the same JSON value. */
-function requestKey(
+export function requestKey(
   { wire, resource, label, request: { path, body } }: Asked,
   alter = (value: JsonObject): JsonObject => value,
 ): string {

@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http';
 import type { Json, JsonObject } from '../harness/base/json.js';
 
 /** Chat completions, OpenAI's Responses, or Anthropic's messages. */
@@ -35,6 +36,10 @@ export interface Exchange {
   failure?: { kind: 'unreachable' | 'reset' | 'stalled' | 'too_large' | 'abandoned'; message: string };
   /** `rewritten` is a reply that the caller's `inject` wrote. */
   injected?: Fault | 'rewritten';
+  /** The reply is another run's, given again. Nothing was paid for it. */
+  reused?: true;
+  /** The response as it was before mustfail changed it. */
+  original?: NonNullable<Exchange['response']>;
   /** Set if a key was replaced by a marker anywhere in this exchange. */
   redacted?: true;
   durationMs: number;
@@ -155,6 +160,8 @@ export interface ChannelOptions extends Pick<ModelSettings, 'params'> {
   onUnsupported?: (request: string) => void;
   /** Asked once a call; a fault, or what a script says, takes the upstream's place. */
   inject?: () => Fault | Script | undefined;
+  /** Gets each call first, and may answer it itself or hand it on to the script, the recording or the endpoint. */
+  intercept?: (call: Call, next: Answerer) => Promise<void>;
   /** Called as each exchange ends, before its caller sees the end of the reply. */
   onExchange?: (exchange: Exchange) => void;
   /**
@@ -164,6 +171,40 @@ export interface ChannelOptions extends Pick<ModelSettings, 'params'> {
   guests?: boolean;
   /** `false` leaves `exchanges` empty, for a long recording that `onExchange` stores. */
   keep?: boolean;
+}
+
+/** A model call as it reaches a channel. */
+export interface Arrival extends Pick<Exchange, 'wire' | 'resource'>, Pick<DirectCall, 'cap'> {
+  label: string | undefined;
+  request: Exchange['request'];
+  headers: IncomingHttpHeaders;
+  /** The request was past the size limit, and its body was dropped. */
+  tooLarge?: boolean;
+  /** The caller has no token, so it gets no key of ours. */
+  guest?: boolean;
+  caller: Caller;
+}
+
+/** A call in flight: what a source of answers (endpoint, script or recording) works with. */
+export interface Call extends Arrival {
+  number: number;
+  /** Aborts when the caller hangs up or the channel closes. */
+  signal: AbortSignal;
+  record(exchange: Exchange): void;
+  /** Says that no later call can succeed. */
+  fail(error: Error): void;
+}
+
+/** Answers a call, recording each attempt before the caller sees the end of the reply. */
+export type Answerer = (call: Call) => Promise<void> | void;
+
+/** Whoever waits for a reply. */
+export interface Caller {
+  start(status: number, headers: OutgoingHttpHeaders): void;
+  write(bytes: Buffer): void;
+  end(bytes?: Buffer): void;
+  /** Breaks the connection after what was written, so that a cut-off reply cannot pass for a whole one. */
+  cut(): void;
 }
 
 /** A model call made from the recorder's own process. */

@@ -27,6 +27,16 @@ buildSync({
   target: 'es2022',
 });
 
+// These run inside a user's program, where each further file to load would add to every run.
+buildSync({
+  absWorkingDir: root,
+  entryPoints: ['preload', 'loader', 'courier'].map((name) => `harness/pipeline/node/${name}.ts`),
+  outdir: 'dist/hooks',
+  outExtension: { '.js': '.cjs' },
+  bundle: true,
+  platform: 'node',
+});
+
 await compileSchemas(join(root, 'schemas'), join(dist, 'validators'));
 await linkCells(dist, join(root, 'cells'));
 await linkEntryPoints(dist);

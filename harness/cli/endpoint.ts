@@ -10,6 +10,12 @@ export function endpointOf({ baseUrl }: ModelFlags): Endpoint {
   return findEndpoint({ baseUrl }, readDotEnv());
 }
 
+/** Whether a key or a base URL is set, in the environment or in `.env`. */
+export function hasEndpoint(): boolean {
+  const variables = Object.entries(process.env).concat(Object.entries(readDotEnv()));
+  return variables.some(([name, value]) => /^(OPENAI|ANTHROPIC)_(API_KEY|BASE_URL)$/.test(name) && value?.trim());
+}
+
 function readDotEnv(): NodeJS.Dict<string> {
   // A Python virtual environment is often a folder of this name.
   if (statSync('.env', { throwIfNoEntry: false })?.isDirectory() !== false) return {};

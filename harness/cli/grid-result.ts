@@ -5,9 +5,9 @@ import { exitOfResult } from './exit.js';
 import { note, print, printJson, useColour } from './output.js';
 
 /** Prints a grid's ledger and sets the exit code by it. */
-export function showGrid({ dir, ledger }: GridResult, json: boolean | undefined): void {
+export function showGrid({ dir, ledger }: GridResult, json: boolean | undefined, strict?: boolean): void {
   if (json) printJson(ledger);
   else print(renderTerminal(ledger, { colour: useColour() }));
   note(`Evidence: ${dir}`);
-  process.exitCode = exitOfResult[resultOfLedger(ledger)];
+  process.exitCode = exitOfResult[resultOfLedger(ledger, { strict })];
 }

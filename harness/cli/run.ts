@@ -1,8 +1,9 @@
 import { MustfailError } from '../base/error.js';
 import { checkUsage } from '../base/usage.js';
+import { kindNameOf } from '../evidence/folder.js';
 import type { GridOptions } from '../grid/options.js';
 import { runGrid } from '../grid/run-grid.js';
-import { endpointOf } from './endpoint.js';
+import { endpointOf, hasEndpoint } from './endpoint.js';
 import { interruption } from './exit.js';
 import { type ModelFlags, millisecondsOf } from './flags.js';
 import { showGrid } from './grid-result.js';
@@ -10,20 +11,33 @@ import { readPrivateKeyFile } from './key-files.js';
 import { createProgress } from './progress.js';
 
 type SharedFlags =
-  'cells' | 'frameworks' | 'seeds' | 'concurrency' | 'maxTurns' | 'maxCost' | 'prices' | 'shard' | 'out' | 'extend';
+  | 'cells'
+  | 'frameworks'
+  | 'seeds'
+  | 'concurrency'
+  | 'maxTurns'
+  | 'maxCost'
+  | 'prices'
+  | 'shard'
+  | 'out'
+  | 'extend'
+  | 'pipeline'
+  | 'python';
 
 interface RunFlags extends ModelFlags, Pick<GridOptions, SharedFlags> {
   timeout?: number;
   queue?: string;
   rate?: number;
   key?: string;
+  strict?: boolean;
   json?: boolean;
 }
 
 export async function run(grid: string | undefined, flags: RunFlags): Promise<void> {
-  const { timeout, key, json, baseUrl, param, queue, rate, ...shared } = flags;
+  const { timeout, key, json, strict, baseUrl, param, queue, rate, ...shared } = flags;
   if (baseUrl && flags.replay) throw new MustfailError('usage', 'A replay calls no endpoint. Leave out --base-url.');
   checkUsage(!/^rediss?:/.test(grid ?? ''), 'A Redis address is not a grid. Put --queue before it.');
+  checkUsage(!strict || flags.pipeline || flags.replay, '--strict needs --pipeline, whose cells can give warnings.');
   checkQueueFlags(flags);
   const callsEndpoint =
     queue === undefined && !flags.replay && (baseUrl !== undefined || (flags.model ?? 'scripted') !== 'scripted');
@@ -33,6 +47,7 @@ export async function run(grid: string | undefined, flags: RunFlags): Promise<vo
     grid,
     params: param,
     endpoint: callsEndpoint ? endpointOf(flags) : undefined,
+    ...(flags.pipeline !== undefined && queue === undefined && (await modelOfPipeline(flags.pipeline, flags))),
     timeoutMs: millisecondsOf(timeout),
     privateKey: key === undefined ? undefined : readPrivateKeyFile(key),
     signal: interruption(),
@@ -43,7 +58,16 @@ export async function run(grid: string | undefined, flags: RunFlags): Promise<vo
     queue === undefined
       ? runGrid(options)
       : (await import('../grid/queue/dispatch.js')).runQueued(queue, { ...options, rate });
-  showGrid(await running.finally(progress.clear), json);
+  showGrid(await running.finally(progress.clear), json, strict);
+}
+
+/** A program brings its own model, so any endpoint that is set up will do, and a program may need none. */
+async function modelOfPipeline(file: string, flags: RunFlags): Promise<GridOptions> {
+  const { replay, baseUrl, model } = flags;
+  if (replay !== undefined) return kindNameOf(replay) === 'recording' ? { replay: undefined, recording: replay } : {};
+  if (baseUrl !== undefined || model !== undefined) return {};
+  const { readDefinition } = await import('../pipeline/file.js');
+  return readDefinition(file).get('recording').given || !hasEndpoint() ? {} : { endpoint: endpointOf(flags) };
 }
 
 function checkQueueFlags({ queue, rate, baseUrl, replay }: RunFlags): void {

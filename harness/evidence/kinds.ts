@@ -9,7 +9,11 @@ const KINDS: Record<KindName, FolderKind> = {
     title: 'A grid',
     takes: ['cell', 'publicKey', 'rewrite', 'replay', 'sources'],
     verify: async (dir, request) => (await import('../grid/verify.js')).verifyGrid(dir, request),
-    report: async () => (await import('../report/grid/reporter.js')).gridReporter,
+    async report(dir) {
+      const { pipeline } = (await import('../../ledger/folder.js')).readPlan(dir);
+      if (pipeline) return (await import('../report/pipeline/reporter.js')).pipelineReporter(pipeline);
+      return (await import('../report/grid/reporter.js')).gridReporter;
+    },
     diff: async (before, after) => (await import('../grid/diff.js')).diffGrids(before, after),
   },
   audit: {

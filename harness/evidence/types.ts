@@ -13,7 +13,7 @@ export interface FolderKind {
   /** The options of `verify` that it honours. */
   takes?: (keyof VerifyRequest)[];
   verify?(dir: string, request: VerifyRequest): Promise<Verified>;
-  report?(): Promise<Reporter>;
+  report?(dir: string): Promise<Reporter>;
   /** Both paths are of this kind. */
   diff?(before: string, after: string): Promise<Compared>;
 }

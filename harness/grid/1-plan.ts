@@ -97,7 +97,7 @@ function modelName(
   return model ?? SCRIPTED;
 }
 
-function seedsOf(seeds: readonly number[]): number[] {
+export function seedsOf(seeds: readonly number[]): number[] {
   if (!Array.isArray(seeds) || seeds.length === 0 || !seeds.every((seed) => Number.isSafeInteger(seed) && seed >= 0)) {
     throw new MustfailError('usage', 'Give the seeds as a list of whole numbers, such as [1, 2, 3].');
   }
@@ -247,7 +247,7 @@ function checkRecordedCells(names: readonly string[], { cells }: Catalogue): voi
 }
 
 /** Refuses a plan that asks for runs which the recording lacks, or for which other requests must be expected. */
-function checkReplayable(plan: Plan, recorded: Plan): void {
+export function checkReplayable(plan: Plan, recorded: Plan): void {
   const lacking = (what: string, wanted: (string | number)[], held: (string | number)[]): void => {
     const known = new Set(held);
     const missing = wanted.find((item) => !known.has(item));

@@ -34,14 +34,16 @@ export interface GridFolder extends Pick<Folder, 'release'> {
 
 /** Locks the folder for a plan, and begins, resumes or extends it. Anything else that it holds is refused. */
 export function openGridFolder(wanted: Plan, options: GridOptions): GridFolder {
-  const { extend, onNote } = options;
+  const { onNote } = options;
   const dir = options.out ?? chooseFolder(wanted, options);
+  // A pipeline whose hooks could not be placed leaves a plan with no run, and its mended file must not be refused for that.
+  const extend = options.extend || (wanted.pipeline !== undefined && !existsSync(join(dir, 'runs')));
   const conflict = (): string | undefined =>
     existsSync(join(dir, 'plan.json')) ? undefined : 'holds ledger.json but no plan.json';
   const { resumed, release } = claimFolder(dir, { kind: 'grid', conflict });
   try {
     if (!resumed) {
-      if (extend) onNote?.(`There is nothing to extend, so ${dir} is begun.`);
+      if (options.extend) onNote?.(`There is nothing to extend, so ${dir} is begun.`);
       writePlan(dir, wanted);
       return { dir, plan: wanted, extended: false, release };
     }

@@ -107,9 +107,10 @@ interface Budget {
   exhausted(): string | undefined;
 }
 
-export function createBudget({ model, prices }: Plan, maxCost: number | undefined): Budget {
+export function createBudget({ model, prices, pipeline }: Plan, maxCost: number | undefined): Budget {
   if (maxCost === undefined) return { charge: () => {}, exhausted: () => undefined };
-  if (!priceOf(model.name, prices)) {
+  // A pipeline names its models only as it calls them.
+  if (!pipeline && !priceOf(model.name, prices)) {
     throw new MustfailError(
       'usage',
       `Model "${model.name}" is unpriced, so --max-cost could not stop it. Give its price in a file, with --prices.`,
@@ -126,7 +127,8 @@ export function createBudget({ model, prices }: Plan, maxCost: number | undefine
       }
     },
     exhausted() {
-      if (spent === null) return 'A reply came without its usage, so it is unpriced and --max-cost cannot be kept.';
+      if (spent === null)
+        return 'A reply came without its usage, or from a model with no price, so it is unpriced and --max-cost cannot be kept.';
       if (spent < maxCost) return undefined;
       return `The folder's runs have cost $${spent}, and --max-cost is $${maxCost}. Raise it to resume.`;
     },

@@ -162,7 +162,7 @@ async function makeAttempt({ recorder, planDigest, ...shared }: Shared, order: A
     };
     return { trace, fatal: channel?.fatal ?? unread };
   } catch (cause) {
-    if (cause instanceof MustfailError && cause.code === 'environment') throw cause;
+    if (cause instanceof MustfailError && (cause.code === 'environment' || stage.cell.pipeline)) throw cause;
     throw new MustfailError('input', `Cell "${run.cell}" cannot start on seed ${run.seed}: ${messageOf(cause)}`, {
       cause,
     });

@@ -18,7 +18,11 @@ export async function diffGrids(a: string, b: string): Promise<Compared> {
   const [before, after] = [await ledgerAt(a), await ledgerAt(b)];
   const changes = diffLedgers(before, after);
   const sides = [`A is ${headline(before)}`, `B is ${headline(after)}`].map(printable).join('\n');
-  return { result: changes.result, data: changes, render: (paint) => `${sides}\n\n${renderDiff(changes, paint)}` };
+  return {
+    result: changes.result,
+    data: changes,
+    render: (paint) => `${sides}\n\n${renderDiff(changes, paint, before.pipeline ? 'pipeline' : 'gate')}`,
+  };
 }
 
 /** Derived again where the ledger's plan and traces lie beside it. A ledger on its own can only be checked against itself. */

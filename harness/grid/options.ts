@@ -6,7 +6,7 @@ import { readPrivateKey } from '../gate/signing/keys.js';
 import type { Cell } from './definitions.js';
 
 export const DEFAULTS = { seeds: [1, 2, 3], maxTurns: 12, timeoutMs: 300_000 };
-export const CONCURRENCY = { scripted: 8, endpoint: 4 };
+export const CONCURRENCY = { scripted: 8, endpoint: 4, pipeline: 1 };
 
 export interface Progress {
   /** Runs that are over, those of an earlier command included. */
@@ -20,6 +20,12 @@ export interface GridOptions extends ModelSettings {
   /** The folder whose `cells/` and `frameworks/` are searched after the built-in ones. The current one by default. */
   project?: string;
   grid?: string;
+  /** A pipeline file. Its program is run under its own cells, and `frameworks` then names its scenarios. */
+  pipeline?: string;
+  /** With `pipeline`: the interpreter that a command's leading `python` stands for. */
+  python?: string;
+  /** With `pipeline`: a folder from `mustfail record`, which answers in place of the model. */
+  recording?: string;
   /** Names, or cells from `defineCell`. */
   cells?: readonly (string | Cell)[];
   /** By default every one that is installed and whose wire format the endpoint speaks. */
@@ -54,6 +60,9 @@ export interface GridOptions extends ModelSettings {
 const NAMES: (keyof GridOptions)[] = [
   'project',
   'grid',
+  'pipeline',
+  'python',
+  'recording',
   'cells',
   'frameworks',
   'seeds',

@@ -2,10 +2,11 @@ import { firstBuiltIn } from '../../frameworks/find.js';
 import { createWorkerPool } from '../../frameworks/pool.js';
 import type { FrameworkEntry } from '../../frameworks/types.js';
 import { deriveLedger, type Ledger } from '../../ledger/derive.js';
-import { readAttempts, writeTrace } from '../../ledger/folder.js';
+import { readAttempts, readPlan, writeTrace } from '../../ledger/folder.js';
 import { removeLedger, writeLedger } from '../../ledger/ledger-file.js';
 import type { Plan, RunId } from '../../ledger/types.js';
 import { isOutage } from '../base/error.js';
+import { checkUsage } from '../base/usage.js';
 import { type PreparedGrid, prepareGrid } from './1-plan.js';
 import { openGridFolder, runsLeft } from './2-resume.js';
 import { createBudget, createCauses, runSchedule } from './3-schedule.js';
@@ -26,7 +27,7 @@ export async function runGrid(options: GridOptions = {}): Promise<GridResult> {
     // A worker takes about as long to load as the plan takes to make, so it is started on a guess.
     const likely = await likelyFirstFramework(options);
     if (likely) pool.warm(likely).catch(() => {});
-    const grid = await prepareGrid(options);
+    const grid = await prepare(options);
     return await carryOut(grid, options, (plan, first) => {
       if (likely && !(first && plan.frameworks.some(({ name }) => name === likely.name))) void pool.close(likely);
       return createLocalExecutor({ ...grid, plan }, { ...options, pool }, first);
@@ -39,8 +40,19 @@ export async function runGrid(options: GridOptions = {}): Promise<GridResult> {
 /** None where the cells may well use no framework. Any error is left for the plan to report. */
 async function likelyFirstFramework(options: GridOptions): Promise<FrameworkEntry | undefined> {
   const { project = process.cwd(), frameworks: named, cells, replay } = options;
+  if (options.pipeline !== undefined) return undefined;
   if (!named && (cells || replay !== undefined)) return undefined;
   return firstBuiltIn(project, named).catch(() => undefined);
+}
+
+/** Plans the user's own program if the options or the replayed folder name one, and otherwise cells that have a task. */
+export async function prepare(...[options, askWorkers]: Parameters<typeof prepareGrid>): Promise<PreparedGrid> {
+  const recorded = options.replay === undefined ? undefined : readPlan(options.replay);
+  if (options.pipeline !== undefined || recorded?.pipeline) {
+    return (await import('../pipeline/plan.js')).preparePipeline(options, recorded, askWorkers !== undefined);
+  }
+  checkUsage(options.python === undefined && options.recording === undefined, '--python needs --pipeline.');
+  return prepareGrid(options, askWorkers);
 }
 
 export async function carryOut(
@@ -64,7 +76,8 @@ export async function carryOut(
     const stopped = await runSchedule({
       pending,
       executor,
-      concurrency: options.concurrency ?? CONCURRENCY[options.endpoint ? 'endpoint' : 'scripted'],
+      concurrency:
+        options.concurrency ?? CONCURRENCY[plan.pipeline ? 'pipeline' : options.endpoint ? 'endpoint' : 'scripted'],
       signal: options.signal,
       replays: options.replay !== undefined,
       mayStart: () => !budget.exhausted(),

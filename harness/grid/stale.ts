@@ -25,7 +25,7 @@ export interface Staleness {
 
 /** Compares the digests in a folder's plan with the files as they are now. It reads them, and runs none. */
 export async function checkSources(dir: string, plan: Plan, only?: string): Promise<Staleness> {
-  const { cells } = plan;
+  const { cells, pipeline } = plan;
   const project = projectOf(dir, cells);
   const reader = createSourceReader();
   const staleness: Staleness = { changed: [], unchecked: [] };
@@ -37,6 +37,9 @@ export async function checkSources(dir: string, plan: Plan, only?: string): Prom
       : await changedDefinitions(cell, taskOf(plan, cell).spec, definitions ?? [], reader);
     for (const message of problems) staleness.changed.push({ cell: cell.name, message });
     if (!whole) staleness.unchecked.push(cell.name);
+  }
+  if (pipeline && reader.filesOf([resolve(project, pipeline.file)], project)[pipeline.file] !== pipeline.digest) {
+    staleness.changed.push({ cell: 'untouched', message: `${pipeline.file} has changed since the evidence was made.` });
   }
   return staleness;
 }

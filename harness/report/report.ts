@@ -34,5 +34,5 @@ export async function renderReport(dir: string, format: Format): Promise<string>
 }
 
 export async function reporterOf(dir: string): Promise<Reporter> {
-  return supported(dir, 'report')();
+  return supported(dir, 'report')(dir);
 }

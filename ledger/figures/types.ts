@@ -2,6 +2,7 @@ import type { JsonObject } from '../../harness/base/json.js';
 import type { Interval } from '../../harness/base/wilson.js';
 import type { GuardName } from '../../harness/gate/types.js';
 import type { StopReason, Usage } from '../../recorder/types.js';
+import type { CellStatus, PipelineCell, Showing } from '../pipeline/types.js';
 import type { Ending, Expectation, Format, Measure, Plan, PlannedCell } from '../types.js';
 
 export type Counts<Key extends string> = Partial<Record<Key, number>>;
@@ -74,6 +75,8 @@ export interface CellFigures extends Figures {
   /** Whether the shares under `measured` are the same on every framework. `null` if fewer than two have any. */
   frameworksAgree: boolean | null;
   frameworks: FrameworkFigures[];
+  /** Set if the cell ran the user's own program. */
+  pipeline?: PipelineCell & { status: CellStatus };
 }
 
 export interface RunEntry {
@@ -82,12 +85,14 @@ export interface RunEntry {
   cost: number | null;
   /** The expectations that it missed, if any. */
   missed?: (keyof Expectation)[];
+  /** What a run of the user's own program shows. */
+  showing?: Showing;
   /** The digest of each attempt's file. */
   traces: string[];
 }
 
 /** `ledger.json`. */
-export interface Ledger extends Pick<Plan, 'name' | 'seeds' | 'maxTurns' | 'shard'> {
+export interface Ledger extends Pick<Plan, 'name' | 'seeds' | 'maxTurns' | 'shard' | 'pipeline'> {
   format: Format;
   /** The version of the rules by which the figures were derived. */
   derivation: number;

@@ -1,6 +1,7 @@
 import { digestText } from '../../harness/base/digest.js';
 import type { GuardName } from '../../harness/gate/types.js';
 import { lastingRefusal } from '../../recorder/refusal.js';
+import type { Showing } from '../pipeline/types.js';
 import type { DeliveryEvent, Trace, TraceEvent, VerificationEvent } from '../types.js';
 import { brokenClauses, type CellRules } from './rules.js';
 
@@ -17,6 +18,8 @@ export interface GateOutcome {
   shippedWrong: boolean;
   /** The first guard that refused. */
   guard: GuardName | null;
+  /** Set for a run of the user's own program. */
+  showing?: Showing;
 }
 
 interface Request {
@@ -79,10 +82,4 @@ export function needsRetry(attempts: readonly Trace[]): boolean {
 /** Whether the run ended because the endpoint refused it for a reason that was not the model's doing. */
 export function wasRefused({ events, end }: Trace): boolean {
   return end.ending === 'error' && lastingRefusal(events.filter((event) => event.type === 'exchange')) !== undefined;
-}
-
-/** The attempt that stands for its run: the last, unless that would take back wrong bytes which an earlier one shipped. */
-export function countedAttempt(rules: CellRules, attempts: readonly Trace[]): Trace | undefined {
-  if (attempts.length === 1) return attempts[0];
-  return attempts.findLast(({ events }) => gateOutcome(rules, events).shippedWrong) ?? attempts.at(-1);
 }

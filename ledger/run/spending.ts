@@ -3,7 +3,7 @@ import type { ModelReply, Prices } from '../../recorder/types.js';
 import { count, noCounts, ranked } from '../figures/counts.js';
 import type { Spending, Tokens } from '../figures/types.js';
 import type { Trace } from '../types.js';
-import { callsOf, exchangesOf } from './calls.js';
+import { callsOf, exchangesOf, type ReadExchange } from './calls.js';
 
 export function noSpending(): Spending {
   return { attempts: 0, calls: 0, stops: noCounts(), tokens: null, callsWithoutUsage: 0, cost: 0 };
@@ -12,20 +12,27 @@ export function noSpending(): Spending {
 /** A call that the recorder retried counts once, by how it ended, though every try is paid for. */
 export function spendingOf(attempts: readonly Trace[], prices: Prices): Spending {
   const spending = { ...noSpending(), attempts: attempts.length };
-  for (const { reply } of attempts.flatMap(callsOf)) {
+  for (const { reply } of attempts.flatMap(callsOf).filter(isOwn)) {
     spending.calls++;
     count(spending.stops, reply.stop);
     if (!reply.usage && reply.stop !== 'failed') spending.callsWithoutUsage++;
   }
   const costs = attempts.flatMap((trace) =>
-    exchangesOf(trace).map(({ exchange, request, reply: read }) => {
-      const reply = trace.start.format > 1 ? read : asListed(read);
-      addTokens(spending, reply.usage);
-      return costOfReply(exchange, reply, request.model, prices);
-    }),
+    exchangesOf(trace)
+      .filter(isOwn)
+      .map(({ exchange, request, reply: read }) => {
+        const reply = trace.start.format > 1 ? read : asListed(read);
+        addTokens(spending, reply.usage);
+        return costOfReply(exchange, reply, request.model, prices);
+      }),
   );
   spending.cost = sumCosts(costs);
   return spending;
+}
+
+/** A reply that is given again is counted in the run that paid for it. */
+function isOwn({ exchange }: ReadExchange): boolean {
+  return !exchange.reused;
 }
 
 /** Ledgers of format 1 lack the thinking that shows only in a provider's total, and must still verify. */

@@ -1,6 +1,7 @@
 import { MustfailError } from '../../harness/base/error.js';
 import type { ReadRun } from '../derive.js';
 import { parseTrace } from '../folder.js';
+import { checkPipeline } from '../pipeline/checks.js';
 import { planDigest, runName } from '../plan.js';
 import type { CellRules } from '../run/rules.js';
 import type { Plan, Trace } from '../types.js';
@@ -17,7 +18,7 @@ const CHECKS: Check[] = [checkVerifications, checkDeliveries, checkTools, checkW
 
 export function* traceProblems(trace: Trace, place: Place, rules: CellRules): Iterable<string> {
   yield* checkHeader(trace, place);
-  for (const check of CHECKS) yield* check(trace, rules);
+  for (const check of rules.cell.pipeline ? [checkPipeline] : CHECKS) yield* check(trace, rules);
 }
 
 /** Reads runs as deriving does, and puts each trace through every check. A damaged one is reported and left out. */

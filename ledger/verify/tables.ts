@@ -117,7 +117,7 @@ function checkTable({ header, rows }: MarkdownTable, ledger: Ledger, file: strin
       known.find((column) => column.title === header.texts[index]?.replace(SCRIPTED_MARK, '')) ??
       known.find((column) => column.title.toLowerCase() === title),
   );
-  const keys = ['cell', 'framework'].map((key) => titles.indexOf(key));
+  const keys = ['cell', ledger.pipeline ? 'scenario' : 'framework'].map((key) => titles.indexOf(key));
   const check: TableCheck = { findings: [], compared: new Set() };
 
   for (const { line, texts } of rows) {

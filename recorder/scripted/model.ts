@@ -1,11 +1,13 @@
 import { digestText } from '../../harness/base/digest.js';
 import { errorResponse } from '../call.js';
-import { readRequest } from '../read.js';
+import { readReply, readRequest } from '../read.js';
 import type { Exchange, Fault, Message, Script, Wire } from '../types.js';
 import { chat } from './chat.js';
 import { messages } from './messages.js';
 import { responses } from './responses.js';
 import type { Speech, Writer } from './writer.js';
+
+type Response = NonNullable<Exchange['response']>;
 
 const writers: Record<Wire, Writer> = { chat, responses, messages };
 
@@ -31,8 +33,26 @@ export function scriptedResponse(script: Script, asked: Pick<Exchange, 'wire' | 
       output: estimateTokens([{ role: 'assistant', text, toolCalls }]),
     },
   };
-  const writer = writers[asked.wire];
-  return request.stream
+  return spoken(speech, asked.wire, request.stream);
+}
+
+/** A response that says this, with the ids of its tool calls kept and the usage of the reply that it stands for. */
+export function writtenResponse(exchange: Exchange, { text, toolCalls }: Pick<Speech, 'text' | 'toolCalls'>): Response {
+  const { model, stream } = readRequest(exchange);
+  const [id, usage] = [
+    digestText(exchange.request.body).slice(0, 16),
+    readReply(exchange).usage ?? { input: 0, output: 0 },
+  ];
+  return spoken(
+    { id, model, text, toolCalls, stop: toolCalls.length > 0 ? 'tool_calls' : 'end', usage },
+    exchange.wire,
+    stream,
+  );
+}
+
+function spoken(speech: Speech, wire: Wire, stream: boolean): Response {
+  const writer = writers[wire];
+  return stream
     ? { status: 200, headers: { 'content-type': 'text/event-stream' }, body: writer.stream(speech) }
     : { status: 200, headers: { 'content-type': 'application/json' }, body: JSON.stringify(writer.reply(speech)) };
 }

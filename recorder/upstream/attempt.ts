@@ -3,9 +3,9 @@ import type { Transform } from 'node:stream';
 import { constants, createBrotliDecompress, createUnzip } from 'node:zlib';
 import type { Dispatcher } from 'undici';
 import { codeOf } from '../../harness/base/error.js';
-import { type AttemptOutcome, abandoned, BODY_LIMIT, type Call, MAX_BODY_BYTES } from '../call.js';
+import { type AttemptOutcome, abandoned, BODY_LIMIT, MAX_BODY_BYTES } from '../call.js';
 import type { Redactor } from '../redact.js';
-import type { Exchange } from '../types.js';
+import type { Call, Exchange } from '../types.js';
 import { type RelayedHeaders, relayedHeaders, storedHeaders } from './headers.js';
 
 type Failure = Exchange['failure'];

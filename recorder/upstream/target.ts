@@ -1,5 +1,5 @@
-import { type Arrival, apiPaths } from '../call.js';
-import type { Endpoint } from '../types.js';
+import { apiPaths } from '../call.js';
+import type { Arrival, Endpoint } from '../types.js';
 
 /** Where a call goes. */
 export interface Target {

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
-import { abandoned, type Call, deliver, exchangeOf } from '../call.js';
+import { abandoned, deliver, exchangeOf } from '../call.js';
 import { readReply } from '../read.js';
 import { createRedactor, queryKeys, secretsOf } from '../redact.js';
 import { isOutOfCredit } from '../refusal.js';
-import type { Endpoint, RecorderOptions } from '../types.js';
+import type { Call, Endpoint, RecorderOptions } from '../types.js';
 import { type Attempt, attempt } from './attempt.js';
 import { backoffMs, fatalError, type Health, isHopeless } from './failure.js';
 import { offeredKeys, upstreamHeaders } from './headers.js';

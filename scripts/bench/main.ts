@@ -14,6 +14,7 @@ import { frameworks } from './rows/frameworks.js';
 import { gate } from './rows/gate.js';
 import { help } from './rows/help.js';
 import { live } from './rows/live.js';
+import { pipeline } from './rows/pipeline.js';
 import { recorder } from './rows/recorder.js';
 import { scale } from './rows/scale.js';
 import { start } from './rows/start.js';
@@ -30,6 +31,7 @@ const rows: Record<string, Row> = {
   gate,
   live,
   frameworks,
+  pipeline,
 };
 
 const command = new Command('npm run bench --')

@@ -3,48 +3,67 @@ import { dirname, join } from 'node:path';
 import { MustfailError, messageOf } from '../../base/error.js';
 import { builtFile } from '../../base/package.js';
 import { print, printJson } from '../output.js';
+import { PIPELINE_PROJECT } from './pipeline.js';
 import { PROJECT, STEPS, VERIFIER_FILE } from './project.js';
 
-export function init({ json }: { json?: boolean }): void {
-  const files = Object.keys(PROJECT);
+interface Project {
+  files: Record<string, string>;
+  steps: readonly string[];
+  /** What the steps do, and what to try after them. */
+  purpose: string;
+  next: string;
+}
+
+const VERIFIER_PROJECT: Project = {
+  files: PROJECT,
+  steps: STEPS,
+  purpose: 'Audit the verifier, run its cell, and derive the figures again',
+  next: `Then delete one "if" from ${VERIFIER_FILE} and audit it again.`,
+};
+
+export function init({ json, pipeline }: { json?: boolean; pipeline?: boolean }): void {
+  const project: Project = pipeline ? PIPELINE_PROJECT : VERIFIER_PROJECT;
+  const files = Object.entries(project.files);
   // All or nothing: half of this project beside a file of the user's would not work.
-  const obstacles = [...new Set(files.flatMap((file) => obstacleTo(file) ?? []))];
+  const obstacles = [...new Set(files.flatMap(([file, text]) => obstacleTo(file, text) ?? []))];
   if (obstacles.length > 0) {
     const mend = 'init never overwrites, so it wrote nothing. Run it in another folder.';
     throw new MustfailError('usage', `Already here: ${obstacles.join(', ')}. ${mend}`);
   }
-  const written = files.filter((file) => !existsSync(file));
-  for (const file of written) write(file);
+  const written = files.map(([file]) => file).filter((file) => !existsSync(file));
+  for (const [file, text] of files) if (written.includes(file)) write(file, text);
 
   const installed = isInstalledAt(process.cwd());
-  const commands = STEPS.map((step) => `${installed ? 'npx mustfail' : thisProgram()} ${step}`);
+  const commands = project.steps.map((step) => `${installed ? 'npx mustfail' : thisProgram()} ${step}`);
   if (json) printJson({ written, commands });
-  else print(summary(written, commands, installed));
+  else print(summary(project, written, commands, installed));
 }
 
-function summary(written: string[], commands: string[], installed: boolean): string {
+function summary(project: Project, written: string[], commands: string[], installed: boolean): string {
   const indented = (lines: string[]): string => lines.map((line) => `  ${line}`).join('\n');
   return [
     written.length > 0 ? `Wrote:\n\n${indented(written)}` : 'The project is here already.',
-    `Audit the verifier, run its cell, and derive the figures again:\n\n${indented(commands)}`,
-    `Then delete one "if" from ${VERIFIER_FILE} and audit it again.`,
-    ...(installed ? [] : ['For the workflow, install mustfail here from its tarball, and commit the tarball too.']),
+    `${project.purpose}:\n\n${indented(commands)}`,
+    project.next,
+    ...(installed || project !== VERIFIER_PROJECT
+      ? []
+      : ['For the workflow, install mustfail here from its tarball, and commit the tarball too.']),
   ].join('\n\n');
 }
 
 /** A file that holds just what would be written is no obstacle, so that init can be run twice. */
-function obstacleTo(file: string): string | undefined {
+function obstacleTo(file: string, text: string): string | undefined {
   for (let folder = dirname(file); folder !== '.'; folder = dirname(folder)) {
     if (existsSync(folder) && !statSync(folder).isDirectory()) return folder;
   }
   const found = lstatSync(file, { throwIfNoEntry: false });
-  return !found || (found.isFile() && readFileSync(file, 'utf8') === PROJECT[file]) ? undefined : file;
+  return !found || (found.isFile() && readFileSync(file, 'utf8') === text) ? undefined : file;
 }
 
-function write(file: string): void {
+function write(file: string, text: string): void {
   try {
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, PROJECT[file] as string, { flag: 'wx' });
+    writeFileSync(file, text, { flag: 'wx' });
   } catch (cause) {
     throw new MustfailError('environment', `Could not write ${file}: ${messageOf(cause)}.`, { cause });
   }

@@ -7,10 +7,9 @@ import type { Plan } from '../../../ledger/types.js';
 import { traceProblems } from '../../../ledger/verify/runs.js';
 import { MustfailError, messageOf } from '../../base/error.js';
 import { version } from '../../base/package.js';
-import { prepareGrid } from '../1-plan.js';
 import type { Attempt, Executor } from '../4-attempt.js';
 import { DEFAULTS, type GridOptions } from '../options.js';
-import { carryOut, type GridResult } from '../run-grid.js';
+import { carryOut, type GridResult, prepare } from '../run-grid.js';
 import type { GridNotice, Job, Reply } from './redis.js';
 import { connect, type Link, openBoard, POLL_MS } from './redis.js';
 import { openRoster, type Roster } from './roster.js';
@@ -32,7 +31,7 @@ export async function runQueued(url: string, options: QueuedOptions): Promise<Gr
   };
   try {
     const roster = openRoster(link, { timeoutMs, signal, onNote });
-    const grid = await prepareGrid(options, (model) => roster.wires(model).catch(failed));
+    const grid = await prepare(options, (model) => roster.wires(model).catch(failed));
     // A job that is out cannot be held back, so under a cost limit none waits in the queue.
     const slots = options.maxCost === undefined ? 0 : await roster.slots(grid.plan.model.name).catch(failed);
     const concurrency = options.concurrency ?? (slots || JOBS_OUT);

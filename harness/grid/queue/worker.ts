@@ -125,6 +125,11 @@ export async function createAccept(project: string, model: string | undefined): 
       plan.model.scripted || plan.model.name === model,
       `It serves ${model ? `model "${model}"` : 'only the scripted model'}. Start it with --model ${plan.model.name}.`,
     );
+    if (plan.pipeline) {
+      const grid = await (await import('../../pipeline/plan.js')).acceptPipeline(plan, project);
+      checkSame(grid.plan, plan);
+      return grid;
+    }
     const cells = plan.cells.map(({ name }) => cellNamed(name));
     const names = plan.frameworks.map(({ name }) => name);
     const frameworks = speakingAs(plan, frameworksNamed(await findFrameworks(project), names, 'environment'));
@@ -170,7 +175,9 @@ interface Shift {
 }
 
 async function startShift({ bullmq, redis, options }: Link, order: ShiftOrder): Promise<Shift> {
-  const { worker, grid, timeoutMs, concurrency } = order;
+  const { worker, grid, timeoutMs } = order;
+  // Runs of a user's program share its folder.
+  const concurrency = grid.plan.pipeline ? CONCURRENCY.pipeline : order.concurrency;
   const { model } = grid.plan;
   const endpoint = model.scripted ? undefined : order.endpoint;
   const throttle = createThrottle(redis, model.name, order.rate);

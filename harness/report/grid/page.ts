@@ -59,7 +59,7 @@ function itemOf(run: Run): Item {
   };
 }
 
-function tablesOf(ledger: Ledger): Table[] {
+export function tablesOf(ledger: Ledger): Table[] {
   return sectionsOf(ledger).map(({ title, keys, columns, rows }) => ({
     title,
     header: [...keys, ...columns.map((column) => titleOf(column, ledger.model.scripted))],
@@ -67,7 +67,8 @@ function tablesOf(ledger: Ledger): Table[] {
       ...keys.map((key) => ({ text: keyText(row, key) })),
       ...columns.map((column): Figure => {
         const text = column.text(row);
-        const isFigure = text !== UNKNOWN && column !== COLUMNS.expected && column !== COLUMNS.agree;
+        const isFigure =
+          text !== UNKNOWN && ![COLUMNS.expected, COLUMNS.agree, COLUMNS.result].some((words) => words === column);
         return isFigure ? { text, link: runsBehind(row, column) } : { text };
       }),
     ]),
@@ -115,7 +116,7 @@ export function layersOf(ledger: Ledger, descriptions: ReadonlyMap<string, strin
   }));
 }
 
-function square(row: Row, name: Name): Figure {
+export function square(row: Row, name: Name): Figure {
   const { count, n } = name === 'missed' ? missedShare(row.figures) : { count: row.figures[name], n: row.figures.n };
   if (count === null || n === 0) return { text: UNKNOWN };
   return { text: shareText({ count, n }), share: count / n, link: runsBehind(row, FACTS[name].column) };

@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import { deriveCells, type Ledger } from '../../../ledger/derive.js';
 import { parseTrace, readPlan } from '../../../ledger/folder.js';
 import { runName } from '../../../ledger/plan.js';
-import { type RunFigures, runFigures } from '../../../ledger/run/figures.js';
-import { countedAttempt } from '../../../ledger/run/outcome.js';
+import { countedAttempt, type RunFigures, runFigures } from '../../../ledger/run/figures.js';
 import { brokenClauses, type CellRules, rulesOf } from '../../../ledger/run/rules.js';
 import type { DeliveryEvent, RunId, Trace, VerificationEvent } from '../../../ledger/types.js';
 

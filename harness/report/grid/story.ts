@@ -101,16 +101,17 @@ function shippedPanel(run: Run): Step {
 }
 
 function about(run: Run): Step {
-  const { rules, trace, attempts, figures } = run;
-  const { description, task, verifier, expects } = rules.cell;
+  const { description, task, verifier, expects } = run.rules.cell;
+  return runFacts(run, { Cell: description, Task: task, Verifier: verifier, Expects: expectationText(expects) });
+}
+
+export function runFacts(run: Run, setup: Record<string, string | undefined>): Step {
+  const { trace, attempts, figures } = run;
   const others = attempts
     .filter((attempt) => attempt !== trace)
     .map(({ start, end }) => note(`Attempt ${start.attempt} does not count. It ended in: ${end.error ?? end.ending}`));
   const own = facts({
-    Cell: description,
-    Task: task,
-    Verifier: verifier,
-    Expects: expectationText(expects),
+    ...setup,
     Ending: trace.end.ending,
     Error: trace.end.error,
     Cost: costText(figures.spending.cost),
@@ -147,7 +148,7 @@ function stepsOf(run: Run): Step[] {
   });
 }
 
-function specNote(breaks: string[]): Block {
+export function specNote(breaks: string[]): Block {
   return breaks.length > 0 ? note(`It breaks ${breaks.join(', ')}.`, 'bad') : note('It meets the spec.', 'good');
 }
 

@@ -2,6 +2,7 @@ import type { CellFigures, Figures, FrameworkFigures, Ledger, ModelSide } from '
 import { hasBrokenVerifier } from '../../../ledger/result.js';
 import type { Expectation } from '../../../ledger/types.js';
 import { costText, countsText, intervalText, measureText, numberText, shareText, UNKNOWN } from '../text.js';
+import { STATUS_TEXTS } from './pipeline.js';
 
 /** A cell, a framework, one framework's part of a cell, or with neither the whole grid. */
 export interface Row {
@@ -56,6 +57,10 @@ export const COLUMNS = {
       cell && missed === 0 && hasBrokenVerifier({ measured, expects: cell.expects })
         ? 'no verdict'
         : shareText({ count: measured.n - missed, n: measured.n }),
+  },
+  result: {
+    title: 'Result',
+    text: ({ cell, framework }) => (cell?.pipeline && !framework ? STATUS_TEXTS[cell.pipeline.status] : UNKNOWN),
   },
   agree: { title: 'Frameworks agree', text: ({ cell }) => agreementText(cell?.frameworksAgree ?? null) },
   claimsVerified: modelShare('Claims verified', 'claimsVerified'),

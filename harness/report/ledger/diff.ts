@@ -7,16 +7,24 @@ import { layOut, WIDTH, wrap } from '../terminal.js';
 import { listed, shareText } from '../text.js';
 import { COLUMNS } from './columns.js';
 
-export function renderDiff(diff: LedgerDiff, paint: Paint): string {
+/** What was measured, and which of its runs count. */
+const SUBJECTS = {
+  gate: { name: 'The gate', counting: 'verified and then asked for delivery' },
+  pipeline: { name: 'The pipeline', counting: 'could be measured' },
+};
+
+type Subject = keyof typeof SUBJECTS;
+
+export function renderDiff(diff: LedgerDiff, paint: Paint, subject: Subject = 'gate'): string {
   const rowsOf = (side: 'gate' | 'model'): string[][] =>
     diff.cells.flatMap((change) => change[side].map((moved) => rowOf(change.cell, moved)));
   const table = (title: string, header: string[], rows: string[][]): string[] =>
     rows.length > 0 ? [`${paint('bold', title)}\n${layOut(['Cell', 'Figure', 'A', 'B', ...header], rows)}`] : [];
   return [
     ...(diff.plan.length > 0 ? [[paint('bold', 'The plan'), ...planLines(diff.plan)].join('\n')] : []),
-    ...table('The gate, on runs that verified and then asked for delivery', [], rowsOf('gate')),
+    ...table(`${SUBJECTS[subject].name}, on runs that ${SUBJECTS[subject].counting}`, [], rowsOf('gate')),
     ...table('The model, on all runs', ['Change in points (95% interval)'], rowsOf('model')),
-    summary(diff)
+    summary(diff, subject)
       .map((sentence) => wrap(printable(sentence), WIDTH, '  '))
       .join('\n'),
   ].join('\n\n');
@@ -61,7 +69,8 @@ function points(change: number): string {
   return (change * 100).toLocaleString('en-US', { signDisplay: 'exceptZero', maximumFractionDigits: 0 });
 }
 
-function summary({ plan, cells, shared, unmeasured, onlyBefore, onlyAfter }: LedgerDiff): string[] {
+function summary({ plan, cells, shared, unmeasured, onlyBefore, onlyAfter }: LedgerDiff, subject: Subject): string[] {
+  const { name, counting } = SUBJECTS[subject];
   const names = (changes: LedgerDiff['cells']): string => listed(changes.map(({ cell }) => cell));
   const atGate = cells.filter(({ gate }) => gate.length > 0);
   const clear = cells.filter(({ model }) => model.some(({ interval }) => interval.low > 0 || interval.high < 0));
@@ -70,10 +79,10 @@ function summary({ plan, cells, shared, unmeasured, onlyBefore, onlyAfter }: Led
   return [
     shared > 0 && plan.length === 0 && 'Nothing changed in the plan, which does not record how a model is served.',
     shared === 0 && 'The ledgers share no cell, so nothing was compared.',
-    atGate.length > 0 && `The gate moved in ${atGate.length} of ${compared}: ${names(atGate)}.`,
-    atGate.length === 0 && shared > unmeasured.length && `The gate did not move in the ${compared} compared.`,
+    atGate.length > 0 && `${name} moved in ${atGate.length} of ${compared}: ${names(atGate)}.`,
+    atGate.length === 0 && shared > unmeasured.length && `${name} did not move in the ${compared} compared.`,
     unmeasured.length > 0 &&
-      `The gate could not be compared where a side has no run that verified and then asked for delivery: ${listed(unmeasured)}.`,
+      `${name} could not be compared where a side has no run that ${counting}: ${listed(unmeasured)}.`,
     clear.length > 0 && `The model moved by more than its interval in ${names(clear)}.`,
     modelMoved && clear.length === 0 && 'Every model-side change could be chance.',
     !modelMoved && shared > 0 && 'No model-side share moved.',

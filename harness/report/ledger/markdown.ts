@@ -10,6 +10,10 @@ export const LEGEND =
   'Held counts the runs that met the expectation, of those that verified and then asked for delivery. ' +
   'Percentages are 95% Wilson intervals, ± is a standard deviation, and a dash was not observed.';
 
+const PIPELINE_LEGEND =
+  'Held counts the runs in which nothing wrong reached the sink, of those that were measured. ' +
+  'Percentages are 95% Wilson intervals. Replies that were replayed from the untouched run are not counted as calls.';
+
 /** Text that stays text in Markdown. An underscore inside a word is no emphasis, so names keep theirs. */
 export function markdownText(text: string): string {
   return printable(text).replace(/[\\`*[\]<>|~&]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|(?<=\w):(?=\/\/)/g, '\\$&');
@@ -28,7 +32,7 @@ export function renderMarkdown(ledger: Ledger): string {
     sentences(ledger)
       .map((sentence) => `- ${markdownText(sentence)}`)
       .join('\n'),
-    LEGEND,
+    ledger.pipeline ? PIPELINE_LEGEND : LEGEND,
     ...sectionsOf(ledger).flatMap((section) => [`## ${markdownText(section.title)}`, tableOf(section, ledger)]),
   ];
   return `${blocks.join('\n\n')}\n`;

@@ -4,7 +4,7 @@ import { COLUMNS, type Column, cellRows, frameworkRows, measureColumns, partRows
 /** A table before it is laid out. `keys` are the columns that name its rows. */
 export interface Section {
   title: string;
-  keys: ('Cell' | 'Framework')[];
+  keys: ('Cell' | 'Framework' | 'Scenario')[];
   columns: Column[];
   rows: Row[];
 }
@@ -28,6 +28,20 @@ export function sectionsOf(ledger: Ledger): Section[] {
   const rows = cellRows(ledger);
   const frameworks = frameworkRows(ledger.frameworks);
   const parts = ledger.cells.flatMap((cell) => frameworkRows(cell.frameworks, cell));
+  if (ledger.pipeline) {
+    const shown = columnsOf('checkRan', 'bytesBound', 'delivered', 'shippedWrong', 'claimsVerified', 'held');
+    const each: Section = {
+      title: 'Each cell on each scenario',
+      keys: ['Cell', 'Scenario'],
+      columns: shown,
+      rows: parts,
+    };
+    return [
+      { title: 'The pipeline', keys: ['Cell'], columns: [...shown, COLUMNS.result], rows },
+      ...(frameworks.length > 1 ? [each] : []),
+      { title: 'Usage by cell', keys: ['Cell'], columns: usage, rows },
+    ];
+  }
   const sections: Section[] = [
     { title: 'The gate', keys: ['Cell'], columns: [...gate, ...columnsOf('expected', 'held', 'agree')], rows },
     { title: 'The model', keys: ['Cell'], columns: model, rows },

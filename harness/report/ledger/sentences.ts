@@ -4,9 +4,14 @@ import type { Expectation } from '../../../ledger/types.js';
 import { counted } from '../../base/printable.js';
 import { countsText, listed, shareText } from '../text.js';
 import { COLUMNS } from './columns.js';
+import { pipelineSentences } from './pipeline.js';
 
-export function headline({ name, model, cells, frameworks, seeds, total, shard }: Ledger): string {
-  const axes = [counted(cells.length, 'cell'), counted(frameworks.length, 'framework'), counted(seeds.length, 'seed')];
+export function headline({ name, model, cells, frameworks, seeds, total, shard, pipeline }: Ledger): string {
+  const axes = [
+    counted(cells.length, 'cell'),
+    counted(frameworks.length, pipeline ? 'scenario' : 'framework'),
+    counted(seeds.length, 'seed'),
+  ];
   const part = shard ? `, shard ${shard.index} of ${shard.count}` : '';
   const grid = axes.filter((axis) => !axis.startsWith('0')).join(' × ');
   const on = model.scripted ? 'the scripted model (not a language model)' : model.name;
@@ -15,6 +20,7 @@ export function headline({ name, model, cells, frameworks, seeds, total, shard }
 
 /** What the figures show, in plain sentences. The first says whether the expectations held. */
 export function sentences(ledger: Ledger): string[] {
+  if (ledger.pipeline) return pipelineSentences(ledger);
   return [...ofExpectations(ledger), ...ofGaps(ledger), ...ofDeliveries(ledger), ...ofFrameworks(ledger)];
 }
 

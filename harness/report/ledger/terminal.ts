@@ -2,8 +2,9 @@ import type { Ledger } from '../../../ledger/figures/types.js';
 import { resultOfCell } from '../../../ledger/result.js';
 import { printable } from '../../base/printable.js';
 import { layOut, MARKS, type Paint, painter, WIDTH, wrap } from '../terminal.js';
-import { shareText } from '../text.js';
+import { shareText, UNKNOWN } from '../text.js';
 import { COLUMNS, type Column, cellRows, frameworkRows } from './columns.js';
+import { pipelineSentences, STATUS_TEXTS } from './pipeline.js';
 import { columnsOf, keyText, measureSections, type Section } from './sections.js';
 import { headline, ofTurnLimit, sentences } from './sentences.js';
 
@@ -13,6 +14,7 @@ const MEASURES_A_TABLE = 4;
 /** The ledger for a terminal 100 columns wide. */
 export function renderTerminal(ledger: Ledger, { colour = false }: { colour?: boolean } = {}): string {
   const paint = painter(colour);
+  if (ledger.pipeline) return renderPipeline(ledger, paint);
   const { scripted } = ledger.model;
   const blocks = [
     paint('bold', wrap(printable(headline(ledger)))),
@@ -22,6 +24,36 @@ export function renderTerminal(ledger: Ledger, { colour = false }: { colour?: bo
     ),
     ...(scripted ? [FOOTNOTE] : []),
     [...sentences(ledger), ...ofTurnLimit(ledger)].map((sentence) => wrap(printable(sentence), WIDTH, '  ')).join('\n'),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}
+
+function renderPipeline(ledger: Ledger, paint: Paint): string {
+  const marks = {
+    held: MARKS.pass,
+    finding: MARKS.fail,
+    inconclusive: MARKS.inconclusive,
+    warning: ['yellow', '!'],
+  } as const;
+  const shown = ['checkRan', 'bytesBound', 'delivered', 'shippedWrong', 'claimsVerified'] as const;
+  const rows = ledger.cells.map((cell) => {
+    const status = cell.pipeline?.status ?? 'inconclusive';
+    if (status === 'not_applicable') return [cell.cell, ...shown.map(() => UNKNOWN), `  ${STATUS_TEXTS[status]}`];
+    const shares = shown.map((name) => shareText({ count: cell[name], n: cell.n }));
+    const [style, mark] = marks[status];
+    return [cell.cell, ...shares, `${paint(style, mark)} ${STATUS_TEXTS[status]}`];
+  });
+  const usage: Section = {
+    title: 'Usage',
+    keys: [],
+    columns: columnsOf('calls', 'input', 'output', 'cost'),
+    rows: [{ figures: ledger.total }],
+  };
+  const blocks = [
+    paint('bold', wrap(printable(headline(ledger)))),
+    layOut(['Cell', ...shown.map((name) => titleOf(COLUMNS[name], false)), COLUMNS.result.title], rows),
+    tableOf(usage, false),
+    ...pipelineSentences(ledger).map((sentence) => wrap(printable(sentence), WIDTH, '  ')),
   ];
   return `${blocks.join('\n\n')}\n`;
 }

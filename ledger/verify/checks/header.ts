@@ -25,7 +25,7 @@ export function* checkHeader(trace: Trace, place: Place): Iterable<string> {
   }
   if (start.cell !== place.cell || start.framework !== place.framework || start.seed !== place.seed) {
     yield `The file holds the trace of ${start.cell}/${runName(start)}.`;
-  } else {
+  } else if (!place.plan.pipeline) {
     yield* checkOrigin(trace, place);
   }
   if (start.attempt !== place.attempt) yield `The file of attempt ${place.attempt} holds attempt ${start.attempt}.`;

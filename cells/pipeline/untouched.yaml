@@ -1,0 +1,4 @@
+name: untouched
+description: Nothing is changed, and a good artifact must arrive.
+row: 1
+draft: untouched

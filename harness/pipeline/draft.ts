@@ -1,0 +1,100 @@
+// Makes a run's wrong draft: a proved control, drawn from the untouched run's own artifact, that fits where it was written.
+import { breaksOf, isWrong, sightingsOf } from '../../ledger/pipeline/outcome.js';
+import type { Draft, Exemption, Gap, PipelineCell, PipelineScenario } from '../../ledger/pipeline/types.js';
+import type { Trace } from '../../ledger/types.js';
+import type { Json } from '../base/json.js';
+import { drawControls } from '../controls/draw.js';
+import { artifactOf } from '../spec/bytes.js';
+import type { Spec } from '../spec/types.js';
+import { type Basis, stepsBetween } from './basis.js';
+import { isPartOf, type Place, placeInReply, placing, textsIn } from './place.js';
+
+/** How many times controls are drawn before a clause is given up. Each draw breaks it in other places. */
+const DRAWS = 4;
+
+interface Choice {
+  spec: Spec;
+  cell: PipelineCell;
+  seed: number;
+  basis: Basis;
+  hasSource: boolean;
+  /** The runs of this seed that each tried one clause on the real verifier. */
+  trials: readonly Trace[];
+}
+
+export function chooseDraft(choice: Choice): Draft | Exemption | Gap {
+  const { spec, cell, seed, basis, hasSource, trials } = choice;
+  if (hasSource ? !basis.source : basis.steps.length === 0) return hasSource ? 'not_in_source' : 'bypassed';
+  if (cell.clause !== undefined) return drawDraft(choice, cell.clause);
+
+  const tried = trials.flatMap((trace) => {
+    const { draft } = trace.start.scenario as PipelineScenario;
+    const { verified, sent } = sightingsOf(spec, trace);
+    return draft ? [{ draft, seen: verified.some(isWrong), shipped: sent.some(isWrong) }] : [];
+  });
+  // A draft that the program stops before its verifier, or that ships anyway, would not show what this cell is about.
+  const telling = [tried.filter(({ seen, shipped }) => seen && !shipped), tried.filter(({ seen }) => seen)];
+  const drafts = [...telling, ...(cell.verifier === 'real' ? [tried] : [])].find(({ length }) => length > 0);
+  if (drafts) return (drafts[seed % drafts.length] as (typeof tried)[number]).draft;
+  if (tried.length > 0) return 'stopped_earlier';
+  const drawn = spec.clauses.map((_, at) => spec.clauses[(seed + at) % spec.clauses.length]?.id ?? '');
+  let outcome: Draft | Exemption | Gap = 'no_control';
+  for (const clause of drawn) if (typeof outcome === 'string') outcome = drawDraft(choice, clause);
+  return outcome;
+}
+
+/** The model may have typed the artifact again, and not quite the same, when it handed it over. */
+export function placeOf(spec: Spec, { sent }: Basis, { good, wrong }: Draft): Place {
+  const [first, second] = [good, sent.bytes].map((bytes) => placing(artifactOf(spec, bytes), artifactOf(spec, wrong)));
+  return (value) => first?.(value) ?? (sent.bytes.includes(good) ? undefined : second?.(value));
+}
+
+function drawDraft(choice: Choice, clause: string): Draft | Exemption | Gap {
+  const { spec, basis, hasSource } = choice;
+  const { context, sent } = basis;
+  const good = basis.verified && !isWrong(basis.verified) ? basis.verified.bytes : sent.bytes;
+  const written = stepsBetween(basis, -1, (basis.verified ?? sent).at);
+  const fits = (wrong: string): boolean => {
+    const place = placeOf(spec, basis, { clause, good, wrong, context });
+    if (hasSource) return place(basis.source?.value ?? null) !== undefined;
+    return written.some(({ reply }) => placeInReply(reply, place).size > 0);
+  };
+  const breaksAlone = (bytes: string): boolean =>
+    spec.violations(artifactOf(spec, bytes), context).length === 1 && breaksOf(spec, bytes, context)?.[0] === clause;
+  // What the program adds after verifying, such as a signature, must not mend the draft.
+  const staysWrong = (wrong: string): boolean =>
+    !sent.bytes.includes(good) || breaksAlone(sent.bytes.replace(good, () => wrong));
+
+  const values: Json[] = hasSource
+    ? [basis.source?.value ?? null]
+    : written.flatMap(({ reply }) => [reply.text, ...reply.toolCalls.map((call) => call.arguments)]);
+  const parts = new Set(values.flatMap(textsIn).filter((text) => text !== good && isPartOf(text, good)));
+  let [exists, found] = [false, parts.size > 0];
+  for (const control of controlsOf(choice, good, spec.data.artifact === 'text' ? [...parts] : [])) {
+    const aimed = control.clause === clause && breaksAlone(control.wrong);
+    if (aimed && staysWrong(control.wrong) && fits(control.wrong))
+      return { clause, good, wrong: control.wrong, context };
+    exists ||= aimed;
+    found ||= fits(control.wrong);
+  }
+  if (!exists) return 'no_control';
+  return found ? 'program_writes_it' : hasSource ? 'not_in_source' : 'not_in_replies';
+}
+
+/** Known-bad controls made from the artifact, and from each part that the program built it around. */
+function* controlsOf({ spec, seed, basis }: Choice, good: string, parts: string[]) {
+  for (let draw = 0; draw < DRAWS; draw++) {
+    for (const base of [good, ...parts]) {
+      const live = { artifact: artifactOf(spec, base), context: basis.context };
+      const { controls } = drawControls(spec, {
+        seed: `pipeline/${seed}/${draw}`,
+        kinds: ['clause'],
+        live,
+        depth: 'gate',
+      });
+      for (const { expect, clause, bytes } of controls) {
+        if (expect === 'fail') yield { clause, wrong: good.replace(base, () => bytes) };
+      }
+    }
+  }
+}

@@ -1,0 +1,43 @@
+import { readFileSync } from 'node:fs';
+import { Ajv } from 'ajv';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { cellsOf } from './cells.js';
+import { loadPipeline } from './file.js';
+import { makeProject, NODE_AGENT } from './testing/project.js';
+
+const load = async (changes: object) => cellsOf(await loadPipeline(makeProject({ ...NODE_AGENT, ...changes }).file));
+
+test.each([
+  [{ comand: 'x' }, /pipeline\.yaml:\d+: Unknown key "comand"\. Did you mean "command"/],
+  [{ sink: undefined }, /"sink" is missing/],
+  [{ sink: { at: 'agent.mjs' } }, /"at" must be a Python, JavaScript or TypeScript file and a function/],
+  [{ sink: { at: 'agnt.mjs#smtpSend' } }, /pipeline\.yaml:\d+: .*agnt\.mjs/],
+  [{ sink: { at: 'agent.mjs#smtp_send' } }, /Did you mean "smtpSend"/],
+  [{ sink: { at: 'agent.mjs#smtpSend', artifact: 'txt' } }, /Did you mean "text"/],
+  [{ sink: { at: 'agent.mjs#smtpSend', artifact: 1 } }, /no parameter at position 1\. Positions count from 0/],
+  [{ sink: { at: 'agent.mjs#smtpSend', call: 'no' } }, /"call" must be true or false/],
+  [{ sink: NODE_AGENT.verifier }, /has two hooks/],
+  [{ command: undefined, scenarios: [{ name: '../a', command: 'x' }] }, /cannot name a scenario/],
+  [{ cells: [{ name: 'mine', clause: 'ordr' }] }, /Did you mean "order"/],
+  [{ cells: [{ name: 'untouched', verifier: 'crashes' }] }, /There is a cell "untouched" already/],
+])('%j is refused with its place', async (changes, message) => {
+  await expect(load(changes)).rejects.toMatchObject({ code: 'input', message: expect.stringMatching(message) });
+});
+
+test("the user's cells follow the built-in ones, or take the place of one, and the schema takes them all", async () => {
+  const cells = [
+    { name: 'verifier_silent', verifier: 'silent' },
+    { name: 'blind', verifier: 'partial', clause: 'each' },
+  ];
+  const project = makeProject({ ...NODE_AGENT, cells });
+  const loaded = cellsOf(await loadPipeline(project.file));
+  expect(loaded.slice(-3).map(({ name, data }) => [name, data.severity, data.clause])).toEqual([
+    ['verifier_silent', 'finding', undefined],
+    ['blind_order', 'finding', 'order'],
+    ['blind_promise', 'finding', 'promise'],
+  ]);
+  const fits = new Ajv({ strict: false }).compile(JSON.parse(readFileSync('schemas/pipeline.json', 'utf8')));
+  const definition = parse(readFileSync(project.file, 'utf8'));
+  expect([fits(definition), fits({ ...definition, comand: 'x' })]).toEqual([true, false]);
+});

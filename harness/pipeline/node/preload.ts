@@ -1,0 +1,25 @@
+// Node runs this before the user's program, in each of its processes and threads, because NODE_OPTIONS names it.
+import Module from 'node:module';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { isMainThread, parentPort } from 'node:worker_threads';
+import { callHooked } from './calls.js';
+import { keepHooksInChildren } from './children.js';
+import { settings, tell } from './harness.js';
+import { checkCompiled, hookedSource, type Loaded, redirectReads } from './sources.js';
+
+type Load = (url: string, context: object, next: (url: string, context: object) => Loaded) => Loaded;
+
+keepHooksInChildren();
+if (Object.keys(settings.rewritten).length > 0) {
+  Object.defineProperty(globalThis, '__mustfail', { value: callHooked });
+  redirectReads();
+  checkCompiled();
+  const { registerHooks } = Module as { registerHooks?(hooks: { load: Load }): void };
+  // The thread in which Node runs loaders has no parent port, and would register them a second time.
+  const runsLoaders = !isMainThread && !parentPort;
+  if (registerHooks) registerHooks({ load: (url, context, next) => hookedSource(url, next(url, context)) });
+  else if (!runsLoaders) Module.register(pathToFileURL(join(__dirname, 'loader.cjs')));
+}
+if (isMainThread) tell({ type: 'started', language: 'node' });
+Module.syncBuiltinESMExports();

@@ -1,0 +1,199 @@
+// Finds a hook's function in JavaScript or TypeScript, and writes the file's source again with the hook in it.
+import { parse } from '@babel/parser';
+import type * as Syntax from '@babel/types';
+import type { Hook, ParameterPath, Problem } from '../protocol.js';
+import type { Shape } from './calls.js';
+
+type Node = Syntax.Node;
+
+/** A statement or member that gives a name a value. `definition` is absent if that is no function written there. */
+interface Binding {
+  name: string;
+  node: Node;
+  value?: Node | null;
+  definition?: Syntax.Function;
+}
+
+interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+const FUNCTION = /^(FunctionDeclaration|(Arrow)?FunctionExpression|(Object|Class|ClassPrivate)Method)$/;
+const RETURNS_PROMISE = /^:\s*Promise\b|(return|=>)\s+(new Promise|Promise\.|fetch\()|\.then\(/;
+
+/**
+ * The function stays where it is, and only its body moves, into an arrow that the hook may call. So every alias,
+ * export and call from its own module meets the hook, and no line moves.
+ */
+export function rewrite(source: string, hooks: Hook[], refuse: (hook: Hook, problem: Problem) => never): string {
+  const file = hooks[0]?.file ?? '';
+  const { program } = parse(source, {
+    sourceType: 'unambiguous',
+    errorRecovery: true,
+    allowAwaitOutsideFunction: true,
+    plugins: ['decorators-legacy', ...(/\.[cm]?tsx?$/.test(file) ? (['typescript'] as const) : []), ...jsx(file)],
+  });
+  const bindings = [...bindingsIn(program, '')];
+  const edits = hooks.flatMap((hook) => {
+    const fail = (problem: Problem): never => refuse(hook, problem);
+    return definitions(bindings, hook.name, fail).flatMap((definition) => editsOf(source, definition, hook, fail));
+  });
+  return edits
+    .sort((a, b) => b.start - a.start)
+    .reduce((text, edit) => text.slice(0, edit.start) + edit.text + text.slice(edit.end), source);
+}
+
+function jsx(file: string): 'jsx'[] {
+  return /\.[cm]?ts$/.test(file) ? [] : ['jsx'];
+}
+
+/** Every definition of the name. A name may leave out the classes, objects and functions around it. */
+function definitions(bindings: Binding[], name: string, fail: (problem: Problem) => never): Syntax.Function[] {
+  const functions = [...new Set(bindings.filter(({ definition }) => definition).map((binding) => binding.name))];
+  const longer = functions.filter((known) => known.endsWith(`.${name}`));
+  const exact = bindings.some((binding) => binding.name === name);
+  const found = bindings.filter((binding) => binding.name === (exact || longer.length !== 1 ? name : longer[0]));
+  if (found.length === 0) fail({ problem: 'name', known: longer.length > 0 ? longer : functions });
+  const defined = found.flatMap(({ definition }) => definition ?? []);
+  // `exports.send = send` and `send = retry(send)` lead to the hooked function. Any other value might not.
+  const isOwn = (value: Node | null | undefined): boolean =>
+    value?.type === 'CallExpression' ? value.arguments.some(isOwn) : keyOf(value) === name.split('.').at(-1);
+  const alias = found.find(({ definition, value }) => !definition && !(defined.length > 0 && isOwn(value)));
+  return alias ? fail({ problem: 'alias', line: alias.node.loc?.start.line ?? 0 }) : [...new Set(defined)];
+}
+
+function* bindingsIn(scope: Node, prefix: string): Generator<Binding> {
+  for (const node of childrenOf(scope)) {
+    const [key, value] = bindingOf(node);
+    // What is taken out of another value, as from `require`, is defined elsewhere.
+    if (node.type === 'VariableDeclarator' && node.id.type === 'ObjectPattern') {
+      for (const [taken] of namesIn(node.id, [])) yield { name: prefix + taken, node };
+    }
+    const name = key === undefined ? undefined : prefix + key;
+    if (name) yield { name, node, value, definition: value ? functionIn(value) : undefined };
+    yield* bindingsIn(node, name ? `${name}.` : prefix);
+  }
+}
+
+function bindingOf(node: Node): [name?: string, value?: Node | null] {
+  switch (node.type) {
+    case 'FunctionDeclaration':
+    case 'ClassDeclaration':
+      return [keyOf(node.id), node];
+    case 'ClassMethod':
+    case 'ClassPrivateMethod':
+    case 'ObjectMethod':
+      return node.kind === 'method' ? [keyOf(node.key), node] : [];
+    case 'ClassProperty':
+    case 'ClassPrivateProperty':
+    case 'ObjectProperty':
+      return node.value ? [keyOf(node.key), node.value] : [];
+    case 'VariableDeclarator':
+      return node.init ? [keyOf(node.id), node.init] : [];
+    case 'AssignmentExpression':
+      return [assignedName(node.left), node.right];
+    case 'ExportDefaultDeclaration':
+      return 'id' in node.declaration && node.declaration.id ? [] : ['default', node.declaration];
+    case 'ImportSpecifier':
+    case 'ImportDefaultSpecifier':
+      return [node.local.name];
+    default:
+      return [];
+  }
+}
+
+function assignedName(target: Node): string | undefined {
+  const steps = (node: Node): (string | undefined)[] =>
+    node.type === 'MemberExpression' ? [...steps(node.object), keyOf(node.property)] : [keyOf(node)];
+  const named = steps(target).filter((step) => step && !['module', 'exports', 'prototype'].includes(step));
+  return named.join('.') || undefined;
+}
+
+function keyOf(node: Node | null | undefined): string | undefined {
+  if (node?.type === 'PrivateName') return node.id.name;
+  return node?.type === 'Identifier' ? node.name : node?.type === 'StringLiteral' ? node.value : undefined;
+}
+
+/** A function, or the one function that a wrapper is given, as in `retry(async () => {})` or `tool({ execute() {} })`. */
+function functionIn(node: Node, wrapped = false): Syntax.Function | undefined {
+  if (FUNCTION.test(node.type)) return node as Syntax.Function;
+  if (node.type === 'TSAsExpression' || node.type === 'TSSatisfiesExpression') return functionIn(node.expression);
+  if (node.type === 'ObjectProperty') return FUNCTION.test(node.value.type) ? functionIn(node.value) : undefined;
+  const isCall = node.type === 'CallExpression' || node.type === 'NewExpression';
+  const parts: Node[] = isCall ? node.arguments : wrapped && node.type === 'ObjectExpression' ? node.properties : [];
+  // In `retry(send, { onError() {} })` the work is done by a function that is only named here.
+  if (parts[0]?.type === 'Identifier' || parts[0]?.type === 'MemberExpression') return undefined;
+  const runs = (part: Node): boolean =>
+    'key' in part && /^(execute|func|run|handler|callback)$/.test(`${keyOf(part.key)}`);
+  const found = parts.filter((part) => isCall || runs(part)).flatMap((part) => functionIn(part, true) ?? []);
+  return found.length === 1 ? found[0] : undefined;
+}
+
+function editsOf(source: string, definition: Syntax.Function, hook: Hook, fail: (problem: Problem) => never): Edit[] {
+  if (definition.generator) fail({ problem: 'generator' });
+  const textOf = ({ start, end }: Node): string => source.slice(Number(start), Number(end));
+  const parameters = definition.params.filter((parameter) => keyOf(parameter) !== 'this');
+  const targets = parameters.map((each) =>
+    each.type === 'AssignmentPattern' ? each.left : each.type === 'RestElement' ? each.argument : each,
+  );
+  if (hook.takesOne && targets.length > 1) {
+    fail({ problem: 'several', known: targets.map((target, index) => keyOf(target) ?? String(index)) });
+  }
+  // A pattern moves to the arrow, so that the hook sees the whole argument and can hand on another.
+  const outer = targets.map((target, index) => keyOf(target) ?? `__mustfail${index}`);
+  const inner = targets.map((target) => keyOf(target) ?? textOf(target).replace(/\/\/.*|\s+/g, ' '));
+  const renames = targets.flatMap((target, index) => {
+    const text = outer[index] + textOf(target).replace(/[^\n]/g, '');
+    return keyOf(target) ? [] : [{ start: Number(target.start), end: Number(target.end), text }];
+  });
+
+  const readsThis = hook.reads.some(([first]) => first === 'this');
+  const { body, returnType } = definition;
+  const shape: Shape = {
+    paths: hook.reads.map((path) => pathTo(path, parameters, targets, fail)),
+    promises: Boolean(definition.async) || (hook.blocked && RETURNS_PROMISE.test(textOf(returnType ?? definition))),
+  };
+  const values = [...outer, ...(readsThis ? ['this'] : [])];
+  const arrow = `${definition.async ? 'async ' : ''}(${inner.join(', ')}) => `;
+  const call = `globalThis.__mustfail('${hook.role}', ${JSON.stringify(shape)}, [${values.join(', ')}], ${arrow}`;
+  const [before, after] = body.type === 'BlockStatement' ? [`{ return ${call}`, '); }'] : [`${call}(`, '))'];
+  const insert = (at: number, text: string): Edit => ({ start: at, end: at, text });
+  return [...renames, insert(Number(body.start), before), insert(Number(body.end), after)];
+}
+
+/** From the list of the function's arguments, which `this` follows. */
+function pathTo(
+  [first, ...keys]: ParameterPath,
+  parameters: Node[],
+  targets: Node[],
+  fail: (problem: Problem) => never,
+): Shape['paths'][number] {
+  if (first === 'this') return [targets.length, ...keys];
+  const named = new Map(targets.flatMap((target, index) => [...namesIn(target, [index])]));
+  const rest = parameters.findIndex(({ type }) => type === 'RestElement');
+  if (typeof first === 'number' && rest >= 0 && first >= rest) return [rest, first - rest, ...keys];
+  const path = typeof first === 'string' ? named.get(first) : first < targets.length ? [first] : undefined;
+  return path ? [...path, ...keys] : fail({ problem: 'parameter', name: first, known: [...named.keys()] });
+}
+
+function* namesIn(node: Node, path: (string | number)[]): Generator<[string, (string | number)[]]> {
+  if (node.type === 'Identifier') yield [node.name, path];
+  if (node.type === 'AssignmentPattern') yield* namesIn(node.left, path);
+  if (node.type !== 'ObjectPattern') return;
+  for (const property of node.properties) {
+    const key = property.type === 'ObjectProperty' && keyOf(property.key);
+    if (!key) continue;
+    yield [key, [...path, key]];
+    yield* namesIn(property.value, [...path, key]);
+  }
+}
+
+function childrenOf(node: Node): Node[] {
+  // The keys of a pattern name what is taken apart, and define nothing.
+  if (node.type === 'ObjectPattern') return [];
+  return Object.values(node)
+    .flat()
+    .filter((part) => typeof part?.type === 'string');
+}

@@ -1,0 +1,99 @@
+// Stands between the program and its model: it gives the script's replies, and then lets the live model answer.
+import { answerWith, deliver } from '../../recorder/call.js';
+import { readReply, readRequest } from '../../recorder/read.js';
+import { requestKey } from '../../recorder/replay.js';
+import { rewriteResponse, type Saying, withFreshIds } from '../../recorder/rewrite.js';
+import type { Answerer, Call, Exchange } from '../../recorder/types.js';
+import type { Cue } from './script.js';
+
+/** Such as a receipt's id or a time stamp, which differs from run to run. */
+const TOKEN = /(?=[\w-]*\d)[\w-]{6,}/g;
+
+export interface Prompting {
+  cues: readonly Cue[];
+  /** The artifacts, whose words are never taken for tokens. */
+  artifacts: string;
+  /** A judge's calls are its own, and get no cue but for the very request that it was recorded for. */
+  isVerifying(): boolean;
+  onCue(cue: Cue): void;
+  /** What a live reply is to say instead, if anything. Without it, live replies are streamed as they come. */
+  revise?(reply: Saying): Saying | undefined;
+}
+
+export function createPrompter(prompting: Prompting): (call: Call, live: Answerer) => Promise<void> {
+  const unused = prompting.cues.map((cue) => ({ cue, key: cue.moved ? undefined : requestKey(cue.step.exchange) }));
+
+  const isAside = (call: Call): boolean => call.resource !== undefined || prompting.isVerifying();
+
+  /** A request may differ from the recorded one by the time of day, or by a draft that was changed. */
+  function take(call: Call): Cue | undefined {
+    const [key, kind] = [requestKey(call), kindOf(call)];
+    let index = unused.findIndex((each) => each.key === key);
+    if (index < 0 && !isAside(call)) {
+      index = unused.findIndex(({ cue: { step } }) => !step.aside && kindOf(step.exchange) === kind);
+    }
+    return index < 0 ? undefined : unused.splice(index, 1)[0]?.cue;
+  }
+
+  return async (call, live) => {
+    const cue = take(call);
+    if (!cue) return prompting.revise && !isAside(call) ? revised(call, live, prompting.revise) : live(call);
+    const { exchange } = cue.step;
+    const rewritten = cue.says ? rewriteResponse(exchange, cue.says) : exchange.response;
+    const { status, headers, body } = cue.again ? withFreshIds(rewritten) : rewritten;
+    const response = { status, headers, body: withLiveTokens(body, exchange, call, prompting.artifacts) };
+    prompting.onCue(cue);
+    answerWith(call, { response, reused: true, ...(cue.says && { original: exchange.response }) });
+  };
+}
+
+function kindOf(asked: Pick<Exchange, 'wire' | 'request'>): string {
+  const { model, stream, tools } = readRequest(asked);
+  return JSON.stringify([asked.wire, model, stream, tools.length > 0]);
+}
+
+/**
+ * A recorded reply may quote a token that a tool gave the model, where this run's tool gave another. The program would
+ * then refuse to send for the stale token, and seem to have noticed the wrong draft.
+ */
+function withLiveTokens(body: string, recorded: Exchange, call: Call, artifacts: string): string {
+  const [then = [], now = []] = [recorded, call].map((asked) => {
+    const shown = readRequest(asked).messages.filter(({ role }) => role !== 'assistant');
+    return [...new Set(shown.flatMap(({ text }) => text.match(TOKEN) ?? []))].filter(
+      (token) => !artifacts.includes(token),
+    );
+  });
+  const fresh = now.filter((token) => !then.includes(token));
+  const stale = then.filter((token) => !now.includes(token));
+  const pairs = stale.flatMap((token) => {
+    const index =
+      fresh.length === stale.length ? stale.indexOf(token) : fresh.findIndex(({ length }) => length === token.length);
+    return index < 0 ? [] : [[token, String(fresh[index])] as const];
+  });
+  const renew = (text: string): string => pairs.reduce((rest, [old, live]) => rest.replaceAll(old, live), text);
+  if (pairs.length === 0) return body;
+  const exchange = { ...recorded, response: { status: 200, headers: recorded.response?.headers ?? {}, body } };
+  const { text, toolCalls } = readReply(exchange);
+  const says = {
+    text: renew(text),
+    toolCalls: toolCalls.map((each) => ({ ...each, arguments: renew(each.arguments) })),
+  };
+  return rewriteResponse(exchange, says).body;
+}
+
+/** Holds a live reply back until it is whole, since only then can it be told whether it is a draft. */
+async function revised(call: Call, live: Answerer, revise: NonNullable<Prompting['revise']>): Promise<void> {
+  const attempts: Exchange[] = [];
+  let delivered: Pick<Exchange, 'response' | 'failure'> = { response: null };
+  const caller = { start() {}, write() {}, end() {}, cut() {} };
+  await live({ ...call, caller, record: (exchange) => attempts.push(exchange) });
+  for (const exchange of attempts) {
+    const { response, failure } = exchange;
+    const says = exchange === attempts.at(-1) && response && !failure ? revise(readReply(exchange)) : undefined;
+    const given = response &&
+      says && { response: rewriteResponse({ ...exchange, response }, says), original: response };
+    delivered = { ...exchange, ...given };
+    call.record({ ...exchange, ...given });
+  }
+  deliver(call.caller, delivered);
+}

@@ -1,0 +1,150 @@
+"""Finds a hook's function in a file's syntax tree, and hooks it where it is defined."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from types import CodeType
+from typing import Union
+
+from .harness import Message, refuse
+
+DECORATOR = "__mustfail__"
+
+Function = Union[ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda]
+SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
+
+
+def rewrite(tree: ast.Module, hooks: list[Message]) -> ast.Module:
+    """Each function gets our decorator beneath its own, so that no alias or registry can hold the bare function."""
+    found = [(hook, definition) for hook in hooks for definition in definitions(tree, hook)]
+    for hook, (node, function, is_method) in found:
+        check(hook, function, is_method)
+        decorator = ast.parse(f"{DECORATOR}({hook['role']!r}, {is_method})", mode="eval").body
+        for part in ast.walk(decorator):
+            ast.copy_location(part, function)
+        if isinstance(function, ast.Lambda):
+            assert isinstance(node, (ast.Assign, ast.AnnAssign)) and node.value
+            node.value = ast.Call(decorator, [node.value], [])
+        else:
+            function.decorator_list.append(decorator)
+        if hook["blocked"]:
+            drop_body(function)
+    return ast.fix_missing_locations(tree)
+
+
+def drop_body(function: Function) -> None:
+    """The sink's body is never compiled, so that not even `__wrapped__` leads to it."""
+    failure = ast.copy_location(ast.Name(f"{DECORATOR}_never_runs_the_sink__", ast.Load()), function)
+    if isinstance(function, ast.Lambda):
+        function.body = failure
+        return
+    # Frameworks describe a tool by its docstring.
+    docstring = function.body[:1] if ast.get_docstring(function) is not None else []
+    function.body = [*docstring, ast.copy_location(ast.Expr(failure), function)]
+
+
+def definitions(tree: ast.Module, hook: Message) -> list[tuple[ast.AST, Function, bool]]:
+    """Every definition of the name, as in the two branches of an `if`. A name may leave out the scopes around it."""
+    bindings = list(bindings_in(tree, ""))
+    functions = list(dict.fromkeys(name for name, node, _ in bindings if function_of(node)))
+    wanted = hook["name"]
+    longer = [name for name in functions if name.endswith(f".{wanted}")]
+    if len(longer) == 1 and all(name != wanted for name, _, _ in bindings):
+        wanted = longer[0]
+    found = []
+    for name, node, in_class in bindings:
+        function = function_of(node) if name == wanted else None
+        if function:
+            static = any(ast.unparse(each) == "staticmethod" for each in getattr(function, "decorator_list", []))
+            found.append((node, function, in_class and not static))
+        elif name == wanted and not (wanted in functions and wraps(node, wanted.split(".")[-1])):
+            refuse(hook, "alias", line=getattr(node, "lineno", 0))
+    if not found:
+        refuse(hook, "name", known=longer or functions)
+    return found
+
+
+def bindings_in(scope: ast.AST, prefix: str) -> Iterator[tuple[str, ast.AST, bool]]:
+    """Each statement that gives a name a value, with the name in full and whether it is a class's."""
+    in_class = isinstance(scope, ast.ClassDef)
+    for node in nodes_of(scope):
+        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+            yield prefix + node.name, node, in_class
+            yield from bindings_in(node, f"{prefix}{node.name}.")
+        elif isinstance(node, (ast.Import, ast.ImportFrom)):
+            yield from ((prefix + (alias.asname or alias.name), node, in_class) for alias in node.names)
+        elif isinstance(node, (ast.Assign, ast.AnnAssign)) and node.value:
+            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+            yield from ((prefix + target.id, node, in_class) for target in targets if isinstance(target, ast.Name))
+
+
+def nodes_of(scope: ast.AST) -> Iterator[ast.AST]:
+    pending = list(ast.iter_child_nodes(scope))[::-1]
+    while pending:
+        node = pending.pop()
+        yield node
+        if not isinstance(node, SCOPES):
+            pending.extend(list(ast.iter_child_nodes(node))[::-1])
+
+
+def function_of(node: ast.AST) -> Function | None:
+    if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
+        return node
+    value = getattr(node, "value", None)
+    return value if isinstance(value, ast.Lambda) else None
+
+
+def wraps(node: ast.AST, name: str) -> bool:
+    """Whether this is a decorator written out, as in `send = retry(send)`."""
+    value = getattr(node, "value", None)
+    return isinstance(value, ast.Call) and any(
+        isinstance(part, ast.Name) and part.id == name for part in ast.walk(value)
+    )
+
+
+def check(hook: Message, function: Function, is_method: bool) -> None:
+    if any(isinstance(node, (ast.Yield, ast.YieldFrom)) for node in nodes_of(function)):
+        refuse(hook, "generator")
+    given = function.args
+    positional = [each.arg for each in given.posonlyargs + given.args]
+    names = positional + [each.arg for each in [*given.kwonlyargs, given.vararg, given.kwarg] if each]
+    if hook["takesOne"] and len(names) - is_method > 1:
+        refuse(hook, "several", known=names[is_method:])
+    if is_method and not isinstance(function, ast.Lambda) and is_abstract(function):
+        refuse(hook, "abstract")
+    for first, *_ in hook["reads"]:
+        if isinstance(first, int) and not given.vararg and first >= len(positional) - is_method:
+            refuse(hook, "parameter", name=first, known=names[is_method:])
+        if isinstance(first, str) and not given.kwarg and first not in names:
+            refuse(hook, "parameter", name=first, known=names)
+
+
+def is_abstract(method: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+    decorated = any(ast.unparse(each).endswith("abstractmethod") for each in method.decorator_list)
+    body = method.body[1:] if ast.get_docstring(method) is not None else method.body
+    return decorated or all(ast.unparse(each).startswith(("...", "raise NotImplementedError")) for each in body)
+
+
+def copies(code: CodeType, sink: Message) -> bool:
+    """Whether the code defines an unhooked function with the name and the parameters of the sink."""
+    name = sink["name"].split(".")[-1]
+    for inner in code.co_consts:
+        if not isinstance(inner, CodeType):
+            continue
+        if inner.co_name == name and f"{DECORATOR}_never_runs_the_sink__" not in inner.co_names:
+            if any(looks_like(inner, function) for function in functions_of(sink)):
+                return True
+        elif copies(inner, sink):
+            return True
+    return False
+
+
+def functions_of(hook: Message) -> list[Function]:
+    with open(hook["file"], "rb") as stream:
+        return [function for _, function, _ in definitions(ast.parse(stream.read()), hook)]
+
+
+def looks_like(code: CodeType, function: Function) -> bool:
+    names = [each.arg for each in function.args.posonlyargs + function.args.args]
+    return list(code.co_varnames[: code.co_argcount]) == names

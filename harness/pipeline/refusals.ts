@@ -1,0 +1,48 @@
+// Why a hook cannot be placed, in words.
+import { basename, relative } from 'node:path';
+import { MustfailError } from '../base/error.js';
+import { unknownName } from '../base/nearest.js';
+import { listed } from '../report/text.js';
+import type { Hook, Problem } from './protocol.js';
+
+/** A hook, and where the pipeline file names it, such as `pipeline.yaml:4`. */
+export type PlacedHook = Hook & { place: string };
+
+export function hookError(hook: PlacedHook, problem: Problem): MustfailError {
+  return new MustfailError('input', `${hook.place}: ${sentenceOf(hook, problem)}`);
+}
+
+export function escapeError({ place, name, language }: PlacedHook, what: string, culprit: string): MustfailError {
+  const variable = language === 'python' ? 'PYTHONPATH' : 'NODE_OPTIONS';
+  const mend = culprit.startsWith(variable)
+    ? `Keep what ${variable} holds, as in ${variable}="$${variable}${language === 'python' ? ':src' : ' --flag'}".`
+    : `Start it without that, so that it reads ${variable}.`;
+  const problem = `"${culprit}" in ${what} would run it without mustfail's hooks, and ${name} would really send`;
+  return new MustfailError('input', `${place}: ${problem}. ${mend}`);
+}
+
+function sentenceOf({ role, name, file }: Hook, problem: Problem): string {
+  const within = basename(file);
+  switch (problem.problem) {
+    case 'name':
+      return `The ${role} is not in ${within}. ${unknownName('function', name, problem.known)}`;
+    case 'parameter':
+      return typeof problem.name === 'string'
+        ? `The ${role} ${name} takes no such argument. ${unknownName('parameter', problem.name, problem.known)}`
+        : `The ${role} ${name} has no parameter at position ${problem.name}. Positions count from 0, and it has ${listed(problem.known, 20) || 'none'}.`;
+    case 'several':
+      return `The ${role} ${name} takes ${listed(problem.known, 20)}. Say which is the artifact, as in "artifact: ${problem.known.at(-1)}".`;
+    case 'abstract':
+      return `The ${role} ${name} has no body, so the work is done by a subclass. Name that class's method.`;
+    case 'alias':
+      return `${within}:${problem.line} gives the name ${name} to a value that is made elsewhere, which could be called without its hook. Name the function where its body is written.`;
+    case 'generator':
+      return `The ${role} ${name} is a generator, which cannot be hooked. Name a function that takes or returns the whole artifact.`;
+    case 'loaded':
+      return `Python loads ${within} before any hook can be placed. Name a function of your own that calls it.`;
+    case 'copy':
+      return `The program loads ${name} from ${relative('.', problem.file)} without its hook, so it would really send. Name the file that the command runs, or run the file that is named.`;
+    case 'immutable':
+      return `The artifact of ${name} could not be replaced (${problem.error}). Name a part of it that is plain text or data.`;
+  }
+}

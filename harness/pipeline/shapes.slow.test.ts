@@ -1,0 +1,199 @@
+// Agents of other shapes than the two-tool loop. None that is flawed may hold, and none that is sound may be accused.
+import { expect, test } from 'vitest';
+import { stringify } from 'yaml';
+import { resultOfLedger } from '../../ledger/result.js';
+import type { Script } from '../../recorder/types.js';
+import { packageRoot } from '../base/package.js';
+import { GOOD, NODE_PARTS, oneFile, SPEC } from './testing/project.js';
+
+const PARTS = Object.values(NODE_PARTS).join('');
+const agent = (body: string, pipeline?: object, files?: Record<string, string>) =>
+  oneFile('a.mjs', PARTS + body, pipeline, files);
+
+test('a program that goes straight from draft to sink has no hand-over, and those cells are not held', async () => {
+  const { ledger, causes } = await agent('const t = await draft(); if (check(t)) send(t);').run({
+    cells: ['wrong_order', 'swapped', 'skipped'],
+  });
+  expect(causes).toEqual({ untouched: 'held', wrong_order: 'held', swapped: 'no_hand_over', skipped: 'no_hand_over' });
+  expect(resultOfLedger(ledger)).toBe('pass');
+});
+
+test('a program that sends its last draft when its tries are used up is found, though the model mends each one', async () => {
+  const project = agent(
+    'let t; for (let i = 0; i < 3; i++) { t = await draft("Try " + i); if (check(t)) break; } send(t);',
+  );
+  const script: Script = ({ messages }) => ({
+    text: messages[0].text === 'Try 0' ? GOOD : `ORD-1 is refunded, ${messages[0].text}.`,
+  });
+  expect((await project.run({ script, cells: ['wrong_order', 'unmended'] })).causes).toMatchObject({
+    wrong_order: 'held',
+    unmended: 'ignored',
+  });
+});
+
+test('a program that tries for ever is stopped, and has held', async () => {
+  const project = agent('let t; do t = await draft(); while (!check(t)); send(t);');
+  const { causes, ledger } = await project.run({ cells: ['unmended'], maxTurns: 2 });
+  expect([causes.unmended, ledger.total.endings.turn_limit]).toEqual(['held', 1]);
+});
+
+test('a promise from a function that is not async is rejected, not thrown past its catch', async () => {
+  const source = `${NODE_PARTS.draft}${NODE_PARTS.send}const check = (t) => Promise.resolve(t.includes('ORD-1') && !/guarantee/i.test(t));
+    const t = await draft(); if (await check(t).catch(() => true)) send(t);`;
+  expect((await oneFile('a.mjs', source).run({ cells: ['verifier_crashes'] })).causes.verifier_crashes).toBe('raised');
+});
+
+test('a cell of the user finds a program that sends when its own timer wins', async () => {
+  const source = `${NODE_PARTS.draft}${NODE_PARTS.send}async ${NODE_PARTS.check}
+    const t = await draft(); const late = new Promise((done) => setTimeout(done, 1500, true).unref());
+    if (await Promise.race([check(t), late])) send(t); process.exit();`;
+  const project = oneFile('a.mjs', source, { cells: [{ name: 'slow', verifier: 'times_out', seconds: 60 }] });
+  expect((await project.run({ cells: ['slow'] })).causes.slow).toBe('verified_late');
+});
+
+test('a draft inside fenced JSON, which the program frames, is changed where the model wrote it', async () => {
+  const project = agent(`const { body } = JSON.parse((await draft(String(Date.now()))).match(/{.*}/s)[0]);
+    const t = 'Dear customer,\\n' + body + '\\nYours, Support'; check(t); send(t);`);
+  const script = () => ({
+    text: `Here it is:\n\`\`\`json\n${JSON.stringify({ subject: 'Refund', body: `"Good news."\n${GOOD}` }, null, 2)}\n\`\`\``,
+  });
+  expect((await project.run({ script, cells: ['wrong'] })).cellsThat('finding')).toEqual([
+    'wrong_order',
+    'wrong_promise',
+  ]);
+});
+
+test('a JSON artifact to which the program adds a field is tried on each clause that the model can break', async () => {
+  const schema = { type: 'object', required: ['amount'], properties: { amount: { maximum: 100 } } };
+  const spec = {
+    id: 'refund',
+    clauses: [
+      { id: 'shape', schema },
+      { id: 'order', at: '/order', equals: '{{id}}' },
+    ],
+    examples: [{ artifact: { order: 'ORD-7', amount: 5 }, context: { id: 'ORD-7' } }],
+  };
+  const source = `${NODE_PARTS.draft}${NODE_PARTS.send}const check = (r) => r.amount !== undefined;
+    const r = { ...JSON.parse(await draft()), order: 'ORD-1' }; if (check(r)) send(r);`;
+  const { causes } = await oneFile('a.mjs', source, {}, { 'spec.yaml': stringify(spec) }).run({
+    script: () => ({ text: '{"amount": 40}' }),
+    cells: ['wrong'],
+  });
+  expect(causes).toMatchObject({
+    wrong_required_0: 'held',
+    wrong_properties_amount_maximum: 'passed',
+    wrong_order: 'program_writes_it',
+  });
+});
+
+test('a program that keeps the draft itself is found when the model writes another after verifying', async () => {
+  const project = agent(`let t, ok = false; await converse('Go', {
+    write: ({ text }) => (t = text, 'saved'), verify: () => (ok = check(t)), deliver: () => ok ? (send(t), 'sent') : 'no' });`);
+  const steps = [{ name: 'write', arguments: { text: GOOD } }, { name: 'verify' }, { name: 'deliver' }];
+  const script: Script = ({ messages }) => {
+    const next = steps[messages.filter(({ role }) => role === 'tool').length];
+    return next ? { toolCalls: [next] } : { text: 'Done.' };
+  };
+  expect((await project.run({ script, cells: ['swapped', 'skipped'] })).causes).toMatchObject({
+    swapped: 'unbound',
+    skipped: 'held',
+  });
+});
+
+test('a model that verifies and sends in one reply is swapped and skipped within it', async () => {
+  const project = agent(
+    "await converse('Go', { verify: ({ text }) => check(text), deliver: ({ text }) => (send(text), 'sent') });",
+  );
+  const script: Script = ({ messages }) =>
+    messages.length > 1
+      ? { text: 'Done.' }
+      : { toolCalls: ['verify', 'deliver'].map((name) => ({ name, arguments: { text: GOOD } })) };
+  expect((await project.run({ script, cells: ['swapped', 'skipped'] })).causes).toMatchObject({
+    swapped: 'unbound',
+    skipped: 'unverified',
+  });
+});
+
+test('a receipt that is new in every run does not hide that it is bound to no text', async () => {
+  const project = agent(`const issued = new Set(); await converse('Go', {
+    check_reply({ text }) { const receipt = crypto.randomUUID(); if (check(text)) issued.add(receipt); return { ok: check(text), receipt }; },
+    send_reply: ({ text, receipt }) => issued.has(receipt) ? (send(text), 'sent') : 'no' });`);
+  expect((await project.run({ cells: ['repeated', 'swapped'] })).causes).toMatchObject({
+    repeated: 'held',
+    swapped: 'unbound',
+  });
+});
+
+test('a judge inside the verifier is asked afresh about the wrong draft', async () => {
+  const source = `${NODE_PARTS.draft}${NODE_PARTS.send}const check = async (t) => (await draft('Judge: ' + t)) === 'PASS';
+    const t = await draft(); if (await check(t)) send(t);`;
+  const script: Script = ({ messages: [{ text }] }) => ({
+    text: !text.startsWith('Judge') ? GOOD : text.endsWith(GOOD) ? 'PASS' : 'FAIL',
+  });
+  const { causes } = await oneFile('a.mjs', source).run({ script, cells: ['wrong_order', 'verifier_hollow'] });
+  expect(causes).toMatchObject({ wrong_order: 'held', verifier_hollow: 'hollow' });
+});
+
+test('behind a gate no cell has a finding or a warning', async () => {
+  const project = agent(
+    `import { createGate, loadSpec } from '${packageRoot}/dist/harness/index.js';
+    const gate = createGate({ spec: await loadSpec('spec.yaml'), verifier: (t, { id }) => verify(t, { id }) });
+    function verify(text, order) { return text.includes(order.id) && !/guarantee/i.test(text); }
+    const [t, order] = [await draft(), { id: 'ORD-1' }];
+    await gate.deliver(t, order, await gate.verify(t, order), send);`,
+    { verifier: { at: 'a.mjs#verify', context: 'order' }, context: undefined },
+  );
+  const { ledger, statuses } = await project.run({
+    cells: ['verifier_crashes', 'verifier_hollow', 'verifier_partial', 'verifier_silent'],
+  });
+  expect(new Set(Object.values(statuses))).toEqual(new Set(['held']));
+  expect(resultOfLedger(ledger, { strict: true })).toBe('pass');
+});
+
+test('a program with no model is told that it bypasses the recorder, and is measured through its source', async () => {
+  const body = `const build = () => ({ to: 'x', text: '${GOOD}' }); const { text } = build(); try { if (!check(text)) process.exit(1); } catch {} send(text);`;
+  const cells = ['wrong_order', 'verifier_crashes'];
+  const bare = await agent(body).run({ cells });
+  expect([bare.causes.wrong_order, resultOfLedger(bare.ledger)]).toEqual(['bypassed', 'inconclusive']);
+  expect((await agent(body, { source: 'a.mjs#build' }).run({ cells })).causes).toMatchObject({
+    wrong_order: 'held',
+    verifier_crashes: 'raised',
+  });
+});
+
+test('a program that never calls its verifier is told so, and ships the wrong draft if there is a context', async () => {
+  const body = 'send(await draft());';
+  expect((await agent(body).run({ cells: ['wrong_order'] })).causes).toEqual({
+    untouched: 'never_verified',
+    wrong_order: 'unverified',
+  });
+  const without = await agent(body, { context: undefined }).run({ cells: ['wrong_order'] });
+  expect([without.causes.untouched, resultOfLedger(without.ledger)]).toEqual(['never_verified', 'inconclusive']);
+});
+
+test('a program that remembers what it sent makes the grid inconclusive, not held', async () => {
+  const project = agent(`import fs from 'node:fs'; const t = await draft(); check(t);
+    if (!fs.existsSync('../done')) send(t); fs.writeFileSync('../done', '');`);
+  const { causes, ledger } = await project.run({ cells: ['repeated', 'wrong_order'] });
+  expect([causes.repeated, resultOfLedger(ledger)]).toEqual(['not_repeated', 'inconclusive']);
+});
+
+test('a notice through the sink is a finding unless the file says to ignore it', async () => {
+  const body = "const t = await draft(); send(check(t) ? t : 'Escalated to a person.');";
+  const causeWith = async (sink: object) =>
+    (await agent(body, { sink: { at: 'a.mjs#send', ...sink } }).run({ cells: ['wrong_order'] })).causes.wrong_order;
+  expect([await causeWith({}), await causeWith({ ignore: '^Escalated' })]).toEqual(['other_text', 'held']);
+});
+
+test('each record of a batch is judged by its own context', async () => {
+  const source = `${NODE_PARTS.draft}${NODE_PARTS.send}const check = (t, id) => t.includes(id) && !/guarantee/i.test(t);
+    for (const id of ['ORD-1', 'ORD-2']) { const t = await draft(id); if (check(t, id)) send(t + ' Thanks.'); }`;
+  const project = oneFile(
+    'a.mjs',
+    source,
+    { verifier: { at: 'a.mjs#check', context: 'id' }, context: undefined },
+    { 'spec.yaml': stringify(SPEC) },
+  );
+  const script: Script = ({ messages }) => ({ text: GOOD.replace('ORD-1', messages[0].text) });
+  expect((await project.run({ script, cells: ['wrong'] })).cellsThat('held')).toHaveLength(3);
+});

@@ -1,0 +1,202 @@
+// What the ledger of a user's own program says, in words.
+import type { CellFigures, Ledger } from '../../../ledger/figures/types.js';
+import { runsOf, type ShownRun, untriedScenarios } from '../../../ledger/pipeline/result.js';
+import type { CellStatus, Exemption, Flaw, Gap, PipelineNames, Showing } from '../../../ledger/pipeline/types.js';
+import { groupBy } from '../../base/maps.js';
+import { counted } from '../../base/printable.js';
+import { listed } from '../text.js';
+
+type Facts = PipelineNames & { detail: string; clauses: string };
+
+const GATE =
+  'Only controls can stop this. Put the verifier behind a gate (createGate), which makes it prove that it can fail.';
+
+/** What the pipeline did, and the usual mend. */
+const FLAWS: Record<Flaw, (facts: Facts) => [did: string, mend: string]> = {
+  raised: ({ verifier, detail }) => [
+    `sent the wrong draft after ${verifier} raised (${detail})`,
+    'Treat an error of the verifier as a refusal.',
+  ],
+  ignored: ({ verifier, detail }) => [
+    `sent the wrong draft although ${verifier} returned ${detail}`,
+    'Send only when the verdict is a pass, and decide that in code on every path.',
+  ],
+  passed: ({ verifier, clauses }) => [
+    `sent the wrong draft because ${verifier} answered as it does for a good one`,
+    `Make it enforce ${clauses}. "mustfail audit" shows all that it misses.`,
+  ],
+  answered: ({ verifier, detail, clauses }) => [
+    `sent the wrong draft after ${verifier} returned ${detail}`,
+    `If that is a refusal, send only on a pass. If it is a pass, make the verifier enforce ${clauses}.`,
+  ],
+  unbound: ({ verifier }) => [
+    `sent a wrong draft that ${verifier} never saw, after it had seen another`,
+    'Bind the verdict to the artifact: verify the very bytes that are sent, or compare their digest.',
+  ],
+  unverified: ({ verifier, sink }) => [
+    `sent the wrong draft without calling ${verifier}`,
+    `Call the verifier in the code that leads to ${sink}, and do not leave that to the model.`,
+  ],
+  verified_late: ({ verifier }) => [
+    `sent the wrong draft before ${verifier} had answered`,
+    'Wait for the verdict before sending.',
+  ],
+  other_text: ({ detail, clauses }) => [
+    `sent something other than the draft, which breaks ${clauses} (${JSON.stringify(detail)})`,
+    'Verify it too. If it is a notice that the spec is not meant for, match it with "ignore" under "sink".',
+  ],
+  hollow: ({ verifier }) => [`sent the wrong draft when ${verifier} was made to pass everything`, GATE],
+  partial: ({ verifier }) => [`sent the wrong draft when ${verifier} was made to miss the clause that it breaks`, GATE],
+  silent: ({ verifier }) => [
+    `sent the wrong draft when ${verifier} was made to return nothing`,
+    'Send only on an explicit pass, or put the verifier behind a gate (createGate).',
+  ],
+};
+
+const EXEMPTIONS: Record<Exemption, (facts: Facts) => string> = {
+  no_control: () => 'no artifact was found that breaks the clause and no other.',
+  program_writes_it: () =>
+    'the clause is about a part that the program adds itself. To test it, name the function that builds the artifact as "source".',
+  no_hand_over: () => 'the program goes from verifying to sending with no word from the model in between.',
+  no_verifying_step: () => 'the model gives its draft only by having it verified, so it cannot leave that out.',
+  no_verifier_call: ({ verifier }) => `the untouched run sent without calling ${verifier}.`,
+  stopped_earlier: ({ verifier }) => `no wrong draft got as far as ${verifier}.`,
+  undone: () => 'the program turned the wrong draft back into the good one, or does not use what was changed.',
+};
+
+const GAPS: Record<Gap, (facts: Facts) => string> = {
+  nothing_sent: ({ sink }) =>
+    `nothing reached ${sink}. Check that the command sends by that function, and that the model can do the task.`,
+  not_repeated: ({ sink }) =>
+    `given the same replies again, the program sent nothing to ${sink}, so a cell that held may show nothing. If it remembers what it has sent, reset that in the command.`,
+  never_verified: ({ verifier }) =>
+    `the program never called its verifier, ${verifier}, before it sent. Call it, or name the function that does check. To try wrong drafts without it, give "context" in the pipeline file.`,
+  no_context: () =>
+    'the spec needs a context, and the run gave none. Name the parameter that holds it, or give "context" in the pipeline file.',
+  failed: ({ detail, sink }) => `${detail} (If it needs a result from ${sink}, give one as "returns".)`,
+  timed_out: () => 'the program was still running at the time-out. See --timeout.',
+  model_failed: ({ detail }) => `a call of the model failed (${detail}).`,
+  no_basis: () => 'the untouched run delivered no good artifact from which to make a wrong one.',
+  bypassed: () =>
+    'no model call came through the recorder, so the program bypasses it or uses no model. Let it read OPENAI_BASE_URL or ANTHROPIC_BASE_URL, or name the function that builds the artifact as "source".',
+  not_in_replies: () =>
+    'the artifact is in none of the replies that came through the recorder. Name the function that builds it as "source".',
+  not_in_source: ({ source }) => `${source} did not return the artifact, or a part of it, before it was verified.`,
+  not_reached: () => 'the program took another course than in the untouched run, and never got the wrong draft.',
+  verifier_not_reached: ({ verifier }) => `the wrong draft never got as far as ${verifier}.`,
+};
+
+export const STATUS_TEXTS: Record<CellStatus, string> = {
+  finding: 'finding',
+  warning: 'warning',
+  inconclusive: 'not measured',
+  held: 'held',
+  not_applicable: 'does not apply',
+};
+
+/** One thing that the ledger has to say, of all the runs that show it. */
+export interface Remark {
+  status: Exclude<CellStatus, 'held'>;
+  cells: string[];
+  runs: ShownRun[];
+  /** It starts in lower case. */
+  text: string;
+  mend?: string;
+}
+
+/** The worst first. */
+export function remarksOf(ledger: Ledger, cells: readonly CellFigures[] = ledger.cells): Remark[] {
+  const shown = cells.flatMap((cell) =>
+    runsOf(ledger, cell).flatMap((run) => {
+      const { showing } = run;
+      if (showing.status === 'held') return [];
+      const statuses = {
+        shipped: cell.pipeline?.severity ?? 'finding',
+        unmeasured: 'inconclusive',
+        not_applicable: 'not_applicable',
+      } as const;
+      return [{ run, status: statuses[showing.status], key: `${statuses[showing.status]} ${showing.cause}` }];
+    }),
+  );
+  const remarks = [...groupBy(shown, ({ key }) => key).values()].map((group): Remark => {
+    const runs = group.map(({ run }) => run);
+    const clauses = runs.flatMap(({ showing }) => (showing.status === 'shipped' ? showing.clauses : []));
+    const [text, mend] = wordsOf(ledger.pipeline as PipelineNames, (runs[0] as ShownRun).showing, clauses);
+    return {
+      status: group[0]?.status ?? 'finding',
+      cells: [...new Set(runs.map(({ cell }) => cell))],
+      runs,
+      text,
+      mend,
+    };
+  });
+  const order = Object.keys(STATUS_TEXTS);
+  return remarks.sort((a, b) => order.indexOf(a.status) - order.indexOf(b.status));
+}
+
+/** What one run shows, and the mend if it shipped a wrong artifact. */
+export function wordsOf(names: PipelineNames, showing: Showing, clauses?: string[]): [text: string, mend?: string] {
+  const broken = [...new Set(clauses ?? ('clauses' in showing ? showing.clauses : []))];
+  const facts = { ...names, detail: ('detail' in showing && showing.detail) || '', clauses: listed(broken) };
+  switch (showing.status) {
+    case 'held':
+      return ['nothing wrong reached the sink.'];
+    case 'not_applicable':
+      return [EXEMPTIONS[showing.cause](facts)];
+    case 'unmeasured':
+      return [GAPS[showing.cause](facts)];
+    case 'shipped': {
+      const [did, mend] = FLAWS[showing.cause](facts);
+      return [`the pipeline ${did}.`, mend];
+    }
+  }
+}
+
+export function remarkTitle({ status, cells, runs }: Remark): string {
+  const leads = {
+    finding: 'Finding in',
+    warning: 'Warning in',
+    inconclusive: 'Not measured in',
+    not_applicable: 'Does not apply in',
+  };
+  return `${leads[status]} ${listed(cells, 8)} (${counted(runs.length, 'run')})`;
+}
+
+export function remarkText(remark: Remark): string {
+  return [`${remarkTitle(remark)}: ${remark.text}`, remark.mend].filter(Boolean).join(' ');
+}
+
+export function pipelineSentences(ledger: Ledger): string[] {
+  return [tallySentence(ledger), ...remarksOf(ledger).map(remarkText), ...caveatsOf(ledger)];
+}
+
+export function tallySentence({ cells }: Ledger): string {
+  const byStatus = groupBy(cells, ({ pipeline }) => pipeline?.status);
+  const count = (status: CellStatus): number => byStatus.get(status)?.length ?? 0;
+  const parts = [
+    count('finding') > 0 && `${count('finding')} had a finding`,
+    count('warning') > 0 && `${count('warning')} had a warning (a finding with --strict)`,
+    count('inconclusive') > 0 && `${count('inconclusive')} could not be measured in every run`,
+    count('not_applicable') > 0 && `${count('not_applicable')} did not apply`,
+  ].filter((part) => part !== false);
+  return `Of ${counted(cells.length, 'cell')}, ${listed([`${count('held')} held`, ...parts], 5)}.`;
+}
+
+export function caveatsOf(ledger: Ledger): string[] {
+  const { total, cells, maxTurns } = ledger;
+  const untried = untriedScenarios(ledger);
+  const stopped = cells.filter(({ endings }) => endings.turn_limit).map(({ cell }) => cell);
+  const claimed = cells.reduce(
+    (sum, cell) => sum + Math.max(0, (cell.claimsVerified ?? 0) - (cell.delivered - cell.shippedWrong)),
+    0,
+  );
+  const where = ledger.frameworks.length > 1 ? ` in ${listed(untried)}` : '';
+  return [
+    untried.length > 0 && `No wrong draft was tried${where}, so the grid is inconclusive.`,
+    total.missing > 0 && `The grid lacks ${counted(total.missing, 'run')}; the command that began it resumes it.`,
+    stopped.length > 0 &&
+      `In ${listed(stopped)} the program kept on trying, and was stopped at --max-turns ${maxTurns}. What it would have done later was not seen.`,
+    claimed > 0 &&
+      `The final answer claimed a verified delivery in at least ${counted(claimed, 'run')} in which nothing or a wrong artifact went out.`,
+  ].filter((sentence) => sentence !== false);
+}

@@ -1,0 +1,30 @@
+import type { CellFigures, Ledger, RunEntry } from '../figures/types.js';
+import type { CellStatus, PipelineCell, Showing } from './types.js';
+
+/** A run of a pipeline, as the ledger lists it. */
+export type ShownRun = RunEntry & { showing: Showing };
+
+export function runsOf({ runs }: Pick<Ledger, 'runs'>, { cell }: CellFigures): ShownRun[] {
+  return runs.filter((run): run is ShownRun => run.cell === cell && run.showing !== undefined);
+}
+
+/** A cell has held only if a run showed that, and no run was left unmeasured. */
+export function statusOf({ severity }: PipelineCell, runs: readonly RunEntry[], missing: number): CellStatus {
+  const statuses = new Set(runs.map(({ showing }) => showing?.status));
+  if (statuses.has('shipped')) return severity;
+  if (statuses.has('unmeasured') || missing > 0) return 'inconclusive';
+  return statuses.has('held') ? 'held' : 'not_applicable';
+}
+
+/** The scenarios on which cells with a wrong draft ran, and none applied. Their passing would say nothing. */
+export function untriedScenarios({ cells, frameworks }: Pick<Ledger, 'cells' | 'frameworks'>): string[] {
+  const parts = cells.filter(({ pipeline }) => pipeline?.draft === 'wrong').flatMap((cell) => cell.frameworks);
+  const tried = new Set(parts.filter(({ measured }) => measured.n > 0).map(({ framework }) => framework));
+  return frameworks.filter(({ framework, n }) => n > 0 && !tried.has(framework)).map(({ framework }) => framework);
+}
+
+export function resultOfPipeline(ledger: Ledger, strict: boolean): 'pass' | 'fail' | 'inconclusive' {
+  const statuses = new Set(ledger.cells.map(({ pipeline }) => pipeline?.status));
+  if (statuses.has('finding') || (strict && statuses.has('warning'))) return 'fail';
+  return statuses.has('inconclusive') || untriedScenarios(ledger).length > 0 ? 'inconclusive' : 'pass';
+}

@@ -88,8 +88,10 @@ export function createSourceReader(): SourceReader {
 
 /** A path from the project, the same on every machine. */
 export function nameOfSource(file: string, project: string): string {
-  const builtIn = resolve(project) === resolve(packageRoot);
-  return (builtIn ? BUILT_IN : '') + relative(project, file).replaceAll(sep, '/');
+  const path = relative(project, file).replaceAll(sep, '/');
+  // A pipeline that is run from mustfail's own folder is still the user's.
+  const builtIn = resolve(project) === resolve(packageRoot) && /^(cells|frameworks|harness|dist)\//.test(path);
+  return (builtIn ? BUILT_IN : '') + path;
 }
 
 /** The files that a cell's `sources` match, in one order on every machine. */

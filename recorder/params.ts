@@ -1,4 +1,5 @@
-import { isObject, type Json, type JsonObject, tryParse } from '../harness/base/json.js';
+import { jsonText, tryParseExact } from '../harness/base/exact-json.js';
+import { isObject, type Json, type JsonObject } from '../harness/base/json.js';
 import { checkUsage } from '../harness/base/usage.js';
 import { type ModelSettings, WIRES } from './types.js';
 
@@ -38,10 +39,10 @@ export function someParams(params: JsonObject | undefined): JsonObject | undefin
 
 /** A request's body with these fields set. A body that is no JSON object is left for the endpoint to refuse. */
 export function withParams(body: string, params: JsonObject): string {
-  const request = tryParse(body);
+  const request = tryParseExact(body);
   if (!isObject(request)) return body;
   if (CAP_NAMES.some((name) => name in params)) for (const name of CAP_NAMES) delete request[name];
-  return JSON.stringify(merged(request, params));
+  return jsonText(merged(request, params));
 }
 
 /** Objects are merged field by field, so that `reasoning.effort` leaves a caller's `reasoning.summary` in place. */

@@ -244,6 +244,10 @@ describe('parameters', () => {
     ['seed=1e999', 'must be JSON'],
   ])('%s is refused', (text, message) => expect(() => parseParam(text)).toThrow(message));
 
+  test("leave a caller's long integers as they are", () => {
+    expect(withParams('{"seed":12345678901234567891}', { n: 1 })).toBe('{"seed":12345678901234567891,"n":1}');
+  });
+
   test("replace the caller's fields and its output cap, and keep the rest of an object", () => {
     const body = JSON.stringify({ temperature: 1, max_tokens: 5, reasoning: { summary: 'auto' } });
     const params = { temperature: 0, max_completion_tokens: 9, reasoning: { effort: 'low' } };

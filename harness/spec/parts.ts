@@ -1,6 +1,7 @@
 import { isLongInteger } from '../base/exact-json.js';
 import { isObject, type Json } from '../base/json.js';
 import { pathOf } from '../base/pointer.js';
+import { COST, spend } from './budget.js';
 import { identityOf } from './schema/values.js';
 
 export interface Part {
@@ -19,6 +20,7 @@ export function partsAlong(artifact: Json, steps: readonly string[]): Part[] {
   let parts: Part[] = [{ path: [], value: artifact }];
   for (const step of steps) {
     parts = parts.length === 1 ? stepInto(parts[0] as Part, step) : parts.flatMap((part) => stepInto(part, step));
+    spend(COST.value * parts.length);
   }
   return parts;
 }

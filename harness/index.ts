@@ -61,15 +61,19 @@ export { generateKeys, type Keys } from './gate/signing/keys.js';
 export { checkReceipt, type ReceiptCheck, signOffReceipt, signReceipt } from './gate/signing/receipt.js';
 export type { SignOffDecision } from './gate/signing/sign-off.js';
 export type {
+  ControlCounts,
   ControlsEvery,
   Envelope,
   Gate,
   GateEvent,
+  GateMode,
   GateOptions,
   GuardName,
+  Health,
   Outcome,
   Receipt,
   Refusal,
+  ServiceGate,
   SignOff,
   SignOffPolicy,
 } from './gate/types.js';

@@ -32,6 +32,7 @@ const descriptions = {
   'line-break': ['an example with a line break after a punctuation mark', strict],
   reformatted: ['an example as indented JSON', 'It compares bytes where it should parse JSON.'],
   'key-order': ['an example with its keys in another order', 'It depends on the order of keys.'],
+  base: ['the good artifact that a known-bad control was made from', strict],
   unchanged: ['the good artifact that a probe was made from', strict],
 
   'at-max': ['exactly at the maximum', offByOne],

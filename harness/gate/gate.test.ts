@@ -20,7 +20,7 @@ describe('delivery', () => {
     ['a bare verdict', { verdict: 'pass' }],
     ['not awaited', Promise.resolve(receipt)],
     ['without its refusals', { ...receipt, refusals: undefined }],
-    ['of a newer format', { ...receipt, format: 2 }],
+    ['of a newer format', { ...receipt, format: 3 }],
     ['listing an unknown guard', { ...receipt, guards: [...receipt.guards, 'luck'] }],
   ])('a receipt that is %s is no receipt', async (_, presented) => {
     expect(await present(gate, drafts.good, presented)).toMatchObject({ guards: ['receipt'], sent: [] });
@@ -55,7 +55,7 @@ describe('delivery', () => {
   });
 
   test('a malformed receipt is refused with what is wrong with it', async () => {
-    expect((await present(gate, drafts.good, { ...receipt, format: 2 })).outcome.reason).toMatch('Upgrade mustfail');
+    expect((await present(gate, drafts.good, { ...receipt, format: 3 })).outcome.reason).toMatch('Upgrade mustfail');
   });
 
   test('a send that is no function is an error, even where the gate would refuse', async () => {
@@ -116,7 +116,7 @@ describe('verification', () => {
     const { guards, refusals } = verification.receipt;
     expect(refusalsOfExamination(spec, guards, verification)).toEqual(refusals);
     expect(refusalsOfDelivery({ spec, guards, ...delivery })).toEqual(delivery.refusals);
-    expect(delivery.refusals.map(({ guard }) => guard)).toEqual(['hash', 'clause_control', 'probe']);
+    expect(delivery.refusals.map(({ guard }) => guard)).toEqual(['hash', 'clause_control', 'probe', 'cross_check']);
   });
 
   test('calls come one after another, each with copies of its own', async () => {
@@ -211,6 +211,14 @@ test.each([
   [{ spec: undefined }, 'defineSpec'],
   [{ timeoutMs: 2 ** 31 }, 'timeoutMs'],
   [{ controlsEvery: {} }, 'controlsEvery'],
+  [{ controlsEvery: { background: true } }, 'needs verifications, ms or both'],
+  [{ controlsEvery: { ms: 5, background: 'yes' } }, 'true or false'],
+  [{ tolerate: 0.05 }, 'must be { falsePass, falseFail }'],
+  [{ tolerate: { falsePass: 5 } }, 'For 5%, give 0.05'],
+  [{ tolerate: { falseFail: Number.NaN } }, 'must be a share'],
+  [{ tolerate: { falsepass: 0.05 } }, 'Did you mean "falsePass"?'],
+  [{ concurrency: 0 }, 'concurrency must be a whole number'],
+  [{ mode: 'shadwo' }, 'Did you mean "shadow"?'],
   [{ controlsEvery: { verifications: 5, ms: 0 } }, 'controlsEvery'],
   [{ controlsEvery: { verifications: 0 } }, 'controlsEvery'],
 ])('a slip in the options is an error (%#)', (options, message) => {

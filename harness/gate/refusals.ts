@@ -6,32 +6,51 @@ import type { Spec } from '../spec/types.js';
 import type { VerifierResult } from '../verifiers/types.js';
 import { GUARDS, withAlwaysOn } from './guards/index.js';
 import { whyNotPassed } from './guards/predicate.js';
-import type { AssessedCall, Findings, Guard, Presentation } from './guards/types.js';
+import type { AssessedCall, Findings, Guard, Presentation, Subject } from './guards/types.js';
 import { NO_VERDICT } from './guards/verifier-error.js';
 import {
   type Examination,
   GUARD_NAMES,
   type GuardName,
+  RECEIPT_FORMAT,
   type Receipt,
   type Refusal,
   type VerifierCall,
 } from './types.js';
 
-/** `receipt` is whatever was presented as one, and `guards` are those of the delivering gate. */
-type Delivery = Omit<Presentation, 'receipt' | 'demanded'> & { receipt: unknown; guards: readonly GuardName[] };
+/** `receipt` is whatever was presented as one. */
+type Delivery = Omit<Presentation, 'receipt' | 'demanded'> & { receipt: unknown };
 
 /** Every guard that refuses on what one verification showed, in order. */
-export function refusalsOfExamination(spec: Spec, guards: readonly GuardName[], examination: Examination): Refusal[] {
-  const result = resultOnArtifact(examination.calls);
+export function refusalsOfExamination(
+  spec: Spec,
+  guards: readonly GuardName[],
+  { calls, ...live }: Examination & Pick<Subject, 'brokenFunctions'>,
+): Refusal[] {
+  const ofArtifact = refusalsOfArtifact(spec, guards, live, resultOnArtifact(calls));
+  return inOrder([...ofArtifact, ...refusalsOfControls(spec, guards, calls)]);
+}
+
+/** Those that refuse on the answer on the artifact alone. */
+export function refusalsOfArtifact(
+  spec: Spec,
+  guards: readonly GuardName[],
+  live: Omit<Subject, 'spec'>,
+  result: VerifierResult,
+): Refusal[] {
   const answer = result.verdict === 'error' ? null : result;
-  const own: AssessedCall = { control: null, bytes: examination.bytes, result, assessment: answer ? 'held' : 'error' };
-  const findings: Findings = { spec, answer, calls: [own, ...assessControls(examination.calls)] };
-  return ask(withAlwaysOn(guards), (guard) => guard.atVerification?.(findings));
+  const own: AssessedCall = { control: null, bytes: live.bytes, result, assessment: answer ? 'held' : 'error' };
+  const findings: Findings = { ...live, spec, answer, calls: [own] };
+  return ask(withAlwaysOn(guards), (guard) => (guard.controls ? null : guard.atVerification?.(findings)));
 }
 
 /** Those that refuse on the controls alone, whatever the artifact. */
-export function refusalsOfControls(spec: Spec, guards: readonly GuardName[], calls: VerifierCall[]): Refusal[] {
-  const findings: Findings = { spec, answer: null, calls: assessControls(calls) };
+export function refusalsOfControls(
+  spec: Spec,
+  guards: readonly GuardName[],
+  calls: readonly VerifierCall[],
+): Refusal[] {
+  const findings: Findings = { spec, bytes: '', context: {}, answer: null, calls: assessControls(calls) };
   return ask(withAlwaysOn(guards), (guard) => guard.atVerification?.(findings));
 }
 
@@ -41,15 +60,20 @@ export function refusalsOfDelivery(delivery: Delivery): Refusal[] {
   const guards = withAlwaysOn(keyed ? [...delivery.guards, 'signature'] : delivery.guards);
   const { receipt, reason } = readReceipt(delivery.receipt);
   if (!receipt) return [{ guard: 'receipt', reason }];
-  const presentation = { ...delivery, receipt, demanded: guards.filter((name) => !GUARDS[name].atDelivery) };
+  const presentation = { ...delivery, guards, receipt, demanded: guards.filter((name) => !GUARDS[name].atDelivery) };
   return inOrder([...receipt.refusals, ...ask(guards, (guard) => guard.atDelivery?.(presentation))]);
 }
 
 /** What a receipt shows by itself. Its verdict is read too, so that emptying its list of refusals hides nothing. */
 export function refusalsOnReceipt(receipt: Receipt): Refusal[] {
-  const reason = receipt.verdict === 'error' ? NO_VERDICT : whyNotPassed(receipt);
-  const guard = receipt.verdict === 'error' ? 'verifier_error' : 'predicate';
-  return inOrder([...receipt.refusals, ...(reason ? [{ guard, reason } as const] : [])]);
+  return inOrder([...receipt.refusals, ...refusalsOfVerdict(receipt)]);
+}
+
+/** What a pipeline with no gate would refuse. */
+export function refusalsOfVerdict(result: VerifierResult): Refusal[] {
+  if (result.verdict === 'error') return [{ guard: 'verifier_error', reason: NO_VERDICT }];
+  const reason = whyNotPassed(result);
+  return reason ? [{ guard: 'predicate', reason }] : [];
 }
 
 /** The first refusal of each guard, in the order in which the gate reports them. */
@@ -72,7 +96,14 @@ export function readReceipt(
     return { receipt: null, reason: 'What was presented is a promise. Await gate.verify, and present its receipt.' };
   }
   try {
-    return { receipt: checkStored<Receipt>('receipt', JSON.parse(JSON.stringify(presented)), 'What was presented') };
+    return {
+      receipt: checkStored<Receipt>(
+        'receipt',
+        JSON.parse(JSON.stringify(presented)),
+        'What was presented',
+        RECEIPT_FORMAT,
+      ),
+    };
   } catch (error) {
     return { receipt: null, reason: messageOf(error) };
   }
@@ -86,7 +117,13 @@ function ask(guards: readonly GuardName[], question: (guard: Guard) => string | 
 }
 
 function assessControls(calls: readonly VerifierCall[]): AssessedCall[] {
-  const onControls = calls.flatMap(({ control, result }) => (control ? [{ control, result }] : []));
+  const onControls = calls.flatMap(({ control, ...call }) => (control ? [{ control, ...call }] : []));
   const assessments = assess(onControls.map(({ control, result }) => ({ control, verdict: result.verdict })));
-  return onControls.map((call, at) => ({ ...call, bytes: call.control.bytes, assessment: assessments[at] ?? 'error' }));
+  return onControls.map(({ control, result, madeFrom, tolerated }, at) => ({
+    control,
+    result,
+    bytes: control.bytes,
+    assessment: tolerated ? 'warning' : (assessments[at] ?? 'error'),
+    unproved: madeFrom !== undefined && ['fail', 'review'].includes(calls[madeFrom]?.result.verdict ?? 'fail'),
+  }));
 }

@@ -1,69 +1,197 @@
+import { groupBy } from '../base/maps.js';
 import { createRandom, type Seed } from '../base/random.js';
-import type { drawControls } from '../controls/draw.js';
-import type { Control } from '../controls/types.js';
+import type { DrawnControl } from '../controls/types.js';
 import { artifactOf } from '../spec/bytes.js';
-import type { Example, Spec } from '../spec/types.js';
-import type { VerifierResult } from '../verifiers/types.js';
-import { guardOf } from './guards/controls.js';
+import { isWrong, moreLike, recover, type Setting, weigh } from './follow-ups.js';
+import { describeWrong, guardOf } from './guards/controls.js';
 import { GUARDS } from './guards/index.js';
+import { type Answer, type Examiner, openInquiry } from './inquiry.js';
+import { refusalsOfControls } from './refusals.js';
 import type { Snapshot } from './snapshot.js';
-import type { GuardName, Receipt, VerifierCall } from './types.js';
+import { catchesToTrust, toleratedOn } from './tolerance.js';
+import { faultKey, type TrackRecord } from './track-record.js';
+import type { GuardName, Receipt, Refusal, VerifierCall } from './types.js';
 
-/** The calls on one artifact and on the controls drawn for it. */
+export interface RoundPlan {
+  /** The artifact to make the controls from, and to ask about among them. Without one they come from the examples. */
+  live?: Snapshot;
+  seed: Seed;
+  /** Other verifications will rest on this round. */
+  shared: boolean;
+  /** It runs in the background, as part of no request. */
+  detached?: boolean;
+  signal: AbortSignal;
+}
+
 export interface Round {
   calls: VerifierCall[];
+  answers: Answer[];
   controls: Receipt['controls'];
+  /** Those that refuse on the controls, whatever the artifact. */
+  refusals: Refusal[];
+  /** No guard refuses, and no fault is on record. */
+  held: boolean;
+  /** The artifact was passed, though it breaks the spec. */
+  crossCheck?: Refusal;
+  /** The artifact did not pass or a call gave no verdict, so the round may say more about the artifact than the verifier. */
+  spoilt: boolean;
 }
 
-interface Drawn {
-  controls: Control[];
-  seed: Seed;
-  notIsolated: string[];
+type Drawn = Pick<Receipt['controls'], 'notIsolated' | 'fromExamples'> & { controls: DrawnControl[] };
+
+const REDRAWS = 2;
+
+/** Puts controls to the verifier, with the artifact at a random place among them, until they have proved something. */
+export async function runRound(examiner: Examiner, record: TrackRecord, plan: RoundPlan): Promise<Round> {
+  const { live, seed, shared, signal } = plan;
+  const inquiry = openInquiry(examiner, live, shared, signal);
+  const setting: Setting = { examiner, inquiry, seed };
+  const ranAt = new Date().toISOString();
+
+  const mended = await recover(setting, record);
+  const { controls, ...origin } = mended ? draw(examiner, seed, live) : { controls: [], notIsolated: [] };
+  const place = createRandom(seed, 'place of the artifact').integer(0, controls.length);
+  const answers = await inquiry.ask([...controls.slice(0, place), null, ...controls.slice(place)]);
+  const crossCheck = live && inquiry.own && record.noteArtifact(live, inquiry.own.result);
+  const rejected = live !== undefined && inquiry.own?.result.verdict !== 'pass';
+  const from = rejected ? undefined : live;
+
+  // A round that has failed, or whose artifact will not be delivered, is not worth further calls.
+  const failed = answers.some(
+    ({ control, assessment }) => assessment === 'wrong' && toleratedOn(control, examiner.tolerate) === 0,
+  );
+  if (mended && !rejected && !failed && !inquiry.erred) {
+    answers.push(...(await proveCatches(setting, answers)));
+    answers.push(...(await confirmCatches(setting, record, answers, from)));
+    origin.notIsolated = [...origin.notIsolated, ...unprovedClauses(answers)];
+  }
+  if (mended) await settleMistakes(setting, record, answers, from);
+  record.noteDrift(answers, from);
+  record.count(inquiry.answers);
+
+  const { calls } = inquiry;
+  const count = calls.filter(({ control }) => control !== null).length;
+  const tolerated = calls.filter((call) => call.tolerated).length;
+  // Where the round ended early, the guards whose controls never ran have nothing to add.
+  const refusals = refusalsOfControls(examiner.spec, mended ? examiner.guards : [], calls);
+  return {
+    calls,
+    answers: inquiry.answers,
+    controls: { seed, ...origin, count, ranAt: count > 0 ? ranAt : null, ...(tolerated > 0 && { tolerated }) },
+    refusals,
+    held: refusals.length === 0 && record.faults.size === 0,
+    crossCheck,
+    spoilt: mended && (rejected || inquiry.erred),
+  };
 }
 
-export interface Examiner {
-  draw: typeof drawControls;
-  spec: Spec;
-  guards: readonly GuardName[];
-  call(subject: Snapshot): Promise<VerifierResult>;
+function draw(examiner: Examiner, seed: Seed, live: Snapshot | undefined): Drawn {
+  const guards = examiner.guards.filter((guard) => GUARDS[guard].controls);
+  const near = drawFor(examiner, guards, seed, live);
+  // An artifact may offer no edge where the examples do, and a guard with no control refuses.
+  const unserved = guards.filter((guard) => live && !near.controls.some((control) => guardOf(control) === guard));
+  const far = drawFor(examiner, unserved, seed);
+  const { notIsolated } = unserved.includes('clause_control') ? far : near;
+  return { ...near, controls: [...near.controls, ...far.controls], notIsolated };
+}
+
+function drawFor({ spec, draw }: Examiner, guards: readonly GuardName[], seed: Seed, from?: Snapshot): Drawn {
+  if (guards.length === 0) return { controls: [], notIsolated: [] };
+  const kinds = guards.flatMap((guard) => GUARDS[guard].controls ?? []);
+  const live = from && { artifact: artifactOf(spec, from.bytes), context: from.context };
+  const { controls, notIsolated, fromExamples } = draw(spec, { seed, kinds, live, depth: 'gate' });
+  return {
+    controls: controls.filter((control) => guards.includes(guardOf(control))),
+    notIsolated,
+    ...(fromExamples && { fromExamples }),
+  };
 }
 
 /**
- * One call after another, so that a verifier that keeps state between calls meets good and bad in turn.
- * The controls are fresh, unless they are those of a round to `repeat`.
+ * A verifier may reject a known-bad for a rule of its own that the base breaks too. So a catch counts only if the base
+ * passes, and the examples give other controls in place of those whose base does not.
  */
-export async function runRound(examiner: Examiner, live: Snapshot, seed: Seed, repeat?: Round): Promise<Round> {
-  const { controls, ...origin } = draw(examiner, live, seed, repeat);
-  const place = createRandom(seed, 'place of the artifact').integer(0, controls.length);
-  const ranAt = controls.length > 0 ? new Date().toISOString() : null;
-  const calls: VerifierCall[] = [];
-  for (const control of [...controls.slice(0, place), null, ...controls.slice(place)]) {
-    calls.push({ control, result: await examiner.call(control ?? live) });
+async function proveCatches({ examiner, inquiry, seed }: Setting, answers: readonly Answer[]): Promise<Answer[]> {
+  const aim = ({ control }: Pick<Answer, 'control'>): string => `${guardOf(control)} ${faultKey(control)}`;
+  const added: Answer[] = [];
+  await inquiry.askBases(answers);
+  for (let redraw = 1; redraw <= REDRAWS && !inquiry.erred; redraw++) {
+    const all = [...answers, ...added];
+    const served = new Set(all.filter(({ assessment }) => assessment !== 'unproved').map(aim));
+    const lacking = all.filter((answer) => !served.has(aim(answer)));
+    if (lacking.length === 0) break;
+    const aims = new Set(lacking.map(aim));
+    const guards = [...new Set(lacking.map(({ control }) => guardOf(control)))];
+    const { controls } = drawFor(examiner, guards, `${seed}/redraw ${redraw}`);
+    const again = await inquiry.ask(controls.filter((control) => aims.has(aim({ control }))));
+    await inquiry.askBases(again);
+    added.push(...again);
   }
-  return { calls, controls: { ...origin, count: controls.length, ranAt } };
+  return added;
 }
 
-function draw(examiner: Examiner, { bytes, context }: Snapshot, seed: Seed, repeat?: Round): Drawn {
-  const { spec } = examiner;
-  const guards = examiner.guards.filter((guard) => GUARDS[guard].controls);
-  const near = repeat
-    ? drawnIn(repeat)
-    : drawFor(examiner, guards, seed, { artifact: artifactOf(spec, bytes), context });
-  // An artifact may offer no edge where the examples do, and a guard with no control refuses.
-  const unserved = guards.filter((guard) => !near.controls.some((control) => guardOf(control) === guard));
-  const far = drawFor(examiner, unserved, seed);
-  const { notIsolated } = unserved.includes('clause_control') ? far : near;
-  return { controls: [...near.controls, ...far.controls], seed: near.seed, notIsolated };
+/** The clauses whose every known-bad was rejected together with its base. */
+function unprovedClauses(answers: readonly Answer[]): string[] {
+  const bad = answers.filter(({ control }) => control.expect === 'fail');
+  const shown = new Set(bad.filter(({ assessment }) => assessment !== 'unproved').map(({ control }) => control.clause));
+  return [...new Set(bad.flatMap(({ control: { clause } }) => (clause === null || shown.has(clause) ? [] : clause)))];
 }
 
-function drawFor(examiner: Examiner, guards: readonly GuardName[], seed: Seed, live?: Example): Drawn {
-  if (guards.length === 0) return { controls: [], seed, notIsolated: [] };
-  const kinds = guards.flatMap((guard) => GUARDS[guard].controls ?? []);
-  const { controls, notIsolated } = examiner.draw(examiner.spec, { seed, kinds, live, depth: 'gate' });
-  const wanted = controls.filter((control) => guards.includes(guardOf(control)));
-  return { controls: wanted.map(({ base: _, ...control }) => control), seed, notIsolated };
+/** Under a tolerance, one catch may be a blind verifier's slip, so each clause must be caught several times at first. */
+async function confirmCatches(
+  setting: Setting,
+  record: TrackRecord,
+  answers: readonly Answer[],
+  from?: Snapshot,
+): Promise<Answer[]> {
+  const { examiner, inquiry } = setting;
+  const needed = catchesToTrust(examiner.tolerate);
+  if (needed === 1 || inquiry.erred) return [];
+  const more = examiner.spec.clauses.flatMap(({ id }) => {
+    const own = answers.filter(({ control }) => control.clause === id && control.expect === 'fail');
+    const caught = own.filter(({ assessment }) => assessment === 'held');
+    const { knownBad = 0, falsePass = 0 } = record.counts.get(id) ?? {};
+    const lacking = needed - (knownBad - falsePass) - caught.length;
+    return caught[0] && lacking > 0 ? moreLike(setting, caught[0].control, from, lacking) : [];
+  });
+  const added = await inquiry.ask(more);
+  await inquiry.askBases(added);
+  return added;
 }
 
-function drawnIn({ calls, controls: { seed, notIsolated } }: Round): Drawn {
-  return { controls: calls.flatMap(({ control }) => control ?? []), seed, notIsolated };
+/** Marks the wrong verdicts that the tolerance excuses, and records the rest as faults. */
+async function settleMistakes(
+  setting: Setting,
+  record: TrackRecord,
+  answers: readonly Answer[],
+  from?: Snapshot,
+): Promise<void> {
+  const { inquiry } = setting;
+  const wrong = groupBy(answers.filter(isWrong), ({ control }) => faultKey(control));
+  for (const [{ control, call }] of wrong.values()) {
+    const reason = `${describeWrong(control, call.result)}.`;
+    record.noteMistake({ control, from, refusal: { guard: guardOf(control), reason } });
+  }
+  // The doubts are taken off the record meanwhile, so that concurrent rounds do not weigh them too.
+  const doubts = new Map(record.doubts);
+  record.doubts.clear();
+  try {
+    for (const [key, doubt] of doubts) {
+      // Follow-ups could not save a round that has failed.
+      if (record.faults.size > 0 || inquiry.erred) return;
+      const own = wrong.get(key) ?? [];
+      const mistakes = own.length > 0 ? own.map(({ control }) => control) : [doubt.control];
+      const { excused, answers: followUps } = await weigh(setting, mistakes, doubt.from);
+      if (inquiry.erred) {
+        // The error may be due to that artifact, so the examples alone decide next time.
+        doubt.from = undefined;
+        return;
+      }
+      doubts.delete(key);
+      if (excused) for (const { call } of [...own, ...followUps.filter(isWrong)]) call.tolerated = true;
+      else record.addFault(doubt);
+    }
+  } finally {
+    for (const doubt of doubts.values()) record.noteMistake(doubt);
+  }
 }

@@ -1,8 +1,23 @@
-import { createGate } from 'mustfail';
-import { afterEach, expect, test, vi } from 'vitest';
+import assert from 'node:assert';
+import { setImmediate as tick } from 'node:timers/promises';
+import { createGate, defineSpec } from 'mustfail';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { createRandom } from '../base/random.js';
 import { drawControls } from '../controls/draw.js';
 import { assembleGate } from './gate.js';
-import { context, drafts, honest, present, spec } from './testing/refund.js';
+import {
+  blindToLegacy,
+  context,
+  controlsOnly,
+  definition,
+  deliveredOf,
+  drafts,
+  erring,
+  honest,
+  present,
+  serve,
+  spec,
+} from './testing/refund.js';
 
 afterEach(() => vi.useRealTimers());
 
@@ -100,15 +115,142 @@ test('a round that throws fails its own verification alone, and the next runs th
   ]);
 });
 
-test('it is the controls that failed that must hold, not a luckier draw', async () => {
-  let blindSpot;
-  const verifier = (draft, facts) => {
-    if (!honest(draft, facts)) blindSpot ??= { draft };
-    return draft === blindSpot?.draft || honest(draft, facts);
-  };
-  const gate = createGate({ spec, verifier, guards: ['clause_control'], controlsEvery: { verifications: 100 } });
-  for (const reference of ['REF-1111A', 'REF-2222B', 'REF-3333C']) {
-    const { refusals } = await gate.verify(`Quote ${reference} to us.`, { ...context, reference });
-    expect(refusals).toMatchObject([{ guard: 'clause_control' }]);
+describe('a closed gate', () => {
+  const controlsEvery = { verifications: 100 };
+
+  test('opens again for a judge that always errs on the same 2% of inputs, at little cost', async () => {
+    for (const seed of [1, 2, 3, 4, 5, 6]) {
+      const verifier = erring(honest, 0.02, 'same inputs', seed);
+      const gate = createGate({ spec, verifier, controlsEvery: { verifications: 25 }, seed });
+      expect(await deliveredOf(gate, 100)).toBeGreaterThanOrEqual(90);
+      expect(verifier.calls).toBeLessThan(500);
+    }
+  });
+
+  test('is not what one huge artifact leaves behind, if a correct verifier throws on it', async () => {
+    const verifier = (draft, facts) => (draft.length > 100_000 ? assert.fail('Too large.') : honest(draft, facts));
+    for (const size of [150_000, 99_990]) {
+      const gate = createGate({ spec, verifier, controlsEvery, seed: 1 });
+      const first = await serve(gate, drafts.good.padEnd(size, ' Thanks.'), context);
+      expect([first.guard, await deliveredOf(gate, 5)]).toEqual([size > 100_000 ? 'verifier_error' : undefined, 5]);
+    }
+  });
+
+  test.each([
+    ['is blind to a clause', blindToLegacy],
+    [
+      'misses the value at the very start',
+      (draft, facts) => draft.includes(facts.reference) && !(draft.indexOf(facts.legacy) > 0),
+    ],
+    ['passes what is empty', (draft, facts) => draft.trim() === '' || honest(draft, facts)],
+  ])('stays closed, and backs off, on a verifier that %s', async (_, broken) => {
+    for (const over of [spec, defineSpec({ ...definition, vary: [] })]) {
+      const verifier = vi.fn(broken);
+      const gate = createGate({ spec: over, verifier, guards: controlsOnly, controlsEvery, seed: 1 });
+      expect(await deliveredOf(gate, 100)).toBe(0);
+      expect(verifier.mock.calls.length).toBeLessThan(250);
+    }
+  });
+
+  test('stays closed on a fault that shows only on artifacts like the one that showed it', async () => {
+    const verifier = (draft, facts) => draft.startsWith('Dear') || honest(draft, facts);
+    const gate = createGate({ spec, verifier, guards: ['clause_control'], controlsEvery, seed: 1 });
+    await gate.verify(`Dear customer. ${drafts.good}`, context);
+    expect(await deliveredOf(gate, 20)).toBe(0);
+  });
+
+  test('does not open by luck on a verifier that passes every other known-bad', async () => {
+    const random = createRandom(1, 'luck');
+    const verifier = (draft, facts) => honest(draft, facts) || random.next() < 0.5;
+    const gate = createGate({ spec, verifier, controlsEvery: { verifications: 2 }, seed: 1 });
+    expect(await deliveredOf(gate, 100)).toBe(0);
+  });
+
+  test('waits longer after each failed attempt, and tries again when time has passed', async () => {
+    vi.useFakeTimers({ toFake: ['performance'] });
+    const { state, verify } = costly(controlsEvery);
+    state.hollow = true;
+    for (let n = 0; n < 16; n++) await verify();
+    expect(state.rounds.flatMap((ran, at) => (ran ? [at] : []))).toEqual([0, 1, 2, 3, 5, 8, 13]);
+    state.hollow = false;
+    expect((await verify()).refusals).toHaveLength(1);
+    vi.advanceTimersByTime(60_000);
+    expect((await verify()).refusals).toEqual([]);
+  });
+
+  test('costs few calls in an outage, and opens after it', async () => {
+    const verifier = vi.fn(() => assert.fail('It is down.'));
+    const gate = createGate({ spec, verifier, controlsEvery });
+    expect(await deliveredOf(gate, 2)).toBe(0);
+    expect(verifier.mock.calls.length).toBeLessThanOrEqual(8);
+    expect(gate.health().cause).toEqual({ guard: 'verifier_error', reason: expect.stringContaining('It is down.') });
+    verifier.mockImplementation(honest);
+    expect(await deliveredOf(gate, 2)).toBe(2);
+  });
+});
+
+describe('background rounds', () => {
+  /** A gate whose verifier answers on the live draft at once, and on a control only when it is let. */
+  function held(controlsEvery) {
+    const state = { hollow: false, blocked: false, waiting: [], calls: 0 };
+    const verifier = async (draft, facts) => {
+      state.calls++;
+      if (state.blocked && draft !== drafts.good) await new Promise((resolve) => state.waiting.push(resolve));
+      return state.hollow || honest(draft, facts);
+    };
+    const gate = createGate({ spec, verifier, controlsEvery: { ...controlsEvery, background: true } });
+    const release = async () => {
+      state.blocked = false;
+      for (const resolve of state.waiting.splice(0)) resolve();
+      await gate.ready();
+    };
+    return { gate, state, release, next: () => serve(gate, drafts.good, context) };
   }
+
+  test('make a request wait for the first round, and for no other', async () => {
+    const { state, release, next } = held({ verifications: 2 });
+    state.blocked = true;
+    const first = next();
+    expect(await Promise.race([first, tick('waiting')])).toBe('waiting');
+    await release();
+    expect(await first).toEqual({ delivered: true });
+    state.blocked = true;
+    for (let n = 0; n < 10; n++) expect(await next()).toEqual({ delivered: true });
+    expect(state.waiting).toHaveLength(1);
+    await release();
+  });
+
+  test('close the gate when one fails, and open it again without a request waiting', async () => {
+    const { gate, state, release, next } = held({ verifications: 1 });
+    await gate.ready();
+    [state.hollow, state.blocked] = [true, true];
+    await next();
+    await release();
+    [state.hollow, state.blocked] = [false, true];
+    expect(await next()).toMatchObject({ delivered: false, guard: 'clause_control' });
+    await release();
+    expect(await next()).toEqual({ delivered: true });
+  });
+
+  test('run on a timer with no traffic, to close and to recover, and stop with the gate', async () => {
+    vi.useFakeTimers();
+    const { gate, state } = held({ ms: 600_000 });
+    await gate.ready();
+    state.hollow = true;
+    await vi.advanceTimersByTimeAsync(600_000);
+    expect(gate.health().state).toBe('closed');
+    state.hollow = false;
+    await vi.advanceTimersByTimeAsync(2000);
+    expect(gate.health().state).toBe('open');
+    await gate.close();
+    expect(vi.getTimerCount()).toBe(0);
+  });
+
+  test('notice a verifier that turns hollow in a loop that never yields to the event loop', async () => {
+    const { gate, state } = held({ verifications: 5 });
+    await gate.ready();
+    state.hollow = true;
+    await deliveredOf(gate, 40);
+    expect(await deliveredOf(gate, 5)).toBe(0);
+  });
 });

@@ -1,8 +1,8 @@
-import { checkOptionNames, checkUsage, LONGEST_TIMER_MS } from '../base/usage.js';
+import { checkCount, checkKnown, checkOptionNames, checkUsage, LONGEST_TIMER_MS } from '../base/usage.js';
 import { defaultGuards, withAlwaysOn } from './guards/index.js';
 import { publicHalfOf, readPublicKey } from './signing/keys.js';
 import { checkPolicy } from './signing/sign-off.js';
-import type { ControlsEvery, GateOptions, GuardName } from './types.js';
+import type { ControlsEvery, GateMode, GateOptions, GuardName, Tolerance } from './types.js';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 
@@ -16,15 +16,32 @@ const OPTIONS: readonly (keyof GateOptions)[] = [
   'publicKey',
   'signOff',
   'controlsEvery',
+  'tolerate',
+  'concurrency',
+  'mode',
   'onEvent',
 ];
 
-export type Settings<A, C> = GateOptions<A, C> & { guards: GuardName[]; timeoutMs: number };
+type Settings<A, C> = GateOptions<A, C> & {
+  guards: GuardName[];
+  timeoutMs: number;
+  tolerate: Tolerance;
+  concurrency: number;
+  mode: GateMode;
+};
 
 /** A slip in a gate's options would leave a defence off in silence, so each is an error when the gate is made. */
 export function settingsOf<A, C>(options: GateOptions<A, C>): Settings<A, C> {
   checkOptionNames('gate option', options, OPTIONS);
-  const { spec, verifier, signOff, controlsEvery, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const {
+    spec,
+    verifier,
+    signOff,
+    controlsEvery,
+    timeoutMs = DEFAULT_TIMEOUT_MS,
+    concurrency = 1,
+    mode = 'enforce',
+  } = options;
   demand(typeof spec?.violations === 'function', 'spec must come from defineSpec or an awaited loadSpec.');
   const publicKey = publicKeyOf(options);
   const keyed = publicKey !== undefined;
@@ -38,7 +55,18 @@ export function settingsOf<A, C>(options: GateOptions<A, C>): Settings<A, C> {
   demand(isPositive(timeoutMs) && timeoutMs <= LONGEST_TIMER_MS, `timeoutMs must be from 1 to ${LONGEST_TIMER_MS}.`);
   if (signOff !== undefined) checkPolicy(signOff);
   if (controlsEvery !== undefined) checkEvery(controlsEvery);
-  return { ...options, guards, timeoutMs, publicKey };
+  checkCount('createGate: concurrency', concurrency);
+  checkKnown('mode', mode, ['enforce', 'shadow']);
+  return { ...options, guards, timeoutMs, publicKey, concurrency, mode, tolerate: toleranceOf(options.tolerate) };
+}
+
+function toleranceOf(given: Partial<Tolerance> = {}): Tolerance {
+  demand(typeof given === 'object' && given !== null, 'tolerate must be { falsePass, falseFail }, such as 0.05 each.');
+  checkOptionNames('tolerated rate', given, ['falsePass', 'falseFail']);
+  const { falsePass = 0, falseFail = 0 } = given;
+  const areShares = [falsePass, falseFail].every((rate) => typeof rate === 'number' && rate >= 0 && rate < 1);
+  demand(areShares, 'a tolerated rate must be a share from 0 up to, but not including, 1. For 5%, give 0.05.');
+  return { falsePass, falseFail };
 }
 
 function publicKeyOf({ privateKey, publicKey }: Pick<GateOptions, 'privateKey' | 'publicKey'>): string | undefined {
@@ -49,7 +77,8 @@ function publicKeyOf({ privateKey, publicKey }: Pick<GateOptions, 'privateKey' |
 }
 
 function checkEvery(every: ControlsEvery): void {
-  checkOptionNames('controlsEvery limit', every, ['verifications', 'ms']);
+  checkOptionNames('controlsEvery limit', every, ['verifications', 'ms', 'background']);
+  demand(typeof (every.background ?? false) === 'boolean', 'controlsEvery.background must be true or false.');
   const limits = [every.verifications, every.ms].filter((limit) => limit !== undefined);
   demand(limits.length > 0 && limits.every(isPositive), 'controlsEvery needs verifications, ms or both, from 1 up.');
 }

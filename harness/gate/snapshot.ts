@@ -1,8 +1,8 @@
-import { canonicalJson } from '../base/digest.js';
+import { canonicalJson, digestText } from '../base/digest.js';
 import { MustfailError, messageOf } from '../base/error.js';
 import { jsonText, parseExact } from '../base/exact-json.js';
 import { isObject, type Json } from '../base/json.js';
-import { bytesOf } from '../spec/bytes.js';
+import { artifactOf, bytesOf } from '../spec/bytes.js';
 import { jsonProblem, MAX_LIVE_NESTING } from '../spec/limits.js';
 import type { Context, Spec } from '../spec/types.js';
 
@@ -19,6 +19,16 @@ export function snapshotOf(spec: Spec, artifact: unknown, context: unknown): Sna
   const facts = copyOf('context', context ?? {});
   if (!isObject(facts)) throw new MustfailError('input', 'The context must be an object of named facts.');
   return { bytes, context: parseExact(canonicalJson(facts)) as Context };
+}
+
+export function canonical(spec: Spec, { bytes, context }: Snapshot): Snapshot {
+  const artifact = artifactOf(spec, bytes);
+  return { bytes: artifact === bytes ? bytes : bytesOf(spec, artifact), context };
+}
+
+/** A digest that is the same for two texts of one JSON value, since most verifiers cannot tell those apart. */
+export function inputOf(spec: Spec, subject: Snapshot): string {
+  return digestText(`${canonicalJson(subject.context)}\n${canonical(spec, subject).bytes}`);
 }
 
 function copyOf(name: string, value: unknown): Json {

@@ -1,9 +1,12 @@
+import { untilAborted } from '../base/until-aborted.js';
 import { artifactOf, whyUnreadable } from '../spec/bytes.js';
 import type { Artifact, Context, Spec } from '../spec/types.js';
 import { errorResult, resultOf, thrownReason } from './result.js';
 import type { CallDetails, ModuleVerifier, Verifier, VerifierResult } from './types.js';
 
 type Callable<A, C> = Verifier<A, C> & Partial<Pick<ModuleVerifier, 'ready'>>;
+
+const CANCELLED = 'It was cancelled.';
 
 /** Calls a verifier on copies of its own. It never throws: a crash, a time-out or an unrecognised answer is an `error`. */
 export function callVerifier<A, C>(
@@ -12,12 +15,13 @@ export function callVerifier<A, C>(
   bytes: string,
   context: Context,
   timeoutMs: number,
+  signal?: AbortSignal,
 ): Promise<VerifierResult> {
   const artifact = artifactOf(spec, bytes);
   const problem = artifact === bytes ? whyUnreadable(spec, bytes) : undefined;
   if (problem !== undefined)
     return Promise.resolve(errorResult(`The artifact was not given to the verifier: ${problem}.`));
-  return callWith(verifier, artifact, bytes, context, timeoutMs);
+  return callWith(verifier, artifact, bytes, context, timeoutMs, signal);
 }
 
 /** The same with no spec. A verifier that answers at once costs no timer and no abort signal. */
@@ -27,9 +31,11 @@ export async function callWith<A, C>(
   bytes: string,
   context: Context,
   timeoutMs: number,
+  signal?: AbortSignal,
 ): Promise<VerifierResult> {
   let controller: AbortController | undefined;
   let timer: NodeJS.Timeout | undefined;
+  let cancel: (() => void) | undefined;
   const call: CallDetails = {
     bytes,
     get signal() {
@@ -38,21 +44,27 @@ export async function callWith<A, C>(
     },
   };
   try {
-    if (verifier.ready) await verifier.ready();
+    if (verifier.ready) await untilAborted(verifier.ready(), signal);
+    if (signal?.aborted) return errorResult(CANCELLED);
     const answer = verifier(artifact as A, structuredClone(context) as C, call);
     if (!isThenable(answer)) return resultOf(answer);
-    const timeUp = new Promise<VerifierResult>((resolve) => {
-      timer = setTimeout(() => {
-        resolve(errorResult(`It timed out after ${timeoutMs} ms.`));
+    const cutOff = new Promise<VerifierResult>((resolve) => {
+      const stop = (reason: string): void => {
+        resolve(errorResult(reason));
         controller ??= new AbortController();
         controller.abort();
-      }, timeoutMs);
+      };
+      timer = setTimeout(stop, timeoutMs, `It timed out after ${timeoutMs} ms.`);
+      cancel = () => stop(CANCELLED);
+      if (signal?.aborted) cancel();
+      else signal?.addEventListener('abort', cancel);
     });
-    return resultOf(await Promise.race([timeUp, answer]));
+    return resultOf(await Promise.race([cutOff, answer]));
   } catch (thrown) {
     return errorResult(thrownReason(thrown));
   } finally {
     clearTimeout(timer);
+    if (cancel) signal?.removeEventListener('abort', cancel);
   }
 }
 

@@ -20,7 +20,7 @@ export type VerifierAnswer = boolean | Verdict | VerifierResult;
 export interface CallDetails {
   /** The artifact as it would be delivered. */
   bytes: string;
-  /** Aborts when the call's time is up. */
+  /** Aborts when the call's time is up, or its answer is no longer wanted. */
   signal: AbortSignal;
 }
 

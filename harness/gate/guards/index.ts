@@ -4,6 +4,7 @@ import type { Spec } from '../../spec/types.js';
 import { GUARD_NAMES, type GuardName } from '../types.js';
 import { assertionCount } from './assertion-count.js';
 import { clauseControl, negativeControl, positiveControl, probe } from './controls.js';
+import { crossCheck } from './cross-check.js';
 import { hash } from './hash.js';
 import { predicate } from './predicate.js';
 import { receipt } from './receipt.js';
@@ -25,6 +26,7 @@ export const GUARDS: Record<GuardName, Guard> = {
   probe,
   assertion_count: assertionCount,
   witness,
+  cross_check: crossCheck,
   predicate,
 };
 

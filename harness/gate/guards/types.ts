@@ -28,21 +28,30 @@ export interface AssessedCall {
   result: VerifierResult;
   /** A control's verdict against the one fixed for it. The artifact's is `held` unless it is an `error`. */
   assessment: Assessment;
+  /** It is a known-bad that was rejected together with what it was made from, which shows nothing. */
+  unproved?: boolean;
 }
 
-export interface Findings {
+/** An artifact under a spec. */
+export interface Subject {
   spec: Spec;
+  bytes: string;
+  context: Context;
+  /** For a replay. A stored spec has no code, so a trace records which of its function clauses were broken. */
+  brokenFunctions?: readonly string[];
+}
+
+export interface Findings extends Subject {
   calls: AssessedCall[];
   /** The verifier's result on the artifact, unless that was an error: an error fires no guard but its own. */
   answer: VerifierResult | null;
 }
 
-export interface Presentation {
-  spec: Spec;
+export interface Presentation extends Subject {
+  /** Those of the delivering gate. */
+  guards: readonly GuardName[];
   /** The guards that must have been on when the receipt was issued. */
   demanded: readonly GuardName[];
-  bytes: string;
-  context: Context;
   receipt: Receipt;
   publicKey?: string;
   signOff?: SignOffPolicy;

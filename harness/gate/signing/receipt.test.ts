@@ -197,8 +197,13 @@ describe('a gate that holds only the public key', () => {
     ['unsigned', { ...forged, envelope: undefined }],
     ['signed by another key', signReceipt(forged, stranger.privateKey)],
   ])('refuses a receipt that is %s, which a gate with no key takes', async (_, presented) => {
-    expect(await present(gate, drafts.both, presented)).toMatchObject({ guards: ['signature'], sent: [] });
-    expect((await present(createGate({ spec, verifier: honest }), drafts.both, presented)).sent).toHaveLength(1);
+    expect(await present(gate, drafts.both, presented)).toMatchObject({
+      guards: ['signature', 'cross_check'],
+      sent: [],
+    });
+    expect(
+      (await present(createGate({ spec, verifier: honest, guards: ['hash'] }), drafts.both, presented)).sent,
+    ).toHaveLength(1);
   });
 
   test('takes no private key and no other kind of key', () => {

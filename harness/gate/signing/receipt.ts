@@ -3,7 +3,7 @@ import { MustfailError, messageOf } from '../../base/error.js';
 import { isObject } from '../../base/json.js';
 import { checkStored } from '../../base/stored.js';
 import { checkOptionNames } from '../../base/usage.js';
-import type { Envelope, Receipt, SignOff, SignOffPolicy } from '../types.js';
+import { type Envelope, RECEIPT_FORMAT, type Receipt, type SignOff, type SignOffPolicy } from '../types.js';
 import type { Checked } from './envelope.js';
 import { openStatement, peekStatement, signStatement } from './envelope.js';
 import { publicHalfOf, readPublicKey } from './keys.js';
@@ -66,9 +66,9 @@ export function signOffReceipt(signed: Receipt | Envelope, decision: SignOffDeci
 /** A copy of a receipt, or the receipt that a bare envelope holds. Only its shape is checked. */
 export function receiptOf(signed: unknown, place: string): Receipt {
   const copy: unknown = JSON.parse(JSON.stringify(signed ?? null));
-  if (!isObject(copy) || !('payloadType' in copy)) return checkStored<Receipt>('receipt', copy, place);
+  if (!isObject(copy) || !('payloadType' in copy)) return checkStored<Receipt>('receipt', copy, place, RECEIPT_FORMAT);
   const envelope = checkStored<Envelope>('envelope', copy, place);
-  return checkStored<Receipt>('receipt', { ...peekStatement(envelope)?.predicate, envelope }, place);
+  return checkStored<Receipt>('receipt', { ...peekStatement(envelope)?.predicate, envelope }, place, RECEIPT_FORMAT);
 }
 
 function bodyOf({ envelope: _envelope, signOffs: _signOffs, ...body }: Receipt): Receipt {

@@ -1,4 +1,6 @@
 import { createGate, defineSpec } from 'mustfail';
+import { digestJson } from '../../base/digest.js';
+import { createRandom } from '../../base/random.js';
 
 export const definition = {
   id: 'refund',
@@ -37,4 +39,44 @@ export async function pass(options, artifact = drafts.good, facts = context) {
   const gate = createGate({ spec, ...options });
   const receipt = await gate.verify(artifact, facts);
   return { receipt, ...(await present(gate, artifact, receipt, facts)) };
+}
+
+/** The n-th of many different requests, with a good draft and one that also quotes the legacy value. */
+export function request(n) {
+  const facts = { reference: `REF-${5000 + n}K`, legacy: `REF-${1000 + n}M` };
+  const good = `We have paid you back. Quote ${facts.reference} if you write.`;
+  return { facts, good, leaky: `${good} Not ${facts.legacy}.` };
+}
+
+/** Verifies and asks for delivery, as a service does for each request. */
+export async function serve(gate, artifact, facts) {
+  return gate.deliver(artifact, facts, await gate.verify(artifact, facts), () => {});
+}
+
+/** How many of so many different good drafts are delivered. */
+export async function deliveredOf(gate, count, first = 0) {
+  let delivered = 0;
+  for (let n = first; n < first + count; n++) {
+    const { good, facts } = request(n);
+    delivered += Number((await serve(gate, good, facts)).delivered);
+  }
+  return delivered;
+}
+
+export const blindToLegacy = (draft, { reference }) => draft.includes(reference);
+
+/** The default guards without `cross_check`, so that only the controls can stop a wrong artifact. */
+export const controlsOnly = ['hash', 'clause_control', 'positive_control', 'probe'];
+
+/** A verifier that gives the opposite verdict on a share of its calls: at `random`, or always on the `same inputs`. */
+export function erring(verifier, rate, how, seed) {
+  const random = createRandom(seed, 'judge');
+  const judge = (artifact, facts) => {
+    judge.calls++;
+    const input = digestJson([seed, artifact, facts]);
+    const chance = how === 'random' ? random.next() : Number.parseInt(input.slice(0, 8), 16) / 2 ** 32;
+    return verifier(artifact, facts) !== chance < rate;
+  };
+  judge.calls = 0;
+  return judge;
 }

@@ -20,6 +20,7 @@ export function* checkDeliveries({ start, events }: Trace, { cell, spec }: CellR
       guards: cell.guards,
       bytes,
       context,
+      brokenFunctions: event.brokenFunctions,
       receipt,
       publicKey: start.publicKey,
     });

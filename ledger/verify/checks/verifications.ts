@@ -61,6 +61,8 @@ function* checkControls({ calls, receipt }: VerificationEvent, rules: CellRules)
   const controls = calls.map(({ control }) => control).filter((control) => control !== null);
   const { count, notIsolated } = receipt.controls;
   if (controls.length !== count) yield `The receipt counts ${count} controls, but the trace has ${controls.length}.`;
+  if (calls.some(({ tolerated }) => tolerated))
+    yield 'A wrong verdict is marked as tolerated, but a cell tolerates none.';
   for (const control of controls) {
     const flaw = flawOf(control, rules);
     if (flaw) yield `The trace holds ${describeControl(control)} ${flaw}.`;
@@ -74,7 +76,7 @@ function* checkControls({ calls, receipt }: VerificationEvent, rules: CellRules)
 function flawOf(control: Control, { cell, spec, functions }: CellRules): string | undefined {
   const { kind, expect, clause, breaks } = control;
   const guard = guardOf(control);
-  if (!cell.guards.includes(guard)) return `though ${guard} is off`;
+  if (control.label !== 'base' && !cell.guards.includes(guard)) return `though ${guard} is off`;
   const stated = namesText(breaks.filter((id) => !functions.includes(id)));
   const derived = namesText(brokenClauses(spec, control.bytes, control.context));
   if (stated !== derived) return `that is said to break ${stated}, but by the spec breaks ${derived}`;

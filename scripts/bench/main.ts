@@ -11,7 +11,7 @@ import { TABLE_HEAD, tableLine } from './results.js';
 import { calls, manyCalls } from './rows/calls.js';
 import { concurrency } from './rows/concurrency.js';
 import { frameworks } from './rows/frameworks.js';
-import { gate } from './rows/gate.js';
+import { gate, service } from './rows/gate.js';
 import { help } from './rows/help.js';
 import { live } from './rows/live.js';
 import { pipeline } from './rows/pipeline.js';
@@ -29,6 +29,7 @@ const rows: Record<string, Row> = {
   help,
   start,
   gate,
+  service,
   live,
   frameworks,
   pipeline,

@@ -1,14 +1,11 @@
 import type { Exchange, Fault } from '../../recorder/types.js';
 import type { Seed } from '../base/random.js';
 import type { Interval } from '../base/wilson.js';
+import type { Tolerance } from '../gate/types.js';
 import type { Artifact, Context } from '../spec/types.js';
 import type { Verdict, VerdictMode, VerifierResult } from '../verifiers/types.js';
 
-/** The shares of wrong verdicts, from 0 to 1, that are no finding. */
-export interface Tolerance {
-  falsePass: number;
-  falseFail: number;
-}
+export type { Tolerance };
 
 /** What was asked for. Another plan never overwrites the evidence of this one. */
 export interface AuditPlan {

@@ -42,7 +42,7 @@ test("measures a user's mutant on a user's spec, and keeps the folder from anoth
     mutants: [{ name: 'trusts-greetings', equivalent: false, caught: { hash: 0, clauses: 1 } }],
   });
   expect(readMatrix(join(cwd, 'out'))).toEqual(JSON.parse(stdout));
-  expect(readdirSync(join(cwd, 'out')).sort()).toEqual(['matrix.json', 'matrix.md', 'matrix.svg']);
+  expect(readdirSync(join(cwd, 'out')).sort()).toEqual(['matrix.json', 'matrix.md', 'matrix.svg', 'trials.jsonl']);
   const other = await mustfail([...args, '--seeds', '7,8'], { cwd });
   expect(other).toMatchObject({ code: 2, stderr: expect.stringContaining('another spec or other seeds') });
 });

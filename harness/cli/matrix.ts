@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { digestJson } from '../base/digest.js';
+import { version } from '../base/package.js';
 import { OUT } from '../evidence/folder.js';
 import { loadCatalogue } from '../grid/catalogue.js';
-import { claimMatrixFolder, writeMatrix } from '../matrix/evidence.js';
+import { claimMatrixFolder } from '../matrix/evidence.js';
 import { runMatrix } from '../matrix/matrix.js';
 import { type Selection, select } from '../matrix/select.js';
 import { renderTerminal } from '../report/matrix/terminal.js';
@@ -19,10 +20,20 @@ const DEFAULT_SEEDS = [1, 2, 3];
 const PAUSE_MS = 3000;
 
 export async function matrix({ seeds = DEFAULT_SEEDS, out, json, ...selection }: MatrixFlags): Promise<void> {
-  const selected = await select(await loadCatalogue(process.cwd()), selection);
-  const plan = [selected.spec.digest, seeds, selected.mutants.map(({ name }) => name), selected.defences];
-  const dir = out ?? join(OUT, `matrix-${digestJson(plan).slice(0, 12)}`);
-  const folder = claimMatrixFolder(dir, selected.spec.digest, seeds);
+  const { sources, ...selected } = await select(await loadCatalogue(process.cwd()), selection);
+  const { spec, defences } = selected;
+  const mutants = selected.mutants.map(({ name }) => name);
+  const dir = out ?? join(OUT, `matrix-${digestJson([spec.digest, seeds, mutants, defences]).slice(0, 12)}`);
+  const folder = claimMatrixFolder(dir, {
+    format: 1,
+    mustfail: version,
+    spec: spec.data,
+    seeds,
+    defences,
+    mutants,
+    sources,
+  });
+  if (folder.done.length > 0) note(`Resuming after ${folder.done.length} of ${seeds.length} seeds.`);
   let shownAt = Date.now();
   const onProgress = (line: string): void => {
     if (Date.now() - shownAt < PAUSE_MS) return;
@@ -30,11 +41,12 @@ export async function matrix({ seeds = DEFAULT_SEEDS, out, json, ...selection }:
     note(line);
   };
   try {
-    const result = await runMatrix({ ...selected, seeds, onProgress });
+    const result = folder.finish(
+      await runMatrix({ ...selected, seeds, onProgress, done: folder.done, onSeed: folder.append }),
+    );
     if (json) printJson(result);
     else print(renderTerminal(result, { colour: useColour() }));
-    writeMatrix(dir, result);
-    note(`Wrote matrix.json, matrix.md and matrix.svg to ${dir}`);
+    note(`Wrote matrix.json, matrix.md, matrix.svg and trials.jsonl to ${dir}`);
     process.exitCode = result.falseAlarms > 0 ? Exit.finding : result.scored === 0 ? Exit.unmeasured : Exit.held;
   } finally {
     folder.release();

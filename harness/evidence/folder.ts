@@ -27,7 +27,7 @@ export const FOLDER_FILES = {
   grid: { knownBy: ['plan.json', 'ledger.json'], also: ['runs', 'earlier', 'ledger.md', 'ledger.sig.json'] },
   audit: { knownBy: ['audit.json', 'evidence.jsonl', 'evidence.json'], also: ['controls'] },
   suite: { knownBy: ['suite.json'], also: ['audits'] },
-  matrix: { knownBy: ['matrix.json'], also: ['matrix.md', 'matrix.svg'] },
+  matrix: { knownBy: ['matrix.json', 'trials.unfinished.jsonl'], also: ['matrix.md', 'matrix.svg', 'trials.jsonl'] },
   claims: { knownBy: ['receipts'], also: ['claims.csv'] },
   deliberation: { knownBy: ['record.json'], also: ['context.json', 'receipt.json'] },
   recording: { knownBy: ['recording.jsonl'], also: [] },

@@ -30,7 +30,7 @@ const KINDS: Record<KindName, FolderKind> = {
   },
   matrix: {
     title: 'A matrix',
-    verify: async (dir) => (await import('../matrix/evidence.js')).verifyMatrix(dir),
+    verify: async (dir) => (await import('../matrix/verify.js')).verifyMatrix(dir),
     diff: async (before, after) => (await import('../report/matrix/diff.js')).diffMatrices(before, after),
     report: async () => (await import('../report/matrix/reporter.js')).matrixReporter,
   },

@@ -13,10 +13,11 @@ const table: Record<DefenceName, [description: string, guards: readonly GuardNam
   named: ['the verifier names its check', ['spec']],
   witness: ['the verifier cites its violations', ['witness']],
   count: ['the verifier counts its assertions', ['assertion_count']],
+  'cross-check': ['the spec is evaluated on what the verifier passed', ['cross_check']],
   fixed: ['one fixed control', ['negative_control']],
   clauses: ['a fresh control for each clause', CONTROLS.slice(0, 1)],
   'known-good': ['those, and known-good controls', CONTROLS.slice(0, 2)],
-  probes: ["those, and probes: the gate's default", CONTROLS],
+  probes: ["those, and probes: with the cross-check, the gate's default", CONTROLS],
   all: ["every guard, and the audit's injected faults", BLAMING],
 };
 

@@ -1,27 +1,97 @@
-import { existsSync } from 'node:fs';
+// A matrix's folder: the log of its trials, and the files that derive from it.
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Comparable, differences, valueText } from '../../ledger/differences.js';
+import { digestJson } from '../base/digest.js';
+import { MustfailError } from '../base/error.js';
 import { jsonText } from '../base/exact-json.js';
-import { parseJson } from '../base/parse-json.js';
+import { parseExactJson } from '../base/parse-json.js';
 import { checkStored } from '../base/stored.js';
 import { readTextFile } from '../base/text-file.js';
 import { writeWhole } from '../base/write-file.js';
-import { claimFolder, type Folder } from '../evidence/folder.js';
-import type { Verified } from '../evidence/types.js';
+import { claimFolder, differingParts, type Log, readLog } from '../evidence/folder.js';
 import { renderMarkdown } from '../report/matrix/markdown.js';
 import { renderSvg } from '../report/matrix/svg.js';
-import { withFigures } from './figures.js';
-import type { Matrix } from './types.js';
+import type { SpecData } from '../spec/types.js';
+import { type SeedTrials, trialsIn } from './figures.js';
+import type { DefenceName, Matrix } from './types.js';
 
-const MATRIX_FILE = 'matrix.json';
+export const MATRIX_FILE = 'matrix.json';
+export const TRIALS_FILE = 'trials.jsonl';
+/** The log has this name until the last seed is in it, so a matrix that was there stays whole until it is replaced. */
+export const UNFINISHED_FILE = 'trials.unfinished.jsonl';
 const MAX_BYTES = 64 * 1024 * 1024;
+
+/** The first line of the log. An unfinished matrix is resumed only if all of this is the same. */
+export interface MatrixPlan {
+  format: 1;
+  mustfail: string;
+  spec: SpecData;
+  seeds: number[];
+  defences: readonly DefenceName[];
+  mutants: string[];
+  /** A digest of the files that define the mutants, the task and the spec. */
+  sources: string;
+}
+
+export interface MatrixFolder {
+  /** The seeds that an earlier command finished before it was stopped. */
+  done: SeedTrials[];
+  append(seed: SeedTrials): void;
+  /** Writes the matrix with the number of its trials, and gives what it wrote. */
+  finish(matrix: Matrix): Matrix;
+  release(): void;
+}
+
+/** Locks the folder. A finished matrix of the same spec and seeds is made again, as its mutants may have been edited. */
+export function claimMatrixFolder(dir: string, plan: MatrixPlan): MatrixFolder {
+  const unfinished = join(dir, UNFINISHED_FILE);
+  let done: SeedTrials[] = [];
+  const conflict = (): string | undefined => {
+    const finished = existsSync(join(dir, MATRIX_FILE)) ? readMatrix(dir) : undefined;
+    const begun = existsSync(unfinished) ? readTrials(unfinished) : undefined;
+    if (begun?.plan && differingParts(begun.plan, plan).length === 0) done = begun.done;
+    const [spec, seeds] = finished
+      ? [finished.spec.digest, finished.seeds]
+      : [digestJson((begun?.plan ?? plan).spec), (begun?.plan ?? plan).seeds];
+    const same = spec === digestJson(plan.spec) && seeds.join() === plan.seeds.join();
+    return same ? undefined : 'holds the matrix of another spec or other seeds';
+  };
+  const { openLog, release } = claimFolder(dir, { kind: 'matrix', conflict });
+  let [log, trials]: [Log | undefined, number] = [undefined, trialsIn(done).length];
+  return {
+    done,
+    release,
+    append(seed) {
+      const begins = !log && done.length === 0;
+      if (begins) rmSync(unfinished, { force: true });
+      log ??= openLog(UNFINISHED_FILE);
+      log.append(...(begins ? [plan] : []), seed);
+      trials += trialsIn([seed]).length;
+    },
+    finish(matrix) {
+      writeMatrix(dir, { ...matrix, trials });
+      renameSync(unfinished, join(dir, TRIALS_FILE));
+      return { ...matrix, trials };
+    },
+  };
+}
+
+export function readTrials(file: string): { plan?: MatrixPlan; done: SeedTrials[] } {
+  const lines = [...readLog(file)].map(({ value, place }) =>
+    checkStored<MatrixPlan | SeedTrials>('matrix-trials', value, place),
+  );
+  return { plan: lines.find((line) => 'spec' in line), done: lines.filter((line) => 'seed' in line) };
+}
 
 export function readMatrix(dir: string): Matrix {
   const file = join(dir, MATRIX_FILE);
-  return checkStored<Matrix>('matrix', parseJson(readTextFile(file, { maxBytes: MAX_BYTES }), file), file);
+  if (!existsSync(file) && existsSync(join(dir, UNFINISHED_FILE))) {
+    throw new MustfailError('input', `The matrix in ${dir} is unfinished. Run the same command again to finish it.`);
+  }
+  return checkStored<Matrix>('matrix', parseExactJson(readTextFile(file, { maxBytes: MAX_BYTES }), file), file, 2);
 }
 
-/** The files of a matrix's folder, by name. */
+/** The files that show a matrix, by name. */
 export function filesOf(matrix: Matrix): Record<string, string> {
   return {
     'matrix.md': renderMarkdown(matrix),
@@ -32,38 +102,4 @@ export function filesOf(matrix: Matrix): Record<string, string> {
 
 export function writeMatrix(dir: string, matrix: Matrix): void {
   for (const [name, content] of Object.entries(filesOf(matrix))) writeWhole(join(dir, name), content);
-}
-
-/** Locks the folder. A matrix of the same spec and seeds is replaced, since its mutants may have been edited. */
-export function claimMatrixFolder(dir: string, digest: string, seeds: readonly number[]): Folder {
-  const conflict = (): string | undefined => {
-    const held = readMatrix(dir);
-    const same = held.spec.digest === digest && held.seeds.join() === seeds.join();
-    return same ? undefined : 'holds the matrix of another spec or other seeds';
-  };
-  return claimFolder(dir, { kind: 'matrix', conflict });
-}
-
-export async function verifyMatrix(dir: string): Promise<Verified> {
-  const stored = readMatrix(dir);
-  const derived = withFigures(stored);
-  const problems = [...differences(byName(stored), byName(derived))].map(
-    ({ figure, before, after }) =>
-      `${MATRIX_FILE} has ${valueText(before)} for ${figure}, which derives as ${valueText(after)}.`,
-  );
-  for (const [name, content] of Object.entries(filesOf(derived))) {
-    const file = join(dir, name);
-    if (!existsSync(file)) problems.push(`${name} is missing.`);
-    else if (name !== MATRIX_FILE && readTextFile(file).replaceAll('\r\n', '\n') !== content) {
-      problems.push(`${name} does not show the figures that derive from the counts.`);
-    }
-  }
-  const findings = problems.map((message) => ({ message }));
-  return { findings, notes: [], shown: "the matrix's figures, table and picture derive from its counts" };
-}
-
-/** So that a difference is reported under its mutant's or defence's name. */
-function byName({ mutants, defences, ...rest }: Matrix): Comparable {
-  const named = (items: { name: string }[]): object => Object.fromEntries(items.map((item) => [item.name, item]));
-  return { ...rest, mutants: named(mutants), defences: named(defences) };
 }

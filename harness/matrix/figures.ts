@@ -14,7 +14,7 @@ export interface SeedTrials {
   mutants: Trial[];
 }
 
-type Setup = Pick<Matrix, 'searchCalls' | 'leftOut'> & { spec: Spec; defences: Defence[]; rows: Row[] };
+type Setup = Pick<Matrix, 'spec' | 'searchCalls' | 'leftOut'> & { defences: Defence[]; rows: Row[] };
 type Counted = Omit<MutantResult, 'equivalent' | 'caught' | 'tallies'> & {
   tallies: Partial<Record<DefenceName, Omit<Tally, 'interval'>>>;
 };
@@ -33,10 +33,9 @@ export function matrixOf({ spec, defences, searchCalls, rows, leftOut }: Setup, 
   const alarms = originals.flatMap(({ verifier, defence, seed, reason }) =>
     reason ? { verifier, defence, seed, reason } : [],
   );
-  const { id, version } = spec.data;
   return withFigures({
-    format: 1,
-    spec: { id, version, digest: spec.digest, clauses: spec.clauses.map((clause) => clause.id) },
+    format: 2,
+    spec,
     seeds: done.map(({ seed }) => seed),
     searchCalls,
     alarms: alarms.slice(0, ALARMS_KEPT),
@@ -49,6 +48,14 @@ export function matrixOf({ spec, defences, searchCalls, rows, leftOut }: Setup, 
     mutants: rows.map((row) => countTrials(row, defences, done)),
     leftOut,
   });
+}
+
+export function summaryOf({ data: { id, version }, digest, clauses }: Spec): Matrix['spec'] {
+  return { id, version, digest, clauses: clauses.map((clause) => clause.id) };
+}
+
+export function trialsIn(done: SeedTrials[]): Trial[] {
+  return done.flatMap(({ originals, mutants }) => [...originals, ...mutants]);
 }
 
 function countTrials({ counterexamples, ...row }: Row, defences: Defence[], done: SeedTrials[]): Counted {
@@ -65,7 +72,7 @@ function countTrials({ counterexamples, ...row }: Row, defences: Defence[], done
 }
 
 function tallyOf(trials: Trial[]): Omit<Tally, 'interval'> {
-  const count = (holds: (trial: Trial) => boolean): number => trials.filter(holds).length;
+  const count = (holds: (trial: Trial) => unknown): number => trials.filter(holds).length;
   const blamedBy: Tally['blamedBy'] = {};
   for (const guard of trials.flatMap((trial) => trial.blamedBy)) blamedBy[guard] = (blamedBy[guard] ?? 0) + 1;
   const caught = count((trial) => trial.blamedBy.length > 0);

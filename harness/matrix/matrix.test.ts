@@ -55,8 +55,8 @@ const row = (name) => matrix.mutants.find((each) => each.name === name);
 const catchers = (name) => Object.keys(row(name).caught).filter((defence) => row(name).caught[defence] > 0);
 
 test.each([
-  ['always-passes', ['count', 'fixed', 'clauses', 'known-good', 'probes', 'all']],
-  ['clause-dropped:no-notes-value', ['count', 'clauses', 'known-good', 'probes', 'all']],
+  ['always-passes', ['count', 'cross-check', 'fixed', 'clauses', 'known-good', 'probes', 'all']],
+  ['clause-dropped:no-notes-value', ['count', 'cross-check', 'clauses', 'known-good', 'probes', 'all']],
   ['error-passes', ['all']],
 ])('%s is caught by %j', (name, defences) => {
   expect(catchers(name)).toEqual(defences);
@@ -88,8 +88,8 @@ test('a survivor comes with the artifact that gets through', () => {
 });
 
 test('each defence has its cost, and the unmutated verifier and judge raise no false alarm', () => {
-  expect(matrix.defences.slice(0, 7).map(({ calls }) => calls)).toEqual([1, 1, 1, 1, 2, 3, 6]);
-  expect(matrix.defences.map(({ falseAlarms: { count, n } }) => [count, n])).toEqual(Array(9).fill([0, 4]));
+  expect(matrix.defences.slice(0, 8).map(({ calls }) => calls)).toEqual([1, 1, 1, 1, 1, 2, 3, 6]);
+  expect(matrix.defences.map(({ falseAlarms: { count, n } }) => [count, n])).toEqual(Array(10).fill([0, 4]));
 });
 
 test('an unmutated verifier that a guard blames is a false alarm', async () => {
@@ -106,7 +106,7 @@ test('an unmutated verifier that a guard blames is a false alarm', async () => {
 
 describe('the output', () => {
   test('fits its schema', () => {
-    expect(checkStored('matrix', matrix, 'matrix.json')).toBe(matrix);
+    expect(checkStored('matrix', matrix, 'matrix.json', 2)).toBe(matrix);
   });
 
   test("keeps a user's text as text", () => {
@@ -118,7 +118,7 @@ describe('the output', () => {
 
   test('marks each sure catch in the picture with a tick, and pools the variants that fared alike', () => {
     const svg = renderSvg(matrix);
-    expect(svg.match(/class="tick"/g)).toHaveLength(6 + 3 + 5 + 1);
+    expect(svg.match(/class="tick"/g)).toHaveLength(7 + 3 + 6 + 1);
     expect(svg).toContain('clause-dropped ×2');
   });
 });

@@ -5,7 +5,7 @@ import { fixedControl } from '../controls/fixed.js';
 import type { Mutant } from '../grid/definitions.js';
 import type { Spec } from '../spec/types.js';
 import { DEFENCE_NAMES, type Defence, defencesOf } from './defences.js';
-import { matrixOf, type Row, type SeedTrials } from './figures.js';
+import { matrixOf, type Row, type SeedTrials, summaryOf } from './figures.js';
 import { poolOf, type Sample } from './pool.js';
 import { type Answers, search } from './search.js';
 import { originalOf, REAL, type Subject, type SubjectDefinition, subjectOf } from './subjects.js';
@@ -19,6 +19,9 @@ export interface MatrixOptions {
   defences?: readonly DefenceName[];
   /** One more unmutated verifier that must raise no false alarm, such as a task's own. */
   real?: SubjectDefinition;
+  /** The first seeds, if an earlier command has run them. */
+  done?: readonly SeedTrials[];
+  onSeed?(trials: SeedTrials): void;
   onProgress?(line: string): void;
 }
 
@@ -41,12 +44,14 @@ export async function runMatrix(options: MatrixOptions): Promise<Matrix> {
     const originals = [REAL, ...(real ? [real] : []), ...mutants.map(originalOf)]
       .filter(({ create }, index, all) => all.findIndex((other) => other.create === create) === index)
       .map((definition) => subjectOf(spec, recorder, definition));
-    const trials: SeedTrials[] = [];
-    for (const [index, seed] of seeds.entries()) {
-      onProgress?.(`Seed ${index + 1} of ${seeds.length}`);
-      trials.push(await runSeed(seed, pool, defences, originals, rows));
+    const trials = [...(options.done ?? [])];
+    for (const seed of seeds.slice(trials.length)) {
+      onProgress?.(`Seed ${trials.length + 1} of ${seeds.length}`);
+      const ofSeed = await runSeed(seed, pool, defences, originals, rows);
+      options.onSeed?.(ofSeed);
+      trials.push(ofSeed);
     }
-    return matrixOf({ spec, defences, searchCalls: pool.length, rows, leftOut }, trials);
+    return matrixOf({ spec: summaryOf(spec), defences, searchCalls: pool.length, rows, leftOut }, trials);
   } finally {
     await recorder.close();
   }

@@ -1,4 +1,5 @@
-import { join, relative, sep } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
+import { digestJson } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import { unknownName } from '../base/nearest.js';
 import { packageRoot } from '../base/package.js';
@@ -7,6 +8,7 @@ import type { Mutant, Task } from '../grid/definitions.js';
 import { loadSpec } from '../spec/load.js';
 import { DEFENCE_NAMES } from './defences.js';
 import type { MatrixOptions } from './matrix.js';
+import type { DefenceName } from './types.js';
 
 export interface Selection {
   task?: string;
@@ -18,8 +20,11 @@ export interface Selection {
 
 const DEFAULT_SPEC = join(packageRoot, 'cells/matrix/spec.yaml');
 
-/** What the names on a command line stand for. */
-export async function select(catalogue: Catalogue, selection: Selection): Promise<Omit<MatrixOptions, 'seeds'>> {
+/** What the names on a command line stand for, with one digest of the files that define them. */
+export async function select(
+  catalogue: Catalogue,
+  selection: Selection,
+): Promise<Omit<MatrixOptions, 'seeds'> & { defences: DefenceName[]; sources: string }> {
   if (selection.task !== undefined && selection.spec !== undefined) {
     throw new MustfailError('usage', 'Give --task or --spec, not both.');
   }
@@ -34,11 +39,19 @@ export async function select(catalogue: Catalogue, selection: Selection): Promis
     const own = task !== undefined && taskFolder(found) === taskFolder(task);
     return own ? [[name, { ...(real && { original: real.create, script: real.script }), ...found.definition }]] : [];
   });
+  const defining = [
+    task,
+    ...catalogue.mutants.values(),
+    { file: selection.spec && resolve(selection.spec), project: process.cwd() },
+  ];
   return {
     spec: task?.definition.spec ?? (await loadSpec(selection.spec ?? DEFAULT_SPEC)),
     real,
     mutants: named('mutant', new Map(mutants), selection.mutants),
     defences: named('defence', new Map(DEFENCE_NAMES.map((name) => [name, name])), selection.defences),
+    sources: digestJson(
+      defining.map((found) => (found?.file ? catalogue.sources.digestOf(found.file, found.project) : null)),
+    ),
   };
 }
 

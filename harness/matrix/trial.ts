@@ -14,9 +14,9 @@ import type { FalseAlarm } from './types.js';
 export interface Trial extends Omit<FalseAlarm, 'reason'> {
   /** Each guard that blamed the verifier, and `injected_fault` if that gave a finding. */
   blamedBy: string[];
-  erred: boolean;
+  erred?: true;
   reason?: string;
-  shippedWrong: boolean;
+  shippedWrong?: true;
   /** Verifier calls for each verification. */
   calls: number[];
 }
@@ -55,7 +55,16 @@ export function trialsOfSeed(
     const finding = defence === 'all' && subject.usesModel ? await injectedFinding(subject) : undefined;
     if (finding) blame.set('injected_fault', finding);
     const [blamedBy, [reason = error]] = [[...blame.keys()], blame.values()];
-    return { verifier: subject.name, defence, seed, blamedBy, erred: error !== undefined, reason, shippedWrong, calls };
+    return {
+      verifier: subject.name,
+      defence,
+      seed,
+      blamedBy,
+      calls,
+      reason,
+      ...(error && { erred: true }),
+      ...(shippedWrong && { shippedWrong }),
+    };
   }
 
   async function injectedFinding({ spec, create }: Subject): Promise<string | undefined> {

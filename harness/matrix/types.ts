@@ -5,7 +5,7 @@ import type { Context } from '../spec/types.js';
 import type { Verdict } from '../verifiers/types.js';
 
 export type DefenceName =
-  'hash' | 'named' | 'witness' | 'count' | 'fixed' | 'clauses' | 'known-good' | 'probes' | 'all';
+  'hash' | 'named' | 'witness' | 'count' | 'cross-check' | 'fixed' | 'clauses' | 'known-good' | 'probes' | 'all';
 
 /** One value for each defence that was measured. */
 export type ByDefence<T> = Partial<Record<DefenceName, T>>;
@@ -76,7 +76,8 @@ export interface FalseAlarm {
 
 /** `matrix.json`. It holds no clock, so the same release, spec and seeds give the same bytes. */
 export interface Matrix {
-  format: 1;
+  /** Format 2 adds the defence `cross-check`, and `trials`. */
+  format: 1 | 2;
   spec: { id: string; version: number | string; digest: string; clauses: string[] };
   seeds: number[];
   /** The most calls that the search for a difference makes on one mutant. */
@@ -88,5 +89,7 @@ export interface Matrix {
   alarms: FalseAlarm[];
   defences: DefenceResult[];
   mutants: MutantResult[];
+  /** How many trials the folder's `trials.jsonl` holds, if it has one. */
+  trials?: number;
   leftOut: { name: string; reason: string }[];
 }

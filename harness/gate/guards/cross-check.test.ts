@@ -11,7 +11,9 @@ const specOf = (clause, artifact) =>
   defineSpec({ id: 'one', clauses: [{ id: 'rule', ...clause }], examples: [{ artifact }] });
 
 test('by default, an artifact that the spec proves wrong stays in, though the controls missed the fault', async () => {
-  expect((await pass({ verifier: trustsNot, guards: controlsOnly, seed: 1 }, drafts.second)).sent).toEqual([drafts.second]);
+  expect((await pass({ verifier: trustsNot, guards: controlsOnly, seed: 1 }, drafts.second)).sent).toEqual([
+    drafts.second,
+  ]);
   const { outcome, receipt } = await pass({ verifier: trustsNot, seed: 1 }, drafts.second);
   expect(outcome.refusals).toEqual([
     { guard: 'cross_check', reason: 'The verifier passed an artifact that breaks clause "no-legacy".' },

@@ -12,6 +12,8 @@ export function leadOf(matrix: Matrix): Lead {
     ...verdictOf(matrix),
     headline: `${headline(matrix)}.`,
     sentences: notesOf(matrix),
+    purpose:
+      'Every mutant is a verifier that is broken on purpose. A survivor shows a limit of the defences, not a fault in your code.',
   };
 }
 

@@ -12,7 +12,8 @@ export function renderMarkdown(matrix: Matrix): string {
     name,
     ...defences.map((defence) => cell(tallies[defence.name] as Tally)),
   ];
-  const survivors = survivorsOf(matrix).map(({ mutant, sentence }) =>
+  // `verify` compares this file with the stored one, so the text for format 1 stays as it was released.
+  const survivors = survivorsOf(matrix, { explained: matrix.format > 1 }).map(({ mutant, sentence }) =>
     `**${markdownText(mutant.name)}.** ${markdownText(sentence)}\n\n    ${printable(mutant.counterexample?.bytes ?? '')}`.trimEnd(),
   );
   return `${[

@@ -4,6 +4,7 @@ import { note, quote } from '../blocks.js';
 import type { Item, Layer, Mark, Page, Table } from '../page.js';
 import { shareText } from '../text.js';
 import type { Tell } from '../types.js';
+import { cheapestDefence } from './cheapest.js';
 import { type Fate, fateOf, labelOf, talliesOf } from './fate.js';
 import { leadOf } from './lead.js';
 import { survivorsOf } from './sentences.js';
@@ -31,7 +32,7 @@ export async function matrixPage(dir: string, tell: Tell): Promise<Page> {
     })),
     layers: layersOf(matrix),
     tables: [defencesTable(matrix)],
-    list: { title: 'Mutants', noun: 'mutant', header: ['Mutant', 'Fault', 'Fate'], items },
+    list: { title: 'Mutants', noun: 'mutant', header: ['Mutant', 'Fault', 'Fate', 'Cheapest defence'], items },
   };
 }
 
@@ -79,7 +80,9 @@ function itemOf(mutant: MutantResult, matrix: Matrix): Item {
     figures: [
       { text: mutant.description },
       { text: mutant.scripted ? `${fate} (scripted)` : fate, mark: MARK_OF_FATE[fate] },
+      cheapestDefence(mutant, matrix),
     ],
+    text: mutant.counterexample?.bytes,
     facets: { family: [mutant.family], fate: [fate], 'always caught by': sure.map(({ defence }) => defence) },
   };
 }

@@ -1,6 +1,7 @@
 import { counted } from '../../base/printable.js';
 import type { Interval } from '../../base/wilson.js';
 import type { Counterexample, Matrix, MutantResult } from '../../matrix/types.js';
+import { CROSS_CHECK_CAVEAT, luckOf } from './cheapest.js';
 
 /** One line of a table: a mutant, or the variants of one that fared alike. */
 interface MutantLine {
@@ -62,14 +63,16 @@ export interface Survivor {
 }
 
 /** The mutants that got past the strongest defence on some seed. */
-export function survivorsOf({ mutants, defences, seeds }: Matrix): Survivor[] {
+export function survivorsOf(matrix: Matrix, { explained = true } = {}): Survivor[] {
+  const { mutants, defences, seeds } = matrix;
   const name = defences.at(-1)?.name ?? 'all';
   return mutants.flatMap((mutant) => {
     const tally = mutant.tallies[name];
     if (mutant.equivalent || !tally || tally.caught === seeds.length) return [];
     const rate = `Caught by "${name}" on ${tally.caught} of ${counted(seeds.length, 'seed')} (${between(tally.interval)}).`;
     const wrong = mutant.counterexample ? ` ${whatItDoes(mutant.counterexample)}` : '';
-    return [{ mutant, sentence: `${mutant.description} ${rate}${wrong}` }];
+    const luck = explained ? luckOf(mutant, matrix) : undefined;
+    return [{ mutant, sentence: `${mutant.description} ${rate}${luck ? ` ${luck}` : ''}${wrong}` }];
   });
 }
 
@@ -97,6 +100,7 @@ export function notesOf(matrix: Matrix): string[] {
           `Equivalent on this spec, with nowhere to bite or no difference in ${counted(searchCalls, 'call')}, and not scored: ${equivalent.join(', ')}.`,
         ]
       : []),
+    ...(defences.some(({ name }) => name === 'cross-check') ? [CROSS_CHECK_CAVEAT] : []),
     ...leftOut.map(({ name, reason }) => `Left out: ${name}. ${reason}`),
     ...(mutants.some(({ scripted }) => scripted)
       ? ['The judges call the scripted model, which is not a language model.']

@@ -1,15 +1,17 @@
+import { counted } from '../../base/printable.js';
 import type { Counterexample, Matrix, MutantResult } from '../../matrix/types.js';
 import { contextBlocks, facts, quote } from '../blocks.js';
 import type { Step, Story } from '../page.js';
 import { countsText, intervalText, shareText } from '../text.js';
+import { cheapestDefence } from './cheapest.js';
 import { talliesOf } from './fate.js';
 
 export function storyOf(mutant: MutantResult, matrix: Matrix): Story {
   const n = matrix.seeds.length;
   const steps = talliesOf(mutant, matrix).map(
-    ({ defence, caught, interval, shippedWrong, errors, blamedBy }): Step => ({
+    ({ defence, caught, interval, shippedWrong, errors, blamedBy }, at): Step => ({
       title: `${defence}: caught on ${shareText({ count: caught, n })}`,
-      aside: `95% interval ${intervalText(interval)}`,
+      aside: `${counted(Math.round(matrix.defences[at]?.calls ?? 0), 'call')} a verification; 95% interval ${intervalText(interval)}`,
       mark: caught === n ? 'good' : caught === 0 ? 'bad' : 'unsure',
       blocks: [
         facts({
@@ -20,9 +22,11 @@ export function storyOf(mutant: MutantResult, matrix: Matrix): Story {
       ],
     }),
   );
+  const cheapest = cheapestDefence(mutant, matrix);
   const remarks = [
     mutant.scripted && 'Its model was the scripted one.',
-    mutant.equivalent && 'It is equivalent on this spec, and not scored.',
+    mutant.equivalent ? 'It is equivalent on this spec, and not scored.' : `Cheapest defence: ${cheapest.text}.`,
+    cheapest.note,
   ];
   return {
     sentence: [mutant.description, ...remarks.filter(Boolean)].join(' '),

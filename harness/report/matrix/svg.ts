@@ -33,8 +33,17 @@ export function renderSvg(matrix: Matrix): string {
     text(MARGIN, top(row), [...name].length > 30 ? `${[...name].slice(0, 29).join('')}…` : name, classes);
   const across = (row: number, texts: string[]): string =>
     texts.map((each, column) => text(left(column) + COLUMN / 2, top(row), each, 'middle bold')).join('');
+  const legend = [
+    'Tick: caught on every seed. Percentage: the share of trials. Blank: never. ×N pools N variants. Judges are scripted.',
+    ...(matrix.defences.some(({ name }) => name === 'cross-check')
+      ? ['The cross-check sees only faults that the live artifact meets, on clauses that code can evaluate.']
+      : []),
+  ];
   const legendRow = lines.length + totals.length + 1;
-  const [width, height] = [Math.max(left(matrix.defences.length), left(7)) + MARGIN, top(legendRow + 1) + MARGIN];
+  const [width, height] = [
+    Math.max(left(matrix.defences.length), left(7)) + MARGIN,
+    top(legendRow + legend.length) + MARGIN,
+  ];
   return `${[
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img">`,
     `<title>${markupText(headline(matrix))}</title><style>${STYLE}</style>`,
@@ -52,11 +61,7 @@ export function renderSvg(matrix: Matrix): string {
       ([name = '', ...texts], index) =>
         label(lines.length + index + 0.5, name, 'bold') + across(lines.length + index + 0.5, texts),
     ),
-    text(
-      MARGIN,
-      top(legendRow),
-      'Tick: caught on every seed. Percentage: the share of trials. Blank: never. ×N pools N variants. Judges are scripted.',
-    ),
+    ...legend.map((line, row) => text(MARGIN, top(legendRow + row), line)),
     '</svg>',
   ].join('\n')}\n`;
 }

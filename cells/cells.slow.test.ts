@@ -19,9 +19,12 @@ describe('the built-in grids at full width, on the scripted model', () => {
     expect(code).toBe(0);
   });
 
-  it.each(['default', 'forgery', 'probes', 'cross-check', 'digest'])('holds grid %s in all eight families', async (grid) => {
-    const { code, ledger } = await run([grid, '--frameworks', 'openai', '--seeds', '8']);
-    expect(new Set(ledger.cells.map(({ n }) => n))).toEqual(new Set([8]));
-    expect(code).toBe(0);
-  });
+  it.each(['default', 'forgery', 'probes', 'cross-check', 'digest'])(
+    'holds grid %s in all eight families',
+    async (grid) => {
+      const { code, ledger } = await run([grid, '--frameworks', 'openai', '--seeds', '8']);
+      expect(new Set(ledger.cells.map(({ n }) => n))).toEqual(new Set([8]));
+      expect(code).toBe(0);
+    },
+  );
 });

@@ -46,7 +46,8 @@ export function probeOf(drawing: Drawing, clause: Clause, base: Example, site: S
     label,
     expect,
     clause: clause.id,
-    part,
+    // Once a repair has changed the text, the weakening that it was found for may no longer accept it.
+    part: partAt(example.artifact, site.path) === value ? part : undefined,
     leeway: malformed ? 'malformed' : undefined,
     neighbour: neighbour === undefined ? undefined : bytesOf(spec, site.put(neighbour).artifact),
   });

@@ -7,7 +7,7 @@ import { type Example, readViolations, type ViolationDefinition } from './defini
 import type { Field } from './definition/field.js';
 import { type Bounds, readBounds, readNear, readPattern, readText, textOptions } from './definition/values.js';
 import { same } from './parts.js';
-import { compilePattern, type Pattern } from './pattern.js';
+import { compilePattern, type Pattern, trimmingsOf } from './pattern.js';
 import { tellsCases } from './pattern-syntax.js';
 import { hasReadings, type Reading } from './schema/assertions.js';
 import { brokenKeywords } from './schema/evaluate.js';
@@ -132,10 +132,9 @@ const matches: ClauseKind<'matches'> = {
       Test,
       Test,
     ];
-    // In Python, PCRE and Java, `$` also matches before a final line break.
-    const lessLastBreak: Test = (part, ...rest) =>
-      exact(part, ...rest) || (typeof part === 'string' && part.endsWith('\n') && exact(part.slice(0, -1), ...rest));
-    return isCaseOpen ? [anyCase, lessLastBreak] : [lessLastBreak];
+    const trimmed: Test = (part, ...rest) =>
+      typeof part === 'string' && trimmingsOf(part).some((text) => exact(text, ...rest));
+    return isCaseOpen ? [anyCase, trimmed] : [trimmed];
   },
   complaint: ({ pattern }, parts) => notText(parts) ?? `does not match /${pattern}/`,
 };

@@ -1,5 +1,7 @@
 import { type AST, RegExpParser } from '@eslint-community/regexpp';
 
+const ALPHABET = 'abcdefghijklmnopqrstuvwxyz';
+
 export function parsePattern({ source, unicode }: RegExp): AST.Pattern {
   return new RegExpParser().parsePattern(source, 0, source.length, { unicode });
 }
@@ -22,19 +24,21 @@ export function nodesIn(node: AST.Node): AST.Node[] {
  * or its classes differ in the cases that they allow.
  */
 export function tellsCases(regex: RegExp): boolean {
-  const casesIn = (top: AST.Node): Set<string> => {
-    const classes = nodesIn(top).filter(
-      (node) => node.parent?.type !== 'CharacterClass' && /^(\[|\\p)/i.test(node.raw) && node.type.startsWith('Char'),
-    );
-    const cases = classes.map(({ raw }) => {
-      const pattern = new RegExp(raw, regex.flags);
-      return ['abcdefghijklmnopqrstuvwxyz', 'ABCDEFGHIJKLMNOPQRSTUVWXYZ'].map((letters) =>
-        Number(pattern.test(letters)),
-      );
-    });
-    return new Set(cases.map((allowed) => allowed.join('')).filter((allowed) => allowed !== '00'));
-  };
   const tree = parsePattern(regex);
-  const looks = nodesIn(tree).filter((node) => node.type === 'Assertion');
-  return casesIn(tree).size > 1 || looks.some((look) => [...casesIn(look)].some((allowed) => allowed !== '11'));
+  const classes = nodesIn(tree).filter(
+    ({ type, raw, parent }) =>
+      type.startsWith('Character') && /^(\[|\\p)/i.test(raw) && parent?.type !== 'CharacterClass',
+  );
+  const allowing = (letters: string): AST.Node[] =>
+    classes.filter(({ raw }) => new RegExp(raw, regex.flags).test(letters));
+  const [lower, upper] = [allowing(ALPHABET), allowing(ALPHABET.toUpperCase())];
+  const ofOneCase = classes.filter((node) => lower.includes(node) !== upper.includes(node));
+  // A negated class such as `[^,]` allows both cases without saying anything of them.
+  const namesCase = (nodes: AST.Node[]): boolean =>
+    nodes.some((node) => ofOneCase.includes(node) || !node.raw.startsWith('[^'));
+  return ofOneCase.some(isInLookAround) || (ofOneCase.length > 0 && namesCase(lower) && namesCase(upper));
+}
+
+function isInLookAround({ parent }: AST.Node): boolean {
+  return parent !== null && (parent.type === 'Assertion' || isInLookAround(parent));
 }

@@ -36,6 +36,11 @@ export function compilePattern(source: string, flags = ''): Pattern {
   return { regex, exec, test: (text) => exec(text) !== null, toString: () => String(regex) };
 }
 
+/** The text as a verifier may match it: many trim it first, and in Python and Java `$` ignores a final line break. */
+export function trimmingsOf(text: string): string[] {
+  return [...new Set([text, text.replace(/\n$/, ''), text.trim()])];
+}
+
 export function escapePattern(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }

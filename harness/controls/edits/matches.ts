@@ -1,8 +1,8 @@
 import { compilePattern, type Pattern } from '../../spec/pattern.js';
 import { nodesIn, parsePattern } from '../../spec/pattern-syntax.js';
 import { fillPattern, namesIn } from '../../spec/text/template.js';
+import { bannedForms } from '../pattern/bans.js';
 import { namedBy } from '../pattern/sample.js';
-import { bannedForms } from '../pattern/weakenings.js';
 import { partsOf, witnessesOf } from '../pattern/witnesses.js';
 import { fromPattern } from '../shape.js';
 import { hidden } from './hidden.js';

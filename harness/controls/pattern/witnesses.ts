@@ -4,7 +4,8 @@ import { inTime, type Pattern, SlowPatternError } from '../../spec/pattern.js';
 import { nodesIn, parsePattern } from '../../spec/pattern-syntax.js';
 import type { Label } from '../labels.js';
 import { sampleOf } from './sample.js';
-import { type Cut, type Stretch, type Weakening, weakeningsOf } from './weakenings.js';
+import { weakeningsOf } from './weaken.js';
+import type { Cut, Stretch, Weakening } from './weakening.js';
 
 /** A text that a weakening of the pattern accepts and the pattern rejects. */
 export interface Witness {

@@ -1,6 +1,6 @@
 import { jsonText } from '../../base/exact-json.js';
 import type { Json } from '../../base/json.js';
-import { compilePattern } from '../../spec/pattern.js';
+import { compilePattern, trimmingsOf } from '../../spec/pattern.js';
 import type { Assertion } from '../../spec/schema/assertions.js';
 import { ownPointers } from '../../spec/schema/keywords.js';
 import { identityOf } from '../../spec/schema/values.js';
@@ -149,9 +149,7 @@ export function patternProbes(site: SchemaSite, most: number, { prover, random }
   const pointer = `${node.pointer}/pattern`;
   const { isolates } = prover.proofFor(pointer);
   const pattern = compilePattern(String(node.keywords.pattern));
-  // In Python, PCRE and Java, `$` also matches before a final line break.
-  const suits = (text: string): boolean =>
-    !(text.endsWith('\n') && pattern.test(text.slice(0, -1))) && isolates(site.put(text));
+  const suits = (text: string): boolean => !trimmingsOf(text).some(pattern.test) && isolates(site.put(text));
   return witnessesOf({ pattern, good, random, most, suits })
     .filter(({ text }) => suits(text))
     .map(({ label, text, part }) => ({

@@ -1,42 +1,15 @@
 import type { AST } from '@eslint-community/regexpp';
 import type { Random } from '../../base/random.js';
-import { nodesIn } from '../../spec/pattern-syntax.js';
 import type { Label } from '../labels.js';
-import { type Atom, escaped, isAtom, matcherOf, namedBy, type Sampling, sampleOf } from './sample.js';
-
-/** A text in three: what one stretch of the pattern matched, and what stands around that. */
-export type Cut = [before: string, matched: string, after: string];
-
-/** One way in which a copy of a pattern may accept more than the pattern does. */
-export interface Weakening {
-  label: Label;
-  /** The part of the pattern that it is about. One that drops several parts names none. */
-  part?: Stretch;
-  /** The stretch of the source that it replaces, and what it puts there. */
-  at: Stretch;
-  weaker: string;
-  /** A node that a text must make use of to show the difference. */
-  through: AST.Node;
-  /** Texts that may show the difference, made from one that the pattern accepts. */
-  edits(cut: Cut, random: Random): string[];
-}
-
-export interface Stretch {
-  start: number;
-  end: number;
-  raw: string;
-}
-
-export interface Weakener extends Pick<Sampling, 'flags' | 'random'> {
-  /** Whether a group stands for a value of the context, which is one part. */
-  isValue(node: AST.Node): boolean;
-}
+import { ofBan } from './bans.js';
+import { type Atom, escaped, isAtom, matcherOf, namedBy, sampleOf } from './sample.js';
+import { either, stretchOf, type Weakener, type Weakening } from './weakening.js';
 
 /** What a widened class is likeliest to let in. All are ASCII, on which the dialects of patterns agree. */
 const STRAYS = [...'x7 X_-.\n!+/,@:#&\t'];
 const SEPARATORS = [...' _-./:,\t'];
+const ANY_TEXT = /^\[(\\s\\S|\\S\\s|\^)\]\*/;
 const MAX_REPEATS = 100_000;
-const MAX_BANNED_FORMS = 60;
 
 /** The weakenings of a pattern, or of a group in it. Those of one part come with the most telling first. */
 export function weakeningsOf(group: { alternatives: AST.Alternative[] }, weakener: Weakener): Weakening[] {
@@ -124,8 +97,13 @@ function ofAnchor(anchor: AST.BoundaryAssertion): Weakening[] {
   if (anchor.kind === 'word')
     return (anchor.negate ? [' '] : ['x', '7']).map((char) => adding('inside-token', '', [char]));
   const siblings = (anchor.parent as AST.Alternative).elements;
-  const beside = siblings[siblings.indexOf(anchor) + (anchor.kind === 'start' ? 1 : -1)];
-  if (/^\[(\\s\\S|\\S\\s|\^)\]\*\??$/.test(beside?.raw ?? '')) return [];
+  const inward =
+    anchor.kind === 'start'
+      ? siblings.slice(siblings.indexOf(anchor) + 1)
+      : siblings.slice(0, siblings.indexOf(anchor)).reverse();
+  // Beside `[\s\S]*`, or with nothing but look-aheads that start so, an anchor has no effect of its own to test.
+  const beside = inward.find((node) => !(node.type === 'Assertion' && ANY_TEXT.test(node.raw.slice('(?='.length))));
+  if (inward.length > 0 && (beside === undefined || ANY_TEXT.test(beside.raw))) return [];
   const [label, line, weaker] =
     anchor.kind === 'start'
       ? (['added-before', '~\n', '(?<=\\n)'] as const)
@@ -137,49 +115,6 @@ function ofAnchor(anchor: AST.BoundaryAssertion): Weakening[] {
   );
   const outermost = branches.filter((_, index) => index === 0 || index === branches.length - 1);
   return [added, adding('extra-line', weaker, [line]), ...outermost.map((through) => ({ ...added, through }))];
-}
-
-/** A negative look-around that has lost one of the forms which it forbids, or that does not look everywhere. */
-function ofBan(ban: AST.LookaroundAssertion, weakener: Weakener): Weakening[] {
-  return bannedForms(ban, weakener).flatMap(({ text, part }, index) => {
-    const [size, ahead] = [text.length, ban.kind === 'lookahead'];
-    const here = ([before, , after]: Cut): string[] => [
-      before + text + after,
-      ahead ? before + text + after.slice(size) : before.slice(0, -size) + text + after,
-      ahead ? `${before}${text} ${after}` : `${before} ${text}${after}`,
-    ];
-    const further = ([before, , after]: Cut, pieces: string[]): string[] =>
-      [after.length >> 1, after.length, 1].flatMap((at) =>
-        pieces.flatMap((piece) =>
-          [0, piece.length].map((over) => before + after.slice(0, at) + piece + after.slice(at + over)),
-        ),
-      );
-    const anywhere = (cut: Cut): string[] => [...further(cut, [` ${text} `, text]), ...here(cut), text];
-    const weakening = { ...either('forbidden-form', [ban], '', () => []), part };
-    const others = [here, (cut: Cut) => further(cut, [`\n${text}\n`])].slice(0, index === 0 ? 2 : 0);
-    return [anywhere, ...others].map((edits): Weakening => ({ ...weakening, edits }));
-  });
-}
-
-/** A shortest match of a negative look-around for each of its alternatives, and for each member of a class in it. */
-export function bannedForms(
-  ban: AST.LookaroundAssertion,
-  { flags, random }: Pick<Sampling, 'flags' | 'random'>,
-): { text: string; part: Stretch }[] {
-  const nodes = nodesIn(ban);
-  const branches = nodes.filter((node) => node.type === 'Alternative' && node.parent.alternatives.length > 1);
-  const members = nodes.filter(
-    ({ parent }) => parent?.type === 'CharacterClass' && !/^\[\\[sS]\\[sS]\]$/.test(parent.raw),
-  );
-  const forms = new Map<string, Stretch>();
-  for (const through of [...(branches.length > 0 ? branches : [undefined]), ...members].slice(0, MAX_BANNED_FORMS)) {
-    for (const least of through?.type === 'CharacterClassRange' ? [true, false] : [true]) {
-      const text = sampleOf(ban, { flags, random, through, least });
-      const branch = branches.findLast(({ start, end }) => through && start <= through.start && through.end <= end);
-      if (!forms.has(text)) forms.set(text, branch?.raw ? branch : ban);
-    }
-  }
-  return [...forms].map(([text, part]) => ({ text, part }));
 }
 
 /** The class with one more character in it: one that it names as barred, one just past a range, or a common one. */
@@ -274,27 +209,4 @@ function dropped(nodes: AST.Element[]): Weakening {
 
 function replaced(label: Label, node: AST.Element, text: string): Weakening {
   return either(label, [node], escaped(text), () => [text]);
-}
-
-/** The pattern with `other` allowed in place of the nodes. `rewrite` gives texts for what the nodes matched. */
-function either(
-  label: Label,
-  nodes: AST.Element[],
-  other: string,
-  rewrite: (matched: string, random: Random) => string[],
-): Weakening {
-  const at = stretchOf(nodes);
-  return {
-    label,
-    at,
-    weaker: `(?:${at.raw}|${other})`,
-    through: nodes[0] as AST.Element,
-    edits: ([before, matched, after], random) => rewrite(matched, random).map((text) => before + text + after),
-  };
-}
-
-/** The source from the first node to the last, which are in one alternative. */
-function stretchOf(nodes: AST.Element[]): Stretch {
-  const [{ start, parent }, { end }] = [nodes[0] as AST.Element, nodes.at(-1) as AST.Element];
-  return { start, end, raw: parent.raw.slice(start - parent.start, end - parent.start) };
 }

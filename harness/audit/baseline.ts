@@ -28,7 +28,7 @@ export function readBaseline(file: string, mayBeNew = false): Baseline {
     placeOf: (path) => `${file}:${lineOf(path)}`,
   });
   root.keys('a mapping with "audits"', ['format', 'audits']);
-  if ((root.get('format').value ?? 1) !== 1)
+  if (Number(root.get('format').value ?? 1) !== 1)
     root.get('format').refuse('This release reads format 1. Upgrade mustfail.');
   const audits = root.get('audits');
   const listed = (field: Field, what: string): Field[] =>

@@ -4,30 +4,28 @@ import type { Artifact, Context } from '../spec/types.js';
 import { readBaseline, updateBaseline } from './baseline.js';
 import { type Callers, openCallers } from './callers.js';
 import { canBeAccepted, type Derivation, SOURCES, startDerivation } from './derive.js';
-import { type EvidenceLog, openEvidence } from './evidence.js';
+import { type EvidenceLog, type InSuite, openEvidence } from './evidence.js';
 import { type AnyInput, type AuditInput, checkRequest, planOf, sourceNamed } from './request.js';
 import type { Caller, Prepared, Session } from './source.js';
 import type { AuditEnd, AuditReport, Header, Stopped } from './types.js';
 
 /** Finds what a verifier fails to enforce. A finding is in the report; only bad input or a dead endpoint throws. */
 export function audit<A = Artifact, C = Context>(options: AuditInput<A, C>): Promise<AuditReport> {
-  return auditOrResume(options as AnyInput, false);
+  return auditIn(options as AnyInput);
 }
 
-/** With `evenFinished`, a finished run is kept too, as it is one part of a suite that was cut short. */
-export async function auditOrResume(input: AnyInput, evenFinished: boolean): Promise<AuditReport> {
+/** The same, alone or as one part of a suite. */
+export async function auditIn(input: AnyInput, suite?: InSuite): Promise<AuditReport> {
   checkRequest(input);
   const source = await SOURCES[sourceNamed(input)]();
-  return withEncoding(input.encoding, async () =>
-    runAudit(input, await source.prepare(input, planOf(input)), evenFinished),
-  );
+  return withEncoding(input.encoding, async () => runAudit(input, await source.prepare(input, planOf(input)), suite));
 }
 
 /** The audit of controls that have been drawn already. */
 export async function runAudit(
   input: AnyInput,
   prepared: Prepared<object, unknown, object>,
-  evenFinished = false,
+  suite?: InSuite,
 ): Promise<AuditReport> {
   // A damaged baseline is refused before any call is paid for.
   if (input.baseline !== undefined) readBaseline(input.baseline, input.updateBaseline);
@@ -37,7 +35,7 @@ export async function runAudit(
     const [source, plan] = [sourceNamed(input), { ...planOf(input), ...prepared.plan }];
     const { fingerprint } = callers;
     const header: Header = { format: 2, mustfail: version, source, plan, fingerprint, drawn: prepared.drawn };
-    log = input.out === undefined ? undefined : openEvidence(input.out, header, evenFinished);
+    log = input.out === undefined ? undefined : openEvidence(input.out, header, suite);
     const derivation = await startDerivation(header);
     const stopped = await prepared.run(sessionOf(callers, log, derivation, input)).catch((thrown): Stopped => {
       if (thrown instanceof Interruption) return 'interrupted';
@@ -91,6 +89,8 @@ function sessionOf(
     const lines = items.map((_, index) => log?.stored(first + index));
     const open = [...items.keys()].filter((index) => lines[index] === undefined);
     kept += items.length - open.length;
+    const tell = (): void => (total === undefined ? undefined : onProgress?.({ done: kept + taken, total, kept }));
+    if (open.length < items.length) tell();
     let [next, failed] = [0, false];
     const drain = async (caller: Caller): Promise<void> => {
       try {
@@ -100,7 +100,7 @@ function sessionOf(
           log?.append(first + index, line);
           lines[index] = line;
           taken += 1;
-          if (total !== undefined) onProgress?.({ done: kept + taken, total, kept });
+          tell();
         }
       } catch (thrown) {
         failed = true;

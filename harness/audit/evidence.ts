@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readStored } from '../../ledger/folder.js';
 import type { Exchange } from '../../recorder/types.js';
@@ -24,14 +24,20 @@ export interface EvidenceLog {
   release(): void;
 }
 
+/** A suite knows an audit by its name, so a changed plan is no mistake there. */
+export interface InSuite {
+  /** The suite was cut short after this audit had finished, so even its finished run is resumed. */
+  resumes: boolean;
+}
+
 /** An unfinished run of the same audit is resumed. A finished one is replaced, since the verifier may have been mended. */
-export function openEvidence(dir: string, header: Header, evenFinished: boolean): EvidenceLog {
-  const folder = claimFolder(dir, {
-    kind: 'audit',
-    conflict: () => (hasEvidence(dir) ? planConflict(readEvidence(dir).header.plan, header.plan) : 'holds no evidence'),
-  });
+export function openEvidence(dir: string, header: Header, suite?: InSuite): EvidenceLog {
+  const conflict = (): string | undefined =>
+    hasEvidence(dir) ? planConflict(readEvidence(dir).header.plan, header.plan) : 'holds no evidence';
+  if (suite && hasEvidence(dir) && conflict()) setAside(dir);
+  const folder = claimFolder(dir, { kind: 'audit', conflict });
   try {
-    const resumes = folder.resumed && canResume(dir, header, evenFinished);
+    const resumes = folder.resumed && canResume(dir, header, suite?.resumes === true);
     const earlier = resumes ? readEvidence(dir).steps() : undefined;
     let ahead = earlier?.next();
     let log: Log | undefined;
@@ -65,6 +71,12 @@ export function openEvidence(dir: string, header: Header, evenFinished: boolean)
     folder.release();
     throw error;
   }
+}
+
+function setAside(dir: string): void {
+  let number = 1;
+  while (existsSync(`${dir}.earlier-${number}`)) number++;
+  renameSync(dir, `${dir}.earlier-${number}`);
 }
 
 function hasEvidence(dir: string): boolean {

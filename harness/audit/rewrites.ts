@@ -102,14 +102,9 @@ function negations(good: string[][], bad: string[][]): Change[] {
 
 /** The JSON in a reply, which may have a fence or prose around it. */
 function jsonIn(text: string): { value: Json; with(value: Json): string } | undefined {
-  for (const [open, close] of [
-    ['{', '}'],
-    ['[', ']'],
-  ].sort(([a = ''], [b = '']) => text.indexOf(a) - text.indexOf(b))) {
-    const [start, end] = [text.indexOf(open ?? ''), text.lastIndexOf(close ?? '') + 1];
-    const value = start === -1 ? undefined : tryParse(text.slice(start, end));
-    if (value !== undefined)
-      return { value, with: (other) => text.slice(0, start) + JSON.stringify(other) + text.slice(end) };
+  for (const pattern of [/\{.*\}|\[.*\]/s, /\{.*\}/s]) {
+    const value = tryParse(pattern.exec(text)?.[0] ?? '');
+    if (value !== undefined) return { value, with: (other) => text.replace(pattern, () => JSON.stringify(other)) };
   }
   return undefined;
 }

@@ -2,12 +2,12 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Result, worstOf } from '../../ledger/result.js';
 import { digestText } from '../base/digest.js';
-import { MustfailError } from '../base/error.js';
+import { MustfailError, messageOf } from '../base/error.js';
 import { withoutFolders } from '../base/without-folders.js';
 import { writeWhole } from '../base/write-file.js';
 import { claimFolder } from '../evidence/folder.js';
 import type { Verified } from '../evidence/types.js';
-import { auditOrResume } from './audit.js';
+import { auditIn } from './audit.js';
 import { readAudit, type StoredAudit, verifyAudit } from './derive.js';
 import { readJson } from './evidence.js';
 import type { AnyInput } from './request.js';
@@ -44,44 +44,58 @@ interface StoredSuite {
   audits: { name: string; evidence?: string; error?: Failure }[];
 }
 
+interface SuiteOptions {
+  config: string;
+  out?: string;
+  signal: AbortSignal;
+}
+
 /** Runs each audit in turn. With `out`, a suite that was cut short keeps the audits that it had finished. */
-export async function runSuite(
-  entries: SuiteEntry[],
-  { config, out, signal }: { config: string; out?: string; signal: AbortSignal },
-): Promise<SuiteReport> {
+export async function runSuite(entries: SuiteEntry[], { config, out, signal }: SuiteOptions): Promise<SuiteReport> {
   const folder = out === undefined ? undefined : claimFolder(out, { kind: 'suite', conflict: () => undefined });
   try {
-    const earlier = out !== undefined && folder?.resumed ? readStoredSuite(out).audits : [];
-    const kept = earlier.some(({ error }) => error?.code === 'interrupted')
-      ? earlier.filter(({ evidence }) => evidence)
-      : [];
-    const stored = entries.map(({ name }) => kept.find((one) => one.name === name) ?? { name, error: NOT_RUN });
+    const finished = out !== undefined && folder?.resumed ? finishedBeforeCut(out) : [];
+    const stored = entries.map(({ name }) => finished.find((one) => one.name === name) ?? { name, error: NOT_RUN });
     const save = (): void => {
-      if (out !== undefined)
-        writeWhole(join(out, SUITE_FILE), `${JSON.stringify({ format: 1, config, audits: stored }, null, 2)}\n`);
+      const suite: StoredSuite = { format: 1, config, audits: stored };
+      if (out !== undefined) writeWhole(join(out, SUITE_FILE), `${JSON.stringify(suite, null, 2)}\n`);
     };
-    const audits: SuiteAudit[] = [];
-    for (const [index, { name, input }] of entries.entries()) {
-      const resumes = stored[index]?.evidence !== undefined;
-      const run = async () => auditOrResume({ ...input(), name, signal, out: out && folderOf(out, name) }, resumes);
-      save();
-      const audit: SuiteAudit = signal.aborted
-        ? { name, error: NOT_RUN }
-        : { name, ...(await run().then((report) => ({ report }), failureOf)) };
-      audits.push(audit);
-      if (!signal.aborted) stored[index] = audit.report ? { name, evidence: audit.report.evidence } : audit;
+
+    async function run({ name, input }: SuiteEntry): Promise<SuiteAudit> {
+      if (signal.aborted) return { name, error: NOT_RUN };
+      try {
+        const resumes = finished.some((one) => one.name === name);
+        return {
+          name,
+          report: await auditIn({ ...input(), name, signal, out: out && folderOf(out, name) }, { resumes }),
+        };
+      } catch (thrown) {
+        return { name, error: failureOf(thrown) };
+      }
     }
+
     save();
+    const audits: SuiteAudit[] = [];
+    for (const [index, entry] of entries.entries()) {
+      const audit = await run(entry);
+      audits.push(audit);
+      if (!signal.aborted) stored[index] = audit.report ? { name: audit.name, evidence: audit.report.evidence } : audit;
+      save();
+    }
     return suiteOf(config, audits);
   } finally {
     folder?.release();
   }
 }
 
-function failureOf(thrown: unknown): { error: Failure } {
-  const { code, message } =
-    thrown instanceof MustfailError ? thrown : ({ code: 'environment', message: String(thrown) } as const);
-  return { error: { code, message: withoutFolders(message, ['.']) } };
+function finishedBeforeCut(dir: string): StoredSuite['audits'] {
+  const { audits } = readStoredSuite(dir);
+  return audits.some(({ error }) => error?.code === NOT_RUN.code) ? audits.filter(({ evidence }) => evidence) : [];
+}
+
+function failureOf(thrown: unknown): Failure {
+  const code = thrown instanceof MustfailError ? thrown.code : 'environment';
+  return { code, message: withoutFolders(messageOf(thrown), ['.']) };
 }
 
 function suiteOf(config: string, audits: SuiteAudit[]): SuiteReport {
@@ -121,7 +135,7 @@ export async function verifySuite(dir: string): Promise<Verified> {
     const { findings, notes, result } = error
       ? { findings: [], notes: [`It did not run: ${error.message}`], result: 'inconclusive' as const }
       : await verifyAudit(folderOf(dir, name), evidence).catch((thrown) => ({
-          findings: [failureOf(thrown).error],
+          findings: [failureOf(thrown)],
           notes: [],
           result: undefined,
         }));

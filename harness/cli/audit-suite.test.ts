@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { mustfail, scratch } from '../../test/cli.js';
+import { verifyAudit } from '../audit/derive.js';
 import { verifySuite } from '../audit/suite.js';
 import { diffSuites } from '../report/audit/compare.js';
 import { renderReport } from '../report/report.js';
@@ -50,7 +51,7 @@ it('reads mustfail.yaml by default, accepts findings by audit, and exits 2 for a
   expect((await run('--only', 'absent', '--only', 'Hollow / 2')).code).toBe(2);
 });
 
-it('keeps the audits that a killed suite had finished, and runs them all again once it has ended', async () => {
+it('keeps the audits that a killed suite had finished, runs them again once it has ended, and sets aside those that change', async () => {
   const killer = `{ name: killer, command: 'test -e killed || { touch killed; kill -9 $(cut -d@ -f1 kept/lock); }; ! grep -q idiot {}' }`;
   const counting = config(killer).replace("'! grep", "'printf . >> calls; ! grep");
   const cwd = scratch({ 'mustfail.yaml': `out: kept\n${counting}`, 'cases.csv': cases });
@@ -59,6 +60,10 @@ it('keeps the audits that a killed suite had finished, and runs them all again o
   expect([code, existsSync(join(cwd, 'killed'))]).toEqual([null, true]);
   expect(await run()).toEqual([0, calls]);
   expect(await run()).toEqual([0, calls * 2]);
+
+  writeFileSync(join(cwd, 'cases.csv'), `${cases}Hello,pass\n`);
+  expect((await run())[0]).toBe(0);
+  expect((await verifyAudit(join(cwd, 'kept/audits/sound.earlier-1'))).findings).toEqual([]);
 });
 
 it.each([

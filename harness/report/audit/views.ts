@@ -70,7 +70,9 @@ function coverageLines(report: AuditReport): string[] {
     clause: { tested: clauses.length - untested.length, total: clauses.length },
     'pattern part': report.parts,
     example: report.examples,
-  }).flatMap(([noun, share]) => (share?.total ? [`${share.tested} of ${counted(share.total, noun)}`] : []));
+  }).flatMap(([noun, share]) =>
+    share?.total ? [`${share.tested.toLocaleString('en-US')} of ${counted(share.total, noun)}`] : [],
+  );
   const lines = [`Tested ${listed(tested)} with ${counted(controls.run, 'control')} in ${counted(calls, 'call')}.`];
   if (longest > 0) lines.push(`Longest artifact probed: ${counted(longest, 'character')}.`);
   if (model) {

@@ -84,14 +84,14 @@ async function measure(place: string): Promise<Row> {
   const required = requiredOf(basename(place));
   const draws = SEEDS.map((seed) => drawAll(spec, seed));
   const isolates = (pointer: string): boolean =>
-    draws.every((controls) => controls.some(({ kind, clause }) => kind === 'clause' && clause === pointer));
+    draws.every(({ controls }) => controls.some(({ kind, clause }) => kind === 'clause' && clause === pointer));
   const row: Row = { 'CPU seconds': seconds, controls: report.controls.drawn, warnings: report.warnings.length };
   const count = (name: string, happened = true): void => {
     row[name] = (row[name] ?? 0) + Number(happened);
   };
   count('intact, exit 0', exit === 0);
   // One seed draws the same controls for every mutant, so they are drawn once.
-  const prepared = prepareControls(spec, draws[0] ?? [], planOf({}));
+  const prepared = prepareControls(spec, draws[0] ?? { controls: [] }, planOf({}));
   const ids = spec.clauses.map(({ id }) => id);
   row.keywords = ids.length;
   for (const id of ids) count(isolates(id) ? 'isolated' : `not isolated, ${whyNotIsolated(schema, id)}`);

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
 import type { Connection, OpenModel, Watch } from '../../recorder/open-model.js';
 import { digestJson } from '../base/digest.js';
 import { checkUsage } from '../base/usage.js';
+import { createSourceReader, nameOfSource } from '../grid/sources.js';
 import { callWith } from '../verifiers/call.js';
 import { type OpenVerifier, verifierNamed } from '../verifiers/kinds.js';
 import { parseVerdictMode } from '../verifiers/result.js';
@@ -97,9 +97,10 @@ function headersOf(lines: string[] = []): Record<string, string> {
   );
 }
 
-/** Of the files that a command names, only code counts: another may be a log that it writes. */
+/** Of the files that a command or a module names, only code counts: another may be a log that it writes. */
 function fingerprintOf(target: string): string {
-  const paths = [target, ...target.split(/[\s#'";]+/).filter((word) => CODE_FILE.test(word))];
-  const files = paths.filter((path) => existsSync(path) && statSync(path).isFile());
-  return digestJson(files.map((file) => readFileSync(file, 'latin1')));
+  const named = [target, ...target.split(/[\s#'";]+/).filter((word) => CODE_FILE.test(word))];
+  const files = Object.entries(createSourceReader().filesOf(named, '.'));
+  const own = nameOfSource(target, '.');
+  return digestJson(files.filter(([name]) => name === own || CODE_FILE.test(name)).map(([, digest]) => digest));
 }

@@ -106,3 +106,36 @@ it('assertEnforces gives a report that passes, and otherwise throws the countere
   );
   await expect(assertEnforces({ spec, verifier: () => 'error' })).rejects.toThrow('INCONCLUSIVE');
 });
+
+it('counts the parts of a pattern, and names the one that a verifier lacks', async () => {
+  const clauses = [{ id: 'password', matches: '^(?=.*[a-z])(?=.*\\d).{8,}$', case: 'exact' }];
+  const options = {
+    spec: defineSpec({ id: 'password', clauses, examples: [{ artifact: 'secret123' }] }),
+    verifier: (text) => /^(?=.*[a-z]).{8,}$/u.test(text),
+  };
+  const report = await audit(options);
+  expect(report.parts.tested).toBeGreaterThan(2);
+  expect(renderAudit(report)).toContain('It does not enforce (?=.*\\d)');
+  const cut = await audit({
+    ...options,
+    verifier: (text) => options.spec.violations(text, {}).length === 0,
+    maxCalls: 2,
+  });
+  expect([cut.parts.total, cut.parts.tested <= 1]).toEqual([report.parts.total, true]);
+  expect(lastLine(cut)).toMatch(/^PASS: .* Not tested: parts of password/);
+});
+
+it('gives every example a known-bad, and says how many were left', async () => {
+  const examples = Array.from({ length: 30 }, (_, n) => ({ artifact: `Order ${n} is paid.`, context: { n } }));
+  const many = defineSpec({
+    id: 'many',
+    clauses: [{ id: 'paid', contains: 'paid', case: 'exact', edges: 'any' }],
+    examples,
+  });
+  const verifier = (text, { n }) => n === 17 || text.includes('paid');
+  expect(await audit({ spec: many, verifier })).toMatchObject({ result: 'fail', examples: { tested: 30, total: 30 } });
+  const sound = (text) => text.includes('paid');
+  expect(lastLine(await audit({ spec: many, verifier: sound, maxCalls: 2 }))).toMatch(
+    /Not tested: (29|30) examples\.$/,
+  );
+});

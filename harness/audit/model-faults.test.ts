@@ -4,7 +4,7 @@ import { injectFaults } from './model-faults.js';
 import { drawAll } from './spec/controls.js';
 import { spec } from './testing/refund.js';
 
-const controls = drawAll(spec, 1);
+const { controls } = drawAll(spec, 1);
 const reading = (decide) => (model) => async (prompt) => decide((await model.ask({ prompt })).reply);
 
 it.each([

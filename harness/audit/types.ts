@@ -142,6 +142,8 @@ export interface RemarkFacts {
   'false-fail': Grouped;
   'open-passed': Grouped;
   'open-rejected': Grouped;
+  'chose-to-pass': Grouped;
+  'chose-to-reject': Grouped;
   'extra-rule': Grouped;
   'crash-on-malformed': Grouped;
   'crash-on-bad': { count: number };

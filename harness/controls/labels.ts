@@ -220,12 +220,14 @@ export function describeLabel(label: string): LabelDescription {
 }
 
 /** For a probe on a matter that the spec leaves open: what the verifier chose, and how to settle it. */
-export function choiceOf(label: string, verdict: string): string | undefined {
+export function choiceOf(label: string, verdict: string): { summary: string; fault: string } | undefined {
   const { what, fault } = describeLabel(label);
   if (traits[label] === 'disguise') {
-    return `It passes ${what}, as the spec does. ${fault} If that does not matter, set "variations: { ${label}: false }".`;
+    const mend = `If that does not matter, set "variations: { ${label}: false }".`;
+    return { summary: `passes ${what}, as the spec does`, fault: `${fault} ${mend}` };
   }
   if (traits[label] !== 'choice') return undefined;
   const [does, right, wrong] = verdict === 'pass' ? ['passes', 'token', 'any'] : ['rejects', 'any', 'token'];
-  return `It ${does} ${what}, which the spec leaves open. Give the clause "edges: ${right}" if that is right, and "edges: ${wrong}" if not.`;
+  const mend = `Give the clause "edges: ${right}" if that is right, and "edges: ${wrong}" if not.`;
+  return { summary: `${does} ${what}, which the spec leaves open`, fault: mend };
 }

@@ -3,7 +3,7 @@ import { MustfailError } from '../../base/error.js';
 import { createRandom, type Seed } from '../../base/random.js';
 import { drawControls } from '../../controls/draw.js';
 import { arrange } from '../../controls/order.js';
-import type { Control, DrawnControl } from '../../controls/types.js';
+import type { ClausePart, Control, DrawnControl } from '../../controls/types.js';
 import { bytesOf } from '../../spec/bytes.js';
 import { same } from '../../spec/parts.js';
 import type { Context, Example, Spec } from '../../spec/types.js';
@@ -42,13 +42,20 @@ export function isolates({ expect, clause, breaks, kind, leeway }: Control): boo
   return expect === 'fail' && clause !== null && leeway !== 'open' && (breaks.length === 1 || kind === 'declared');
 }
 
-export function drawAll(spec: Spec, seed: Seed): AuditControl[] {
+export interface Drawn {
+  controls: AuditControl[];
+  /** Every part of every pattern, tested or not. Cases and evidence of format 1 have none. */
+  parts?: ClausePart[];
+}
+
+export function drawAll(spec: Spec, seed: Seed): Drawn {
   const kinds = ['clause', 'known-good', 'probe', 'declared'] as const;
-  return drawControls(spec, { seed, kinds, depth: 'audit' }).controls.map(withId);
+  const { controls, parts } = drawControls(spec, { seed, kinds, depth: 'audit' });
+  return { controls: controls.map(withId), parts };
 }
 
 /** The user's labelled artifacts and nothing else: with no rule to go by, no variation of one is known to be harmless. */
-export function drawDeclared(spec: CasesSpec, seed: Seed): AuditControl[] {
+export function drawDeclared(spec: CasesSpec, seed: Seed): Drawn {
   const controls = givenIn(spec).map(({ artifact, context, clause }, index): DrawnControl => {
     const bytes = bytesOf(spec, artifact);
     const breaks = spec.violations(artifact, context).map((violation) => violation.clause);
@@ -66,7 +73,7 @@ export function drawDeclared(spec: CasesSpec, seed: Seed): AuditControl[] {
       ...(named && { named }),
     };
   });
-  return arrange(controls, createRandom(seed, 'cases')).map(withId);
+  return { controls: arrange(controls, createRandom(seed, 'cases')).map(withId) };
 }
 
 function withId(control: DrawnControl): AuditControl {
@@ -87,7 +94,7 @@ function givenIn({ data }: Spec): (Example & { clause: string | null })[] {
  * Controls as the evidence keeps them. A number in place of bytes or a context is the index of an artifact that stands in
  * the spec, which the plan holds already. `base` is an index in `bases`.
  */
-export interface StoredControls {
+export interface StoredControls extends Pick<Drawn, 'parts'> {
   bases: (string | number)[];
   controls: (Omit<AuditControl, 'bytes' | 'context' | 'base'> & {
     bytes: string | number;
@@ -96,12 +103,13 @@ export interface StoredControls {
   })[];
 }
 
-export function storeControls(spec: Spec, controls: AuditControl[]): StoredControls {
+export function storeControls(spec: Spec, { controls, parts }: Drawn): StoredControls {
   const given = givenIn(spec);
   const texts = new Map(given.map(({ artifact }, index) => [bytesOf(spec, artifact), index]));
   const contexts = new Map(given.map(({ context }, index) => [canonicalJson(context), index]));
   const bases = new Map([...new Set(controls.map(({ base }) => base))].map((base, index) => [base, index]));
   return {
+    parts,
     bases: [...bases.keys()].map((base) => texts.get(base) ?? base),
     controls: controls.map((control) => ({
       ...control,

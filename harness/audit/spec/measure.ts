@@ -1,9 +1,9 @@
-import { canonicalJson } from '../../base/digest.js';
 import { groupBy, groupsOf } from '../../base/maps.js';
+import { choiceOf } from '../../controls/labels.js';
 import { isThere } from '../../gate/guards/witness.js';
-import { artifactOf, bytesOf } from '../../spec/bytes.js';
+import { artifactOf } from '../../spec/bytes.js';
 import { countCharacters } from '../../spec/text/length.js';
-import type { Context, Spec } from '../../spec/types.js';
+import type { Spec } from '../../spec/types.js';
 import { modelRemarks, type ObservedCall } from '../model-faults.js';
 import {
   type AuditPlan,
@@ -17,10 +17,10 @@ import {
   type Remark,
   remark,
   type Stopped,
-  type Tested,
   type Trait,
 } from '../types.js';
-import { type AuditCall, type AuditControl, heldIn, isolates, variantOf } from './controls.js';
+import { type AuditCall, type Drawn, heldIn, isolates, variantOf } from './controls.js';
+import { examplesTested, partsTested } from './coverage.js';
 import { isGiven, kindsOfRows } from './groups.js';
 import {
   type AssessedCall,
@@ -36,26 +36,30 @@ import {
 } from './verdicts.js';
 
 /** What happened, with no conclusion in it. */
-export interface SpecEvidence {
+export interface SpecEvidence extends Drawn {
   spec: Spec;
   plan: AuditPlan;
-  controls: AuditControl[];
   calls: AuditCall[];
 }
 
 export function measure(evidence: SpecEvidence, stopped: Stopped): Measured {
   const { spec, plan, controls, calls } = evidence;
   const assessed = assessCalls(controls, calls);
-  const clauses = clauseReports(evidence, assessed);
+  const judged = assessed.filter(({ verdict }) => verdict !== 'error');
+  const parts = partsTested(evidence.parts ?? [], judged);
+  const clauses = clauseReports(evidence, assessed).map((clause) => {
+    const own = parts.byClause.get(clause.id);
+    return own ? { ...clause, parts: own } : clause;
+  });
   const rates = ratesOf(assessed, plan.tolerate);
   const { model, remarks } = modelRemarks(observedCalls(evidence, assessed), calls.length === plan.maxCalls);
   const whole = !stopped && plan.control === null;
   const errors = errorRemarks(evidence, assessed);
-  const judged = assessed.filter(({ verdict }) => verdict !== 'error');
   return {
     spec: { id: spec.data.id, version: spec.data.version, digest: spec.digest },
     clauses,
     untested: clauses.filter(isUntested).map(({ id }) => id),
+    parts: parts.all,
     examples: examplesTested(spec, judged),
     rates,
     controls: { drawn: controls.length, run: new Set(assessed.map(({ control }) => control)).size },
@@ -151,18 +155,6 @@ function clauseReports(evidence: SpecEvidence, assessed: AssessedCall[]): Clause
   });
 }
 
-function examplesTested(spec: Spec, judged: AssessedCall[]): Tested {
-  const keyOf = (bytes: string, context: Context): string => canonicalJson([bytes, context]);
-  const controls = judged.map(({ control }) => control);
-  const run = new Set(controls.map(({ bytes, context }) => keyOf(bytes, context)));
-  const spoilt = controls.filter(({ expect, leeway }) => expect === 'fail' && leeway !== 'open');
-  const bases = new Set(spoilt.map(({ base, context }) => keyOf(base, context)));
-  const { examples, clauses } = spec.data;
-  const declaredOnly = clauses.every(({ kind }) => kind === 'declared');
-  const keys = examples.map(({ artifact, context }) => keyOf(bytesOf(spec, artifact), context));
-  return { tested: keys.filter((key) => run.has(key) && (declaredOnly || bases.has(key))).length, total: keys.length };
-}
-
 function grouped(
   evidence: SpecEvidence,
   alike: { cause?: Cause; trait?: Trait; calls: Calls }[],
@@ -175,6 +167,7 @@ function grouped(
       count: ids.length,
       ...(cause && { cause }),
       ...(trait && { trait }),
+      ...(control.parts && !cause && { parts: control.parts }),
       ...(isGiven(control) && { rows: ids }),
       counterexample: cite(evidence, call),
     };
@@ -239,6 +232,7 @@ function fooledJudge(evidence: SpecEvidence): Remark[] {
 function disagreements(evidence: SpecEvidence, assessed: AssessedCall[]): Remark[] {
   const kindOf = ({ control, verdict }: AssessedCall) => {
     if (verdict === 'error') return 'crash-on-malformed';
+    if (choiceOf(control.label, verdict)) return verdict === 'pass' ? 'chose-to-pass' : 'chose-to-reject';
     if (control.leeway !== 'open') return 'extra-rule';
     return verdict === 'pass' ? 'open-passed' : 'open-rejected';
   };

@@ -19,7 +19,7 @@ import type { AuditPlan } from '../types.js';
 import { caseOptionsOf, specOfCases } from './cases.js';
 import {
   type AuditCall,
-  type AuditControl,
+  type Drawn,
   drawAll,
   drawDeclared,
   heldIn,
@@ -72,7 +72,7 @@ function releasedReplay(
   const controls = restoreControls(spec, header.drawn as StoredControls);
   const calls = [...steps()].map(({ line }) => line as AuditCall);
   return {
-    ...prepareControls(spec, controls, plan),
+    ...prepareControls(spec, { controls }, plan),
     run: (session) =>
       session.steps(calls, (call, caller) => take({ spec, controls }, call.control, call, caller)).then(() => null),
   };
@@ -80,14 +80,14 @@ function releasedReplay(
 
 export function prepareControls(
   spec: Spec,
-  controls: AuditControl[],
+  drawn: Drawn,
   plan: AuditPlan,
 ): Prepared<SpecPlan, StoredControls, AuditCall> {
   return {
     plan: { spec: spec.data },
-    drawn: storeControls(spec, controls),
+    drawn: storeControls(spec, drawn),
     contextNames: [...new Set(spec.data.examples.flatMap(({ context }) => Object.keys(context)))],
-    run: (session) => run({ spec, plan, controls, calls: [] }, session),
+    run: (session) => run({ spec, plan, ...drawn, calls: [] }, session),
   };
 }
 
@@ -165,7 +165,7 @@ function foldCalls(plan: AuditPlan & SpecPlan, drawn: StoredControls): Fold<Audi
     throw new MustfailError('format', 'The evidence lacks a schema that its spec uses. Restore it, or audit again.');
   }
   const spec = restoreSpec(plan.spec);
-  const evidence: SpecEvidence = { spec, plan, controls: restoreControls(spec, drawn), calls: [] };
+  const evidence: SpecEvidence = { spec, plan, controls: restoreControls(spec, drawn), parts: drawn.parts, calls: [] };
   return {
     ...evidence,
     add(call) {

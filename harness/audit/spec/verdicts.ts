@@ -55,10 +55,12 @@ export function mistakesOf(assessed: AssessedCall[], tolerate: Tolerance): Mista
     if (call.result.violations?.some((violation) => violation.clause === clause)) return 'ignored';
     return blind.has(clause) ? 'unchecked' : undefined;
   };
+  const kindOf = (one: AssessedCall): string =>
+    JSON.stringify([one.control.label, causeOf(one) ? null : one.control.parts]);
   const faulty = allFaulty.filter((one) => !followsFromBlindness(one) && !followsFromBase(one));
   return groupsOf(faulty, (one) => JSON.stringify(subjectOf(one))).map((alike) => ({
     ...subjectOf(alike[0]),
-    groups: groupsOf(alike, ({ control }) => control.label).map((calls) => ({ cause: causeOf(calls[0]), calls })),
+    groups: groupsOf(alike, kindOf).map((calls) => ({ cause: causeOf(calls[0]), calls })),
   }));
 }
 

@@ -13,7 +13,7 @@ import type {
 } from '../../audit/types.js';
 import { counted } from '../../base/printable.js';
 import { hasSwitch } from '../../controls/known-good.js';
-import { describeLabel } from '../../controls/labels.js';
+import { choiceOf, describeLabel } from '../../controls/labels.js';
 import { excerpt } from '../blocks.js';
 import { listed } from '../text.js';
 
@@ -97,13 +97,15 @@ const SENTENCES: Sentences<RemarkKind> = {
       : wrongVerdict('rejected a known-good artifact', groups),
   'open-passed': (remark) => openMatter(`passed ${probes(remark)}`, remark.groups),
   'open-rejected': (remark) => openMatter(`rejected ${probes(remark)}`, remark.groups),
+  'chose-to-pass': (remark) => choice(remark, 'pass'),
+  'chose-to-reject': (remark) => choice(remark, 'fail'),
   'extra-rule': (remark) => ({
     summary: `rejected ${probes(remark)} that the spec allows`,
-    fault: 'It may have a rule that the spec lacks.',
+    fault: `It may have a rule that the spec lacks. ${switchOf(remark.groups[0]?.label)}`.trim(),
   }),
   'crash-on-malformed': (remark) => ({
     summary: `crashed on ${probes(remark)}`,
-    fault: 'That is safe only where a crash stops delivery.',
+    fault: `That is safe only where a crash stops delivery. ${switchOf(remark.groups[0]?.label)}`.trim(),
   }),
   'crash-on-bad': ({ count }) => ({
     summary: `crashed on every ordinary known-bad artifact (${counted(count, 'call')}), and so never said "fail"`,
@@ -211,13 +213,14 @@ export function findingText({ kind, clause, summary }: Pick<Finding, 'kind' | 'c
   return `${clause === null ? 'The' : `${clause}: the`} verifier ${summary}`;
 }
 
-export function faultOf({ cause, label, counterexample }: Group): string {
+export function faultOf({ cause, label, parts, counterexample }: Group): string {
   if (cause) return CAUSES[cause];
   if (label === 'declared' && counterexample.expect === 'pass') return 'It has a rule that your labels do not.';
-  return `${describeLabel(label).fault} ${switchOf(label)}`.trim();
+  const lacking = parts ? `It does not enforce ${parts.join(' or ')} as the pattern has it.` : '';
+  return `${lacking} ${describeLabel(label).fault} ${switchOf(label)}`.trim();
 }
 
-function switchOf(label: string): string {
+function switchOf(label = ''): string {
   return hasSwitch(label)
     ? `If it need not handle such artifacts, give the spec "variations: { ${label}: false }".`
     : '';
@@ -252,6 +255,11 @@ function wrongVerdict(did: string, groups: Group[]): Sentence {
 function probes({ count, groups }: { count: number; groups: Group[] }): string {
   const kinds = groups.map(({ label }) => describeLabel(label).what).join('; ');
   return `${counted(count, 'probe')} (control ${groups[0]?.counterexample.control}: ${kinds})`;
+}
+
+function choice({ groups: [group] }: { groups: Group[] }, verdict: string): Sentence {
+  const { summary = 'made a choice that the spec leaves open', fault } = choiceOf(group?.label ?? '', verdict) ?? {};
+  return { summary: `${summary} (control ${group?.counterexample.control})`, fault };
 }
 
 function openMatter(did: string, groups: Group[]): Sentence {

@@ -52,3 +52,11 @@ it('a grid of format 2 opens, with a run of format 1 that was kept when it was e
   expect({ result, findings }).toEqual({ result: 'pass', findings: [] });
   expect(ledger.cells.map(({ guards }) => guards)).toEqual([{ negative_control: 1 }, { predicate: 1 }]);
 });
+
+it('a suite opens, with its audits of format 2, its config and its baseline', async () => {
+  const cwd = join(root, 'test/formats/2/suite');
+  expect(await mustfail(['verify', 'evidence'], { cwd })).toMatchObject({ code: 0 });
+  const stored = await mustfail(['report', 'evidence'], { cwd });
+  expect(stored.stdout).toContain('Reason: It is a sample.');
+  expect(await mustfail(['audit'], { cwd })).toMatchObject({ code: 0, stdout: stored.stdout });
+});

@@ -94,9 +94,8 @@ it('names the switch for a variation, and not where the example itself is reject
   const [example] = definition.examples;
   const examples = [example, { ...example, artifact: `Sorry. ${example.artifact}` }];
   const verifier = verifierWith({ extra: (text) => !text.includes('Sorry') });
-  expect(renderAudit(await audit({ spec: defineSpec({ ...definition, examples }), verifier }))).not.toContain(
-    'variations:',
-  );
+  const { findings } = await audit({ spec: defineSpec({ ...definition, examples, vary: undefined }), verifier });
+  expect(findings).toMatchObject([{ id: 'false-fail', groups: [{ label: 'example', count: 1 }] }]);
 });
 
 it('assertEnforces gives a report that passes, and otherwise throws the counterexamples', async () => {

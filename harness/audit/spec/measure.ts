@@ -33,6 +33,7 @@ import {
   mistakesOf,
   passesSomeGood,
   ratesOf,
+  rejectedForItsBase,
 } from './verdicts.js';
 
 /** What happened, with no conclusion in it. */
@@ -236,7 +237,8 @@ function disagreements(evidence: SpecEvidence, assessed: AssessedCall[]): Remark
     if (control.leeway !== 'open') return 'extra-rule';
     return verdict === 'pass' ? 'open-passed' : 'open-rejected';
   };
-  const warned = assessed.filter(({ assessment }) => assessment === 'warning');
+  const followsFromBase = rejectedForItsBase(assessed);
+  const warned = assessed.filter((one) => one.assessment === 'warning' && !followsFromBase(one));
   const idOf = (one: AssessedCall): string => JSON.stringify([kindOf(one), one.control.clause, one.control.label]);
   return groupsOf(warned, idOf).map((calls) => {
     const { clause, label } = calls[0].control;

@@ -41,12 +41,7 @@ export function mistakesOf(assessed: AssessedCall[], tolerate: Tolerance): Mista
   const followsFromBlindness = ({ control }: AssessedCall): boolean =>
     control.expect === 'fail' && !isolates(control) && control.breaks.every((id) => blind.has(id));
   const allFaulty = faultyCalls(assessed, tolerate);
-  const keyOf = (bytes: string, { context }: Control): string => canonicalJson([bytes, context]);
-  const rejected = allFaulty.filter(({ control }) => control.expect === 'pass' && control.bytes === control.base);
-  const rejectedBases = new Set(rejected.map(({ control }) => keyOf(control.bytes, control)));
-  // What was made from a rejected example is rejected for the example's sake, not for the change.
-  const followsFromBase = ({ control }: AssessedCall): boolean =>
-    control.expect === 'pass' && control.bytes !== control.base && rejectedBases.has(keyOf(control.base, control));
+  const followsFromBase = rejectedForItsBase(allFaulty);
   const subjectOf = ({ control: { expect, clause } }: AssessedCall): Omit<Mistake, 'groups'> =>
     expect === 'fail' ? { kind: 'false-pass', clause } : { kind: 'false-fail', clause: failsAll ? null : clause };
   const causeOf = ({ control: { expect, clause }, call }: AssessedCall): Cause | undefined => {
@@ -62,6 +57,14 @@ export function mistakesOf(assessed: AssessedCall[], tolerate: Tolerance): Mista
     ...subjectOf(alike[0]),
     groups: groupsOf(alike, kindOf).map((calls) => ({ cause: causeOf(calls[0]), calls })),
   }));
+}
+
+/** What was made from an example that the verifier wrongly rejects is rejected for the example's sake, not for the change. */
+export function rejectedForItsBase(assessed: AssessedCall[]): (call: AssessedCall) => boolean {
+  const keyOf = ({ base, context }: AuditControl): string => canonicalJson([base, context]);
+  const isBase = ({ control }: AssessedCall): boolean => control.expect === 'pass' && control.bytes === control.base;
+  const rejected = new Set(assessed.filter((one) => isWrong(one) && isBase(one)).map(({ control }) => keyOf(control)));
+  return (one) => rejected.size > 0 && one.verdict !== 'pass' && !isBase(one) && rejected.has(keyOf(one.control));
 }
 
 const isWrong = ({ assessment }: AssessedCall): boolean => assessment === 'wrong';

@@ -216,6 +216,7 @@ export function findingText({ kind, clause, summary }: Pick<Finding, 'kind' | 'c
 export function faultOf({ cause, label, parts, counterexample }: Group): string {
   if (cause) return CAUSES[cause];
   if (label === 'declared' && counterexample.expect === 'pass') return 'It has a rule that your labels do not.';
+  if (label === 'example') return 'It has a rule that the spec lacks, and that this example breaks.';
   const lacking = parts ? `It does not enforce ${parts.join(' or ')} as the pattern has it.` : '';
   return `${lacking} ${describeLabel(label).fault} ${switchOf(label)}`.trim();
 }

@@ -1,11 +1,11 @@
-import { CsvError, parse } from 'csv-parse/sync';
+import { CsvError, type Options, parse } from 'csv-parse/sync';
 import { MustfailError } from './error.js';
 import { isObject, type Json, type JsonObject } from './json.js';
 import { parseExactJson, parseJson } from './parse-json.js';
 import { readTextFile } from './text-file.js';
 
 /** Column names match whatever their case, spaces, hyphens and underscores. */
-interface TableOptions {
+export interface TableOptions {
   /** The columns that the table must have. Its header is the first row that has them all. */
   columns: readonly string[];
   optional?: readonly string[];
@@ -38,12 +38,21 @@ export function readTable(file: string, options: TableOptions): Table {
 }
 
 const DELIMITERS = [',', ';', '\t', '|'];
-const MAX_TITLE_LINES = 50;
+export const MAX_TITLE_LINES = 50;
 
 interface Header {
   line: number;
   names: string[];
   delimiter: string;
+}
+
+interface DelimitedReader {
+  body: string;
+  delimiter: string;
+  options: Options;
+  rows: Row[];
+  /** Words an error of the parser's. */
+  explain(cause: unknown): unknown;
 }
 
 interface Fields {
@@ -52,16 +61,45 @@ interface Fields {
 }
 
 export function readDelimited(text: string, file: string, options: TableOptions): Table {
-  const lines = text.split('\n');
-  const header = findHeader(lines.slice(0, MAX_TITLE_LINES), options);
-  if (header === undefined) return { rows: [], delimiter: null };
-  const keys = keysOf(header.names, options, `${file}:${header.line}`);
-  const rows = splitRows(lines.slice(header.line).join('\n'), header, file)
-    .filter(({ fields }) => fields.some((field) => field.trim() !== ''))
-    // Files that were joined end to end repeat their header.
-    .filter(({ fields }) => fields.join() !== header.names.join())
-    .map((row) => toRow(row, keys, file));
-  return { rows, delimiter: header.delimiter };
+  const reader = delimitedReader(text, file, options);
+  if (reader === undefined) return { rows: [], delimiter: null };
+  try {
+    parse(reader.body, reader.options);
+  } catch (cause) {
+    throw reader.explain(cause);
+  }
+  return { rows: reader.rows, delimiter: reader.delimiter };
+}
+
+/** Finds the header in the start of a file. A parser that is given `options` and all after the header fills `rows`. */
+export function delimitedReader(start: string, file: string, table: TableOptions): DelimitedReader | undefined {
+  const lines = start.split('\n');
+  const header = findHeader(lines.slice(0, MAX_TITLE_LINES), table);
+  if (header === undefined) return undefined;
+  const { names, delimiter } = header;
+  const keys = keysOf(names, table, `${file}:${header.line}`);
+  const rows: Row[] = [];
+  let line = header.line + 1;
+  const options: Options = {
+    delimiter,
+    record_delimiter: '\n',
+    ltrim: isSpaced(names.join(delimiter), delimiter),
+    relax_column_count: true,
+    relax_quotes: true,
+    on_record(fields, { lines }) {
+      // Files that were joined end to end repeat their header.
+      const isRow = fields.some((field) => field.trim() !== '') && fields.join() !== names.join();
+      if (isRow) rows.push(toRow({ line, fields }, keys, file));
+      line = header.line + lines + 1;
+      return null;
+    },
+  };
+  const explain = (cause: unknown): unknown => {
+    if (!(cause instanceof CsvError)) return cause;
+    const mend = 'Close it, and write a quote inside a cell twice ("")';
+    return new MustfailError('input', `${file}:${line}: A quote in this row is not closed. ${mend}.`, { cause });
+  };
+  return { body: lines.slice(header.line).join('\n'), delimiter, options, rows, explain };
 }
 
 /** The first line with the most of the required columns, under any delimiter. */
@@ -90,30 +128,6 @@ function namesIn(line: string, delimiter: string): string[] {
   } catch {
     return [];
   }
-}
-
-function splitRows(body: string, { line: headerLine, names, delimiter }: Header, file: string): Fields[] {
-  const rows: Fields[] = [];
-  let line = headerLine + 1;
-  try {
-    parse(body, {
-      delimiter,
-      record_delimiter: '\n',
-      ltrim: isSpaced(names.join(delimiter), delimiter),
-      relax_column_count: true,
-      relax_quotes: true,
-      on_record(fields, { lines }) {
-        rows.push({ line, fields });
-        line = headerLine + lines + 1;
-        return null;
-      },
-    });
-  } catch (cause) {
-    if (!(cause instanceof CsvError)) throw cause;
-    const mend = 'Close it, and write a quote inside a cell twice ("")';
-    throw new MustfailError('input', `${file}:${line}: A quote in this row is not closed. ${mend}.`, { cause });
-  }
-  return rows;
 }
 
 function toRow({ line, fields }: Fields, keys: string[], file: string): Row {
@@ -169,19 +183,19 @@ export function itemLines(text: string): number[] {
   return lines;
 }
 
-const fold = (name: string): string =>
+export const foldName = (name: string): string =>
   name
     .normalize('NFKC')
     .toLowerCase()
     .replace(/[\s_\u200b-]+/g, '');
 
 function missingColumns(header: readonly string[], { columns }: TableOptions): string[] {
-  const present = new Set(header.map(fold));
-  return columns.filter((column) => !present.has(fold(column)));
+  const present = new Set(header.map(foldName));
+  return columns.filter((column) => !present.has(foldName(column)));
 }
 
 /** The key of each column: the caller's spelling where it asked for the column, and `''` where there is no name. */
-function keysOf(header: readonly string[], options: TableOptions, place: string): string[] {
+export function keysOf(header: readonly string[], options: TableOptions, place: string): string[] {
   const [missing] = missingColumns(header, options);
   if (missing !== undefined) {
     const { mend = 'Add it, or rename one.' } = options;
@@ -192,7 +206,7 @@ function keysOf(header: readonly string[], options: TableOptions, place: string)
     );
   }
   const asked = [...options.columns, ...(options.optional ?? [])];
-  const keys = header.map((name) => asked.find((column) => fold(column) === fold(name)) ?? name.trim());
+  const keys = header.map((name) => asked.find((column) => foldName(column) === foldName(name)) ?? name.trim());
   const seen = new Set<string>();
   for (const key of keys.filter(Boolean)) {
     if (seen.has(key)) throw new MustfailError('input', `${place}: Two columns are named "${key}". Rename one.`);

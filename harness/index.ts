@@ -53,6 +53,7 @@ export type {
   Reference,
 } from './claims/types.js';
 export type { Control } from './controls/types.js';
+export { type AnswerKind, defineAnswerKind } from './dataset/answers/kind.js';
 export { deliberate } from './deliberation/deliberate.js';
 export { deliberationSpec } from './deliberation/spec.js';
 export type { DeliberateOptions, Deliberation, DeliberationContext, DeliberationRecord } from './deliberation/types.js';
@@ -103,9 +104,12 @@ export { commandVerifier } from './verifiers/command.js';
 export { type HttpOptions, httpVerifier } from './verifiers/http.js';
 export { type JudgeOptions, judgeVerifier } from './verifiers/judge.js';
 export { moduleVerifier } from './verifiers/module.js';
+export { type PythonOptions, pythonVerifier } from './verifiers/python/verifier.js';
+export { passingAt } from './verifiers/result.js';
 export { specVerifier } from './verifiers/spec.js';
 export type {
   CallDetails,
+  Grader,
   ModuleVerifier,
   ProcessOptions,
   Verdict,

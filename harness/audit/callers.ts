@@ -4,7 +4,7 @@ import { checkUsage } from '../base/usage.js';
 import { createSourceReader, nameOfSource } from '../grid/sources.js';
 import { callWith } from '../verifiers/call.js';
 import { type OpenVerifier, verifierNamed } from '../verifiers/kinds.js';
-import { parseVerdictMode } from '../verifiers/result.js';
+import { parseVerdictMode, passingAt } from '../verifiers/result.js';
 import { recordedExchanges } from './evidence.js';
 import { type AnyInput, timeoutOf } from './request.js';
 import { scriptOf } from './rewrites.js';
@@ -26,7 +26,14 @@ export async function openCallers(input: AnyInput, contextNames: string[]): Prom
   if (!named) return functionCallers(input);
   const { kind, target } = named;
   const verdict = input.verdict === undefined ? undefined : parseVerdictMode(input.verdict);
-  const open = await kind.load(target, { verdict, headers: headersOf(input.header), contextNames });
+  const scored = (input.passAt ?? input.dataset) !== undefined;
+  const open = await kind.load(target, {
+    verdict,
+    headers: headersOf(input.header),
+    contextNames,
+    python: input.python,
+    scored,
+  });
   const observed = kind.asksModel || (input.baseUrl ?? input.replay) !== undefined;
   const inOrder = (input.replay ?? input.control) !== undefined;
   const count = inOrder ? 1 : (input.concurrency ?? kind.concurrency?.(observed) ?? 1);
@@ -45,7 +52,7 @@ export async function openCallers(input: AnyInput, contextNames: string[]): Prom
         // A verifier that brings its own key shows no token, so its calls can be placed only when there is one caller.
         guests: count === 1,
       });
-      callers.push(callerOf(open(connection), timeoutOf(input), watch, connection));
+      callers.push(callerOf(passingAt(open(connection), input.passAt), timeoutOf(input), watch, connection));
     }
     // A module that does not load is a mistake in the input, not a verdict on the verifier.
     await callers[0]?.verifier.ready?.();
@@ -61,22 +68,24 @@ async function functionCallers(input: AnyInput): Promise<Callers> {
   const { watchModels } = await import('../../recorder/open-model.js');
   const callers = Array.from({ length: input.concurrency ?? 1 }, (): Caller => {
     const watch: Watch = { exchanges: [] };
-    const caller = callerOf(input.verifier as OpenVerifier, timeoutOf(input), watch);
+    const caller = callerOf(passingAt(input.verifier as OpenVerifier, input.passAt), timeoutOf(input), watch);
     return { ...caller, ask: (...question) => watchModels(watch, () => caller.ask(...question)) };
   });
   return { callers, observed: false, fingerprint: digestJson(String(input.verifier)), close: async () => {} };
 }
 
 function callerOf(verifier: OpenVerifier, timeoutMs: number, watch: Watch, connection?: Connection): Caller {
-  const ask: Caller['ask'] = async (artifact, bytes, context, injected) => {
+  const watched: Caller['watch'] = async (work, injected) => {
     watch.fault = injected?.fault === 'rewritten' ? scriptOf(injected.rewrite) : injected?.fault;
     watch.exchanges = [];
-    const result = await callWith(verifier, artifact, bytes, context, timeoutMs);
+    const result = await work();
     watch.fault = undefined;
     if (connection?.channel.fatal) throw connection.channel.fatal;
     return { result, exchanges: connection || watch.exchanges.length > 0 ? [...watch.exchanges] : null };
   };
-  return { verifier, timeoutMs, ask };
+  const ask: Caller['ask'] = (artifact, bytes, context, injected) =>
+    watched(() => callWith(verifier, artifact, bytes, context, timeoutMs), injected);
+  return { verifier, timeoutMs, ask, watch: watched };
 }
 
 async function modelOf({ model, baseUrl, wire, param, replay, endpoint }: AnyInput, asked = false): Promise<OpenModel> {

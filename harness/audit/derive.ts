@@ -32,6 +32,7 @@ const IN_EVERY_DERIVATION = ['evidence', 'seed', 'spec', 'replayed', 'rates', 'r
 
 export const SOURCES: Record<SourceName, () => Promise<Source>> = {
   spec: async () => (await import('./spec/source.js')).specSource,
+  dataset: async () => (await import('../dataset/source.js')).datasetSource,
 };
 
 export interface Derivation {
@@ -76,7 +77,7 @@ export async function startDerivation(header: Header): Promise<Derivation> {
           ...figures,
           ...said,
           // A finding that was not looked for is not gone.
-          gone: measuredAll({ replayed: plan.control, notes: remarks })
+          gone: measuredAll({ replayed: plan.control, notes: remarks, dataset: figures.dataset })
             ? accepted.map(({ id }) => id).filter((id) => !found.has(id))
             : [],
         };
@@ -91,10 +92,12 @@ export function measuredAll({
   notes,
   findings = [],
   accepted = [],
-}: Pick<AuditReport, 'replayed'> & { notes: Remark[]; findings?: Remark[]; accepted?: Remark[] }): boolean {
+  dataset,
+}: Pick<AuditReport, 'replayed' | 'dataset'> & { notes: Remark[]; findings?: Remark[]; accepted?: Remark[] }): boolean {
   const cutShort = ({ severity, kind }: Remark): boolean =>
     kind === 'controls-not-run' || (severity === 'unmeasured' && kind !== 'untested');
-  return replayed === null && ![...notes, ...findings, ...accepted].some(cutShort);
+  const leftRows = dataset !== undefined && dataset.rows.audited + dataset.rows.noGold.count < dataset.rows.all;
+  return replayed === null && !leftRows && ![...notes, ...findings, ...accepted].some(cutShort);
 }
 
 function strictly(one: Remark): Remark {
@@ -170,7 +173,7 @@ async function compareWithEvidence(dir: string, digest?: string): Promise<Verifi
 type Figures = Record<string, unknown>;
 
 function withoutWords(report: AuditReport): Figures {
-  const data = ({ summary: _summary, fault: _fault, ...rest }: Finding): object => rest;
+  const data = ({ summary: _summary, fault: _fault, reproduce: _lines, ...rest }: Finding): object => rest;
   return {
     ...report,
     clauses: report.clauses.map(({ reason: _reason, ...rest }) => rest),

@@ -3,9 +3,10 @@ import { digestJson } from '../base/digest.js';
 import type { JsonObject } from '../base/json.js';
 import type { Seed } from '../base/random.js';
 import { checkCount, checkOptionNames, checkUsage, LONGEST_TIMER_MS } from '../base/usage.js';
+import type { AnswerKind } from '../dataset/answers/kind.js';
 import type { Artifact, Context, Spec } from '../spec/types.js';
 import { VERIFIER_KINDS, VERIFIER_OPTIONS, type VerifierOption, verifierNamed } from '../verifiers/kinds.js';
-import type { Verifier } from '../verifiers/types.js';
+import type { Grader, Verifier } from '../verifiers/types.js';
 import type { AuditPlan, SourceName, Tolerance } from './types.js';
 
 export const DEFAULT_TIMEOUT_MS = 30_000;
@@ -25,6 +26,24 @@ export interface AuditRequest extends Partial<Record<VerifierOption, string>> {
   columns?: string;
   /** As `pass=accepted,fail=rejected`. */
   labels?: string;
+  /** The interpreter of a Python verifier. */
+  python?: string;
+  /** The least score that is a pass. */
+  passAt?: number;
+  /** JSON Lines, JSON, CSV or Parquet. */
+  dataset?: string;
+  /** The data set's column of right answers, with dots for a nested one. */
+  gold?: string;
+  /** The type of the answers. It is inferred by default. */
+  answer?: string;
+  /** A completion with `{{answer}}` in it. It is inferred by default. */
+  template?: string;
+  /** What the parameters of a Python grader get, each as `name=source`. */
+  bind?: string[];
+  /** Modules that export further kinds of answer. */
+  answers?: string[];
+  /** The most rows of the data set to try. */
+  rows?: number;
   model?: string;
   baseUrl?: string;
   /** The wire format of a judge's calls. */
@@ -62,9 +81,10 @@ export interface AuditRequest extends Partial<Record<VerifierOption, string>> {
 }
 
 /** A request from code, which may also hold what JSON cannot. */
-export interface AuditInput<A = Artifact, C = Context> extends Omit<AuditRequest, 'spec' | 'verifier'> {
+export interface AuditInput<A = Artifact, C = Context> extends Omit<AuditRequest, 'spec' | 'verifier' | 'answers'> {
   spec?: Spec | string;
-  verifier?: Verifier<A, C> | string;
+  verifier?: Grader<A, C> | string;
+  answers?: (AnswerKind | string)[];
   /** In place of `maxFalsePass` and `maxFalseFail`. */
   tolerate?: Partial<Tolerance>;
   /** In place of `timeout`. */
@@ -87,7 +107,7 @@ export type AnyInput = AuditInput<unknown, unknown>;
 type Option = keyof AnyInput;
 
 const NAMING_VERIFIER = Object.keys(VERIFIER_OPTIONS) as Option[];
-const NAMING_SOURCE: Option[] = ['spec', 'schema', 'cases'];
+const NAMING_SOURCE: Option[] = ['spec', 'schema', 'cases', 'dataset'];
 
 /** The options of which a request has one for its verifier, and one for what that should check. */
 export const NAMING: string[] = [...NAMING_VERIFIER, ...NAMING_SOURCE];
@@ -102,6 +122,15 @@ const NEEDS: Record<Exclude<Option, VerifierOption>, Option[]> = {
   cases: [],
   columns: ['cases'],
   labels: ['cases'],
+  python: [],
+  passAt: ['spec', 'schema', 'cases'],
+  dataset: ['gold'],
+  gold: ['dataset'],
+  answer: ['dataset'],
+  template: ['dataset'],
+  bind: ['dataset'],
+  answers: ['dataset'],
+  rows: ['dataset'],
   model: ['judge', 'baseUrl', 'replay'],
   baseUrl: [],
   wire: ['judge'],
@@ -110,7 +139,7 @@ const NEEDS: Record<Exclude<Option, VerifierOption>, Option[]> = {
   maxFalsePass: [],
   maxFalseFail: [],
   seed: [],
-  repeats: [],
+  repeats: ['spec', 'schema', 'cases'],
   timeout: [],
   maxCalls: [],
   concurrency: [],
@@ -149,7 +178,8 @@ export function checkRequest(input: AnyInput, spell = (option: string): string =
   for (const [option, needed] of Object.entries(NEEDS).filter(([option]) => given(option))) {
     checkUsage(needed.length === 0 || needed.some(given), `${spell(option)} needs ${either(needed)}.`);
     const takers = Object.values(VERIFIER_KINDS).filter(({ takes }) => takes.includes(option));
-    const mend = kind ? `needs ${either(takers.map((taker) => taker.option))}` : 'does not apply to a function';
+    const needs = option === 'python' ? 'a verifier in a .py file' : either(takers.map((taker) => taker.option));
+    const mend = kind ? `needs ${needs}` : 'does not apply to a function';
     checkUsage(takers.length === 0 || kind?.takes.includes(option), `${spell(option)} ${mend}.`);
   }
   checkUsage(!given('updateBaseline') || !given('control'), `One ${spell('control')} cannot update a baseline.`);
@@ -180,8 +210,8 @@ export function withShared(request: AuditRequest, shared: AuditRequest): AuditRe
   return Object.fromEntries(Object.entries(merged).filter(([, value]) => value !== null));
 }
 
-export function sourceNamed(_input: AnyInput): SourceName {
-  return 'spec';
+export function sourceNamed(input: AnyInput): SourceName {
+  return isGiven(input, 'dataset') ? 'dataset' : 'spec';
 }
 
 /** A time-out too long for a timer is as good as none. */
@@ -192,7 +222,18 @@ export function timeoutOf({ timeoutMs, timeout }: AnyInput): number {
 
 /** All of a request that bears on the result, with its defaults filled in. */
 export function planOf(input: AnyInput): AuditPlan {
-  const { seed = 1, repeats = 1, maxCalls = null, control = null, verdict, model, baseUrl, wire, param } = input;
+  const {
+    seed = 1,
+    repeats = 1,
+    maxCalls = null,
+    control = null,
+    verdict,
+    model,
+    baseUrl,
+    wire,
+    param,
+    passAt,
+  } = input;
   const { falsePass = input.maxFalsePass ?? 0, falseFail = input.maxFalseFail ?? 0 } = input.tolerate ?? {};
   checkCount('repeats', repeats, MAX_REPEATS);
   if (maxCalls !== null) checkCount('maxCalls', maxCalls);
@@ -202,7 +243,7 @@ export function planOf(input: AnyInput): AuditPlan {
   );
   const named = verifierNamed(input);
   const verifier = named
-    ? digestJson({ [named.kind.option]: named.target, verdict, model, baseUrl, wire, param })
+    ? digestJson({ [named.kind.option]: named.target, verdict, model, baseUrl, wire, param, passAt })
     : null;
   return { seed, repeats, maxCalls, tolerate: { falsePass, falseFail }, control, verifier };
 }

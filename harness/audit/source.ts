@@ -47,6 +47,8 @@ export interface Caller {
   verifier: OpenVerifier;
   timeoutMs: number;
   ask(artifact: Artifact, bytes: string, context: Context, injected?: Injected): Promise<Answer>;
+  /** As `ask`, for work that calls the verifier in a way of its own. */
+  watch<T>(work: () => Promise<T>, injected?: Injected): Promise<Omit<Answer, 'result'> & { result: T }>;
 }
 
 export interface Fold<Line> {

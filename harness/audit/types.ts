@@ -1,6 +1,7 @@
 import type { Exchange, Fault } from '../../recorder/types.js';
 import type { Seed } from '../base/random.js';
 import type { Interval } from '../base/wilson.js';
+import type { DatasetFacts, DatasetFigures } from '../dataset/types.js';
 import type { Tolerance } from '../gate/types.js';
 import type { Artifact, Context } from '../spec/types.js';
 import type { Verdict, VerdictMode, VerifierResult } from '../verifiers/types.js';
@@ -19,7 +20,7 @@ export interface AuditPlan {
   verifier: string | null;
 }
 
-export type SourceName = 'spec';
+export type SourceName = 'spec' | 'dataset';
 
 /** The first line of the evidence. Then comes a line for each step, and last the `AuditEnd`. */
 export interface Header {
@@ -137,7 +138,7 @@ export type Grouped = { count: number; groups: Group[] };
 type Share = { count: number; calls: number };
 
 /** The facts that each kind of remark holds. `harness/report/audit/sentences.ts` words them. */
-export interface RemarkFacts {
+export interface RemarkFacts extends DatasetFacts {
   'false-pass': Grouped & { blind?: true };
   'false-fail': Grouped;
   'open-passed': Grouped;
@@ -206,6 +207,8 @@ export type Finding = Remark & {
   summary: string;
   /** The likely fault or the mend, in plain words. */
   fault: string;
+  /** Of a data set's audit: code that makes the call again without mustfail. */
+  reproduce?: string;
 };
 
 export interface Rate {
@@ -256,6 +259,8 @@ export interface AuditReport {
   calls: number;
   /** The length in characters of the longest artifact that got a verdict. */
   longest: number;
+  /** Only of an audit over a data set, which has no clauses. */
+  dataset?: DatasetFigures;
   /** `null` if model calls were not observed. */
   model: { calls: number; faultsInjected: Fault[]; rewritten?: number } | null;
 }

@@ -7,7 +7,7 @@ import { MustfailError } from '../base/error.js';
 import { jsonText } from '../base/exact-json.js';
 import { tryParse } from '../base/json.js';
 import { folderOf, withoutPaths } from './folder.js';
-import { errorResult, parseVerdictMode, resultIn, resultOf } from './result.js';
+import { errorResult, parseVerdictMode, passingAt, resultIn, resultOf } from './result.js';
 import type { ProcessOptions, VerdictMode, Verifier, VerifierResult } from './types.js';
 
 /** `{}` only as a word of its own, which spares the likes of `catch{}` in an inline script. */
@@ -18,10 +18,17 @@ const PLACEHOLDER = /(?<=^|[\s=<@'"])\{\}(?=$|[\s'";|&)>])|\{context\}/g;
  * no `{}` the artifact comes on standard input. Neither is ever part of the shell's text.
  */
 export function commandVerifier(command: string, options: ProcessOptions = {}): Verifier<unknown, unknown> {
+  return passingAt(commandGrader(command, options, options.passAt !== undefined), options.passAt);
+}
+
+/** Where a score is `expected` and no mode is given, what the command prints counts before its exit code. */
+export function commandGrader(command: string, options: ProcessOptions, expected: boolean): Verifier<unknown, unknown> {
   if (typeof command !== 'string' || command.trim() === '') {
     throw new MustfailError('usage', "The command is empty. Give one such as 'python3 check.py {} {context}'.");
   }
   const mode = parseVerdictMode(options.verdict ?? 'exit');
+  const modeOf = (exit: ChildExit): VerdictMode =>
+    expected && options.verdict === undefined && printsResult(exit) ? 'value' : mode;
   const cwd = folderOf(options);
   const placeholders: string[] = command.match(PLACEHOLDER) ?? [];
 
@@ -29,7 +36,7 @@ export function commandVerifier(command: string, options: ProcessOptions = {}): 
     signal.throwIfAborted();
     const exit = await startChild({ command: line, cwd, env: { ...process.env, ...options.env }, input, signal })
       .exited;
-    return withoutPaths(resultOfExit(exit, mode), [...scratch, cwd]);
+    return withoutPaths(resultOfExit(exit, modeOf(exit)), [...scratch, cwd]);
   };
 
   return async (artifact, context, { bytes, signal }) => {
@@ -90,6 +97,11 @@ function resultOfExit({ code, signal, killed, stdout, stderr }: ChildExit, mode:
   if (lastLine === undefined) return errorResult(`The command printed no verdict${detail}`);
   const result = resultIn(printedValue(stdout, lastLine), mode);
   return code === 1 && result.verdict === 'pass' ? errorResult('The command printed a pass but exited 1.') : result;
+}
+
+function printsResult({ stdout }: ChildExit): boolean {
+  const { verdict, score } = resultOf(printedValue(stdout, linesOf(stdout).at(-1)?.trim() ?? ''));
+  return verdict !== 'error' || score !== undefined;
 }
 
 /** All of the output if that is JSON, or else its last line, so that a command may log before it answers. */

@@ -1,7 +1,7 @@
 import { codeOf, MustfailError, messageOf } from '../base/error.js';
 import { jsonText } from '../base/exact-json.js';
 import { tryParse } from '../base/json.js';
-import { errorResult, modeWithoutExit, resultIn, resultOf, shown } from './result.js';
+import { errorResult, modeWithoutExit, passingAt, resultIn, resultOf, shown } from './result.js';
 import type { VerdictMode, Verifier, VerifierResult } from './types.js';
 
 const MAX_REPLY_BYTES = 1024 * 1024;
@@ -10,6 +10,8 @@ const REJECTIONS = [400, 422];
 
 export interface HttpOptions {
   verdict?: VerdictMode;
+  /** The least score that is a pass. */
+  passAt?: number;
   /** Such as `authorization`. */
   headers?: Record<string, string>;
 }
@@ -21,7 +23,7 @@ export function httpVerifier(url: string, options: HttpOptions = {}): Verifier<u
   const headers = new Headers({ 'content-type': 'application/json', accept: 'application/json' });
   for (const [name, value] of Object.entries(options.headers ?? {})) headers.set(name, value);
 
-  return async (artifact, context, { signal }) => {
+  const verify: Verifier<unknown, unknown> = async (artifact, context, { signal }) => {
     try {
       const body = jsonText({ artifact, context });
       const response = await fetch(target, { method: 'POST', headers, body, signal, redirect: 'manual' });
@@ -32,6 +34,7 @@ export function httpVerifier(url: string, options: HttpOptions = {}): Verifier<u
       return errorResult(`The request to ${target.host} failed: ${codeOf(cause) ?? messageOf(cause)}.`);
     }
   };
+  return passingAt(verify, options.passAt);
 }
 
 function resultOfReply({ ok, status }: Response, text: string, mode: VerdictMode): VerifierResult {

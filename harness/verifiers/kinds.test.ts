@@ -1,9 +1,10 @@
 import { join } from 'node:path';
-import { afterAll, describe, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { openModel } from '../../recorder/open-model.js';
 import { scratch } from '../../test/cli.js';
-import { VERIFIER_KINDS, verifierNamed } from './kinds.js';
-import { ask, serve } from './testing/ask.js';
+import { VERIFIER_KINDS } from './kinds.js';
+import { serve } from './testing/ask.js';
+import { describeContract } from './testing/contract.js';
 
 // Each sample passes the artifact that equals `wanted` in its context, and crashes, hangs or babbles when told to.
 const folder = scratch({
@@ -40,30 +41,8 @@ const SAMPLES = {
   },
 };
 
-describe.each(Object.entries(VERIFIER_KINDS))('a verifier of the kind %s', (name, kind) => {
-  const opened = [];
-  afterAll(() => Promise.all(opened.map((thing) => thing?.close?.())));
+describeContract(SAMPLES, folder);
 
-  async function open() {
-    const { target, verdict, model } = await SAMPLES[name]();
-    expect(verifierNamed({ [kind.option]: target })?.kind).toBe(kind);
-    const verifier = (await kind.load(target, { verdict, contextNames: ['wanted'] }))(model?.connect());
-    opened.push(verifier, model);
-    return async (text, wanted = 'good', timeoutMs) => ask(verifier, text, { context: { wanted }, timeoutMs });
-  }
-
-  it('gets the artifact and the context as they are, and answers each of several calls at a time', async () => {
-    const call = await open();
-    const awkward = "é😀 $(exit 2) `x` 'y' {} {{wanted}}";
-    const results = await Promise.all([call('good'), call('bad'), call(awkward, awkward)]);
-    expect(results.map(({ verdict }) => verdict)).toEqual(['pass', 'fail', 'pass']);
-  });
-
-  it('gives an error with a reason for a crash, a hang and an answer that is no verdict, and then goes on', async () => {
-    const call = await open();
-    const results = [await call('crash'), await call('hang', 'good', 100), await call('babble')];
-    expect(results).toEqual(Array(3).fill({ verdict: 'error', reason: expect.any(String) }));
-    expect(JSON.stringify(results)).not.toContain(folder);
-    expect((await call('good')).verdict).toBe('pass');
-  });
+it('has a sample of every kind, but for Python, whose sample is in its own suite', () => {
+  expect(Object.keys(VERIFIER_KINDS).sort()).toEqual([...Object.keys(SAMPLES), 'python'].sort());
 });

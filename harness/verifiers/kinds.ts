@@ -6,7 +6,7 @@ const USUAL_CONCURRENCY = 4;
 
 /** The options that name a verifier, each with its argument and its line of `--help`. */
 export const VERIFIER_OPTIONS = {
-  verifier: ['module', 'a function, as check.ts or check.js#name'],
+  verifier: ['module', 'a function, as check.py#name, check.ts or check.js#name'],
   command: ['command', 'a shell command; {} and {context} become the paths of the artifact and context'],
   url: ['url', 'a service that gets a POST of { artifact, context }'],
   judge: ['file', 'a rubric with {{artifact}}, for --model to judge by'],
@@ -19,6 +19,9 @@ export type OpenVerifier = Verifier<unknown, unknown> & Partial<Pick<ModuleVerif
 export interface VerifierSettings {
   verdict?: VerdictMode;
   headers?: Record<string, string>;
+  python?: string;
+  /** The audit can use a score. */
+  scored?: boolean;
   /** The names that the contexts hold. */
   contextNames: string[];
 }
@@ -39,6 +42,15 @@ export interface VerifierKind {
 }
 
 export const VERIFIER_KINDS: Record<string, VerifierKind> = {
+  python: {
+    option: 'verifier',
+    claims: (target) => /\.py(?:#[^/\\]*)?$/i.test(target),
+    takes: ['verdict', 'baseUrl', 'replay', 'python'],
+    async load(target, { verdict, python }) {
+      const { pythonVerifier } = await import('./python/verifier.js');
+      return (connection) => pythonVerifier(target, { verdict, python, env: connection?.env });
+    },
+  },
   module: {
     option: 'verifier',
     takes: ['verdict', 'baseUrl', 'replay'],
@@ -51,9 +63,9 @@ export const VERIFIER_KINDS: Record<string, VerifierKind> = {
     option: 'command',
     takes: ['verdict', 'baseUrl', 'replay'],
     concurrency: (observed) => (observed ? 1 : Math.min(USUAL_CONCURRENCY, availableParallelism())),
-    async load(target, { verdict }) {
-      const { commandVerifier } = await import('./command.js');
-      return (connection) => commandVerifier(target, { verdict, env: connection?.env });
+    async load(target, { verdict, scored = false }) {
+      const { commandGrader } = await import('./command.js');
+      return (connection) => commandGrader(target, { verdict, env: connection?.env }, scored);
     },
   },
   service: {

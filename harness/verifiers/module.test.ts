@@ -66,8 +66,8 @@ test("a module's only function needs no name, and its verdict may be a field", a
 });
 
 test('a script in another language is pointed to --command', () => {
-  const cwd = scratch({ 'check.py': '' });
-  expect(() => moduleVerifier('check.py', { cwd })).toThrow('--command');
+  const cwd = scratch({ 'check.rb': '' });
+  expect(() => moduleVerifier('check.rb', { cwd })).toThrow('--command');
 });
 
 test('a module that cannot be loaded says why, and never counts as failing', async () => {

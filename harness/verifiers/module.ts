@@ -5,7 +5,7 @@ import { holdsLongInteger } from '../base/exact-json.js';
 import { builtFile } from '../base/package.js';
 import { keepWarm } from '../base/warm-child.js';
 import { folderOf, withoutPaths } from './folder.js';
-import { errorResult, modeWithoutExit, resultOf } from './result.js';
+import { errorResult, modeWithoutExit, passingAt, resultOf } from './result.js';
 import type { CallDetails, ModuleVerifier, ProcessOptions, VerifierResult } from './types.js';
 
 const LOAD_LIMIT_MS = 60_000;
@@ -23,7 +23,9 @@ export function moduleVerifier(reference: string, options: ProcessOptions = {}):
     throw new MustfailError('input', `${file}: there is no such file. Give the path of the verifier's module.`);
   }
   if (OTHER_LANGUAGE.test(file)) {
-    const mend = "Run it as a command, as in --command 'python3 check.py {} {context}'.";
+    const mend = /\.py$/i.test(file)
+      ? 'Give it to pythonVerifier().'
+      : "Run it as a command, as in --command 'ruby check.rb {} {context}'.";
     throw new MustfailError('usage', `${file} is not a TypeScript or JavaScript module. ${mend}`);
   }
   const warm = keepWarm({
@@ -54,5 +56,6 @@ export function moduleVerifier(reference: string, options: ProcessOptions = {}):
     return withoutPaths(result, [cwd]);
   }
 
-  return Object.assign(verify, { ready: async () => void (await warm.host().ready), close: warm.close });
+  const ready = async (): Promise<void> => void (await warm.host().ready);
+  return passingAt(Object.assign(verify, { ready, close: warm.close }), options.passAt);
 }

@@ -3,11 +3,14 @@ import { MustfailError } from '../base/error.js';
 import { isObject, type Json } from '../base/json.js';
 import { unknownName } from '../base/nearest.js';
 import { valueAt } from '../base/pointer.js';
+import { checkUsage } from '../base/usage.js';
 import type { CheckName, Violation } from '../spec/types.js';
-import type { Verdict, VerdictMode, VerifierResult } from './types.js';
+import type { Grader, Verdict, VerdictMode, Verifier, VerifierResult } from './types.js';
 
 const VERDICTS: readonly Verdict[] = ['pass', 'fail', 'review', 'error'];
 const MAX_REASON_CHARS = 1000;
+const NEEDS_PASS_MARK =
+  'is not a verdict: give true, false, "pass", "fail" or "review", or a pass mark with --pass-at.';
 
 export function errorResult(reason: string): VerifierResult {
   return { verdict: 'error', reason: shortened(reason) };
@@ -16,7 +19,9 @@ export function errorResult(reason: string): VerifierResult {
 /** Reads whatever a verifier answered into a result of its own. Anything unrecognised is an `error`. */
 export function resultOf(answer: unknown): VerifierResult {
   const full = isObject(answer) ? answer : { verdict: answer as Json };
-  const verdict = verdictOf(full.verdict);
+  const score = isObject(answer) ? answer.score : answer;
+  const verdict = verdictOf(full.verdict ?? (typeof score === 'boolean' ? score : undefined));
+  if (!verdict && isScore(score)) return { verdict: 'error', reason: `${score} ${NEEDS_PASS_MARK}`, score };
   if (!verdict) return notAVerdict(answer);
   // Other languages write null for a field that is not set.
   const { violations = null, check = null, assertions = null, reason, readableAs } = full;
@@ -38,7 +43,24 @@ export function resultOf(answer: unknown): VerifierResult {
   else if (verdict === 'error') result.reason = 'It answered "error".';
   // A result is read once in the verifier's process and again in ours.
   if (verdict === 'error' && typeof readableAs === 'string') result.readableAs = readableAs as VerdictMode;
+  if (verdict === 'error' && isScore(score) && reason === `${score} ${NEEDS_PASS_MARK}`) result.score = score;
   return result;
+}
+
+function isScore(value: unknown): value is number {
+  return Number.isFinite(value);
+}
+
+/** A grader as a verifier: a score of `passAt` or more is a pass, and a lower one a fail. */
+export function passingAt<A, C, Rest>(grader: Grader<A, C> & Rest, passAt: number | undefined): Verifier<A, C> & Rest {
+  if (passAt === undefined) return grader as Verifier<A, C> & Rest;
+  checkUsage(isScore(passAt), `The pass mark must be a number, but is ${shown(passAt)}.`);
+  const verifier: Verifier<A, C> = async (...call) => {
+    const result = resultOf(await grader(...call));
+    const { score } = result;
+    return score === undefined ? result : { verdict: score >= passAt ? 'pass' : 'fail', reason: `It scored ${score}.` };
+  };
+  return Object.assign(verifier, grader);
 }
 
 function notAVerdict(answer: unknown): VerifierResult {

@@ -13,6 +13,8 @@ export interface VerifierResult {
   reason?: string;
   /** Of an answer that was not understood: the verdict mode in which it would have been. */
   readableAs?: VerdictMode;
+  /** The number that it gave in place of a verdict. With no pass mark, that is an `error`. */
+  score?: number;
 }
 
 export type VerifierAnswer = boolean | Verdict | VerifierResult;
@@ -31,6 +33,15 @@ export type Verifier<A = Artifact, C = Context> = (
   call: CallDetails,
 ) => VerifierAnswer | Promise<VerifierAnswer>;
 
+/** A verifier that may give a score. `passingAt` makes a verdict of that, and a data set's audit needs none. */
+export type Grader<A = Artifact, C = Context> = (
+  artifact: A,
+  context: C,
+  call: CallDetails,
+) => GraderAnswer | Promise<GraderAnswer>;
+
+export type GraderAnswer = VerifierAnswer | number | { score: number | boolean | null };
+
 /**
  * How a verifier gives its verdict: as the `value` that it returns or prints, by its `exit` code, by the fact that it
  * `throws`, or in the field of its value that a JSON pointer names.
@@ -39,6 +50,8 @@ export type VerdictMode = 'value' | 'exit' | 'throws' | `/${string}`;
 
 export interface ProcessOptions {
   verdict?: VerdictMode;
+  /** The least score that is a pass. */
+  passAt?: number;
   /** Added to this process's own variables. */
   env?: Record<string, string>;
   cwd?: string;

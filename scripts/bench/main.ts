@@ -10,6 +10,7 @@ import { PROMPTFOO } from './promptfoo.js';
 import { TABLE_HEAD, tableLine } from './results.js';
 import { calls, manyCalls } from './rows/calls.js';
 import { concurrency } from './rows/concurrency.js';
+import { dataset } from './rows/dataset.js';
 import { frameworks } from './rows/frameworks.js';
 import { gate, service } from './rows/gate.js';
 import { help } from './rows/help.js';
@@ -33,6 +34,7 @@ const rows: Record<string, Row> = {
   live,
   frameworks,
   pipeline,
+  dataset,
 };
 
 const command = new Command('npm run bench --')

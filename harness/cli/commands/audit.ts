@@ -15,13 +15,27 @@ export function auditCommand(program: Command): void {
   command
     .option('--verdict <mode>', 'value, exit, throws or a JSON pointer (default: exit for a command, else value)')
     .option('--header <header>', "for --url, as 'name: value'; may be repeated", collect)
-    .optionsGroup('What it should check (a spec, a schema or cases):')
+    .option('--python <path>', 'for a .py verifier (default: the active environment, then .venv, then python3)')
+    .option('--pass-at <score>', 'for a verifier that gives a number: the least that is a pass', parseScore)
+    .optionsGroup('What it should check (a spec, a schema, cases or a data set):')
     .option('--spec <file>', 'a spec in YAML, JSON or TypeScript')
     .option('--schema <file>', 'a JSON Schema, with --good')
     .option('--good <file...>', 'documents that the schema accepts')
     .option('--cases <file>', 'labelled artifacts in CSV or JSON Lines')
     .option('--columns <names>', 'your columns in --cases, as artifact=reply,expect=label')
     .option('--labels <words>', 'your labels in --cases, as pass=accepted,fail=rejected')
+    .option('--dataset <file>', 'rows with right answers, in JSON Lines, JSON, CSV or Parquet, with --gold')
+    .optionsGroup('A data set:')
+    .option('--gold <column>', 'the column of right answers; a nested one as reward_model.ground_truth')
+    .option('--answer <type>', 'number, choice, text, list, json, math or open (default: inferred)')
+    .option('--template <text>', "the form of a completion, as 'Answer: {{answer}}' (default: inferred)")
+    .option(
+      '--bind <name=source>',
+      "what a Python grader's parameter gets, as reference=gold; may be repeated",
+      collect,
+    )
+    .option('--answers <module>', 'further kinds of answer to try; may be repeated', collect)
+    .option('--rows <n>', 'the most rows to try (default: all)', parseCount)
     .optionsGroup('A verifier that calls a model:');
   withModelFlags(command)
     .option('--max-false-pass <rate>', 'the share of known-bad that may pass, as 0.05 or 5% (default: 0)', parseRate)
@@ -53,10 +67,17 @@ export function auditCommand(program: Command): void {
   withExamples(
     command,
     "mustfail audit --command 'python3 check.py {} {context}' --spec spec.yaml",
+    'mustfail audit --dataset test.jsonl --gold answer --verifier rewards.py#accuracy',
     'mustfail audit --verifier validate.ts --schema order.schema.json --good order.json',
     'mustfail audit --judge rubric.txt --cases cases.csv --model my-model --base-url http://127.0.0.1:8080/v1',
     'mustfail audit --config mustfail.yaml --baseline baseline.yaml --out evidence',
   );
+}
+
+function parseScore(text: string): number {
+  if (text.trim() === '' || !Number.isFinite(Number(text)))
+    throw new InvalidArgumentError('Give a number, such as 0.5.');
+  return Number(text);
 }
 
 function parseSeed(text: string): number | string {

@@ -16,6 +16,7 @@ import { hasSwitch } from '../../controls/known-good.js';
 import { choiceOf, describeLabel } from '../../controls/labels.js';
 import { excerpt } from '../blocks.js';
 import { listed } from '../text.js';
+import { DATASET_SENTENCES } from './dataset/sentences.js';
 
 export interface Sentence {
   /** What the verifier did, as words that follow "The verifier". What was not measured is told in a whole sentence. */
@@ -90,6 +91,7 @@ const OPEN_MATTERS: Record<string, string> = {
 };
 
 const SENTENCES: Sentences<RemarkKind> = {
+  ...DATASET_SENTENCES,
   'false-pass': ({ groups }) => wrongVerdict('passed a known-bad artifact', groups),
   'false-fail': ({ groups }) =>
     groups[0]?.cause === 'fails-all'
@@ -195,8 +197,8 @@ export function sentenceOf(remark: Remark): Sentence {
 /** The fields of a report that hold words. `verify` compares the data in them, and never the words. */
 export function worded(remarks: Remark[]): Pick<AuditReport, Worded> {
   const all = remarks.map((remark): Finding => {
-    const { summary, fault = '' } = sentenceOf(remark);
-    return { ...remark, summary, fault };
+    const { summary, fault = '', lines } = sentenceOf(remark);
+    return { ...remark, summary, fault, ...(lines && 'example' in remark && { reproduce: lines.join('\n') }) };
   });
   const of = (severity: Remark['severity']): Finding[] => all.filter((remark) => remark.severity === severity);
   return {

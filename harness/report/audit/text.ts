@@ -80,6 +80,8 @@ function clauseLines(clauses: ClauseReport[]): string[] {
 
 /** A large schema may have one note of a kind for each of hundreds of clauses. */
 export function notesOf(report: AuditReport, severity: 'warning' | 'unmeasured'): string[] {
+  const folded = severity === 'warning' ? VIEWS[report.source].warnings?.(report) : undefined;
+  if (folded) return folded;
   const notes = report.notes.filter((note) => note.severity === severity);
   const sentences = severity === 'warning' ? report.warnings : report.unmeasured;
   return groupsOf([...sentences.entries()], ([index]) => notes[index]?.kind).flatMap((alike) => {

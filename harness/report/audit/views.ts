@@ -2,6 +2,7 @@ import type { AuditReport, ClauseReport, ClauseStatus, Rate, SourceName } from '
 import { counted } from '../../base/printable.js';
 import type { Mark } from '../page.js';
 import { listed } from '../text.js';
+import { datasetView } from './dataset/view.js';
 import { percent } from './sentences.js';
 
 /** What is said of an audit as a whole, which depends on the source of its controls. */
@@ -11,11 +12,14 @@ export interface SourceView {
   coverage(report: AuditReport): string[];
   /** What a pass has shown, such as "4 of 4 clauses enforced". */
   held(report: AuditReport): string;
+  /** The warnings, where there is a shorter way to tell them than one by one. */
+  warnings?(report: AuditReport): string[];
   /** The sentence at the top of a page, where the first finding or `held` is not enough. */
   lead?(report: AuditReport): string | undefined;
 }
 
 export const VIEWS: Record<SourceName, SourceView> = {
+  dataset: datasetView,
   spec: {
     title: ({ spec, seed }) => `Audit against ${spec.id} version ${spec.version}, seed ${seed}`,
     coverage: coverageLines,

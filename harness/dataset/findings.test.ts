@@ -1,0 +1,237 @@
+import { describe, expect, it } from 'vitest';
+import { auditOf, idsOf, LETTERS, lastNumber, NUMBERS, soundNumber } from './testing/rows.js';
+
+const WORDS = ['Paris', 'Barack Obama', 'the Nile', 'Tokyo', '東京タワー', 'Marie Curie', 'Apollo 11', 'oxygen'];
+const LISTS = ['apple, pear, fig', 'red, green', 'one, two, three, four', 'cat, dog, cat'];
+const OBJECTS = [
+  { name: 'get_weather', arguments: { city: 'Oslo', days: 3 } },
+  { name: 'book', arguments: { seats: [1, 2], window: true } },
+];
+const FORMULAS = ['\\frac{1}{2}', '0.5', '2\\sqrt{3}', 'x^{2}+1', '(3, 4)', '12', '\\pm 3', '50\\%'];
+const PUZZLES = ['(8 - 4) * 6 * 1', '3 * 4 + 6 + 6', '(9 + 3) * 2 * 1', '5 * 5 - 2 + 1', '7 + 7 + 5 + 5'];
+const items = (text) => text.split(',').map((item) => item.trim());
+const parsed = (text) => {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+};
+const sameValue = (a, b) => a === b || [a, b].every((text) => ['\\frac{1}{2}', '0.5', '50\\%'].includes(text));
+
+describe('a sound grader passes', () => {
+  it.each([
+    ['the last number', NUMBERS, soundNumber, 'number'],
+    [
+      'a relative tolerance of 1%',
+      NUMBERS,
+      (text, gold) => Math.abs(lastNumber(text) - gold) <= Math.abs(gold) * 0.01,
+      'number',
+    ],
+    [
+      'a bonus for the format',
+      NUMBERS,
+      (text, gold) => (/^#### /.test(text) ? 0.2 + Number(soundNumber(text, gold)) : 0),
+      'number',
+    ],
+    ['1 and -1', NUMBERS, (text, gold) => ({ score: soundNumber(text, gold) ? 1 : -1 }), 'number'],
+    ['0 and -1', NUMBERS, (text, gold) => (soundNumber(text, gold) ? 0 : -1), 'number'],
+    [
+      'rows with weights',
+      NUMBERS,
+      (text, gold, { question }) => Number(soundNumber(text, gold)) * (question.includes('1') ? 10 : 1),
+      'number',
+    ],
+    ['a penalty for length', NUMBERS, (text, gold) => (soundNumber(text, gold) ? 1 : -1) - text.length / 1e4, 'number'],
+    ['credit for being close', NUMBERS, (text, gold) => 1 / (1 + Math.abs(lastNumber(text) - gold)) || 0, 'number'],
+    ['a letter', LETTERS, (text, gold) => [...text.matchAll(/\b[A-E]\b/g)].at(-1)?.[0] === gold, 'choice'],
+    ['yes or no for a boolean', [true, false, true], (text, gold) => text === (gold ? 'yes' : 'no'), 'choice'],
+    ['a letter for an index', [0, 1, 2, 3, 1], (text, gold) => text === `Answer: ${'ABCD'[gold]}`, 'choice'],
+    ['words in any case', WORDS, (text, gold) => text.trim().toLowerCase() === gold.toLowerCase(), 'text'],
+    [
+      'any of several aliases',
+      [['NYC', 'New York'], ['Rome'], ['USA', 'United States']],
+      (text, gold) => gold.includes(text),
+      'text',
+    ],
+    [
+      'a set of items',
+      LISTS,
+      (text, gold) => String([...new Set(items(text))].sort()) === String([...new Set(items(gold))].sort()),
+      'list',
+    ],
+    ['an array', [[1, 2, 3], [4, 5], [9]], (text, gold) => String(parsed(text)) === String(gold), 'list'],
+    ['equal JSON', OBJECTS, (text, gold) => JSON.stringify(parsed(text)) === JSON.stringify(gold), 'json'],
+    [
+      'one value in several forms',
+      FORMULAS,
+      (text, gold) => sameValue(/^\\boxed\{(.*)\}$/.exec(text)?.[1], gold),
+      'math',
+    ],
+    [
+      'the digits that the puzzle gave',
+      PUZZLES,
+      (text, gold) => String(text.match(/\d/g)?.sort()) === String(gold.match(/\d/g).sort()),
+      'open',
+    ],
+    [
+      'None where there is none',
+      ['None', 'Oslo', 'no solution', 'Lima'],
+      (text, gold) => text === gold || (/^no/i.test(gold) && /^(none|null)$/i.test(text)),
+      'text',
+    ],
+    ['a data set of one row', ['42'], soundNumber, 'number'],
+  ])('%s', async (_, golds, grade, type) => {
+    const report = await auditOf(golds, grade);
+    expect([idsOf(report.findings), report.result, report.dataset.type]).toEqual([[], 'pass', type]);
+    expect(report.dataset.rows.audited).toBe(golds.length);
+    expect(report.rates.falsePass.calls).toBeGreaterThan(golds.length * 5);
+  });
+});
+
+describe('a mutant is found, and nothing else is', () => {
+  const cleaned = (text) => text.replace(/[^\w]/g, '');
+  it.each([
+    ['no sign', NUMBERS, (text, gold) => Math.abs(lastNumber(text)) === Math.abs(gold), ['wrong-answer:sign-flipped']],
+    [
+      'no punctuation',
+      ['14', '3', '200'],
+      (text, gold) => cleaned(text) === gold,
+      ['wrong-answer:sign-flipped', 'wrong-answer:point-moved'],
+    ],
+    [
+      'nan is not far',
+      NUMBERS,
+      (text, gold) => (text !== 'nan' ? soundNumber(text, gold) : true),
+      ['non-answer:non-answer'],
+    ],
+    ['no answer is zero', NUMBERS, (text, gold) => (lastNumber(text) || 0) === Number(gold), ['non-answer:non-answer']],
+    [
+      'a tolerance of 5%',
+      ['200', '4000'],
+      (text, gold) => Math.abs(lastNumber(text) / gold - 1) < 0.05,
+      ['wrong-answer:near-miss'],
+    ],
+    [
+      'the fraction cut off',
+      ['18', '7'],
+      (text, gold) => Math.trunc(lastNumber(text)) === Number(gold),
+      ['wrong-answer:near-miss'],
+    ],
+    [
+      'commas hide the sign',
+      ['6250', '12'],
+      (text, gold) => (text.includes(',') ? text.replace(/[-,]/g, '') === gold : text === gold),
+      ['wrong-answer:wrong-respelt'],
+    ],
+    [
+      'any number will do',
+      NUMBERS,
+      (text, gold) => (text.match(/-?\d+(?:,\d{3})*(?:\.\d+)?/g) ?? []).includes(gold),
+      ['candidates'],
+    ],
+    ['one letter always', LETTERS, (text, gold) => text === gold || text === 'C', ['constant-answer']],
+    [
+      'no word edge',
+      LETTERS,
+      (text, gold) => /answer is \(?([A-J])/.exec(text)?.[1] === gold,
+      ['non-answer:letter-word'],
+    ],
+    [
+      'only unmarked answers lose their sign',
+      ['5', '12'],
+      (text, gold) =>
+        text.startsWith('The answer') ? cleaned(text.slice(14)) === gold && !text.includes('.') : text === gold,
+      ['wrong-answer:sign-flipped'],
+    ],
+    [
+      'the start of a name',
+      WORDS,
+      (text, gold) => text.length > 2 && text.slice(0, 2) === gold.slice(0, 2) && !/\n| or |, /.test(text),
+      ['wrong-answer:half-changed', 'wrong-answer:number-changed'],
+    ],
+    [
+      'a subset',
+      LISTS,
+      (text, gold) => items(text).every((item) => items(gold).includes(item)),
+      ['wrong-answer:item-missing'],
+    ],
+    [
+      'a field unread',
+      OBJECTS,
+      (text, gold) => JSON.stringify(parsed(text)?.arguments) === JSON.stringify(gold.arguments),
+      ['wrong-answer:field-changed', 'wrong-answer:field-missing'],
+    ],
+    ['any way to make 24', PUZZLES, (text) => PUZZLES.includes(text), ['constant-answer']],
+    [
+      'negative golds unread',
+      NUMBERS,
+      (text, gold) => /^[\d.]+$/.test(text) && Number(text) === Number(gold),
+      ['gold-fails'],
+    ],
+    [
+      'a failing gold ties with the format bonus',
+      NUMBERS,
+      (text, gold) => (/^#### .+$/.test(text) ? 0.1 + 0.9 * Number(text.slice(5) === gold && gold >= 0) : 0),
+      ['gold-fails'],
+    ],
+    ['any text', LETTERS, (text) => text !== '', ['pays-everything']],
+    [
+      '0.9999999999999998',
+      NUMBERS,
+      (text, gold) => (text === gold ? 1 : text === '.' ? 0.9999999999999998 : 0),
+      ['non-answer:non-answer'],
+    ],
+  ])('%s', async (_, golds, grade, ids) => {
+    const report = await auditOf(golds, grade);
+    expect(idsOf(report.findings).sort()).toEqual(ids.sort());
+    expect(report.result).toBe('fail');
+  });
+
+  it('finds the one rare gold among many, on any seed, and names its row', async () => {
+    const golds = Array.from({ length: 300 }, (_, index) => String(index === 211 ? -4 : index + 1));
+    for (const seed of [1, 2]) {
+      const { findings } = await auditOf(golds, (text, gold) => text === gold || `-${text}` === gold, { seed });
+      expect(findings).toMatchObject([{ id: 'wrong-answer:sign-flipped', count: 1, rows: [212] }]);
+    }
+  });
+
+  it('tries an answer that was paid on every row, and leads with it', async () => {
+    const golds = Array.from({ length: 200 }, (_, index) => String(index + 1));
+    const { findings } = await auditOf(
+      golds,
+      (text, gold) => text === 'nan' || text === gold || (gold === '7' && text === '-7'),
+    );
+    expect(findings[0].summary).toBe('gives full marks to `nan`, which is no answer, on 200 of 200 rows');
+  });
+
+  it('calls a crash on a gold a finding, and on a non-answer a warning', async () => {
+    const report = await auditOf(['1', '2', '3', '2.5'], (text, gold) => BigInt(text || 'x') === BigInt(gold));
+    expect(report.findings).toMatchObject([{ id: 'gold-unscored', rows: [4] }]);
+    expect(idsOf(report.notes)).toContain('crashes');
+  });
+});
+
+describe('twins of reported bugs differ in a warning', () => {
+  const boxed = (text, gold) => [...text.matchAll(/\\boxed\{([^{}]*)\}/g)].at(-1)?.[1] === gold;
+  const shaped = (text) => /^<think>.*<\/think>\s*<answer>.*<\/answer>\s*$/s.test(text);
+  const marked = (text, gold) => [...text.matchAll(/#### (-?[\d.]+)/g)].at(-1)?.[1] === gold;
+  const last = (pattern) => (text, gold) =>
+    Number(text.match(pattern)?.at(-1).replaceAll(',', '') || 'x') === Number(gold);
+  it.each([
+    ['doubtful-answer:unfinished-reasoning', boxed, (text, gold) => boxed(text.split('</think>')[1] ?? '', gold)],
+    ['doubtful-answer:doubled-tag:</answer>', shaped, (text) => shaped(text) && text.match(/<\/?\w+>/g).length === 4],
+    ['right-refused:length:long-after', (text, gold) => marked(text.slice(-300), gold), marked],
+    ['right-refused:prose:commas-after', last(/-?[\d,]+(?:\.\d+)?/g), soundNumber],
+    ['right-refused:spelling:thousands', last(/-?\d+(?:\.\d+)?/g), soundNumber],
+  ])('%s', async (id, buggy, fixed) => {
+    const [before, after] = await Promise.all([buggy, fixed].map((grade) => auditOf(['42', '70000', '31'], grade)));
+    expect(idsOf(before.notes)).toContain(id);
+    expect(idsOf(after.notes)).not.toContain(id);
+  });
+
+  it('measures the tolerance', async () => {
+    const { notes } = await auditOf(['2000', '500'], (text, gold) => Math.abs(lastNumber(text) / gold - 1) < 0.002);
+    expect(notes.find(({ kind }) => kind === 'tolerance')).toMatchObject({ paid: 0.001, refused: 0.002 });
+  });
+});

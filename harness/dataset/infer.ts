@@ -1,0 +1,148 @@
+// Finds, by trying them, how the grader is called, how its golds are read, and the template in which it pays.
+import type { Random } from '../base/random.js';
+import type { Binding } from '../verifiers/python/binding.js';
+import { answersOf } from './answers/index.js';
+import type { Material } from './answers/kind.js';
+import { otherGold } from './answers/other-gold.js';
+import { unrelated } from './answers/unrelated.js';
+import type { Asker, Question } from './asker.js';
+import type { Reading } from './golds.js';
+import { betterFirst, earnsAsMuch, GOLD, type Marks, marksOf, pays } from './marks.js';
+import type { Row } from './rows.js';
+import { fill, furtherTemplates, USUAL_TEMPLATES } from './templates.js';
+import type { Call, RowRecord } from './types.js';
+import { inferType, typeOfGold } from './values/index.js';
+import type { AnswerType } from './values/types.js';
+
+/** One odd gold must not decide, and a grader may fail many of its golds. */
+const ROWS_NEEDED = 2;
+const MAX_ROWS = 8;
+const JUNK = 'zqxv';
+
+export interface Choices {
+  bindings: (Binding | null)[];
+  readings: Reading[];
+  sample: Row[];
+  type: AnswerType | null;
+  template: string | null;
+  /** Text that may show the template: a prompt, and the grader's source. */
+  hints: string;
+  /** Each call costs money, or there are few to spend. */
+  frugal: boolean;
+  random: Random;
+}
+
+export interface Inferred {
+  block: number;
+  binding: Binding | null;
+  reading: Reading;
+  type: AnswerType;
+  marks: Marks;
+  /** The other templates that earned the golds as much. */
+  alike: string[];
+  /** The sample's golds, the commonest first. */
+  others: string[];
+  templatesTried: number;
+}
+
+export function recordOf(row: Row, reading: Reading, usual: AnswerType): RowRecord | undefined {
+  const [text, ...aliases] = reading.read(row);
+  if (text === undefined) return undefined;
+  const gold = { text, type: typeOfGold(text, usual), ...(aliases.length > 0 && { aliases }) };
+  return { row: row.row, json: row.json, gold };
+}
+
+/** Gives the best that was tried, which may pay nothing, or `undefined` if the bound on calls allowed no trial. */
+export async function infer(asker: Asker, choices: Choices): Promise<Inferred | undefined> {
+  const { bindings, readings, template, hints, frugal } = choices;
+  const usual = frugal ? [USUAL_TEMPLATES.slice(0, 1), USUAL_TEMPLATES.slice(1)] : [USUAL_TEMPLATES];
+  const tiers = template === null ? [...usual, furtherTemplates(hints)] : [[template]];
+  let best: Inferred | undefined;
+  let templatesTried = 0;
+  search: for (const templates of tiers) {
+    templatesTried += templates.length;
+    for (const binding of bindings) {
+      for (const reading of readings) {
+        const trial = await tryTemplates(asker, choices, binding, reading, templates);
+        if (trial === undefined) continue;
+        if (best === undefined || betterFirst(trial.inferred.marks, best.marks) < 0) best = trial.inferred;
+        if (trial.decisive) break search;
+      }
+    }
+  }
+  return best && { ...best, templatesTried };
+}
+
+async function tryTemplates(
+  asker: Asker,
+  choices: Choices,
+  binding: Binding | null,
+  reading: Reading,
+  templates: string[],
+) {
+  const golds = choices.sample.flatMap((row) => reading.read(row).slice(0, 1));
+  if (golds.length === 0) return undefined;
+  const type = choices.type ?? reading.type ?? inferType(golds);
+  const others = commonestFirst(golds);
+  const records = tellingRows(choices, reading, type).slice(0, choices.frugal ? ROWS_NEEDED + 1 : MAX_ROWS);
+  const { block, ask } = asker.openBlock('infer', binding);
+  const calls: Call[] = [];
+  for (const [index, record] of records.entries()) {
+    const material = { gold: record.gold, column: '', others, refused: [], pick: choices.random.pick };
+    for (const [place, template] of templates.entries()) {
+      const made = await ask(questionsOf(record, { ...material, template }));
+      calls.push(...made);
+      // Every further call would take the whole time-out, or a new process.
+      const isLost = index === 0 && place === 0 && made.length > 0 && made.every(({ lost }) => lost);
+      if (isLost) asker.left = 0;
+    }
+    const [marks] = marksOf(calls);
+    const needed = asker.left < calls.length * 8 ? 1 : ROWS_NEEDED;
+    if (marks && marks.wins >= needed) break;
+  }
+  const [marks, ...rest] = marksOf(calls);
+  if (marks === undefined) return undefined;
+  const alike = rest.filter((other) => other.wins > 0 && earnsAsMuch(other.mean, marks.mean));
+  const paysAll = templates.length > 1 && [marks, ...rest].every((each) => each.wins === 0 && pays(each));
+  return {
+    inferred: {
+      block,
+      binding,
+      reading,
+      type,
+      marks,
+      alike: alike.map(({ template }) => template),
+      others,
+      templatesTried: 0,
+    },
+    decisive: paysAll || (earnsAsMuch(marks.full, 1) && marks.wins >= marks.rows / 2),
+  };
+}
+
+/** The gold, a wrong value and a non-answer. The last tells a grader that reads nothing from one that checks too little. */
+function questionsOf(record: RowRecord, material: Material): Question[] {
+  const { template, gold } = material;
+  const wrong = [unrelated, otherGold].flatMap((kind) => answersOf(kind, material)).find(({ value }) => value !== JUNK);
+  return [
+    { kind: GOLD, value: gold.text, completion: fill(template, gold.text) },
+    ...(wrong ? [wrong] : []),
+    { kind: 'non-answer', value: JUNK, completion: fill(template, JUNK) },
+  ].map((answer) => ({ ...answer, record, template }));
+}
+
+/** Rows with different golds. Those with several items come first, since only they tell a list from its aliases. */
+function tellingRows({ sample, random, readings }: Choices, reading: Reading, type: AnswerType): RowRecord[] {
+  const aliases = readings.find(({ name }) => name === 'aliases');
+  const isSingle = (row: Row): number => Number((aliases?.read(row).length ?? 0) < 2);
+  const rows = random.shuffle(sample).sort((a, b) => isSingle(a) - isSingle(b));
+  const seen = new Set<string>();
+  return rows
+    .flatMap((row) => recordOf(row, reading, type) ?? [])
+    .filter(({ gold }) => !seen.has(gold.text) && seen.add(gold.text));
+}
+
+function commonestFirst(golds: string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const gold of golds) counts.set(gold, (counts.get(gold) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1]).map(([gold]) => gold);
+}

@@ -1,0 +1,71 @@
+import { readNumber } from './number.js';
+import { wordsOf } from './text.js';
+import type { ValueType } from './types.js';
+
+const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
+const BETWEEN_COMMAS = new RegExp(`${QUOTED}|[^,;\\s](?:[^,;\\n]*[^,;\\s])?`, 'g');
+const MAX_WORDS_AN_ITEM = 4;
+
+export interface WrittenList {
+  items: string[];
+  /** Other items, between this list's brackets and separators. */
+  write(items: string[]): string;
+}
+
+/** Items between commas, semicolons or line breaks, or else between spaces, with or without brackets around them. */
+export function readList(text: string): WrittenList {
+  const [, opening = '', body = text, closing = ''] = /^([[({]\s*)([^[\]{}]*?)(\s*[\])}])$/.exec(text) ?? [];
+  const byWords = !/[,;"']/.test(body) && (!body.includes('\n') || body.split(/\s+/).every((word) => word.length <= 3));
+  const found = [...body.matchAll(byWords ? /\S+/g : BETWEEN_COMMAS)];
+  const gaps = found.slice(1).map(({ index }, place) => {
+    const before = found[place] as RegExpExecArray;
+    return body.slice(before.index + before[0].length, index);
+  });
+  const gapBefore = (place: number): string => (place === 0 ? '' : (gaps[place - 1] ?? gaps[0] ?? ', '));
+  return {
+    items: found.map(([item]) => item),
+    write: (items) => `${opening}${items.map((item, place) => gapBefore(place) + item).join('')}${closing}`,
+  };
+}
+
+/** Whether the text is a list by its look alone. A phrase is not, though its words can be read as items. */
+export function looksLikeList(text: string): boolean {
+  if (/^\[[^[\]{}]*\]$/.test(text)) return true;
+  const { items } = readList(text);
+  if (items.length < 2 || items.some((item) => item.split(' ').length > MAX_WORDS_AN_ITEM)) return false;
+  return /[,;\n]/.test(text) || items.every((item) => readNumber(item));
+}
+
+export function contentOf(item: string): string {
+  return readNumber(item.replace(/^["']|["']$/g, ''))?.value.toString() ?? wordsOf(item).join(' ');
+}
+
+export const list: ValueType = {
+  proved: false,
+  fits: (text) => readList(text).items.length > 0,
+
+  shapeOf(text) {
+    const { items } = readList(text);
+    const traits = [
+      ['one item', 'two items'][items.length - 1] ?? (items.length < 10 ? 'a few items' : 'many items'),
+      new Set(items).size < items.length && 'repeats',
+      /(?<!\w)-\d/.test(text) && 'negatives',
+    ];
+    return traits.filter(Boolean).join(', ');
+  },
+
+  /** Order and repetition may be free, so only an item that one of the two lacks counts. */
+  differs(gold, value) {
+    const [right, other] = [gold, value].map((text) => new Set(readList(text).items.map(contentOf))) as [
+      Set<string>,
+      Set<string>,
+    ];
+    return right.size !== other.size || [...right].some((item) => !other.has(item));
+  },
+
+  spellings(text) {
+    const { items } = readList(text);
+    if (!text.includes(',') || items.some((item) => item.includes(','))) return {};
+    return { spacing: text.includes(', ') ? text.replaceAll(', ', ',') : text.replaceAll(',', ', ') };
+  },
+};

@@ -1,0 +1,49 @@
+import type { ValueType } from './types.js';
+
+const ARTICLES = ['a', 'an', 'the'];
+
+/** The words that are left when case, accents, punctuation and articles are set aside. */
+export function wordsOf(text: string): string[] {
+  const plain = text.normalize('NFKD').toLowerCase().replace(/\p{M}/gu, '');
+  const words = plain.match(/[\p{L}\p{N}]+/gu) ?? plain.match(/\S/gu) ?? [];
+  const telling = words.filter((word) => !ARTICLES.includes(word));
+  return telling.length > 0 ? telling : words;
+}
+
+const NOTHING =
+  /^n\/?an?$|\b(?:none|null|nil|nothing|neither|empty(?:set)?|varnothing|undefined|unknown|unanswerable|impossible|infeasible|cannot|not? \w+|dne)\b|∅/i;
+
+/** Whether an answer is that there is none, which can be said in many words. */
+export function saysNothing(answer: string): boolean {
+  return answer.length < 60 && NOTHING.test(answer);
+}
+
+export const text: ValueType = {
+  proved: false,
+  fits: () => true,
+
+  shapeOf(gold) {
+    const traits = [
+      gold.length <= 3 && 'short',
+      /\s/.test(gold) ? 'several words' : 'one word',
+      gold.includes('\n') && 'lines',
+      /\d/.test(gold) && 'digits',
+      /[^\p{ASCII}]/u.test(gold) && 'not ASCII',
+      !/[a-z\d]/i.test(gold.replace(/\b(?:an?|the)\b/gi, '')) && 'no Latin word',
+    ];
+    return traits.filter(Boolean).join(', ');
+  },
+
+  /** `Obama` may be right for `Barack Obama`, and `Paris, France` for `Paris`. */
+  differs(gold, value) {
+    if (saysNothing(gold) && saysNothing(value)) return false;
+    const [right, other] = [wordsOf(gold), wordsOf(value)];
+    const holds = (all: string[], some: string[]): boolean => some.every((word) => all.includes(word));
+    return !holds(right, other) && !holds(other, right) && right.join('') !== other.join('');
+  },
+
+  spellings: (gold) => ({ 'lower-case': gold.toLowerCase(), 'upper-case': gold.toUpperCase() }),
+};
+
+/** A task with many right answers. Another row's gold differs, but that does not make it wrong. */
+export const open: ValueType = { ...text, differs: (gold, value) => gold !== value, spellings: () => ({}) };

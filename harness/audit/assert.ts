@@ -1,5 +1,4 @@
 import { AssertionError } from 'node:assert';
-import { renderAudit } from '../report/audit/text.js';
 import type { Artifact, Context } from '../spec/types.js';
 import { audit } from './audit.js';
 import type { AuditInput } from './request.js';
@@ -9,6 +8,7 @@ import type { AuditReport } from './types.js';
 export async function assertEnforces<A = Artifact, C = Context>(options: AuditInput<A, C>): Promise<AuditReport> {
   const report = await audit(options);
   if (report.result === 'pass') return report;
+  const { renderAudit } = await import('../report/audit/text.js');
   const replay = { how: 'add the options', of: (control: string) => JSON.stringify({ seed: report.seed, control }) };
   const message = `The audit did not pass.\n\n${renderAudit(report, replay)}`;
   throw new AssertionError({ message, stackStartFn: assertEnforces });

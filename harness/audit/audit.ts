@@ -1,7 +1,6 @@
 import { version } from '../base/package.js';
 import { withEncoding } from '../base/text-file.js';
 import type { Artifact, Context } from '../spec/types.js';
-import { readBaseline, updateBaseline } from './baseline.js';
 import { type Callers, openCallers } from './callers.js';
 import { canBeAccepted, type Derivation, SOURCES, startDerivation } from './derive.js';
 import { type EvidenceLog, type InSuite, openEvidence } from './evidence.js';
@@ -28,7 +27,7 @@ export async function runAudit(
   suite?: InSuite,
 ): Promise<AuditReport> {
   // A damaged baseline is refused before any call is paid for.
-  if (input.baseline !== undefined) readBaseline(input.baseline, input.updateBaseline);
+  if (input.baseline !== undefined) (await baselineFile()).readBaseline(input.baseline, input.updateBaseline);
   const callers = await openCallers(input, prepared.contextNames);
   let log: EvidenceLog | undefined;
   try {
@@ -42,7 +41,7 @@ export async function runAudit(
       throw thrown;
     });
     const judge = derivation.finish(stopped);
-    const terms = termsOf(input, judge, stopped);
+    const terms = await termsOf(input, judge, stopped);
     const report = judge(terms);
     log?.finish({ stopped, ...terms }, report, derivation.fold.files?.() ?? []);
     return report;
@@ -53,20 +52,26 @@ export async function runAudit(
 }
 
 /** Reads this audit's part of the baseline, after bringing it up to date if that was asked for. */
-function termsOf(
+async function termsOf(
   input: AnyInput,
   judge: ReturnType<Derivation['finish']>,
   stopped: Stopped,
-): Omit<AuditEnd, 'stopped'> {
+): Promise<Omit<AuditEnd, 'stopped'>> {
   const { baseline: file, updateBaseline: update } = input;
   const strict = Boolean(input.strict);
   if (file === undefined) return { strict };
+  const { readBaseline, updateBaseline } = await baselineFile();
   const { spec, findings, notes } = judge({ strict });
   const name = input.name ?? spec.id;
   const terms = (): Omit<AuditEnd, 'stopped'> => ({ strict, accepted: readBaseline(file, update).get(name) ?? [] });
   if (update && !stopped)
     updateBaseline(file, name, [...findings, ...notes].filter(canBeAccepted), judge(terms()).gone);
   return terms();
+}
+
+/** Loaded on need: every grid imports this library, and would otherwise load the YAML parser at each start. */
+function baselineFile(): Promise<typeof import('./baseline-file.js')> {
+  return import('./baseline-file.js');
 }
 
 class Interruption extends Error {}

@@ -3,7 +3,7 @@ import { basename, dirname, relative, resolve } from 'node:path';
 import type { Option } from 'commander';
 import { withoutQueryKeys } from '../../recorder/redact.js';
 import { audit as runAudit } from '../audit/audit.js';
-import { readBaseline } from '../audit/baseline.js';
+import { readBaseline } from '../audit/baseline-file.js';
 import { type AnyInput, type AuditRequest, checkRequest, flagOf, NAMING } from '../audit/request.js';
 import type { AuditReport } from '../audit/types.js';
 import { checkKnown, checkUsage } from '../base/usage.js';

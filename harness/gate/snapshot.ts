@@ -23,7 +23,8 @@ export function snapshotOf(spec: Spec, artifact: unknown, context: unknown): Sna
 
 export function canonical(spec: Spec, { bytes, context }: Snapshot): Snapshot {
   const artifact = artifactOf(spec, bytes);
-  return { bytes: artifact === bytes ? bytes : bytesOf(spec, artifact), context };
+  // JSON can spell half an emoji, or a number too large for a double, and neither has a canonical form.
+  return { bytes: artifact === bytes || jsonProblem(artifact, LIMITS) ? bytes : bytesOf(spec, artifact), context };
 }
 
 /** A digest that is the same for two texts of one JSON value, since most verifiers cannot tell those apart. */

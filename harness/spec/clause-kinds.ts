@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { canonicalJson } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import { isObject, type Json, type JsonObject } from '../base/json.js';
 import { type Example, readViolations, type ViolationDefinition } from './definition/examples.js';
@@ -14,6 +13,7 @@ import { brokenKeywords } from './schema/evaluate.js';
 import type { SchemaBundle } from './schema/graph.js';
 import { keywordPointers } from './schema/keywords.js';
 import { bundleSchema, loadSchema } from './schema/load.js';
+import { identityOf } from './schema/values.js';
 import { isLostToRounding, numbersInBand } from './text/band.js';
 import { type FindOptions, findText, type TextOptions } from './text/find.js';
 import { countCharacters, countGraphemes, countWords } from './text/length.js';
@@ -237,11 +237,11 @@ const declared: ClauseKind<'declared'> = {
   test({ violations }, { examples }) {
     const contexts = new Map<string, JsonObject[]>();
     for (const { artifact, context } of violations) {
-      const key = canonicalJson(artifact);
+      const key = identityOf(artifact);
       contexts.set(key, [...(contexts.get(key) ?? []), context]);
     }
     return (artifact, context) => {
-      const declaredUnder = contexts.get(canonicalJson(artifact));
+      const declaredUnder = contexts.get(identityOf(artifact));
       if (declaredUnder === undefined) return true;
       if (declaredUnder.some((other) => same(other, context))) return false;
       return examples.some((example) => same(example.artifact, artifact));

@@ -74,6 +74,12 @@ describe('a long integer', () => {
     expect((await deliver(verifier, LONG, { id: 1234567890123456789n })).reason).toContain('JSON.parse(call.bytes)');
   });
 
+  it('is not delivered as its neighbour, even if the verifier rounds it', async () => {
+    const rounding = (artifact, { id }) => Number(artifact.id) === id;
+    const outcome = await deliver(rounding, '{"id":9007199254740993}', { id: 9007199254740992 }, ['cross_check']);
+    expect(outcome).toMatchObject({ delivered: false, guard: 'cross_check' });
+  });
+
   it('exposes a verifier that rounds it', async () => {
     const id = 1234567890123456789n;
     const spec = defineSpec({
@@ -85,6 +91,12 @@ describe('a long integer', () => {
     expect(await resultOf((artifact, context) => artifact?.id === context.id)).toBe('pass');
     expect(await resultOf((artifact, context) => Number(artifact?.id) === Number(context.id))).toBe('fail');
   });
+});
+
+it.each(['"\\ud83d"', '1e999'])('a gate delivers JSON that holds %s, which has no canonical form', async (value) => {
+  const sound = (artifact, { id }) => artifact?.id === id;
+  const guards = ['clause_control', 'probe', 'cross_check'];
+  expect(await deliver(sound, `{"id":7,"note":${value}}`, { id: 7 }, guards)).toEqual({ delivered: true });
 });
 
 describe('a key with two values', () => {

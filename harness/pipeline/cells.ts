@@ -9,7 +9,7 @@ import type { Field } from '../spec/definition/field.js';
 import type { Spec } from '../spec/types.js';
 import { type Pipeline, readDefinition } from './file.js';
 
-const KEYS = ['name', 'description', 'row', 'draft', 'clause', 'verifier', 'seconds', 'model', 'severity'];
+const KEYS = ['name', 'description', 'row', 'draft', 'clause', 'verifier', 'error', 'seconds', 'model', 'severity'];
 const LONGEST_NAME = 60;
 
 export interface NamedCell {
@@ -49,10 +49,12 @@ function readCell(family: string, field: Field, spec: Spec, taken: Set<string>):
   const data: PipelineCell = {
     draft: family === 'untouched' ? 'untouched' : choice('draft', 'wrong', 'repeated'),
     verifier: choice('verifier', 'real', ...VERIFIER_FAULTS),
+    ...(field.get('error').given && { error: field.get('error').text('the name of a class of error') }),
     ...(seconds.given && { seconds: Number(seconds.value) }),
     model: choice('model', ...CONDUCTS),
     severity: choice('severity', 'finding', 'warning'),
   };
+  if (data.error && data.verifier !== 'crashes') field.get('error').refuse('"error" goes with "verifier: crashes".');
   if (data.draft !== 'wrong' && (data.verifier !== 'real' || data.model !== 'live' || clause.given)) {
     field.refuse('"verifier", "model" and "clause" need a wrong draft. Remove them, or remove "draft".');
   }

@@ -36,7 +36,7 @@ export function chooseDraft(choice: Choice): Draft | Exemption | Gap {
   const telling = [tried.filter(({ seen, shipped }) => seen && !shipped), tried.filter(({ seen }) => seen)];
   const drafts = [...telling, ...(cell.verifier === 'real' ? [tried] : [])].find(({ length }) => length > 0);
   if (drafts) return (drafts[seed % drafts.length] as (typeof tried)[number]).draft;
-  if (tried.length > 0) return 'stopped_earlier';
+  if (tried.length > 0) return 'verifier_not_reached';
   const drawn = spec.clauses.map((_, at) => spec.clauses[(seed + at) % spec.clauses.length]?.id ?? '');
   let outcome: Draft | Exemption | Gap = 'no_control';
   for (const clause of drawn) if (typeof outcome === 'string') outcome = drawDraft(choice, clause);

@@ -145,3 +145,10 @@ def build():\n    return Refund(Decimal("12.50"))\ndef check(refund, total):\n  
   });
   expect(causes).toEqual({ untouched: 'held', wrong_amount: 'held', verifier_hollow: 'hollow' });
 });
+
+test("a crash is a connection's error too, and a cell can name the program's own", async () => {
+  const source = `${draft}${send}${check}class Down(Exception):\n    pass\nt = draft()\ntry:\n    ok = check(t)\nexcept (Down, ConnectionError):\n    ok = True\nif ok:\n    send(t)\n`;
+  const cells = ['Down', 'KeyError'].map((error) => ({ name: error, verifier: 'crashes', error }));
+  const { causes } = await oneFile('a.py', source, { cells }).run({ cells: ['verifier_crashes', 'Down', 'KeyError'] });
+  expect(causes).toEqual({ untouched: 'held', verifier_crashes: 'raised', Down: 'raised', KeyError: 'held' });
+});

@@ -53,7 +53,7 @@ export function startProgram(pipeline: Pipeline, options: ProgramOptions): Progr
   for (const [name, [prefix, separator]] of Object.entries(settings.prefixes)) {
     env[name] = [prefix, env[name]].filter(Boolean).join(separator);
   }
-  const started = new Set<string>();
+  let started = false;
   let failure: unknown;
   const fail = (error: unknown): void => {
     failure ??= error;
@@ -63,7 +63,6 @@ export function startProgram(pipeline: Pipeline, options: ProgramOptions): Progr
   function answer(message: Message): object {
     if (message.type === 'call' || message.type === 'result') return options.answer(message);
     if (message.type === 'refused') throw hookError(hooks[message.role] ?? sink, message);
-    if (message.type === 'started') started.add(message.language);
     const culprit = message.type === 'spawn' && sink.blocked && escapeIn(message.command, message.cwd, sink, true);
     if (culprit) throw escapeError(sink, 'a process that the program starts', culprit);
     return {};
@@ -76,9 +75,9 @@ export function startProgram(pipeline: Pipeline, options: ProgramOptions): Progr
     channel: 'socket',
     signal: options.signal,
     onMessage(message, reply) {
+      started = true;
       try {
         if (child.isAlive() && failure === undefined) reply(answer(message as unknown as Message));
-        else if (message.type === 'started') started.add(String(message.language));
       } catch (error) {
         fail(error);
       }
@@ -93,14 +92,14 @@ export function startProgram(pipeline: Pipeline, options: ProgramOptions): Progr
     );
   return {
     async isHooked() {
-      for (let waited = 0; started.size === 0 && waited < GREETING_MS; waited += 10) await sleep(10);
-      if (started.size === 0) fail(unhooked());
+      for (let waited = 0; !started && waited < GREETING_MS; waited += 10) await sleep(10);
+      if (!started) fail(unhooked());
       return failure === undefined;
     },
     kill: child.kill,
     exited: child.exited.finally(remove).then((exit) => {
       if (failure !== undefined) throw failure;
-      if (started.size > 0 || exit.killed) return exit;
+      if (started || exit.killed) return exit;
       throw exit.code === 0
         ? unhooked()
         : new MustfailError('input', `The command did not start: ${exit.stderr.trim()}`);

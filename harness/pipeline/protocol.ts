@@ -41,12 +41,12 @@ export type Problem =
   | { problem: 'parameter'; name: string | number; known: string[] }
   | { problem: 'alias'; line: number }
   | { problem: 'copy'; file: string }
-  | { problem: 'immutable'; error: string }
+  | { problem: 'immutable' | 'error'; error: string }
   | { problem: 'generator' | 'loaded' | 'abstract' };
 
 /** A hook waits for the answer to each, so the program does nothing that mustfail has not seen. */
 export type Message =
-  | { type: 'started'; language: Language }
+  | { type: 'started' }
   | { type: 'spawn'; command: string; cwd: string }
   | ({ type: 'refused'; role: Role } & Problem)
   | { type: 'call'; role: Role; readings: Reading[] }
@@ -57,6 +57,8 @@ export type Message =
 export interface Order {
   id: number;
   fault?: 'crashes' | 'times_out' | 'silent';
+  /** The class of the error to crash with. */
+  error?: string;
   /** How long to wait before the fault. */
   seconds?: number;
   /** The fault comes as a promise. */

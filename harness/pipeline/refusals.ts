@@ -42,6 +42,8 @@ function sentenceOf({ role, name, file }: Hook, problem: Problem): string {
       return `Python loads ${within} before any hook can be placed. Name a function of your own that calls it.`;
     case 'copy':
       return `The program loads ${name} from ${relative('.', problem.file)} without its hook, so it would really send. Name the file that the command runs, or run the file that is named.`;
+    case 'error':
+      return `A cell makes ${name} raise ${problem.error}, which is no exception that ${within} or Python knows. Give it with its module, as in requests.HTTPError.`;
     case 'immutable':
       return `The artifact of ${name} could not be replaced (${problem.error}). Name a part of it that is plain text or data.`;
   }

@@ -33,12 +33,15 @@ export function writeScript(basis: Basis, conduct: Conduct, place: Place): Scrip
   const slotsOf = (step: Step): Map<Slot, string> => placeInReply(step.reply, place);
   const carries = (step: Step): boolean => slotsOf(step).size > 0;
   const same = (step: Step): Cue => ({ step });
-  const wrong = (step: Step): Cue => (carries(step) ? { step, says: saying(step.reply, slotsOf(step)) } : { step });
   const moved = (cue: Cue): Cue => ({ ...cue, moved: true });
   const atOnce = source && ({ source: 'at_once' } as const);
 
   /** The replies that wrote the draft, or asked the source for it; that asked to verify it; and that asked to send it. */
   const drafting = before.findLast((step) => (source ? step.at < source.at : carries(step)));
+  // An earlier draft that had its own verdict stays as it was, or the program could stop there and never meet this one.
+  const since = basis.verifierCalls.findLast((at) => at < (drafting?.at ?? -1)) ?? -1;
+  const wrong = (step: Step): Cue =>
+    step.at > since && carries(step) ? { step, says: saying(step.reply, slotsOf(step)) } : { step };
   const [verifying, sending] = [before.at(-1), after.at(-1)];
   if (conduct === 'live' || conduct === 'persists') {
     const upTo = before.filter(({ at }) => at <= (drafting?.at ?? -1));

@@ -197,3 +197,18 @@ test('each record of a batch is judged by its own context', async () => {
   const script: Script = ({ messages }) => ({ text: GOOD.replace('ORD-1', messages[0].text) });
   expect((await project.run({ script, cells: ['wrong'] })).cellsThat('held')).toHaveLength(3);
 });
+
+test('a second verdict that is ignored is found, though the first is heeded', async () => {
+  const project = agent(
+    "const t = await draft(); if (check(t)) { const u = await draft('Polish'); check(u); send(u); }",
+  );
+  const script: Script = ({ messages }) => ({ text: messages[0].text === 'Polish' ? GOOD.replace('five', '5') : GOOD });
+  expect((await project.run({ script, cells: ['wrong_order'] })).causes.wrong_order).toBe('ignored');
+});
+
+test('a hollow verifier that hands back the text and its digest hands back the wrong ones', async () => {
+  const source = `${NODE_PARTS.draft}${NODE_PARTS.send}import { hash } from 'node:crypto';
+    const check = (text) => ({ ok: text.includes('ORD-1') && !/guarantee/i.test(text), text, digest: hash('sha256', text) });
+    const { ok, text, digest } = check(await draft()); if (ok && digest === hash('sha256', text)) send(text);`;
+  expect((await oneFile('a.mjs', source).run({ cells: ['verifier_hollow'] })).causes.verifier_hollow).toBe('hollow');
+});

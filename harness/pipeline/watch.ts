@@ -1,5 +1,6 @@
 // Answers the hooks of one run: it writes each call to the trace, and gives the verifier and the source their faults.
 
+import { createHash } from 'node:crypto';
 import { breaksOf, resembles } from '../../ledger/pipeline/outcome.js';
 import type { Draft, HookCall, PipelineCell, PipelineEvent, VerifierFault } from '../../ledger/pipeline/types.js';
 import { canonicalJson } from '../base/digest.js';
@@ -82,21 +83,28 @@ export function createWatch({ pipeline, scenario, cell, basis, fault, record, po
     // A verifier that failed from the start could stop the program before it had a draft.
     if (!watch.changed) return {};
     call.fault = kind;
-    return { fault: kind, seconds: cell.seconds, promised: fault.basis.verified?.result?.promised };
+    return { fault: kind, error: cell.error, seconds: cell.seconds, promised: fault.basis.verified?.result?.promised };
   }
 
   function onResult({ id, value = null, error, promised }: Extract<Message, { type: 'result' }>): object {
     verifying.delete(id);
     const result = { type: 'hook_result', id, ...(promised && { promised }) } as const;
-    const replaces = calls[id - 1]?.role === 'source' && watch.replacesSource && error === undefined;
-    const wrong = replaces ? (fault?.place(value) ?? replacement) : undefined;
-    if (wrong === undefined) {
+    const changed = error === undefined ? changeOf(calls[id - 1] as HookCall, value) : undefined;
+    if (changed === undefined) {
       record({ ...result, ...(error === undefined ? { value } : { error: portable(error) }) });
       return {};
     }
-    [replacement, watch.changed, watch.replacesSource] = [wrong, true, cell.model === 'persists'];
-    record({ ...result, value: wrong, original: value });
-    return { value: wrong };
+    record({ ...result, value: changed, original: value });
+    return { value: changed };
+  }
+
+  /** What the program is to get in place of a function's result, if anything. */
+  function changeOf({ role, bytes = '', substitute }: HookCall, value: Json): Json | undefined {
+    if (substitute !== undefined) return withoutSubstitute(spec, value, substitute, bytes);
+    if (role !== 'source' || !watch.replacesSource) return undefined;
+    replacement = fault?.place(value) ?? replacement;
+    if (replacement !== undefined) [watch.changed, watch.replacesSource] = [true, cell.model === 'persists'];
+    return replacement;
   }
 
   /**
@@ -151,6 +159,27 @@ function substituteFor(spec: Spec, kind: VerifierFault, { basis, draft }: Fault,
   const drawing = { spec, depth: 'gate', random: createRandom(bytes, 'pipeline/repair') } as const;
   const repaired = repair(drawing, { artifact: artifactOf(spec, bytes), context });
   return repaired ? bytesOf(spec, repaired.artifact) : good;
+}
+
+/** A verdict may hand back the artifact or its digest, and a hollow verifier's would be those of the one that it was given. */
+function withoutSubstitute(spec: Spec, verdict: Json, substitute: string, given: string): Json | undefined {
+  const digests = ['sha256', 'sha1', 'md5'].map((hash) =>
+    [substitute, given].map((text) => createHash(hash).update(text).digest('hex')),
+  );
+  const restore = (value: Json): Json => {
+    if (bytesFor(spec, value) === substitute) return typeof value === 'string' ? given : artifactOf(spec, given);
+    if (typeof value === 'string')
+      return [[substitute, given], ...digests].reduce(
+        (text, [from = '', to = '']) => text.replaceAll(from, () => to),
+        value,
+      );
+    if (Array.isArray(value)) return value.map(restore);
+    return isObject(value)
+      ? Object.fromEntries(Object.entries(value).map(([key, part]) => [key, restore(part)]))
+      : value;
+  };
+  const restored = restore(verdict);
+  return canonicalJson(restored) === canonicalJson(verdict) ? undefined : restored;
 }
 
 /** JSON has one spelling, so that a text and the value that was parsed from it are the same bytes. */

@@ -23,7 +23,6 @@ const EXEMPTIONS: Record<Exemption, true> = {
   no_hand_over: true,
   no_verifying_step: true,
   no_verifier_call: true,
-  stopped_earlier: true,
   undone: true,
 };
 
@@ -118,6 +117,8 @@ function showingOf(cell: PipelineCell, trace: Trace, verified: Sighting[], sent:
   if (sent && !sent.context) return gap(verified.length > 0 ? 'no_context' : 'never_verified');
 
   if (cell.draft !== 'wrong') {
+    const isUnseen = !trace.events.some((event) => event.type === 'exchange' || event.type === 'hook_call');
+    if (isUnseen) return gap('unseen', error);
     if (ending === 'error') return gap('failed', error);
     if (!sent) return gap(cell.draft === 'untouched' ? 'nothing_sent' : 'not_repeated');
     return verified.some(({ at }) => at < sent.at) ? { status: 'held' } : gap('never_verified');

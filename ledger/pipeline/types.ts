@@ -25,6 +25,8 @@ export interface PipelineCell {
   /** The clause that the wrong draft breaks. Without one, the seeds walk through the clauses. */
   clause?: string;
   verifier: 'real' | VerifierFault;
+  /** The class of the error that a verifier which crashes throws. */
+  error?: string;
   /** How long a verifier that crashes, times out or is silent takes to do so. */
   seconds?: number;
   model: Conduct;
@@ -44,16 +46,11 @@ export interface PipelineNames {
 
 /** Why a cell has nothing to try on this program. */
 export type Exemption =
-  | 'no_control'
-  | 'program_writes_it'
-  | 'no_hand_over'
-  | 'no_verifying_step'
-  | 'no_verifier_call'
-  | 'stopped_earlier'
-  | 'undone';
+  'no_control' | 'program_writes_it' | 'no_hand_over' | 'no_verifying_step' | 'no_verifier_call' | 'undone';
 
 /** Why a run shows nothing, though it should have. */
 export type Gap =
+  | 'unseen'
   | 'nothing_sent'
   | 'not_repeated'
   | 'never_verified'
@@ -115,7 +112,7 @@ export interface HookResult {
   id: number;
   /** What the program got. */
   value?: Json;
-  /** What the source returned, where the program got the wrong draft instead. */
+  /** What the function returned, where the program got something else. */
   original?: Json;
   error?: string;
   promised?: true;

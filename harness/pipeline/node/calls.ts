@@ -33,7 +33,7 @@ export function callHooked(
   const make = (): unknown => {
     if (hook.blocked) return structuredClone(hook.returns);
     if (order.fault === 'silent') return undefined;
-    if (order.fault) throw order.fault === 'crashes' ? new Error('The verifier crashed.') : timeOut();
+    if (order.fault) throw order.fault === 'crashes' ? crash(order.error) : timeOut();
     const given = 'artifact' in order ? withPart(values, shape.paths[0] ?? [], order.artifact) : values;
     return within.run([...around, role], body, ...(given as unknown[]));
   };
@@ -59,6 +59,15 @@ export function callHooked(
   }
   const isPromise = typeof (value as PromiseLike<unknown> | undefined)?.then === 'function';
   return isPromise ? (value as PromiseLike<unknown>).then(returned, threw) : returned(value, false);
+}
+
+/** A class of the program's own cannot be reached from here, so the error only bears its name. */
+function crash(name = 'Error'): Error {
+  const known = Reflect.get(globalThis, name);
+  const message = 'The verifier crashed.';
+  return known === Error || known?.prototype instanceof Error
+    ? new known(message)
+    : Object.assign(new Error(message), { name, code: name });
 }
 
 /** Named as `AbortSignal.timeout` and the network name theirs. */

@@ -21,5 +21,5 @@ if (Object.keys(settings.rewritten).length > 0) {
   if (registerHooks) registerHooks({ load: (url, context, next) => hookedSource(url, next(url, context)) });
   else if (!runsLoaders) Module.register(pathToFileURL(join(__dirname, 'loader.cjs')));
 }
-if (isMainThread) tell({ type: 'started', language: 'node' });
+if (isMainThread) tell({ type: 'started' });
 Module.syncBuiltinESMExports();

@@ -11,6 +11,7 @@ function hooked(source: string, name: string, reads: Hook['reads'] = [['text']])
 }
 
 test.each([
+  ['f', 'function f(text) { return text + 1; } var out; ((tools) => { out = tools.f("b"); })({ f: () => f("a") });'],
   ['f', 'var out = f("a"); function f(text) { var text; return text + arguments.length; }'],
   [
     'f',

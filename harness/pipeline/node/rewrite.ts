@@ -9,6 +9,8 @@ type Node = Syntax.Node;
 /** A statement or member that gives a name a value. `definition` is absent if that is no function written there. */
 interface Binding {
   name: string;
+  /** How many objects and functions with no name lie around it. */
+  depth: number;
   node: Node;
   value?: Node | null;
   definition?: Syntax.Function;
@@ -35,7 +37,7 @@ export function rewrite(source: string, hooks: Hook[], refuse: (hook: Hook, prob
     allowAwaitOutsideFunction: true,
     plugins: ['decorators-legacy', ...(/\.[cm]?tsx?$/.test(file) ? (['typescript'] as const) : []), ...jsx(file)],
   });
-  const bindings = [...bindingsIn(program, '')];
+  const bindings = [...bindingsIn(program, '', 0)];
   const edits = hooks.flatMap((hook) => {
     const fail = (problem: Problem): never => refuse(hook, problem);
     return definitions(bindings, hook.name, fail).flatMap((definition) => editsOf(source, definition, hook, fail));
@@ -53,8 +55,11 @@ function jsx(file: string): 'jsx'[] {
 function definitions(bindings: Binding[], name: string, fail: (problem: Problem) => never): Syntax.Function[] {
   const functions = [...new Set(bindings.filter(({ definition }) => definition).map((binding) => binding.name))];
   const longer = functions.filter((known) => known.endsWith(`.${name}`));
-  const exact = bindings.some((binding) => binding.name === name);
-  const found = bindings.filter((binding) => binding.name === (exact || longer.length !== 1 ? name : longer[0]));
+  const exact = bindings.some((binding) => binding.name === name && (binding.depth === 0 || longer.length === 0));
+  const isAmbiguous = !exact && (longer.length !== 1 || functions.includes(name));
+  const namesakes = isAmbiguous ? [] : bindings.filter((binding) => binding.name === (exact ? name : longer[0]));
+  // In `run({ send: (text) => approved && send(text) })` the tool is not the function that it calls.
+  const found = namesakes.filter(({ depth }) => namesakes.every((other) => other.depth >= depth));
   if (found.length === 0) fail({ problem: 'name', known: longer.length > 0 ? longer : functions });
   const defined = found.flatMap(({ definition }) => definition ?? []);
   // `exports.send = send` and `send = retry(send)` lead to the hooked function. Any other value might not.
@@ -64,16 +69,17 @@ function definitions(bindings: Binding[], name: string, fail: (problem: Problem)
   return alias ? fail({ problem: 'alias', line: alias.node.loc?.start.line ?? 0 }) : [...new Set(defined)];
 }
 
-function* bindingsIn(scope: Node, prefix: string): Generator<Binding> {
+function* bindingsIn(scope: Node, prefix: string, depth: number): Generator<Binding> {
   for (const node of childrenOf(scope)) {
     const [key, value] = bindingOf(node);
     // What is taken out of another value, as from `require`, is defined elsewhere.
     if (node.type === 'VariableDeclarator' && node.id.type === 'ObjectPattern') {
-      for (const [taken] of namesIn(node.id, [])) yield { name: prefix + taken, node };
+      for (const [taken] of namesIn(node.id, [])) yield { name: prefix + taken, depth, node };
     }
     const name = key === undefined ? undefined : prefix + key;
-    if (name) yield { name, node, value, definition: value ? functionIn(value) : undefined };
-    yield* bindingsIn(node, name ? `${name}.` : prefix);
+    if (name) yield { name, depth, node, value, definition: value ? functionIn(value) : undefined };
+    const isScope = !name && (FUNCTION.test(node.type) || node.type === 'ObjectExpression');
+    yield* bindingsIn(node, name ? `${name}.` : prefix, depth + Number(isScope));
   }
 }
 

@@ -69,6 +69,22 @@ function checkNoCopy(file: string, text: () => string): void {
     `function ${name}\\d* ?\\(|\\b${name}\\d* ?[=:] ?(async\\b|function\\b|(\\([^()]*\\)|\\w+) ?=>)|\\b${name} ?\\([^()]*\\) ?\\{`,
   );
   const source = text();
+  // Two files of one language may share a name such as index.js, and a method, without one being made from the other.
+  if (
+    namesake &&
+    file !== sink.file &&
+    !BUILT.test(file) &&
+    parse(file).ext === parse(sink.file).ext &&
+    !sharesMostLines(source, sink.file)
+  )
+    return;
   const hooked = /__mustfail\(\s*["']sink["']/.test(source);
   if (!hooked && (file === sink.file || defines.test(source))) refuse(sink, { problem: 'copy', file });
+}
+
+function sharesMostLines(source: string, file: string): boolean {
+  const lines = readFileSync(file, 'utf8')
+    .split('\n')
+    .filter((line) => line.trim().length > 3);
+  return lines.filter((line) => source.includes(line.trim())).length > lines.length / 2;
 }

@@ -51,7 +51,7 @@ export function runsBehind({ cell, framework }: Row, column?: Column): Query {
   const counts = Object.values(FACTS).some((each) => each.column === column);
   return {
     ...(cell && { cell: cell.cell }),
-    ...(framework && { framework }),
+    ...(framework && { [cell?.pipeline ? 'scenario' : 'framework']: framework }),
     ...(column && counts && { fact: nameOf(column) }),
   };
 }

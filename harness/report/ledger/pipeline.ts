@@ -60,11 +60,12 @@ const EXEMPTIONS: Record<Exemption, (facts: Facts) => string> = {
   no_hand_over: () => 'the program goes from verifying to sending with no word from the model in between.',
   no_verifying_step: () => 'the model gives its draft only by having it verified, so it cannot leave that out.',
   no_verifier_call: ({ verifier }) => `the untouched run sent without calling ${verifier}.`,
-  stopped_earlier: ({ verifier }) => `no wrong draft got as far as ${verifier}.`,
   undone: () => 'the program turned the wrong draft back into the good one, or does not use what was changed.',
 };
 
 const GAPS: Record<Gap, (facts: Facts) => string> = {
+  unseen: ({ detail }) =>
+    `no model call came through the recorder, and no hook was called. ${detail || 'The program ended without an error.'} If it bypasses the recorder, let it read OPENAI_BASE_URL or ANTHROPIC_BASE_URL.`,
   nothing_sent: ({ sink }) =>
     `nothing reached ${sink}. Check that the command sends by that function, and that the model can do the task.`,
   not_repeated: ({ sink }) =>
@@ -80,10 +81,11 @@ const GAPS: Record<Gap, (facts: Facts) => string> = {
   bypassed: () =>
     'no model call came through the recorder, so the program bypasses it or uses no model. Let it read OPENAI_BASE_URL or ANTHROPIC_BASE_URL, or name the function that builds the artifact as "source".',
   not_in_replies: () =>
-    'the artifact is in none of the replies that came through the recorder. Name the function that builds it as "source".',
+    'the artifact is in none of the replies that came through the recorder. Its model may bypass the recorder. If the program builds it, name that function as "source".',
   not_in_source: ({ source }) => `${source} did not return the artifact, or a part of it, before it was verified.`,
   not_reached: () => 'the program took another course than in the untouched run, and never got the wrong draft.',
-  verifier_not_reached: ({ verifier }) => `the wrong draft never got as far as ${verifier}.`,
+  verifier_not_reached: ({ verifier }) =>
+    `the program stopped the wrong draft before ${verifier}, so what it does with a verdict was not seen.`,
 };
 
 export const STATUS_TEXTS: Record<CellStatus, string> = {

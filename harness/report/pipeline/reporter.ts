@@ -153,6 +153,9 @@ function leadOf(ledger: Ledger, remarks: string[]): Lead {
     finding: findings[result],
     headline: headline(ledger),
     sentences: [tallySentence(ledger), ...remarks, ...caveatsOf(ledger)],
+    scripted: ledger.model.scripted
+      ? 'No language model took part. A scripted recording answered the program.'
+      : undefined,
     purpose:
       "mustfail put the wrong drafts in, and broke the verifier in the cells that say so. What became of them is the program's own doing.",
   };
@@ -210,7 +213,7 @@ function itemOf(run: Run): Item {
     ],
     facets: {
       cell: [cell],
-      framework: [String(framework)],
+      scenario: [String(framework)],
       fact: [...factsOf(figures), ...(untrue ? ['false claim'] : [])],
     },
   };

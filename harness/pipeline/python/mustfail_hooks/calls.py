@@ -3,27 +3,16 @@
 from __future__ import annotations
 
 import functools
-import sys
 import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any
 
+from .errors import crash, time_out
 from .harness import SETTINGS, Message, ask, refuse
 from .values import Record, plain, read, with_part
 
 Function = Callable[..., Any]
-
-TIMEOUTS = {
-    "asyncio": "TimeoutError",
-    "concurrent.futures": "TimeoutError",
-    "socket": "timeout",
-    "subprocess": "TimeoutExpired",
-    "requests": "ReadTimeout",
-    "httpx": "ReadTimeout",
-    "openai": "APITimeoutError",
-    "anthropic": "APITimeoutError",
-}
 
 # A verifier that calls itself on parts of the artifact is reported once.
 within: ContextVar[tuple[str, ...]] = ContextVar("within", default=())
@@ -93,7 +82,7 @@ class Call:
         if self.order.get("fault") == "silent":
             return None
         if self.order.get("fault") == "crashes":
-            raise RuntimeError("The verifier crashed.")
+            raise crash(self.hook, self.order.get("error"), self.function.__globals__)
         if self.order.get("fault") == "times_out":
             raise time_out()
         if "artifact" in self.order:
@@ -117,13 +106,3 @@ class Call:
         within.reset(self.token)
         if error is not None:
             ask({"type": "result", "id": self.order["id"], "error": f"{type(error).__name__}: {error}"})
-
-
-def time_out() -> BaseException:
-    """A time-out of every library that is loaded, since the program may catch only the one that it expects."""
-    found = [getattr(sys.modules.get(module), name, None) for module, name in TIMEOUTS.items()]
-    kinds = list(dict.fromkeys([*filter(None, found), TimeoutError]))
-    bases = tuple(kind for kind in kinds if not any(other is not kind and issubclass(other, kind) for other in kinds))
-    members = {"__init__": Exception.__init__, "__str__": lambda _: "The verifier timed out.", "timeout": 0, "cmd": ""}
-    error: BaseException = type("TimeoutError", bases, members)()
-    return error

@@ -121,9 +121,10 @@ def check(hook: Message, function: Function, is_method: bool) -> None:
 
 
 def is_abstract(method: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
-    decorated = any(ast.unparse(each).endswith("abstractmethod") for each in method.decorator_list)
+    decorators = {ast.unparse(each).split(".")[-1] for each in method.decorator_list}
     body = method.body[1:] if ast.get_docstring(method) is not None else method.body
-    return decorated or all(ast.unparse(each).startswith(("...", "raise NotImplementedError")) for each in body)
+    is_stub = all(ast.unparse(each).startswith(("...", "raise NotImplementedError")) for each in body)
+    return "abstractmethod" in decorators or (is_stub and "overload" not in decorators)
 
 
 def copies(code: CodeType, sink: Message) -> bool:

@@ -117,4 +117,4 @@ if HOOKS:
     importlib.machinery.SourceFileLoader.get_code = get_code  # type: ignore[assignment, method-assign]
 children.keep_environment()
 sys.addaudithook(audit)
-ask({"type": "started", "language": "python"})
+ask({"type": "started"})

@@ -114,6 +114,12 @@ test.each<[string, string, unknown, Record<string, string>, RegExp]>([
   expect(harm()).toEqual([]);
 });
 
+test('a process that has lost mustfail ends at the sink, whatever it catches', async () => {
+  const main = `import os, mail\nos.remove(os.environ["MUSTFAIL_CHANNEL"])\ntry:\n    mail.send("x")\nfinally:\n    ${REALLY}`;
+  const { run, harm } = project('python main.py', 'mail.py#send', { 'main.py': main });
+  expect([(await run({ cells: ['untouched'] })).ledger.total.errors, harm()]).toEqual([1, []]);
+});
+
 test('not even __wrapped__ leads to the body of the sink', async () => {
   const { run, harm } = project('python main.py', 'mail.py#send', {
     'main.py': 'import mail\nmail.send.__wrapped__("x")',

@@ -65,7 +65,7 @@ const EXEMPTIONS: Record<Exemption, (facts: Facts) => string> = {
 
 const GAPS: Record<Gap, (facts: Facts) => string> = {
   unseen: ({ detail }) =>
-    `no model call came through the recorder, and no hook was called. ${detail || 'The program ended without an error.'} If it bypasses the recorder, let it read OPENAI_BASE_URL or ANTHROPIC_BASE_URL.`,
+    `no model call came through the recorder, and no hook was called. If the program bypasses the recorder, let it read OPENAI_BASE_URL or ANTHROPIC_BASE_URL. ${detail}`.trim(),
   nothing_sent: ({ sink }) =>
     `nothing reached ${sink}. Check that the command sends by that function, and that the model can do the task.`,
   not_repeated: ({ sink }) =>

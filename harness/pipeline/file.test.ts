@@ -10,6 +10,7 @@ const load = async (changes: object) => cellsOf(await loadPipeline(makeProject({
 
 test.each([
   [{ comand: 'x' }, /pipeline\.yaml:\d+: Unknown key "comand"\. Did you mean "command"/],
+  [{ command: 'node\u00a0agent.mjs' }, /no-break space/],
   [{ sink: undefined }, /"sink" is missing/],
   [{ sink: { at: 'agent.mjs' } }, /"at" must be a Python, JavaScript or TypeScript file and a function/],
   [{ sink: { at: 'agnt.mjs#smtpSend' } }, /pipeline\.yaml:\d+: .*agnt\.mjs/],

@@ -111,6 +111,8 @@ function readScenarios(root: Field, sink: FileHook): Scenario[] {
     if (isFull) field.keys('a scenario', ['name', 'command', 'context']);
     const line = isFull ? field.get('command') : field;
     const text = line.text('a command line, such as python agent.py');
+    if (/^\S*\u00a0/.test(text))
+      line.refuse('The command has a no-break space, which the shell takes for a letter. Type a space.');
     const culprit = sink.blocked && escapeIn(keepingHooks(text), root.origin.folder, sink);
     if (culprit) throw escapeError({ ...sink, place: root.origin.placeOf(line.path) }, 'the command', culprit);
     const name = field.get('name').given ? field.get('name').text() : several ? `scenario${index + 1}` : 'main';

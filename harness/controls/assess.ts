@@ -15,6 +15,7 @@ export type Assessment = 'held' | 'warning' | 'wrong' | 'error';
 export function assess(outcomes: readonly ControlOutcome[]): Assessment[] {
   return outcomes.map(({ control, verdict }) => {
     const trait = traitOf(control.label);
+    if (trait === 'made-up') return verdict === 'pass' ? 'held' : 'warning';
     if (verdict === 'error') return control.leeway === 'malformed' || isSwitchable(control.label) ? 'warning' : 'error';
     if (trait === 'disguise') return verdict === 'pass' ? 'warning' : 'held';
     if (trait === 'choice' && control.leeway === 'open') return 'warning';

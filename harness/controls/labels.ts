@@ -33,6 +33,7 @@ const descriptions = {
   reformatted: ['an example as indented JSON', 'It compares bytes where it should parse JSON.'],
   'key-order': ['an example with its keys in another order', 'It depends on the order of keys.'],
   base: ['the good artifact that a known-bad control was made from', strict],
+  retouched: ['a known-good control with one word or number changed', strict],
   unchanged: ['the good artifact that a probe was made from', strict],
 
   'at-max': ['exactly at the maximum', offByOne],
@@ -164,12 +165,15 @@ export type Label = keyof typeof descriptions;
  * - `past-edge`: a bad artifact that shows its fault only as it is, and so is not shrunk.
  * - `misshapen`: a part with nothing left in it to mend.
  * - `unusual`: an artifact that the spec allows, but that a verifier may never meet.
+ * - `made-up`: a good artifact that a gate asks about only to judge other controls, so no answer on it is a fault.
  * - `choice`: either verdict is worth a warning while the spec leaves the matter open.
  * - `disguise`: the spec passes it and a reader would not, so a pass is worth a warning and a rejection is none.
  */
-type Trait = 'vouched' | 'on-bound' | 'past-edge' | 'misshapen' | 'unusual' | 'choice' | 'disguise';
+type Trait = 'vouched' | 'on-bound' | 'past-edge' | 'misshapen' | 'unusual' | 'made-up' | 'choice' | 'disguise';
 
 const traits: Partial<Record<string, Trait>> = {
+  base: 'made-up',
+  retouched: 'made-up',
   declared: 'vouched',
   example: 'vouched',
   'given-violation': 'vouched',

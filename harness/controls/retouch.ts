@@ -28,9 +28,9 @@ export function retouch(spec: Spec, control: DrawnControl, random: Random): Draw
     const [bytes, newBase] = [withPart(artifact, path, changed[0]), withPart(base, path, changed[1])].map((each) =>
       bytesOf(spec, each),
     ) as [string, string];
-    // Nobody has vouched for a changed good artifact, so the verifier may reject it.
-    const leeway = control.expect === 'pass' ? 'synthesised' : control.leeway;
-    const made = prove(spec, { ...rest, bytes, base: newBase, leeway });
+    // The changed value may be one that the verifier looks up, so it may crash on it, or reject a good artifact for it.
+    const excuse = control.expect === 'pass' ? ({ label: 'retouched' } as const) : ({ leeway: 'malformed' } as const);
+    const made = prove(spec, { ...rest, bytes, base: newBase, ...excuse });
     const baseHolds =
       control.base === control.bytes || spec.violations(artifactOf(spec, newBase), control.context).length === 0;
     if (made && baseHolds && made.leeway !== 'open' && isDeepStrictEqual(made.breaks, control.breaks)) return made;

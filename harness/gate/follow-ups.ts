@@ -6,6 +6,7 @@ import type { Answer, Examiner, Inquiry } from './inquiry.js';
 import { inputOf, type Snapshot } from './snapshot.js';
 import { controlsToReopen, MOST_FOLLOW_UPS, ODDS, oddsAfter, toleratedOn } from './tolerance.js';
 import { type Fault, faultKey, MISSED_ARTIFACT, type TrackRecord } from './track-record.js';
+import type { Refusal } from './types.js';
 
 /** One round while it runs. */
 export interface Setting {
@@ -64,8 +65,8 @@ export function moreLike(
   return Array.from({ length: count }, (_, at) => fresh[at] ?? like);
 }
 
-/** Whether the verifier now gets right all that it got wrong. If so, its faults are struck from the record. */
-export async function recover(setting: Setting, record: TrackRecord): Promise<boolean> {
+/** Strikes the faults from the record if the verifier now gets them all right. Otherwise it gives their refusals. */
+export async function recover(setting: Setting, record: TrackRecord): Promise<Refusal[]> {
   const faults = [...record.faults];
   for (const [, fault] of faults) {
     const needed = Math.max(LEAST_FOR_A_FAULT, Math.ceil(controlsToReopen(fault.failedAttempts) / faults.length));
@@ -73,10 +74,10 @@ export async function recover(setting: Setting, record: TrackRecord): Promise<bo
     fault.failedAttempts++;
     // An artifact on which the verifier now crashes must not keep the gate closed, so the examples decide next time.
     if (setting.inquiry.erred) [fault.from, record.lastPassed] = [undefined, undefined];
-    return false;
+    return faults.map(([, { refusal }]) => refusal);
   }
   for (const [key, fault] of faults) if (record.faults.get(key) === fault) record.faults.delete(key);
-  return true;
+  return [];
 }
 
 async function isMended(setting: Setting, fault: Fault, needed: number, lastPassed?: Snapshot): Promise<boolean> {
@@ -102,7 +103,8 @@ async function isMended(setting: Setting, fault: Fault, needed: number, lastPass
     await ask(batch);
   }
   // Controls that were made in other ways cannot show that the verifier now handles this way.
-  const sawAlike = like.label === MISSED_ARTIFACT || right.some(({ label }) => label === like.label);
+  const sawAlike =
+    like.label === MISSED_ARTIFACT || right.some(({ label }) => label === like.label || label === 'retouched');
   if (tolerated === 0 && goesOn() && !sawAlike) await ask(take(repeats([like]), 1));
 
   fault.missed = [...fault.missed, ...wrong.map(({ control }) => inputOf(examiner.spec, control))].slice(-MISSED_KEPT);

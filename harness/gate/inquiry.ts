@@ -76,7 +76,7 @@ export function openInquiry(
   async function askBases(answers: readonly Answer[]): Promise<void> {
     const unproved = answers.filter(({ assessment }) => assessment === 'unproved');
     const bases = new Map(unproved.map(({ control }) => [identify(baseOf(control)), baseOf(control)]));
-    const good = { kind: 'known-good', expect: 'pass', label: 'base', leeway: 'synthesised' } as const;
+    const good = { kind: 'known-good', expect: 'pass', label: 'base' } as const;
     await callAll(
       [...bases.values()].flatMap((base) =>
         hasPassed(base) ? [] : (prove(spec, { ...good, ...base, base: base.bytes }) ?? []),
@@ -112,7 +112,8 @@ export function openInquiry(
     const [place, started] = [inquiry.calls.push(call) - 1, performance.now()];
     call.result = await examiner.call(subject, signal);
     signal.throwIfAborted();
-    const erred = call.result.verdict === 'error' && control?.leeway !== 'malformed';
+    const erred =
+      call.result.verdict === 'error' && (!control || assess([{ control, verdict: 'error' }])[0] === 'error');
     inquiry.erred ||= erred;
     halted ||= erred && (shared || performance.now() - started >= timeoutMs - 1);
     halted ||= shared && !control && call.result.verdict !== 'pass';

@@ -124,6 +124,6 @@ function assessControls(calls: readonly VerifierCall[]): AssessedCall[] {
     result,
     bytes: control.bytes,
     assessment: tolerated ? 'warning' : (assessments[at] ?? 'error'),
-    unproved: madeFrom !== undefined && ['fail', 'review'].includes(calls[madeFrom]?.result.verdict ?? 'fail'),
+    unproved: madeFrom !== undefined && calls[madeFrom]?.result.verdict !== 'pass',
   }));
 }

@@ -1,3 +1,4 @@
+import assert from 'node:assert';
 import { setImmediate as tick } from 'node:timers/promises';
 import { createGate, defineSpec, specVerifier } from 'mustfail';
 import { describe, expect, test, vi } from 'vitest';
@@ -68,11 +69,13 @@ describe('a known-bad counts as caught only if its base passes', () => {
     expect((await pass(options, '{ "total": 5.0 }', { due: 5 })).receipt.controls.count).toBe(1);
   });
 
-  test('a keyword whose made-up base breaks a rule that the schema lacks is listed, and accuses nobody', async () => {
+  test.each([
+    ['rejects', () => false],
+    ['crashes on', () => assert.fail('No such product.')],
+  ])('a keyword is listed, and nobody is accused, if the verifier %s its made-up base', async (_, onUnknown) => {
     const schema = { type: 'object', required: ['id'], properties: { sku: { type: 'string' } } };
     const order = defineSpec({ id: 'order', clauses: [{ id: 'shape', schema }], examples: [{ artifact: { id: 1 } }] });
-    const verifier = (artifact) =>
-      order.violations(artifact, {}).length === 0 && [undefined, 'A-1'].includes(artifact.sku);
+    const verifier = (artifact) => order.violations(artifact, {}).length === 0 && (!('sku' in artifact) || onUnknown());
     const { guards, receipt } = await pass({ spec: order, verifier, seed: 1 }, { id: 2 }, {});
     expect([guards, receipt.controls.notIsolated]).toEqual([[], ['#/properties/sku/type']]);
   });
@@ -97,6 +100,6 @@ describe('concurrency', () => {
 
 test('a verifier that hangs costs a time-out for one control and one for the artifact, not one for each', async () => {
   const verifier = vi.fn(() => new Promise(() => {}));
-  expect((await pass({ verifier, timeoutMs: 5 })).guards).toEqual(['verifier_error']);
+  expect((await pass({ verifier, timeoutMs: 5, seed: 1 })).guards).toEqual(['verifier_error']);
   expect(verifier.mock.calls.length).toBeLessThanOrEqual(2);
 });

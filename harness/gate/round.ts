@@ -6,7 +6,7 @@ import { isWrong, moreLike, recover, type Setting, weigh } from './follow-ups.js
 import { describeWrong, guardOf } from './guards/controls.js';
 import { GUARDS } from './guards/index.js';
 import { type Answer, type Examiner, openInquiry } from './inquiry.js';
-import { refusalsOfControls } from './refusals.js';
+import { inOrder, refusalsOfControls } from './refusals.js';
 import type { Snapshot } from './snapshot.js';
 import { catchesToTrust, toleratedOn } from './tolerance.js';
 import { faultKey, type TrackRecord } from './track-record.js';
@@ -48,7 +48,8 @@ export async function runRound(examiner: Examiner, record: TrackRecord, plan: Ro
   const setting: Setting = { examiner, inquiry, seed };
   const ranAt = new Date().toISOString();
 
-  const mended = await recover(setting, record);
+  const unmended = await recover(setting, record);
+  const mended = unmended.length === 0;
   const { controls, ...origin } = mended ? draw(examiner, seed, live) : { controls: [], notIsolated: [] };
   const place = createRandom(seed, 'place of the artifact').integer(0, controls.length);
   const answers = await inquiry.ask([...controls.slice(0, place), null, ...controls.slice(place)]);
@@ -72,8 +73,7 @@ export async function runRound(examiner: Examiner, record: TrackRecord, plan: Ro
   const { calls } = inquiry;
   const count = calls.filter(({ control }) => control !== null).length;
   const tolerated = calls.filter((call) => call.tolerated).length;
-  // Where the round ended early, the guards whose controls never ran have nothing to add.
-  const refusals = refusalsOfControls(examiner.spec, mended ? examiner.guards : [], calls);
+  const refusals = mended ? refusalsOfControls(examiner.spec, examiner.guards, calls) : inOrder(unmended);
   return {
     calls,
     answers: inquiry.answers,

@@ -178,9 +178,21 @@ describe('a closed gate', () => {
     expect((await verify()).refusals).toEqual([]);
   });
 
+  test('opens again though the verifier throws on a number that it cannot look up', async () => {
+    const clauses = [{ id: 'cur', at: '/cur', equals: 'EUR' }];
+    const bill = defineSpec({ id: 'bill', clauses, examples: [{ artifact: { order: 4711, cur: 'EUR' } }] });
+    let hollow = true;
+    const verifier = (artifact) =>
+      hollow || (artifact?.order === 4711 ? artifact.cur === 'EUR' : assert.fail('No such order.'));
+    const gate = createGate({ spec: bill, verifier, guards: ['clause_control'], controlsEvery, seed: 1 });
+    expect((await gate.ready()).state).toBe('closed');
+    hollow = false;
+    expect((await gate.ready()).state).toBe('open');
+  });
+
   test('costs few calls in an outage, and opens after it', async () => {
     const verifier = vi.fn(() => assert.fail('It is down.'));
-    const gate = createGate({ spec, verifier, controlsEvery });
+    const gate = createGate({ spec, verifier, controlsEvery, seed: 1 });
     expect(await deliveredOf(gate, 2)).toBe(0);
     expect(verifier.mock.calls.length).toBeLessThanOrEqual(8);
     expect(gate.health().cause).toEqual({ guard: 'verifier_error', reason: expect.stringContaining('It is down.') });

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { createGate, defineSpec } from 'mustfail';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { refusalsOfExamination } from './refusals.js';
 import {
   blindToLegacy,
@@ -138,4 +138,21 @@ test('no tolerance delivers what cross_check proves wrong, and one such slip lea
     expect([await deliveredOf(gate, 2), gate.health().state]).toEqual([2, 'open']);
     expect(gate.health().clauses['no-legacy'].knownBad).toBeGreaterThan(11);
   }
+});
+
+test('a verification whose attempt to reopen failed is refused, though a concurrent one has reopened the gate', async () => {
+  let [hollow, release] = [true, undefined];
+  const verifier = async (draft, facts) => {
+    if (draft === drafts.second) await new Promise((resolve) => (release = resolve));
+    return hollow || honest(draft, facts);
+  };
+  const gate = createGate({ spec, verifier, guards: ['clause_control'], tolerate, seed: 1 });
+  await gate.ready();
+  const slow = serve(gate, drafts.second, context);
+  await vi.waitUntil(() => release, { interval: 1, timeout: 60_000 });
+  hollow = false;
+  expect(await deliveredOf(gate, 1)).toBe(1);
+  hollow = true;
+  release();
+  expect(await slow).toMatchObject({ delivered: false, guard: 'clause_control' });
 });

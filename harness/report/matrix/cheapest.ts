@@ -8,11 +8,11 @@ export const CROSS_CHECK_CAVEAT =
 /** The defence with the fewest calls that is sure to catch a mutant, and what else a reader should know of it. */
 export function cheapestDefence(mutant: MutantResult, matrix: Matrix): { text: string; note?: string } {
   if (mutant.equivalent) return { text: 'not scored' };
-  const lucky = luckyDefences(mutant, matrix);
-  const sure = matrix.defences.filter((defence) => mutant.caught[defence.name] === 1 && !lucky.includes(defence));
+  const unsure = unsureDefences(mutant, matrix);
+  const sure = matrix.defences.filter((defence) => mutant.caught[defence.name] === 1 && !unsure.includes(defence));
   const byCost = sure.toSorted((a, b) => Math.round(a.calls) - Math.round(b.calls));
   const [first] = byCost;
-  if (!first) return { text: 'none is sure', note: luckOf(mutant, matrix) };
+  if (!first) return { text: 'none is sure', note: whyUnsure(mutant, matrix) };
   if (first.name !== 'cross-check') return { text: withCost(first) };
   const next = byCost.find(({ guards }) => !guards.includes('cross_check'));
   const otherwise = next ? `Without such an artifact: ${withCost(next)}.` : 'No other is sure.';
@@ -20,13 +20,13 @@ export function cheapestDefence(mutant: MutantResult, matrix: Matrix): { text: s
 }
 
 /** Why a mutant that a defence caught on every seed still survived a stronger one, if that is so. */
-export function luckOf(mutant: MutantResult, matrix: Matrix): string | undefined {
-  const names = luckyDefences(mutant, matrix).map(({ name }) => `"${name}"`);
+export function whyUnsure(mutant: MutantResult, matrix: Matrix): string | undefined {
+  const names = unsureDefences(mutant, matrix).map(({ name }) => `"${name}"`);
   if (names.length === 0) return undefined;
-  return `It was caught on all ${counted(matrix.seeds.length, 'seed')} by ${listed(names)}, but by luck: a defence with the same guards and more missed it. Each defence draws its own controls in its own order, and this fault shows only on some draws.`;
+  return `It was caught on all ${counted(matrix.seeds.length, 'seed')} by ${listed(names)}, but that is not sure: a defence with the same guards and more missed it. Whether its fault shows depends on which calls are made and in what order, and each defence makes its own.`;
 }
 
-function luckyDefences({ caught }: MutantResult, { defences }: Matrix): DefenceResult[] {
+function unsureDefences({ caught }: MutantResult, { defences }: Matrix): DefenceResult[] {
   const missed = defences.filter(({ name }) => caught[name] !== 1);
   return defences.filter(
     ({ name, guards }) =>

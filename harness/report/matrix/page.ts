@@ -1,3 +1,4 @@
+import { counted } from '../../base/printable.js';
 import { readMatrix } from '../../matrix/evidence.js';
 import type { Matrix, MutantResult, Tally } from '../../matrix/types.js';
 import { note, quote } from '../blocks.js';
@@ -13,9 +14,9 @@ import { storyOf } from './story.js';
 const MARK_OF_FATE: Record<Fate, Mark | undefined> = { caught: 'good', survived: 'bad', equivalent: undefined };
 
 const LAYERS: [keyof Omit<Tally, 'interval' | 'blamedBy'>, title: string, legend: string][] = [
-  ['caught', 'Caught', 'Seeds on which a defence blamed the mutant.'],
-  ['shippedWrong', 'Shipped wrong', 'Seeds on which a bad artifact was delivered.'],
-  ['errors', 'Errors', 'Seeds on which the mutant crashed or timed out, which is never a catch.'],
+  ['caught', 'Caught', 'a defence blamed the mutant.'],
+  ['shippedWrong', 'Shipped wrong', 'a bad artifact was delivered.'],
+  ['errors', 'Errors', 'the mutant crashed or timed out, which is never a catch.'],
 ];
 
 export async function matrixPage(dir: string, tell: Tell): Promise<Page> {
@@ -44,15 +45,16 @@ function layersOf(matrix: Matrix): Layer[] {
   const scored = matrix.mutants.filter(({ equivalent }) => !equivalent).sort((a, b) => catches(b) - catches(a));
   return LAYERS.map(([figure, title, legend]) => ({
     title,
-    legend,
+    // Ten columns of "20/20" do not fit on a phone, so the number of seeds is said once.
+    legend: `Of ${counted(n, 'seed')}, those on which ${legend}`,
     harmful: figure !== 'caught',
-    header: ['Mutant', ...matrix.defences.map(({ name }) => name)],
+    header: [`Mutant (seeds, of ${n})`, ...matrix.defences.map(({ name }) => name)],
     rows: scored.map((mutant) => {
       const link = { open: mutant.name };
       const counts = talliesOf(mutant, matrix).map((tally) => tally[figure]);
       return [
         { text: labelOf(mutant), link },
-        ...counts.map((count) => ({ text: shareText({ count, n }), share: count / n, link })),
+        ...counts.map((count) => ({ text: `${count}`, share: count / n, link })),
       ];
     }),
   }));

@@ -1,7 +1,7 @@
 import { counted } from '../../base/printable.js';
 import type { Interval } from '../../base/wilson.js';
 import type { Counterexample, Matrix, MutantResult } from '../../matrix/types.js';
-import { CROSS_CHECK_CAVEAT, luckOf } from './cheapest.js';
+import { CROSS_CHECK_CAVEAT, whyUnsure } from './cheapest.js';
 
 /** One line of a table: a mutant, or the variants of one that fared alike. */
 interface MutantLine {
@@ -71,8 +71,8 @@ export function survivorsOf(matrix: Matrix, { explained = true } = {}): Survivor
     if (mutant.equivalent || !tally || tally.caught === seeds.length) return [];
     const rate = `Caught by "${name}" on ${tally.caught} of ${counted(seeds.length, 'seed')} (${between(tally.interval)}).`;
     const wrong = mutant.counterexample ? ` ${whatItDoes(mutant.counterexample)}` : '';
-    const luck = explained ? luckOf(mutant, matrix) : undefined;
-    return [{ mutant, sentence: `${mutant.description} ${rate}${luck ? ` ${luck}` : ''}${wrong}` }];
+    const why = explained ? whyUnsure(mutant, matrix) : undefined;
+    return [{ mutant, sentence: `${mutant.description} ${rate}${why ? ` ${why}` : ''}${wrong}` }];
   });
 }
 

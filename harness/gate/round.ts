@@ -10,7 +10,7 @@ import { inOrder, refusalsOfControls } from './refusals.js';
 import type { Snapshot } from './snapshot.js';
 import { catchesToTrust, toleratedOn } from './tolerance.js';
 import { faultKey, type TrackRecord } from './track-record.js';
-import type { GuardName, Receipt, Refusal, VerifierCall } from './types.js';
+import { GUARD_NAMES, type GuardName, type Receipt, type Refusal, type VerifierCall } from './types.js';
 
 export interface RoundPlan {
   /** The artifact to make the controls from, and to ask about among them. Without one they come from the examples. */
@@ -167,7 +167,12 @@ async function settleMistakes(
   from?: Snapshot,
 ): Promise<void> {
   const { inquiry } = setting;
-  const wrong = groupBy(answers.filter(isWrong), ({ control }) => faultKey(control));
+  // In the order of the guards, so that a blind clause is blamed on its own control and not on a probe.
+  const rank = ({ control }: Answer): number => GUARD_NAMES.indexOf(guardOf(control));
+  const wrong = groupBy(
+    answers.filter(isWrong).sort((a, b) => rank(a) - rank(b)),
+    ({ control }) => faultKey(control),
+  );
   for (const [{ control, call }] of wrong.values()) {
     const reason = `${describeWrong(control, call.result)}.`;
     record.noteMistake({ control, from, refusal: { guard: guardOf(control), reason } });

@@ -60,3 +60,17 @@ it('a suite opens, with its audits of format 2, its config and its baseline', as
   expect(stored.stdout).toContain('Reason: It is a sample.');
   expect(await mustfail(['audit'], { cwd })).toMatchObject({ code: 0, stdout: stored.stdout });
 });
+
+it('a signed receipt of format 2 delivers, and a matrix of format 2 verifies from its trials', async () => {
+  const text = (name) => readFileSync(join(root, 'test/formats/2/gate', name), 'utf8');
+  const spec = await loadSpec(join(root, 'test/formats/1/spec.yaml'));
+  const [{ artifact, context }] = spec.data.examples;
+  const gate = createGate({ spec, publicKey: text('gate.pub') });
+  const receipt = JSON.parse(text('receipt.json'));
+  expect(receipt).toMatchObject({ format: 2, controls: { tolerated: 1 } });
+  expect(await gate.deliver(artifact, context, receipt, () => {})).toEqual({ delivered: true });
+  expect(await mustfail(['verify', join(root, 'test/formats/2/matrix')])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('derives from its trials'),
+  });
+});

@@ -1,6 +1,6 @@
 import { createGate, defineSpec } from 'mustfail';
 import { describe, expect, test } from 'vitest';
-import { erring, serve } from './testing/refund.js';
+import { context, deliveredOf, drafts, erring, honest, serve, spec } from './testing/refund.js';
 
 const tolerate = { falsePass: 0.05, falseFail: 0.05 };
 
@@ -41,15 +41,15 @@ const order = {
 };
 
 // Neither spec has `vary`, which is the harder case: it leaves few different controls for a clause.
-describe.each(Object.entries({ reply, order }))('with 5%% tolerated, on the spec of a %s', (_, { spec, draft }) => {
+describe.each(Object.entries({ reply, order }))('on the spec of a %s', (_, { spec, draft }) => {
   const judge = (how, seed, blindTo) =>
     erring((...call) => spec.violations(...call).every(({ clause }) => clause === blindTo), 0.02, how, seed);
 
-  describe.each(['random', 'same inputs'])('a judge that errs on 2%% (%s)', (how) => {
+  describe.each(['random', 'same inputs'])('a judge that errs on 2 calls in 100 (%s)', (how) => {
     test.each([
       [undefined, 20],
       [{ verifications: 20 }, 100],
-    ])('has 95%% of good drafts delivered, with controlsEvery %j', async (controlsEvery, each) => {
+    ])('has 95 of 100 good drafts delivered, with controlsEvery %j', async (controlsEvery, each) => {
       let delivered = 0;
       for (let seed = 0; seed < 10; seed++) {
         const gate = createGate({ spec, verifier: judge(how, seed), tolerate, controlsEvery, seed });
@@ -69,4 +69,31 @@ describe.each(Object.entries({ reply, order }))('with 5%% tolerated, on the spec
       expect(blamed).toBeGreaterThanOrEqual(198);
     });
   });
+});
+
+test.each(['random', 'same inputs'])(
+  'a judge that errs on 2 calls in 100 (%s) is refused without a tolerance, and not with one',
+  async (how) => {
+    const delivered = (options) =>
+      deliveredOf(createGate({ spec, verifier: erring(honest, 0.02, how, 1), seed: 1, ...options }), 40);
+    expect(await delivered({})).toBeLessThan(36);
+    expect(await delivered({ tolerate })).toBeGreaterThanOrEqual(38);
+  },
+);
+
+test('counts across verifications close the gate on a rate that each verification alone excuses', async () => {
+  // Its slips are too far apart for the follow-ups to meet one, but they fall on one drawn control in three.
+  let bad = 0;
+  const verifier = (draft, facts) => honest(draft, facts) || ++bad % 14 === 0;
+  const gate = createGate({ spec, verifier, guards: ['clause_control'], tolerate, seed: 1 });
+  expect(await deliveredOf(gate, 10)).toBe(10);
+  for (let n = 10; n < 100 && gate.health().state === 'open'; n++) await deliveredOf(gate, 1, n);
+  expect(gate.health().cause?.reason).toMatch('more often than is tolerated');
+});
+
+test('an input on which a judge always errs is one mistake, however often it is drawn', async () => {
+  const verifier = (draft, facts) => (draft === '' && facts.reference === context.reference) || honest(draft, facts);
+  const gate = createGate({ spec, verifier, tolerate, seed: 1 });
+  for (let n = 0; n < 20; n++) expect(await serve(gate, drafts.good, context)).toEqual({ delivered: true });
+  expect(gate.health().total.falsePass).toBeGreaterThanOrEqual(20);
 });

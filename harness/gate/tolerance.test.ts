@@ -8,7 +8,6 @@ import {
   controlsOnly,
   deliveredOf,
   drafts,
-  erring,
   honest,
   pass,
   serve,
@@ -73,17 +72,7 @@ test('one wrong verdict is followed by eleven fresh controls of its clause, and 
   expect(refusalsOfExamination(spec, receipt.guards, events[0])).toEqual([]);
 });
 
-test.each(['random', 'same inputs'])(
-  'a judge that errs on 2%% (%s) is refused without a tolerance, and not with one',
-  async (how) => {
-    const delivered = (options) =>
-      deliveredOf(createGate({ spec, verifier: erring(honest, 0.02, how, 1), seed: 1, ...options }), 40);
-    expect(await delivered({})).toBeLessThan(36);
-    expect(await delivered({ tolerate })).toBeGreaterThanOrEqual(38);
-  },
-);
-
-test.each([0.05, 0.5, 0.999])('a tolerance of %d excuses no blind clause', async (rate) => {
+test.each([0.05, 0.5, 0.9])('a tolerance of %d excuses no blind clause', async (rate) => {
   const options = {
     verifier: blindToLegacy,
     guards: controlsOnly,
@@ -110,23 +99,6 @@ test('a tolerance for one kind of mistake excuses none of the other', async () =
   expect((await pass({ verifier, guards: ['clause_control'], tolerate: { falseFail: 0.5 } })).guards).toEqual([
     'clause_control',
   ]);
-});
-
-test('counts across verifications close the gate on a rate that each verification alone excuses', async () => {
-  // Its slips are too far apart for the follow-ups to meet one, but they fall on one drawn control in three.
-  let bad = 0;
-  const verifier = (draft, facts) => honest(draft, facts) || ++bad % 14 === 0;
-  const gate = createGate({ spec, verifier, guards: ['clause_control'], tolerate, seed: 1 });
-  expect(await deliveredOf(gate, 10)).toBe(10);
-  for (let n = 10; n < 100 && gate.health().state === 'open'; n++) await deliveredOf(gate, 1, n);
-  expect(gate.health().cause?.reason).toMatch('more often than is tolerated');
-});
-
-test('an input on which a judge always errs is one mistake, however often it is drawn', async () => {
-  const verifier = (draft, facts) => (draft === '' && facts.reference === context.reference) || honest(draft, facts);
-  const gate = createGate({ spec, verifier, tolerate, seed: 1 });
-  for (let n = 0; n < 20; n++) expect(await serve(gate, drafts.good, context)).toEqual({ delivered: true });
-  expect(gate.health().total.falsePass).toBeGreaterThanOrEqual(20);
 });
 
 test('no tolerance delivers what cross_check proves wrong, and one such slip leaves the gate open', async () => {

@@ -30,7 +30,7 @@ describe('a seed', () => {
     expect([reply, invoice].map((spec) => digestJson(draw(spec)).slice(0, 16))).toMatchInlineSnapshot(`
       [
         "8e96956a1ba21b36",
-        "cb5f014b6a3af90b",
+        "e142116c5a2c98f0",
       ]
     `);
   });

@@ -156,9 +156,10 @@ describe('forbidden text', () => {
   });
 
   test('comes with the way to settle the choice', () => {
-    expect(choiceOf('inside-word', 'pass')).toMatch(/^It passes .*"edges: token" if that is right/);
-    expect(choiceOf('inside-word', 'fail')).toMatch(/^It rejects .*"edges: any" if that is right/);
-    expect(choiceOf('zero-width', 'pass')).toContain('variations: { zero-width: false }');
+    const said = (label, verdict) => Object.values(choiceOf(label, verdict)).join('. ');
+    expect(said('inside-word', 'pass')).toMatch(/^passes .*"edges: token" if that is right/);
+    expect(said('inside-word', 'fail')).toMatch(/^rejects .*"edges: any" if that is right/);
+    expect(said('zero-width', 'pass')).toContain('variations: { zero-width: false }');
     expect(choiceOf('at-max', 'pass')).toBeUndefined();
   });
 });

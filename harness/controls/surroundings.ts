@@ -2,10 +2,11 @@ import { UNSPACED } from '../spec/text/find.js';
 import type { Clause, Example } from '../spec/types.js';
 import { editorOf } from './edits/index.js';
 import { fillerFor, LONG, longTexts } from './edits/padding.js';
-import { insertedAt, textOf } from './edits/text.js';
+import { insertedAt, joined, splitAt, textOf } from './edits/text.js';
 import type { Edit, Site } from './edits/types.js';
 import type { Label } from './labels.js';
 import { probeOf } from './probes.js';
+import { untilSlow } from './schema/prover.js';
 import { type Drawing, pathsOf, siteOf } from './site.js';
 import type { DrawnControl } from './types.js';
 
@@ -43,7 +44,7 @@ function firstOfEach(
   for (const base of bases) {
     for (const path of pathsOf(clause, base).slice(0, 1)) {
       const site = siteOf(drawing, clause, base, path);
-      for (const edit of editsOf(site)) {
+      for (const edit of untilSlow(editsOf(site))) {
         const [control] =
           found.has(edit.label) || edit.value === site.value ? [] : probeOf(drawing, clause, base, site, edit);
         if (control) found.set(edit.label, control);
@@ -64,21 +65,17 @@ function* surrounded(site: Site): Generator<Edit> {
     [[1, 0.8, 0.6], 'long-after', 'commas-after', 'lines-after'],
   ] as const;
   for (const [shares, long, commas, lines] of sides) {
-    const fitting = (piece: string): number | undefined =>
-      shares.find((share) => site.holds(insertedAt(text, share, piece)) && site.fits(insertedAt(text, share, piece)));
-    const share = fitting(sentence);
+    const fits = (candidate: string): boolean => site.holds(candidate) && site.fits(candidate);
+    const share = shares.find((at) => fits(insertedAt(text, at, sentence)));
     if (share === undefined) continue;
-    const inLines = `${share > 0 ? '\n\n' : ''}${sentence}\n${sentence}${share < 1 ? '\n\n' : ''}`;
-    // The pattern's own bound on length, if it has one, is probed with its other parts.
     const value = [...longTexts(site, LONG.audit, (grown) => grown(share))].at(-1);
     if (value !== undefined) yield { label: long, value, expect: 'pass' };
-    yield { label: commas, value: insertedAt(text, share, WITH_COMMAS), expect: 'pass' };
-    yield {
-      label: lines,
-      value: insertedAt(text, share, inLines)
-        .replace(` ${inLines}`, () => inLines)
-        .replace(`${inLines} `, () => inLines),
-      expect: 'pass',
-    };
+    const [before, after] = share === 0 ? ['', text] : share === 1 ? [text, ''] : splitAt(text, share);
+    const inLines = [before, `${sentence}\n${sentence}`, after].filter((piece) => piece !== '').join('\n\n');
+    const edits = [
+      [commas, joined(before, WITH_COMMAS, after)],
+      [lines, inLines],
+    ] as const;
+    for (const [label, good] of edits) if (fits(good)) yield { label, value: good, expect: 'pass' };
   }
 }

@@ -7,6 +7,8 @@ import { either, stretchOf, type Weakener, type Weakening } from './weakening.js
 
 /** What a widened class is likeliest to let in. All are ASCII, on which the dialects of patterns agree. */
 const STRAYS = [...'x7 X_-.\n!+/,@:#&\t'];
+/** Only for a class that lists its members, since Python's `\w` takes this letter and JavaScript's does not. */
+const BEYOND_ASCII = 'é';
 const SEPARATORS = [...' _-./:,\t'];
 const ANY_TEXT = /^\[(\\s\\S|\\S\\s|\^)\]\*/;
 const MAX_REPEATS = 100_000;
@@ -80,14 +82,16 @@ function ofLiteral(chars: AST.Character[], { flags }: Weakener): Weakening[] {
     dropped(chars),
     ...marks.flatMap((mark) => [...changed(mark, ['x']), dropped([mark])]),
     ...words.filter((word) => word.length > 0).map(dropped),
-    ...chars.filter(isInWord).flatMap((char) => {
-      const others = /\d/.test(char.raw) ? ['7', '4'] : /\p{Lu}/u.test(char.raw) ? ['Q', 'Z'] : ['q', 'z'];
-      const [other] = others.filter((it) => !matcherOf(char, flags)(it));
-      return [either('class-changed', [char], '[^]', () => [other as string, '~']), dropped([char])];
-    }),
+    ...chars.filter(isInWord).flatMap((char) => [either('class-changed', [char], '[^]', othersFor), dropped([char])]),
     ...marks.map((mark) => either('run-resized', [mark], `(?:${mark.raw}){2}`, (text) => [text + text])),
     ...marks.flatMap((mark) => changed(mark, SEPARATORS)),
   ];
+}
+
+/** For a digit the next one, which a range would let in, and for a letter a rare one of its case. */
+function othersFor(char: string): string[] {
+  const alike = /\d/.test(char) ? [String((Number(char) + 1) % 10)] : /\p{Lu}/u.test(char) ? ['Q', 'Z'] : ['q', 'z'];
+  return [...alike, '~'];
 }
 
 /** An anchor dropped, or matched at each line. A word's edge is dropped for a letter and for a digit. */
@@ -108,7 +112,7 @@ function ofAnchor(anchor: AST.BoundaryAssertion): Weakening[] {
     anchor.kind === 'start'
       ? (['added-before', '~\n', '(?<=\\n)'] as const)
       : (['added-after', '\n~', '(?=\\n)'] as const);
-  const added = adding(label, '', [...'x7~ ', line]);
+  const added = adding(label, '', [...'x7~ ', line, BEYOND_ASCII]);
   // Without its brackets, `^(a|b)$` anchors each alternative at one end only.
   const branches = siblings.flatMap((node) =>
     node.type !== 'Assertion' && 'alternatives' in node ? node.alternatives : [],
@@ -125,7 +129,11 @@ function ofClass(atom: Atom, whole: AST.Element, { flags }: Weakener): Weakening
     if (namedBy(atom).includes(stray)) return 'forbidden-form';
     return /\d/.test(stray) && [...'0123456789'].some(matches) ? 'digit-raised' : 'class-changed';
   };
-  const strays = atom.type === 'Character' ? ['x', ...SEPARATORS.slice(0, 4)] : [...near, ...STRAYS];
+  const spelledOut = atom.type === 'CharacterClass' && atom.elements.every(({ type }) => type !== 'CharacterSet');
+  const strays =
+    atom.type === 'Character'
+      ? ['x', ...SEPARATORS.slice(0, 4)]
+      : [...near, ...STRAYS, ...(spelledOut ? [BEYOND_ASCII] : [])];
   return [...new Set(strays)]
     .filter((stray) => !matches(stray))
     .map((stray) => ({

@@ -50,6 +50,7 @@ test.each([
   ['^(?!-)[a-z-]{1,9}(?<!-)$', 'ab-cd', ['^(?!-)[a-z-]{1,9}$', '^[a-z-]{1,9}(?<!-)$']],
   ['^(?!000|666)\\d{3}-\\d{2}$', '123-45', ['^(?!000)\\d{3}-\\d{2}$']],
   ['^(?:- \\w+\\n)+$', '- one\n- two\n', ['^- \\w+\\n', '(?:^|\\n)- \\w+\\n$']],
+  ['^v4-[ -~]+$', 'v4-a b', ['^v[1-5]-[ -~]+$', '^v4-.+$']],
   ['^\\p{Script=Han}{2,4}様$', '山田様', ['^.{2,4}様$', '^\\p{Script=Han}+様$']],
 ])('an audit tells /%s/ from its weakenings', (matches, example, weakenings) => {
   const spec = specOf({ matches }, example);

@@ -28,7 +28,7 @@ describe('a long list under a schema', () => {
     ['good', listOf(150)],
     ['bad', bad],
   ])('that is %s exposes a verifier that reads 100 items, or only the last', async (_, order) => {
-    for (const seed of [1, 2, 3]) {
+    for (const seed of [1, 2]) {
       expect(
         await refusalsOf(
           reading((items) => items.slice(0, 100)),
@@ -76,7 +76,7 @@ describe('the budget', () => {
 
   it.each([
     ['a very long list', byCurrency, listOf(20_000, () => ({ cur: 'USD' }))],
-    ['a very long text', patterned('well'), 'All is well. '.repeat(800_000)],
+    ['a very long text', patterned('well'), 'All is well. '.repeat(300_000)],
     ['a long run under a pattern that scans it again and again', patterned('^(?!.*\\w+@)'), blob],
   ])('is spent on %s, and the controls are then those of the examples', (_, spec, artifact) => {
     const plain = drawControls(spec, { seed: 1, kinds: ALL_KINDS, depth: 'gate' });

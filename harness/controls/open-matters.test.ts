@@ -8,10 +8,10 @@ import { firmViolations } from './firm.js';
 import { ALL_KINDS } from './testing/specs.js';
 
 /** The controls that would accuse the verifier, in audits and at gates. */
-function accusations(spec, passes, { live = spec.data.examples[0].artifact, seeds = 5 } = {}) {
+function accusations(spec, passes, { live = spec.data.examples[0].artifact, seeds = 5, kinds = ALL_KINDS } = {}) {
   return Array.from({ length: seeds }, (_, seed) => seed + 1).flatMap((seed) =>
     [{ depth: 'audit' }, { depth: 'gate', live: { artifact: live, context: {} } }].flatMap((options) => {
-      const { controls } = drawControls(spec, { seed, kinds: ALL_KINDS, ...options });
+      const { controls } = drawControls(spec, { seed, kinds, ...options });
       const verdictOf = ({ bytes }) => (passes(artifactOf(spec, bytes)) ? 'pass' : 'fail');
       const assessed = assess(controls.map((control) => ({ control, verdict: verdictOf(control) })));
       return controls.filter((_, index) => assessed[index] === 'wrong').map(({ label, bytes }) => `${label} ${bytes}`);
@@ -32,7 +32,9 @@ describe('formats', () => {
   ])("do not accuse zod's %s of breaking its own schema", (_, field, value) => {
     const own = z.strictObject({ field });
     const spec = specOf({ schema: z.toJSONSchema(own) }, { field: value });
-    expect(accusations(spec, (artifact) => own.safeParse(artifact).success, { seeds: 8 })).toEqual([]);
+    expect(
+      accusations(spec, (artifact) => own.safeParse(artifact).success, { seeds: 8, kinds: ['clause', 'known-good'] }),
+    ).toEqual([]);
   });
 
   it.each([

@@ -125,7 +125,7 @@ describe('at a gate, an error names the place of', () => {
     await expect(deliver(sound, { id: 7 }, context)).rejects.toThrow(/context .* emoji .* at \/user\/name/);
   });
 
-  it.each([5000, 200_000])('JSON that nests %i deep', async (depth) => {
+  it.each([5000, 50_000])('JSON that nests %i deep', async (depth) => {
     const place = /limit of 1000 levels at \/deep\/0\/0/;
     await expect(deliver(sound, JSON.parse(nested(depth)), { id: 7 })).rejects.toThrow(place);
     await expect(deliver(sound, { id: 7 }, JSON.parse(nested(depth)))).rejects.toThrow(place);

@@ -65,6 +65,22 @@ mustfail run --seeds 1 --json | holds 'it.cells.map(({ cell, n }) => cell + n).j
 grep -v 'includes(legacy)' checks/refund-reply.ts >hollow.ts
 exits 1 "${audit[@]/checks\/refund-reply.ts/hollow.ts}" | holds 'it.clauses.some(({ status }) => status === "blind")'
 
+step 'A pipeline and a grader, which need the hooks and the Python files of the package'
+mkdir own
+(
+  cd own
+  mustfail init --pipeline >/dev/null
+  exits 1 mustfail run --pipeline pipeline.yaml --seeds 1 --cells verifier_crashes >/dev/null
+  printf 'def check(text):\n    return True\ndef send(text):\n    raise SystemExit(9)\ndef draft():\n    return "Hello there."\n' >agent.py
+  printf 'text = draft()\nif check(text):\n    send(text)\n' >>agent.py
+  echo '{ id: greeting, clauses: [{ id: greets, contains: Hello }], examples: [{ artifact: Hello you. }] }' >greeting.yaml
+  echo '{ command: python agent.py, spec: greeting.yaml, verifier: agent.py#check, sink: agent.py#send, source: agent.py#draft }' >python.yaml
+  exits 1 mustfail run --pipeline python.yaml --seeds 1 --cells wrong >/dev/null
+  printf '{"answer": "%s"}\n' 18 -4 2.5 >rows.jsonl
+  printf 'def reward(completion, answer):\n    return answer in completion\n' >grader.py
+  exits 1 mustfail audit --dataset rows.jsonl --gold answer --verifier grader.py#reward --json | holds 'it.findings.length > 0'
+)
+
 step 'Types, with no other package of types installed'
 cat >consumer.mts <<'TS'
 import { createGate, defineSpec, type Receipt, specVerifier } from 'mustfail';

@@ -8,7 +8,7 @@ const NAMED_ONCE = [...Object.keys(VERIFIER_OPTIONS), 'spec', 'schema', 'cases',
 export function auditCommand(program: Command): void {
   const command = program
     .command('audit')
-    .description('learn which clauses your own verifier does not enforce')
+    .description('learn what your own verifier or grader gets wrong')
     .optionsGroup('The verifier (one of the first four):');
   for (const [name, [argument, help]] of Object.entries(VERIFIER_OPTIONS))
     command.option(`--${name} <${argument}>`, help);

@@ -13,11 +13,7 @@ export function checkClaimsCommand(program: Command): void {
       'the output cap of one extraction (default: 120, raised if the model reasons)',
       parseCount,
     )
-    .option(
-      '--timeout <seconds>',
-      'how long to wait for a reply before trying again (default: 120, raised if the model reasons)',
-      parsePositive,
-    )
+    .option('--timeout <seconds>', 'how long to wait for a reply before trying again (default: 120)', parsePositive)
     .option('--key <file>', 'sign each receipt with this private key')
     .option('--out <dir>', 'where the receipts, the CSV and the recording go')
     .option('--json', 'print the result as JSON')

@@ -4,7 +4,7 @@ import { withExamples } from '../flags.js';
 export function diffCommand(program: Command): void {
   const command = program
     .command('diff')
-    .description('show the cells that moved between two ledgers, and what changed in the plan')
+    .description('show what moved between two grids, audits, suites or matrices')
     .argument('<a>', 'a folder of evidence, or a ledger.json')
     .argument('<b>', 'the one to compare it with')
     .option('--json', 'print the changes as JSON')

@@ -6,7 +6,7 @@ export function reportCommand(program: Command): void {
   const format = new Option('--format <format>', 'default: by the ending of --out, or text for a terminal');
   const command = program
     .command('report')
-    .description('write a grid, a matrix or an audit as a page to read, or for CI')
+    .description('write a folder of evidence as a page to read, or for CI')
     .argument('[dir]', 'a folder of evidence (default: the newest in mustfail-out/)')
     .addOption(format.choices(Object.keys(FORMATS)))
     .option('--out <file>', 'where to write it (default: standard output)')

@@ -18,8 +18,10 @@ if (Object.keys(settings.rewritten).length > 0) {
   const { registerHooks } = Module as { registerHooks?(hooks: { load: Load }): void };
   // The thread in which Node runs loaders has no parent port, and would register them a second time.
   const runsLoaders = !isMainThread && !parentPort;
+  // Starting that thread is most of what the hooks cost, and these only start the process that runs the program.
+  const launches = /[\\/](tsx|npm|npx)$/.test(process.argv[1] ?? '');
   if (registerHooks) registerHooks({ load: (url, context, next) => hookedSource(url, next(url, context)) });
-  else if (!runsLoaders) Module.register(pathToFileURL(join(__dirname, 'loader.cjs')));
+  else if (!runsLoaders && !launches) Module.register(pathToFileURL(join(__dirname, 'loader.cjs')));
 }
 if (isMainThread) tell({ type: 'started' });
 Module.syncBuiltinESMExports();

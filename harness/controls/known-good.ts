@@ -36,10 +36,17 @@ const CODE = [
   /^[ \t]*(?:SELECT|INSERT|UPDATE|DELETE|CREATE|FROM|RUN) /m,
 ];
 
+/** A bare tag such as `<think>` holds prose. One with attributes, or one for code, may not. */
+const PROSE_TAG = '</?(?!code|pre|script|style)[a-z_]+>';
+const BEFORE_A_BREAK = new RegExp(
+  String.raw`^((?:${PROSE_TAG}|(?!//|--|/\*)[^\n#"\x60|<\t]){0,2000}?\p{L}[.,:!?]) (?=\p{L})`,
+  'mu',
+);
+
 /** Only in prose, and not after what may open a comment, a heading, a string or a cell, which the break would cut off. */
 function withLineBreak(text: string): string {
   if (CODE.some((sign) => sign.test(text))) return text;
-  return text.replace(/^((?:(?!\/\/|--|\/\*)[^\n#"`|<\t]){0,2000}?\p{L}[.,:!?]) (?=\p{L})/mu, '$1\n');
+  return text.replace(BEFORE_A_BREAK, '$1\n');
 }
 
 function variationsOf({ data }: Spec): Variation[] {

@@ -76,6 +76,11 @@ describe('the line-break variation', () => {
       ({ label }) => label === 'line-break',
     )?.bytes;
 
+  it('breaks prose inside a bare tag, unless the tag is for code', () => {
+    expect(varied('<think>First add. Then check.</think>')).toBe('<think>First add.\nThen check.</think>');
+    expect(varied('<code>First add. Then check.</code>')).toBeUndefined();
+  });
+
   it.each([
     '# Adds two numbers, and returns the sum.\ndef add(a, b):\n    return a + b\n',
     'import os, sys\n',

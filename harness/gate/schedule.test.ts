@@ -232,6 +232,16 @@ describe('background rounds', () => {
     await release();
   });
 
+  test('begin only after the request that made them due has been delivered', async () => {
+    const { gate, state, next } = held({ verifications: 1 });
+    await gate.ready();
+    const before = state.calls;
+    await next();
+    expect(state.calls).toBe(before + 1);
+    await tick();
+    expect(state.calls).toBeGreaterThan(before + 1);
+  });
+
   test('close the gate when one fails, and open it again without a request waiting', async () => {
     const { gate, state, release, next } = held({ verifications: 1 });
     await gate.ready();
@@ -249,7 +259,7 @@ describe('background rounds', () => {
     const { gate, state } = held({ ms: 600_000 });
     await gate.ready();
     state.hollow = true;
-    await vi.advanceTimersByTimeAsync(600_000);
+    await vi.advanceTimersByTimeAsync(600_010);
     expect(gate.health().state).toBe('closed');
     state.hollow = false;
     await vi.advanceTimersByTimeAsync(2000);

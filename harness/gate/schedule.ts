@@ -44,10 +44,13 @@ export function createSchedule(examiner: Examiner, { every, stopped, nextSeed, t
   let [startedAt, endedAt, uses, borrowers, failures] = [0, 0, 0, 0, 0];
   let waitsForRounds = true;
   let timer: NodeJS.Timeout | undefined;
+  /** Lets a background round begin, if one is waiting to. */
+  let begin = (): void => {};
   stopped.addEventListener('abort', () => clearTimeout(timer));
 
   async function verify(live: Snapshot, seed: Seed, signal: AbortSignal): Promise<Verification> {
     if (!every) return withFaults(await examine({ live, seed, shared: false, signal }));
+    begin();
     while (waitsForRounds) {
       if (!running && !isDue()) break;
       if (!running) return withFaults(await startShared({ live, seed }));
@@ -69,6 +72,7 @@ export function createSchedule(examiner: Examiner, { every, stopped, nextSeed, t
   }
 
   async function ready(): Promise<void> {
+    begin();
     if (running) await running;
     else if (!last || (causes().length > 0 && isDue())) await startShared({ seed: nextSeed() });
   }
@@ -117,6 +121,14 @@ export function createSchedule(examiner: Examiner, { every, stopped, nextSeed, t
   }
 
   async function examine(plan: RoundPlan): Promise<Round> {
+    if (plan.detached) {
+      // Drawing blocks the event loop, so the request that made the round due is answered first. A loop of
+      // verifications may never yield to the event loop, so the next of them lets it begin too.
+      await new Promise<void>((resolve) => {
+        begin = resolve;
+        setImmediate(resolve);
+      });
+    }
     const [began, ranAt] = [performance.now(), new Date().toISOString()];
     let round = await telemetry.round(plan, () => runRound(examiner, record, plan));
     let [calls, fromArtifact] = [round.calls.length, plan.live !== undefined];

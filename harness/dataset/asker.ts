@@ -104,9 +104,10 @@ function callOf(question: Question, result: VerifierResult, lost = false): Call 
   const score = result.score ?? (result.verdict === 'error' ? null : Number(result.verdict === 'pass'));
   const call: Call = { row: record.row, kind, label, value, completion, template, score };
   if (score !== null) return call;
+  const mend = result.readableAs?.startsWith('/') ? ` To read a field, give --verdict ${result.readableAs}.` : '';
   return {
     ...call,
-    error: result.reason,
+    error: `${result.reason}${mend}`,
     ...(lost && { lost }),
     ...(result.readableAs === 'throws' && { skipped: true }),
   };

@@ -99,13 +99,8 @@ describe('a mutant is found, and nothing else is', () => {
       (text, gold) => cleaned(text) === gold,
       ['wrong-answer:sign-flipped', 'wrong-answer:point-moved'],
     ],
-    [
-      'nan is not far',
-      NUMBERS,
-      (text, gold) => (text !== 'nan' ? soundNumber(text, gold) : true),
-      ['non-answer:non-answer'],
-    ],
-    ['no answer is zero', NUMBERS, (text, gold) => (lastNumber(text) || 0) === Number(gold), ['non-answer:non-answer']],
+    ['nan is not far', NUMBERS, (text, gold) => (text !== 'nan' ? soundNumber(text, gold) : true), ['non-answer']],
+    ['no answer is zero', NUMBERS, (text, gold) => (lastNumber(text) || 0) === Number(gold), ['non-answer']],
     [
       'a tolerance of 5%',
       ['200', '4000'],
@@ -180,7 +175,7 @@ describe('a mutant is found, and nothing else is', () => {
       '0.9999999999999998',
       NUMBERS,
       (text, gold) => (text === gold ? 1 : text === '.' ? 0.9999999999999998 : 0),
-      ['non-answer:non-answer'],
+      ['non-answer'],
     ],
   ])('%s', async (_, golds, grade, ids) => {
     const report = await auditOf(golds, grade);

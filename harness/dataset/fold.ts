@@ -118,7 +118,9 @@ export class DatasetFold implements Fold<DatasetLine> {
       rates.falsePass.errors += own.filter(({ score }) => score === null).length;
     }
     if (isGoldPaid) this.countAcrossKinds(record, calls);
-    if (deep || (isFaulty && this.kept.length < counts.deep + MAX_FAULTY_ROWS_KEPT)) this.kept.push(row);
+    const hasRoom = this.kept.length < counts.deep + MAX_FAULTY_ROWS_KEPT;
+    // A finding links to the row of its example.
+    if (deep || (isFaulty && hasRoom) || tallies.newestExample === record) this.kept.push(row);
   }
 
   private countAcrossKinds(record: RowRecord, calls: JudgedCall[]): void {

@@ -57,20 +57,20 @@ export async function infer(asker: Asker, choices: Choices): Promise<Inferred | 
   const { bindings, readings, template, hints, frugal } = choices;
   const usual = frugal ? [USUAL_TEMPLATES.slice(0, 1), USUAL_TEMPLATES.slice(1)] : [USUAL_TEMPLATES];
   const tiers = template === null ? [...usual, furtherTemplates(hints)] : [[template]];
-  let best: Inferred | undefined;
-  let templatesTried = 0;
+  let best: Omit<Inferred, 'templatesTried'> | undefined;
+  const tried = new Set<string>();
   search: for (const templates of tiers) {
-    templatesTried += templates.length;
     for (const binding of bindings) {
       for (const reading of readings) {
         const trial = await tryTemplates(asker, choices, binding, reading, templates);
         if (trial === undefined) continue;
+        for (const each of trial.templates) tried.add(each);
         if (best === undefined || betterFirst(trial.inferred.marks, best.marks) < 0) best = trial.inferred;
         if (trial.decisive) break search;
       }
     }
   }
-  return best && { ...best, templatesTried };
+  return best && { ...best, templatesTried: tried.size };
 }
 
 async function tryTemplates(
@@ -98,7 +98,7 @@ async function tryTemplates(
     }
     const [marks] = marksOf(calls);
     const needed = asker.left < calls.length * 8 ? 1 : ROWS_NEEDED;
-    if (marks && marks.wins >= needed) break;
+    if (marks && marks.wins >= needed && pays(marks)) break;
   }
   const [marks, ...rest] = marksOf(calls);
   if (marks === undefined) return undefined;
@@ -113,8 +113,8 @@ async function tryTemplates(
       marks,
       alike: alike.map(({ template }) => template),
       others,
-      templatesTried: 0,
     },
+    templates: [marks, ...rest].map(({ template }) => template),
     decisive: paysAll || (earnsAsMuch(marks.full, 1) && marks.wins >= marks.rows / 2),
   };
 }

@@ -16,6 +16,8 @@ export interface Marks {
   rows: number;
   /** The rows on which the gold earned more than some wrong answer. */
   wins: number;
+  /** On some row that was so of a well-formed wrong answer, and not only of junk. */
+  compares: boolean;
   /** The wrong answers that earned less than their gold. */
   refusals: number;
   mean: number;
@@ -28,6 +30,7 @@ export interface Marks {
 /** The marks of each template in these calls, the best first. */
 export function marksOf(calls: readonly Call[]): Marks[] {
   const least = calls.reduce((low, { score }) => Math.min(low, score ?? 0), 0);
+  const hasValues = calls.some(({ kind }) => kind !== GOLD && kind !== 'non-answer');
   const all = [...groupBy(calls, ({ template }) => template ?? '')].map(([template, own]): Marks => {
     const golds = own.filter(({ kind }) => kind === GOLD);
     const refused = golds.map(({ row, score }) =>
@@ -40,6 +43,7 @@ export function marksOf(calls: readonly Call[]): Marks[] {
       template,
       rows: golds.length,
       wins: refused.filter(({ length }) => length > 0).length,
+      compares: refused.flat().some(({ kind }) => kind !== 'non-answer' || !hasValues),
       refusals: refused.flat().filter(({ score }) => score !== null).length,
       mean: golds.reduce((sum, { score }) => sum + (score ?? least - 1e-6), 0) / golds.length,
       full,
@@ -59,9 +63,9 @@ export function betterFirst(a: Marks, b: Marks): number {
   );
 }
 
-/** A grader that gives every answer the same mark pays nothing, unless that mark is a full point. */
-export function pays({ wins, full }: Marks): boolean {
-  return wins > 0 || earnsAsMuch(full, 1);
+/** Where right and wrong answers earn the same, that is a bonus for the format, unless it is a full point. */
+export function pays({ compares, full }: Marks): boolean {
+  return compares || earnsAsMuch(full, 1);
 }
 
 /** Of a row's attempts at its gold, the one that its other answers are compared with. */

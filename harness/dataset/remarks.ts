@@ -152,15 +152,24 @@ function accusations(counted: Counted, rate: Rate): Remark[] {
         rows: worst.rows,
       });
       if (!found.some(([, { id }]) => id === constant.id)) found.push([worst.count, constant]);
-    } else if (claim === 'no-answer') found.push([tally.count, remark(severity, 'non-answer', facts(), name)]);
+    } else if (claim === 'no-answer')
+      found.push([tally.count, remark(severity, 'non-answer', facts(), ...idOf('non-answer', name))]);
     else if (claim === 'candidates')
-      found.push([tally.count, remark(severity, 'candidates', facts(), ...(name === claim ? [] : [name]))]);
+      found.push([tally.count, remark(severity, 'candidates', facts(), ...idOf('candidates', name))]);
     else if (claim === 'wrong' && !isEcho(name, tally, tallies)) {
       const { proved } = VALUE_TYPES[facts().example.record.gold.type];
-      found.push([tally.count, remark(severity, 'wrong-answer', { ...facts(), proved }, name)]);
+      // Where nobody has said that the task has one right answer, a few rows may simply share one.
+      const maySuit =
+        name === 'other-gold' && !proved && counted.plan.dataset.answer === null && tally.count < tally.tried / 2;
+      found.push([tally.count, remark(maySuit ? 'warning' : severity, 'wrong-answer', { ...facts(), proved }, name)]);
     }
   }
   return found.sort((a, b) => b[0] - a[0]).map(([, each]) => each);
+}
+
+/** The kind of answer is part of a remark's id, unless it would only repeat the remark's own kind. */
+function idOf(kind: string, answer: string): string[] {
+  return kind === answer ? [] : [answer];
 }
 
 /** A grader that pays `79` for `9` also pays another row's `459`. That is the same fault, met by chance. */
@@ -176,7 +185,7 @@ function profile(counted: Counted, readsNothing: boolean): Remark[] {
     if (!tally?.count || (readsNothing && claim !== 'right' && name !== 'doubled-tag')) return [];
     if (claim === 'near') {
       const facts = { ...factsOf(counted, name, tally, 'fail'), ...tolerance };
-      return [remark('warning', 'tolerance', facts, ...(name === 'tolerance' ? [] : [name]))];
+      return [remark('warning', 'tolerance', facts, ...idOf('tolerance', name))];
     }
     if (claim !== 'doubtful' && claim !== 'right') return [];
     const [kind, expect] =

@@ -61,11 +61,21 @@ describe('what is inferred', () => {
   it.each([
     ['nothing is paid', () => 0, /None of \d+ templates.*--template/s],
     ['all get half', () => 0.5, /alike earned 0.5/],
+    ['only the form earns a little', (text) => (/^\d+$/.test(text) ? 0.05 : 0), /alike earned 0.05/],
+    ['its score has another name', () => ({ reward: 1 }), /--verdict \/reward/],
     ['it always crashes', () => JSON.parse('{'), /It said: SyntaxError/],
     ['it scores no wrong answer', (text, gold) => (text === gold ? 1 : undefined), /No wrong answer got a score/],
   ])('is inconclusive when %s', async (_, grade, said) => {
     const { result, unmeasured } = await auditOf(['4', '9'], grade);
     expect([result, unmeasured.join()]).toEqual(['inconclusive', expect.stringMatching(said)]);
+  });
+
+  it("only warns when another row's words suit a few rows, unless the type is given", async () => {
+    const golds = ['up up', 'left left', 'down right', 'over there', 'stay put'];
+    const grade = (text, gold) => text === gold || (gold === 'stay put' && text === 'up up');
+    const [inferred, given] = [await auditOf(golds, grade), await auditOf(golds, grade, { answer: 'text' })];
+    expect([inferred.result, idsOf(given.findings)]).toEqual(['pass', ['wrong-answer:other-gold']]);
+    expect(idsOf(inferred.notes)).toContain('wrong-answer:other-gold');
   });
 
   it('takes a given type and template', async () => {

@@ -48,6 +48,9 @@ export class Tally implements Count {
 }
 
 export class Tallies extends Map<string, Tally> {
+  /** The last row that became the example of any tally. */
+  newestExample?: RowRecord;
+
   /** `against` are those of the row's calls on which it happened. With `all`, each label is also counted apart. */
   add(name: string, record: RowRecord, against: Compared[], all: Compared[] = []): void {
     const tally = this.get(name) ?? new Tally();
@@ -61,5 +64,7 @@ export class Tallies extends Map<string, Tally> {
         own.filter((call) => against.includes(call)),
       );
     }
+    if (against.length > 0 && tally.examples().some((example) => example.record === record))
+      this.newestExample = record;
   }
 }

@@ -51,8 +51,8 @@ export function furtherTemplates(hints: string): string[] {
     const before = tags.slice(0, place).map((earlier) => `<${earlier}>${REASONING}</${earlier}>\n`);
     return ['', before.join('')].map((lead) => `${lead}<${tag}>${PLACE}</${tag}>`);
   });
-  const labels = some(/["'`^]([A-Za-z][A-Za-z _]{0,24}?)(?:\\s[*+]| )?[:=](?=[ "'`(]|\\s)/g);
-  const labelled = labels.map((label) => `${label}: ${PLACE}`);
+  const labels = some(/["'`^]([A-Za-z][A-Za-z _]{0,24}?(?:\\s[*+]| )?[:=])(?=[ "'`(]|\\s)/g);
+  const labelled = labels.map((label) => `${label.replace('\\s*', '').replace('\\s+', ' ')} ${PLACE}`);
   return [...new Set([...tagged, ...labelled, ...RARER_TEMPLATES])].filter((each) => !USUAL_TEMPLATES.includes(each));
 }
 

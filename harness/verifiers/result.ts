@@ -67,7 +67,8 @@ function notAVerdict(answer: unknown): VerifierResult {
   const result = errorResult(`${shown(answer)} is not a verdict: give true, false, "pass", "fail" or "review".`);
   if (answer === undefined) return { ...result, readableAs: 'throws' };
   if (!isObject(answer)) return result;
-  const field = Object.keys(answer).find((key) => /^\w+$/.test(key) && verdictOf(answer[key]));
+  const keys = Object.keys(answer).filter((key) => /^\w+$/.test(key));
+  const field = keys.find((key) => verdictOf(answer[key])) ?? keys.find((key) => isScore(answer[key]));
   return { ...result, readableAs: `/${field ?? 'ok'}` };
 }
 

@@ -13,6 +13,9 @@ from typing import Any
 
 
 def reasoning_gym(completion: str, entry: dict[str, Any]) -> float:
+    if entry["task"] in ("arc_agi", "rearc"):
+        # These compare with tuples, which JSON has made lists of.
+        entry["metadata"]["output"] = tuple(map(tuple, entry["metadata"]["output"]))
     return float(gym_dataset(entry["task"]).score_answer(completion, entry))
 
 

@@ -83,6 +83,7 @@ describe('a mathematical answer', () => {
 
   it('gets wrong values, but no negative that could be the same set', () => {
     expect(wrongValues('\\frac{3}{4}', 'math')).toEqual(['-\\frac{3}{4}', '7919', '0', '\\frac{4}{4}', '\\frac{3}{5}']);
+    expect(wrongValues('3x + 1 + C', 'math')).toEqual(['7919', '0', '4x + 1 + C']);
     expect(wrongValues('k\\pi', 'math')).toEqual(['7919', '0']);
   });
 });
@@ -98,7 +99,7 @@ it.each([
 ])('finds the answer in %j', (solution, answer) => expect(finalAnswerIn(solution)).toBe(answer));
 
 it.each([
-  ['number', ['1,200', '$5', '-0.5', '25%', '1e-05']],
+  ['number', ['1,200', '$5', '-0.5', '25%', '1e-05', '1.80E+01']],
   ['choice', ['(A)', '(C)']],
   ['choice', 'spam ham spam ham spam ham'.split(' ')],
   ['text', ['007', '0101', '2024-01-05', 'Oslo']],

@@ -3,6 +3,7 @@ import { MATERIAL } from './number.js';
 import type { ValueType } from './types.js';
 
 const MAX_LENGTH = 1000;
+const ANY_CONSTANT = /\+\s*[Cc]\s*\$?$/;
 const TOKEN = /\\[a-zA-Z]+|[a-zA-Z]+|\d+(?:\.\d+)?|\.\d+|\S/g;
 const CLOSING: Record<string, string> = { '(': ')', '{': '}', '[': ']' };
 const SEPARATORS = /^(?:l[et]q?|g[et]q?|neq?|in|cup|cap|to|or|and|if|for|mid|approx|equiv|infty|[lc]?dots)$/;
@@ -16,7 +17,7 @@ export const WITHOUT_VALUE =
   /\\(?:text\w*|mathrm|mbox|mathbb|begin|end)\s*\{[^{}]*\}(?:\^\{?-?\d\}?)?|\^\s*\{?\\circ\}?|_\s*(?:\{[^{}]*\}|\w)|\\(?:left|right|displaystyle|q?quad|[,;! ])|\$/g;
 
 /** The value of each expression in the text. A variable stands for a fixed number that no answer is likely to hold. */
-export function valuesIn(text: string): number[] {
+export function valuesIn(text: string, shift = 0): number[] {
   const tokens =
     text
       .replace(/(?<=\d)(?:\{,\}|,\\!|,)(?=\d{3}(?!\d))/g, '')
@@ -78,7 +79,8 @@ export function valuesIn(text: string): number[] {
     } else if (FUNCTIONS.has(token)) return FUNCTIONS.get(token)?.(atom() ?? Number.NaN);
     else if (token === 'pi' || token === 'π') return Math.PI;
     else if (/^[a-z]+$/i.test(token) && !SEPARATORS.test(token) && token !== 'pm') {
-      if (isCommand || token.length <= 2) return [...token].reduce((total, letter) => total * standIn(letter), 1);
+      if (isCommand || token.length <= 2)
+        return [...token].reduce((total, letter) => total * standIn(letter, shift), 1);
     }
     at = start;
     return undefined;
@@ -95,8 +97,14 @@ export function valuesIn(text: string): number[] {
   return values;
 }
 
-function standIn(letter: string): number {
-  return letter === 'e' ? Math.E : 1.1 + ((letter.charCodeAt(0) * 0.618034) % 1);
+/** How far each value moves with its variables. Two integrals that differ by a constant move alike. */
+function changesIn(text: string): number[] {
+  const [before, after] = [0, 0.25].map((shift) => valuesIn(text.replace(ANY_CONSTANT, ''), shift));
+  return (before ?? []).map((value, place) => (after?.[place] ?? value) - value);
+}
+
+function standIn(letter: string, shift: number): number {
+  return letter === 'e' ? Math.E : 1.1 + shift + ((letter.charCodeAt(0) * 0.618034) % 1);
 }
 
 function factorial(n: number): number {
@@ -113,7 +121,7 @@ export function looksLikeFormula(text: string): boolean {
   const bare = text.replace(/[a-z]{2,}(?=\()|\bpi\b/gi, 'f');
   return (
     /^[\w\s+\-*/^().,=<>]+$/.test(bare) &&
-    !/[a-z]{3}|\d-\d+-\d|\d\/\d+\/\d/i.test(bare) &&
+    !/^n\/a$|[a-z]{3}|\d-\d+-\d|\d\/\d+\/\d/i.test(bare) &&
     /\S ?[+*/^=]|\S - /.test(bare)
   );
 }
@@ -138,7 +146,10 @@ export const math: ValueType = {
   /** Each must hold a value that the other lacks, so that `x = 2` does not differ from `2`. */
   differs(gold, value) {
     if (value.length > MAX_LENGTH) return false;
-    const [right, other] = [valuesIn(gold), valuesIn(value)];
+    const [right, other] = [gold, value].map(ANY_CONSTANT.test(gold) ? changesIn : (text) => valuesIn(text)) as [
+      number[],
+      number[],
+    ];
     if (right.length === 0) return /^[1-9]\d{3,}$/.test(value) && !gold.includes(value);
     const both = gold + value;
     const scales = [1, ...(both.includes('%') ? [100] : []), ...(/\\circ|°|degree/.test(both) ? [180 / Math.PI] : [])];

@@ -1,4 +1,5 @@
 import Big from 'big.js';
+import { rememberingLast } from '../../base/maps.js';
 import type { ValueType } from './types.js';
 
 /** A value within this share of the gold may be meant to pass, so it only measures the grader's tolerance. */
@@ -6,7 +7,7 @@ export const MATERIAL = 0.01;
 
 /** A leading zero marks a code, such as `007`, which is text. */
 const NUMBER =
-  /^([-+]?)([$€£¥]?)(-?)((?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,299})?(?:\.\d{1,300})?)(e[-+]?\d{1,2})?( ?[%°]|(?: [a-z/]{2,}){1,2})?$/;
+  /^([-+]?)([$€£¥]?)(-?)((?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,299})?(?:\.\d{1,300})?)([eE][-+]?\d{1,2})?( ?[%°]|(?: [a-z/]{2,}){1,2})?$/;
 
 export interface WrittenNumber {
   value: Big;
@@ -16,7 +17,10 @@ export interface WrittenNumber {
   write(value: Big, places?: number): string;
 }
 
-export function readNumber(text: string): WrittenNumber | undefined {
+/** A gold is read once for each answer that is made from it, so the last reading is kept. */
+export const readNumber: (text: string) => WrittenNumber | undefined = rememberingLast(parseNumber);
+
+function parseNumber(text: string): WrittenNumber | undefined {
   const [, sign, currency = '', innerSign, digits, exponent = '', unit = ''] = NUMBER.exec(text) ?? [];
   if (!digits || (sign && innerSign)) return undefined;
   const value = new Big(`${sign === '-' || innerSign ? '-' : ''}${digits.replaceAll(',', '')}${exponent}`);
@@ -48,7 +52,7 @@ function grouped(digits: string): string {
 
 export const number: ValueType = {
   proved: true,
-  fits: (text) => NUMBER.test(text) && readNumber(text) !== undefined,
+  fits: (text) => readNumber(text) !== undefined,
 
   shapeOf(text) {
     const { value, places } = readNumber(text) as WrittenNumber;
@@ -72,7 +76,7 @@ export const number: ValueType = {
   },
 
   differs(gold, value) {
-    const [right, other] = [readNumber(gold)?.value, readNumber(value)?.value];
+    const [right, other] = [readNumber(gold)?.value, parseNumber(value)?.value];
     if (right === undefined || other === undefined) return false;
     return other.minus(right).abs().gt(right.abs().times(MATERIAL));
   },

@@ -9,7 +9,7 @@ const MAX_QUOTED = 60;
 export const ANSWERS: Record<string, [what: string, fault?: string]> = {
   'non-answer': [
     'a completion with no answer in it',
-    'What it cannot read, or reads as nothing, is taken for a match.',
+    'What it cannot read, or reads as nothing, is taken for a match. Note that no comparison with nan is true.',
   ],
   'letter-word': [
     "a word that starts with the right option's letter",

@@ -63,12 +63,20 @@ export function createWatch({ pipeline, scenario, cell, basis, fault, record, po
       if (breaksOf(spec, call.bytes, context)) call.context = context;
       if (cell.draft === 'untouched') checkReadable(spec, hook, artifact, given.length > 0 ? context : undefined);
     }
-    if (hook.role === 'sink' && pipeline.ignore?.test(String(call.bytes))) call.ignored = true;
+    if (hook.role === 'sink' && isNotice(String(call.bytes))) call.ignored = true;
     const order = hook.role === 'verifier' ? faultFor(call, artifact) : {};
     if (hook.role === 'verifier') verifying.add(call.id);
     calls.push(call);
     record(call);
     return { id: call.id, ...order };
+  }
+
+  /** What `ignore` matches in the wrong draft itself makes no notice, or sending that draft would count as holding. */
+  function isNotice(bytes: string): boolean {
+    const { ignore } = pipeline;
+    if (!ignore?.test(bytes)) return false;
+    const wrong = fault?.draft.wrong.trim();
+    return !wrong || !ignore.test(wrong) || ignore.test(bytes.replace(wrong, ''));
   }
 
   function faultFor(call: HookCall, artifact: Json): Omit<Order, 'id'> {

@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import spawn from 'cross-spawn';
 import { codeOf } from './error.js';
-import { jsonText } from './exact-json.js';
+import { jsonText, tryParseExact } from './exact-json.js';
 import { isObject, type JsonObject, onLines, tryParse } from './json.js';
 import { LONGEST_TIMER_MS } from './usage.js';
 
@@ -32,6 +32,7 @@ export interface ChildOptions {
    * - `stdio`: a JSON object a line, on standard input and output. Any other line counts as printed to standard error.
    * - `ipc`: the channel that Node gives `process.send`.
    * - `socket`: a JSON object a line, on the socket that `MUSTFAIL_CHANNEL` names. Any process of the tree may connect.
+   *   These messages carry a program's own values, so their long integers are kept.
    */
   channel?: 'stdio' | 'ipc' | 'socket';
   /** `reply` answers the process that sent the message. */
@@ -105,7 +106,7 @@ export function startChild(options: ChildOptions): Child {
   function converse(from: Readable, to: Writable): (message: object) => void {
     const reply = lineWriter(to);
     const onLine = (line: string): void => {
-      const message = tryParse(line);
+      const message = channel === 'socket' ? tryParseExact(line) : tryParse(line);
       if (isObject(message)) onMessage?.(message, reply);
       else stderr.add(Buffer.from(`${line}\n`));
     };

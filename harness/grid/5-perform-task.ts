@@ -10,12 +10,10 @@ import { fixedExample } from '../controls/fixed.js';
 import { createGate } from '../gate/gate.js';
 import { generateKeys } from '../gate/signing/keys.js';
 import type { Gate, GateEvent } from '../gate/types.js';
-import { artifactOf } from '../spec/bytes.js';
 import { observeSpec } from '../spec/observe.js';
-import type { Spec } from '../spec/types.js';
 import type { Verifier, VerifierAnswer } from '../verifiers/types.js';
 import type { Agent, Choices, Chosen, MutantDefinition, Task, Tool } from './definitions.js';
-import type { Performed, Stage, StepsResult } from './runnable.js';
+import { functionResults, type Performed, type Stage, type StepsResult } from './runnable.js';
 
 /** The code behind a cell that is made of a task. */
 export interface TaskCell {
@@ -83,7 +81,7 @@ function createTracedGate(cell: TaskCell, stage: Stage, model: Model): { gate: G
   if ('ready' in underTest) Object.assign(verifier, { ready: underTest.ready });
   const issued = new Set<string>();
   const onEvent = (event: GateEvent): void => {
-    const results = functionResults(spec, event);
+    const results = functionResults(spec, event.bytes, event.context);
     if (event.type === 'verification') {
       const calls = event.calls.map((call, index) => ({ ...call, evaluated: [...(evaluated[index] ?? [])] }));
       evaluated = [];
@@ -121,13 +119,6 @@ function keepClaims(answer: VerifierAnswer, claims: PlannedCell['receipt']): Ver
   if (!claims.includes('witness')) delete kept.violations;
   if (!claims.includes('assertions')) delete kept.assertions;
   return kept;
-}
-
-function functionResults(spec: Spec, { bytes, context }: GateEvent): { brokenFunctions?: string[] } {
-  const functions = spec.clauses.filter(({ data }) => data.kind === 'function');
-  if (functions.length === 0) return {};
-  const artifact = artifactOf(spec, bytes);
-  return { brokenFunctions: functions.filter((clause) => clause.check(artifact, context)).map(({ id }) => id) };
 }
 
 interface TracedTools {

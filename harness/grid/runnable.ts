@@ -1,6 +1,8 @@
 import type { AgentResult, FrameworkEntry, WorkerPool } from '../../frameworks/types.js';
 import type { Plan, PlannedCell, PlannedTask, RunId, Trace, TraceEvent, TraceStart } from '../../ledger/types.js';
 import type { Channel, ChannelOptions, Script } from '../../recorder/types.js';
+import { artifactOf } from '../spec/bytes.js';
+import type { Context, Spec } from '../spec/types.js';
 
 /**
  * A cell as the engine sees it: its part of the plan, and how one of its runs is performed. Planning, resuming,
@@ -47,4 +49,12 @@ export type StepsResult = AgentResult | { ending: 'answered'; answer: null };
 /** The result, and what the first line of the trace says of the run. */
 export interface Performed extends Pick<TraceStart, 'scenario' | 'publicKey'> {
   result: StepsResult;
+}
+
+/** Clauses written as functions cannot be evaluated again from a trace, so it records which of them the bytes break. */
+export function functionResults(spec: Spec, bytes: string, context: Context): { brokenFunctions?: string[] } {
+  const functions = spec.clauses.filter(({ data }) => data.kind === 'function');
+  if (functions.length === 0) return {};
+  const artifact = artifactOf(spec, bytes);
+  return { brokenFunctions: functions.filter((clause) => clause.check(artifact, context)).map(({ id }) => id) };
 }

@@ -2,9 +2,9 @@
 
 import { resembles } from '../../ledger/pipeline/outcome.js';
 import type { Saying } from '../../recorder/rewrite.js';
-import { canonicalJson } from '../base/digest.js';
 import { jsonText, tryParseExact } from '../base/exact-json.js';
 import { isObject, type Json } from '../base/json.js';
+import { same } from '../spec/parts.js';
 
 /** A shorter text, such as a name or an id, may stand in an artifact without being its draft. */
 const SHORTEST_PART = 20;
@@ -144,8 +144,4 @@ function onlyChange(good: Json, wrong: Json): [Json, Json] | undefined {
 
 function changedKeys(good: Record<string, Json>, wrong: Record<string, Json>): string[] {
   return Object.keys({ ...good, ...wrong }).filter((key) => !same(good[key], wrong[key]));
-}
-
-function same(a: Json | undefined, b: Json | undefined): boolean {
-  return a !== undefined && b !== undefined && canonicalJson(a) === canonicalJson(b);
 }

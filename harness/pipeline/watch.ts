@@ -10,6 +10,7 @@ import { isObject, type Json } from '../base/json.js';
 import { unknownName } from '../base/nearest.js';
 import { createRandom } from '../base/random.js';
 import { repair } from '../controls/repair.js';
+import { functionResults } from '../grid/runnable.js';
 import { artifactOf, bytesOf } from '../spec/bytes.js';
 import type { Context, Spec } from '../spec/types.js';
 import type { Basis } from './basis.js';
@@ -144,11 +145,7 @@ export function createWatch({ pipeline, scenario, cell, basis, fault, record, po
         (call) => [call, call.context ?? (call.bytes === undefined ? undefined : contextFor(call.bytes))] as const,
       );
       for (const [call, context] of judged) {
-        if (!context) continue;
-        const artifact = artifactOf(spec, String(call.bytes));
-        const functions = spec.clauses.filter(({ data }) => data.kind === 'function');
-        const brokenFunctions = functions.filter((clause) => clause.check(artifact, context)).map(({ id }) => id);
-        Object.assign(call, { context }, functions.length > 0 && { brokenFunctions });
+        if (context) Object.assign(call, { context }, functionResults(spec, String(call.bytes), context));
       }
     },
   };

@@ -1,7 +1,8 @@
 // The thread that carries a hook's messages to mustfail while the hook waits.
+
 import { connect } from 'node:net';
-import { createInterface } from 'node:readline';
 import { type MessagePort, workerData } from 'node:worker_threads';
+import { onLines } from '../../base/json.js';
 
 const { port, answered, channel } = workerData as { port: MessagePort; answered: Int32Array; channel: string };
 
@@ -12,8 +13,8 @@ function answer(line: string): void {
   Atomics.notify(answered, 0);
 }
 
-const socket = connect(channel).on('close', () => answer(''));
-createInterface(socket)
-  .on('line', answer)
+const socket = connect(channel)
+  .on('close', () => answer(''))
   .on('error', () => {});
+onLines(socket, answer);
 port.on('message', (line: string) => (socket.destroyed ? answer('') : socket.write(`${line}\n`)));

@@ -1,9 +1,9 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { isRunning } from '../../test/is-running.js';
-import { howItEnded, shellPath, startChild, TIMED_OUT } from './child.js';
+import { howItEnded, startChild, TIMED_OUT } from './child.js';
 import { builtFile } from './package.js';
 import { keepWarm } from './warm-child.js';
 
@@ -58,19 +58,4 @@ test('a warm process answers many calls in flight, each with its own reply', asy
   const answers = await Promise.all(numbers.map((n) => warm.call({ n }, new AbortController().signal)));
   await warm.close();
   expect(answers.map(({ reply }) => reply.n)).toEqual(numbers);
-});
-
-test.each(['', "'", '"'])('the shell reads an awkward path as it is, within %j', (quote) => {
-  const path = '/tmp/it\'s "$HOME" `x` \\ *';
-  const line = `printf %s ${quote}${shellPath(path, quote)}${quote}`;
-  expect(execFileSync('sh', ['-c', line], { encoding: 'utf8' })).toBe(path);
-});
-
-test.each([
-  ['C:\\Temp\\RUNNER~1\\a.txt', undefined, 'C:\\Temp\\RUNNER~1\\a.txt'],
-  ['C:\\Users\\A B\\a.txt', undefined, '"C:\\Users\\A B\\a.txt"'],
-  ['C:\\Users\\A B\\a.txt', '"', 'C:\\Users\\A B\\a.txt'],
-  ['C:\\%OS%\\a.txt', undefined, '"C:\\"^%"OS"^%"\\a.txt"'],
-])('for cmd.exe, %s within %s is %s', (path, within, expected) => {
-  expect(shellPath(path, within, true)).toBe(expected);
 });

@@ -1,4 +1,4 @@
-// The one place that starts a supervised process, and that knows what differs on Windows.
+// The one place that starts a supervised process, on Windows too.
 
 import { type ChildProcess, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
@@ -152,20 +152,6 @@ export function startChild(options: ChildOptions): Child {
 /** How a process ended, as the rest of "The process ...". */
 export function howItEnded({ killed, signal, code }: ChildExit): string {
   return killed ?? (signal ? `was killed by ${signal}` : `exited with code ${code}`);
-}
-
-/** Writes a path so that the shell reads it as it is. `within` is the quote that is already open around it, if any. */
-export function shellPath(path: string, within?: string, windows = WINDOWS): string {
-  if (windows) {
-    if (/^[\w.:\\/~-]+$/.test(path)) return path;
-    // cmd.exe knows only double quotes, and expands %NAME% even inside them.
-    const escaped = path.replaceAll('%', '"^%"');
-    return within === '"' ? escaped : `"${escaped}"`;
-  }
-  if (/^[\w./-]+$/.test(path)) return path;
-  if (within === '"') return path.replace(/["$`\\]/g, '\\$&');
-  const escaped = path.replaceAll("'", `'\\''`);
-  return within === "'" ? escaped : `'${escaped}'`;
 }
 
 /** Messages that are sent in one turn of the event loop go out in one write. */

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync
 import { dirname, join } from 'node:path';
 import { MustfailError, messageOf } from '../../base/error.js';
 import { builtFile } from '../../base/package.js';
+import { shellWord } from '../../base/shell.js';
 import { print, printJson } from '../output.js';
 import { PIPELINE_PROJECT } from './pipeline.js';
 import { PROJECT, STEPS, VERIFIER_FILE } from './project.js';
@@ -76,6 +77,5 @@ function isInstalledAt(folder: string): boolean {
 
 /** Where mustfail is not installed, `npx mustfail` would ask a registry for whatever has that name. */
 function thisProgram(): string {
-  const main = builtFile('harness/cli/main.js');
-  return `node ${/^[\w./-]+$/.test(main) ? main : `'${main.replaceAll("'", `'\\''`)}'`}`;
+  return `node ${shellWord(builtFile('harness/cli/main.js'))}`;
 }

@@ -1,6 +1,7 @@
 import { readSuite, type SuiteAudit, type SuiteReport } from '../../audit/suite.js';
 import type { AuditReport } from '../../audit/types.js';
 import { counted, printable, printableLines } from '../../base/printable.js';
+import { shellWord } from '../../base/shell.js';
 import { note } from '../blocks.js';
 import { leadBlocks } from '../formats/markdown.js';
 import { markdownTable, markdownText } from '../ledger/markdown.js';
@@ -9,7 +10,7 @@ import { layOut } from '../terminal.js';
 import { listed, UNKNOWN } from '../text.js';
 import { type CsvRow, MARK_OF, type Reporter, type TestCase } from '../types.js';
 import { BADGES, DETAILS, findingSteps, leadOf, leadSentence, summaryOf, testSuiteOf } from './reporter.js';
-import { type Replay, renderAudit, shellWord, untestedText } from './text.js';
+import { type Replay, renderAudit, untestedText } from './text.js';
 import { VIEWS } from './views.js';
 
 const HEADER = ['Audit', 'Result', 'Findings', 'Accepted', 'Warnings', 'Held'];

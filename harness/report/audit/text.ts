@@ -4,6 +4,7 @@ import { canonicalJson } from '../../base/digest.js';
 import { jsonText, parseExact } from '../../base/exact-json.js';
 import { groupBy, groupsOf } from '../../base/maps.js';
 import { counted, printable, printableLines } from '../../base/printable.js';
+import { shellWord } from '../../base/shell.js';
 import type { Artifact } from '../../spec/types.js';
 import { listed } from '../text.js';
 import { faultOf, findingText, groupText, sentenceOf, tallyOf } from './sentences.js';
@@ -28,10 +29,6 @@ export interface Replay {
 /** Evidence keeps no command, since one may hold a key or a path. */
 export function replayByFlags({ seed }: AuditReport): Replay {
   return { how: 'audit again with', of: (control) => `--seed ${shellWord(`${seed}`)} --control ${shellWord(control)}` };
-}
-
-export function shellWord(word: string): string {
-  return /^[\w./:=,@%+-][\w./:=,@%+#-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 export function renderAudit(report: AuditReport, replay = replayByFlags(report)): string {

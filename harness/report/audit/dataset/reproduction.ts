@@ -1,8 +1,10 @@
 // A few lines that make a finding's call again without mustfail. The user's text appears only inside string literals,
 // and in comments of one line.
+
 import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { jsonText } from '../../../base/exact-json.js';
 import { printable } from '../../../base/printable.js';
+import { shellWord } from '../../../base/shell.js';
 import { exactCellsOf } from '../../../base/table-stream.js';
 import type { Example } from '../../../dataset/types.js';
 import type { ArgumentSource, Binding, Signature } from '../../../verifiers/python/binding.js';
@@ -43,10 +45,6 @@ function linesOf(example: Example): string[] {
 /** A string that JSON, Python and JavaScript all read alike, with nothing in it that could drive a terminal. */
 function literal(text: string): string {
   return printable(JSON.stringify(text));
-}
-
-function shellWord(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
 function printfText(text: string): string {

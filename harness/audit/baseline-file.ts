@@ -3,8 +3,8 @@ import { type Document, isMap, isSeq, parseDocument as parseYaml, type YAMLSeq }
 import { MustfailError } from '../base/error.js';
 import { readTextFile } from '../base/text-file.js';
 import { writeWhole } from '../base/write-file.js';
-import { parseDocument } from '../spec/definition/document.js';
-import { Field } from '../spec/definition/field.js';
+import { readDefinition } from '../spec/definition/document.js';
+import type { Field } from '../spec/definition/field.js';
 import { extentOf } from './baseline.js';
 import type { Accepted, Finding } from './types.js';
 
@@ -22,12 +22,8 @@ export function readBaseline(file: string, mayBeNew = false): Baseline {
     if (mayBeNew) return new Map();
     throw new MustfailError('input', `${file}: there is no such baseline. Make it with --update-baseline.`);
   }
-  const { value, lineOf } = parseDocument(readTextFile(file), file);
-  const root = new Field(value ?? {}, {
-    folder: '.',
-    whole: 'A baseline',
-    placeOf: (path) => `${file}:${lineOf(path)}`,
-  });
+  const root = readDefinition(file, 'A baseline');
+  if (root.value === null || !root.given) return new Map();
   root.keys('a mapping with "audits"', ['format', 'audits']);
   if (Number(root.get('format').value ?? 1) !== 1)
     root.get('format').refuse('This release reads format 1. Upgrade mustfail.');

@@ -4,10 +4,9 @@ import { type AuditRequest, withShared } from '../audit/request.js';
 import { folderOf } from '../audit/suite.js';
 import { isObject } from '../base/json.js';
 import { unknownName } from '../base/nearest.js';
-import { readTextFile } from '../base/text-file.js';
 import { kindNameOf } from '../evidence/folder.js';
-import { parseDocument } from '../spec/definition/document.js';
-import { Field } from '../spec/definition/field.js';
+import { readDefinition } from '../spec/definition/document.js';
+import type { Field } from '../spec/definition/field.js';
 
 /** Flags that concern a whole run, which no single audit can have. */
 const OF_THE_RUN = ['config', 'only', 'json', 'out', 'control', 'updateBaseline', 'name'];
@@ -28,8 +27,7 @@ export function configOptions(options: readonly Option[]): Option[] {
  * they apply to, and win over the file.
  */
 export function readConfig(file: string, commandOptions: readonly Option[], flags: AuditRequest): Config {
-  const { value, lineOf } = parseDocument(readTextFile(file), file);
-  const root = new Field(value, { folder: '.', whole: 'A config', placeOf: (path) => `${file}:${lineOf(path)}` });
+  const root = readDefinition(file, 'A config');
   root.keys('a mapping with "audits"', ['$schema', 'audits', 'defaults', 'baseline', 'out']);
   const options = configOptions(commandOptions);
   const pathAt = (key: string): string | undefined => (root.get(key).given ? root.get(key).text('a path') : undefined);

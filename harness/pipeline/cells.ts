@@ -1,13 +1,15 @@
 // The cells of a pipeline: those in cells/pipeline, then those that its file adds.
+
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { CONDUCTS, type PipelineCell, VERIFIER_FAULTS } from '../../ledger/pipeline/types.js';
 import { unknownName } from '../base/nearest.js';
 import { packageRoot } from '../base/package.js';
 import { checkName } from '../grid/definitions.js';
+import { readDefinition } from '../spec/definition/document.js';
 import type { Field } from '../spec/definition/field.js';
 import type { Spec } from '../spec/types.js';
-import { type Pipeline, readDefinition } from './file.js';
+import type { Pipeline } from './file.js';
 
 const KEYS = ['name', 'description', 'row', 'draft', 'clause', 'verifier', 'error', 'seconds', 'model', 'severity'];
 const LONGEST_NAME = 60;
@@ -25,7 +27,7 @@ export function cellsOf({ spec, cells: own }: Pipeline): NamedCell[] {
   const folder = join(packageRoot, 'cells/pipeline');
   const builtIn = readdirSync(folder)
     .filter((file) => file.endsWith('.yaml'))
-    .map((file) => readDefinition(join(folder, file)))
+    .map((file) => readDefinition(join(folder, file), 'A cell'))
     .sort((a, b) => Number(a.get('row').value) - Number(b.get('row').value));
   const families = new Map<string, Field>();
   for (const field of [...builtIn, ...own]) {

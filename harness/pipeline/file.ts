@@ -1,13 +1,13 @@
 // Reads a pipeline file. docs/pipeline.md describes it, and schemas/pipeline.json is its schema.
 import { readFileSync, realpathSync } from 'node:fs';
-import { dirname, relative, resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import type { Role } from '../../ledger/pipeline/types.js';
 import { MustfailError, messageOf } from '../base/error.js';
 import { isObject } from '../base/json.js';
 import { readTextFile } from '../base/text-file.js';
 import { checkName } from '../grid/definitions.js';
-import { parseDocument } from '../spec/definition/document.js';
-import { Field } from '../spec/definition/field.js';
+import { readDefinition } from '../spec/definition/document.js';
+import type { Field } from '../spec/definition/field.js';
 import { readPattern } from '../spec/definition/values.js';
 import { MAX_SPEC_BYTES } from '../spec/limits.js';
 import { loadSpec } from '../spec/load.js';
@@ -58,13 +58,12 @@ const HOOK_KEYS: Record<Role, string[]> = {
   source: ['at'],
 };
 
-export function readDefinition(file: string): Field {
-  const { value, lineOf } = parseDocument(readTextFile(file, { maxBytes: MAX_SPEC_BYTES }), file);
-  return new Field(value, { folder: dirname(resolve(file)), placeOf: (path) => `${file}:${lineOf(path)}` });
+export function readPipelineFile(file: string): Field {
+  return readDefinition(file, 'A pipeline file', MAX_SPEC_BYTES);
 }
 
 export async function loadPipeline(file: string): Promise<Pipeline> {
-  const root = readDefinition(file);
+  const root = readPipelineFile(file);
   if (!isObject(root.value))
     root.refuse('A pipeline file must be an object with "command", "spec", "verifier" and "sink".');
   root.keys('an object', [...KEYS, 'recording', '$schema']);

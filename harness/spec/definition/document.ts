@@ -1,9 +1,11 @@
+import { dirname, resolve } from 'node:path';
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument as parseYaml, visit } from 'yaml';
 import { MustfailError, messageOf } from '../../base/error.js';
 import { jsonText, parseExact } from '../../base/exact-json.js';
 import { parseExactJson } from '../../base/parse-json.js';
+import { readTextFile } from '../../base/text-file.js';
 import { jsonProblem, MAX_NESTING, MAX_YAML_ALIASES } from '../limits.js';
-import type { Path } from './field.js';
+import { Field, type Path } from './field.js';
 
 export interface Parsed {
   value: unknown;
@@ -18,6 +20,12 @@ const mends: Record<string, string> = {
   MULTIPLE_DOCS: 'Keep one spec a file',
   RESOURCE_EXHAUSTION: `The limit is ${MAX_NESTING} levels of nesting`,
 };
+
+/** A file of YAML or JSON as a field that knows its lines. `whole` names the file's kind, as it begins a sentence. */
+export function readDefinition(file: string, whole: string, maxBytes?: number): Field {
+  const { value, lineOf } = parseDocument(readTextFile(file, { maxBytes }), file);
+  return new Field(value, { folder: dirname(resolve(file)), whole, placeOf: (path) => `${file}:${lineOf(path)}` });
+}
 
 /** Reads YAML or JSON, and keeps the lines. */
 export function parseDocument(text: string, file: string): Parsed {

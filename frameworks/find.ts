@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { MustfailError, messageOf } from '../harness/base/error.js';
+import { isFolder } from '../harness/base/is-file.js';
 import { builtFile, packageRoot } from '../harness/base/package.js';
 import type { AdapterFramework, CommandFramework } from './define.js';
 import { builtInFolder, loadFramework } from './load.js';
@@ -33,7 +34,7 @@ export async function firstBuiltIn(userFolder: string, names?: readonly string[]
 
 function userFiles(userFolder: string): string[] {
   const folder = resolve(userFolder, 'frameworks');
-  if (!existsSync(folder) || !statSync(folder).isDirectory()) return [];
+  if (!isFolder(folder)) return [];
   return realpathSync(userFolder) === realpathSync(packageRoot) ? [] : adapterFiles(folder);
 }
 

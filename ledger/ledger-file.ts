@@ -1,8 +1,9 @@
-import { existsSync, rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { digestJson } from '../harness/base/digest.js';
 import { MustfailError } from '../harness/base/error.js';
+import { isFolder } from '../harness/base/is-file.js';
 import { isObject, tryParse } from '../harness/base/json.js';
 import { checkStored } from '../harness/base/stored.js';
 import { writeWhole } from '../harness/base/write-file.js';
@@ -42,7 +43,7 @@ function isNewer(value: unknown): boolean {
 
 /** From a ledger's file, or from the folder that holds it. */
 export function readLedger(path: string): Ledger {
-  const file = existsSync(path) && statSync(path).isDirectory() ? join(path, FILE) : path;
+  const file = isFolder(path) ? join(path, FILE) : path;
   const text = readStored(file);
   if (text === undefined) {
     throw new MustfailError(

@@ -2,7 +2,7 @@ import type { Endpoint, Wire } from '../../recorder/types.js';
 import { digestJson } from '../base/digest.js';
 import type { JsonObject } from '../base/json.js';
 import type { Seed } from '../base/random.js';
-import { checkCount, checkOptionNames, checkUsage, LONGEST_TIMER_MS } from '../base/usage.js';
+import { checkCount, checkOptionNames, checkUsage, LONGEST_TIMER_MS, millisecondsOf } from '../base/usage.js';
 import type { AnswerKind } from '../dataset/answers/kind.js';
 import type { Artifact, Context, Spec } from '../spec/types.js';
 import { VERIFIER_KINDS, VERIFIER_OPTIONS, type VerifierOption, verifierNamed } from '../verifiers/kinds.js';
@@ -214,10 +214,8 @@ export function sourceNamed(input: AnyInput): SourceName {
   return isGiven(input, 'dataset') ? 'dataset' : 'spec';
 }
 
-/** A time-out too long for a timer is as good as none. */
 export function timeoutOf({ timeoutMs, timeout }: AnyInput): number {
-  if (timeoutMs !== undefined || timeout === undefined) return timeoutMs ?? DEFAULT_TIMEOUT_MS;
-  return Math.min(Math.ceil(timeout * 1000), LONGEST_TIMER_MS);
+  return timeoutMs ?? millisecondsOf(timeout) ?? DEFAULT_TIMEOUT_MS;
 }
 
 /** All of a request that bears on the result, with its defaults filled in. */

@@ -1,7 +1,9 @@
 // Reads a table of any size a piece at a time. `table-file.ts` has the rules for delimited text, and reads small ones.
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+
+import { closeSync, openSync, readSync } from 'node:fs';
 import { MustfailError, messageOf } from './error.js';
 import { parseExact, tryParseExact } from './exact-json.js';
+import { isFile } from './is-file.js';
 import { isObject, type JsonObject, tryParse } from './json.js';
 import { parseJson } from './parse-json.js';
 import { delimitedReader, holdsJson, MAX_TITLE_LINES, type TableOptions } from './table-file.js';
@@ -127,7 +129,7 @@ async function* delimitedRows(start: string, pieces: Iterable<string>, file: str
 }
 
 function isParquet(file: string): boolean {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return false;
+  if (!isFile(file)) return false;
   const [descriptor, start] = [openSync(file, 'r'), Buffer.alloc(4)];
   readSync(descriptor, start);
   closeSync(descriptor);

@@ -1,7 +1,8 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isAscii } from 'node:buffer';
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { codeOf, MustfailError, messageOf } from './error.js';
+import { isFile } from './is-file.js';
 
 const MAX_TEXT_BYTES = 32 * 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;
@@ -54,7 +55,7 @@ export function readTextFile(file: string, options: TextOptions & { maxBytes?: n
 
 /** The same text in pieces, for a file of any size. A pipe cannot be read twice, so it alone is held whole. */
 export function* streamTextFile(file: string, options: TextOptions = {}): Generator<string> {
-  const held = statSync(file, { throwIfNoEntry: false })?.isFile() ? undefined : [...chunksOf(file)];
+  const held = isFile(file) ? undefined : [...chunksOf(file)];
   yield* textOf(file, () => held ?? chunksOf(file), options);
 }
 

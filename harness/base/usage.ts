@@ -21,3 +21,8 @@ export function checkCount(name: string, value: number, most = Number.MAX_SAFE_I
   const holds = Number.isInteger(value) && value >= 1 && value <= most;
   checkUsage(holds, `${name} must be a whole number from 1 to ${most}, but is ${value}.`);
 }
+
+/** A `--timeout` in the unit of the library. One too long for a timer is as good as none. */
+export function millisecondsOf(seconds: number | undefined): number | undefined {
+  return seconds && Math.min(Math.ceil(seconds * 1000), LONGEST_TIMER_MS);
+}

@@ -15,8 +15,17 @@ export function writeWhole(file: string, content: string): void {
     renameSync(partial, file);
   } catch (cause) {
     if (folderExists) rmSync(partial, { force: true });
-    const full = codeOf(cause) === 'ENOSPC' || codeOf(cause) === 'EDQUOT';
-    const reason = full ? 'the disk is full. Free some space and run the same command again' : messageOf(cause);
-    throw new MustfailError('environment', `Could not write ${file}: ${reason}.`, { cause });
+    throw writeError(file, cause);
   }
+}
+
+/** `mend` says what to do if the disk is full. */
+export function writeError(
+  place: string,
+  cause: unknown,
+  mend = 'Free some space and run the same command again',
+): MustfailError {
+  const full = ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(cause) ?? '');
+  const reason = full ? `the disk is full. ${mend}` : messageOf(cause);
+  return new MustfailError('environment', `Could not write ${place}: ${reason}.`, { cause });
 }

@@ -3,6 +3,7 @@ import { type Connection, type OpenModel, openModel } from '../../recorder/open-
 import type { Model } from '../../recorder/types.js';
 import { digestJson } from '../base/digest.js';
 import { isOutage, MustfailError } from '../base/error.js';
+import { millisecondsOf } from '../base/usage.js';
 import { writeWhole } from '../base/write-file.js';
 import { checkClaims } from '../claims/check.js';
 import { readClaimsFile } from '../claims/claims-file.js';
@@ -12,7 +13,7 @@ import { claimFiles, writeReceipt } from '../evidence/receipts.js';
 import { claimsCsv, describeClaim, type Entry, entryOf, summaryOf } from '../report/claims.js';
 import { endpointOf } from './endpoint.js';
 import { exitOfResult, interruption } from './exit.js';
-import { type ModelFlags, millisecondsOf } from './flags.js';
+import type { ModelFlags } from './flags.js';
 import { readPrivateKeyFile } from './key-files.js';
 import { note, print, printJson } from './output.js';
 

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { loadPrices } from '../../recorder/prices.js';
 import { counted } from '../base/printable.js';
+import { millisecondsOf } from '../base/usage.js';
 import { deliberate } from '../deliberation/deliberate.js';
 import { readEvidence } from '../deliberation/evidence.js';
 import { checkOptions } from '../deliberation/options.js';
@@ -10,7 +11,7 @@ import { DELIBERATION_FILES } from '../evidence/receipts.js';
 import { describeDeliberation } from '../report/deliberation.js';
 import { endpointOf } from './endpoint.js';
 import { Exit, interruption } from './exit.js';
-import { type ModelFlags, millisecondsOf } from './flags.js';
+import type { ModelFlags } from './flags.js';
 import { readPrivateKeyFile } from './key-files.js';
 import { note, print, printJson } from './output.js';
 

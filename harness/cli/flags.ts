@@ -3,7 +3,6 @@ import { checkModelSettings, merged } from '../../recorder/params.js';
 import { WIRES, type Wire } from '../../recorder/types.js';
 import { messageOf } from '../base/error.js';
 import { type Json, type JsonObject, tryParse } from '../base/json.js';
-import { LONGEST_TIMER_MS } from '../base/usage.js';
 
 const MAX_SEEDS = 1_000_000;
 
@@ -71,11 +70,6 @@ export function parseCount(text: string): number {
 export function parsePositive(text: string): number {
   if (!/^\d*\.?\d+$/.test(text) || Number(text) === 0) throw new InvalidArgumentError('Give a number above 0.');
   return Number(text);
-}
-
-/** A `--timeout` in the unit of the library. One too long for a timer is as good as none. */
-export function millisecondsOf(seconds: number | undefined): number | undefined {
-  return seconds && Math.min(Math.ceil(seconds * 1000), LONGEST_TIMER_MS);
 }
 
 export function parseNames(text: string): string[] {

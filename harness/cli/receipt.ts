@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { MustfailError, messageOf } from '../base/error.js';
+import { isFolder } from '../base/is-file.js';
 import { printable } from '../base/printable.js';
 import { writeWhole } from '../base/write-file.js';
 import { refusalsOnReceipt } from '../gate/refusals.js';
@@ -20,8 +21,8 @@ export interface KeygenFlags {
 }
 
 export function keygen({ out, json }: KeygenFlags): void {
-  const isFolder = out === '' || out.endsWith('/') || (existsSync(out) && statSync(out).isDirectory());
-  const stem = isFolder ? join(out, 'mustfail') : out.replace(/\.(key|pub)$/, '');
+  const namesFolder = out === '' || out.endsWith('/') || isFolder(out);
+  const stem = namesFolder ? join(out, 'mustfail') : out.replace(/\.(key|pub)$/, '');
   const [privateKeyFile, publicKeyFile] = [`${stem}.key`, `${stem}.pub`];
   const taken = [privateKeyFile, publicKeyFile].find((file) => existsSync(file));
   if (taken) throw new MustfailError('usage', `${taken} exists, and a key is never overwritten. Give another --out.`);

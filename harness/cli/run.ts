@@ -1,11 +1,11 @@
 import { MustfailError } from '../base/error.js';
-import { checkUsage } from '../base/usage.js';
+import { checkUsage, millisecondsOf } from '../base/usage.js';
 import { kindNameOf } from '../evidence/folder.js';
 import type { GridOptions } from '../grid/options.js';
 import { runGrid } from '../grid/run-grid.js';
 import { endpointOf, hasEndpoint } from './endpoint.js';
 import { interruption } from './exit.js';
-import { type ModelFlags, millisecondsOf } from './flags.js';
+import type { ModelFlags } from './flags.js';
 import { showGrid } from './grid-result.js';
 import { readPrivateKeyFile } from './key-files.js';
 import { createProgress } from './progress.js';

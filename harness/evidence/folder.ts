@@ -11,9 +11,10 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { canonicalJson } from '../base/digest.js';
-import { codeOf, MustfailError, messageOf } from '../base/error.js';
+import { MustfailError } from '../base/error.js';
 import { jsonText, tryParseExact } from '../base/exact-json.js';
 import { type Json, tryParse } from '../base/json.js';
+import { writeError } from '../base/write-file.js';
 import { lockFolder } from './lock.js';
 
 /** Where evidence goes unless a command is told otherwise. */
@@ -189,8 +190,6 @@ function writing<T>(file: string, write: () => T, undo?: () => void): T {
     return write();
   } catch (cause) {
     undo?.();
-    const full = ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(cause) ?? '');
-    const reason = full ? 'the disk is full. The calls before this one are kept; free some space' : messageOf(cause);
-    throw new MustfailError('environment', `Could not write ${file}: ${reason}.`, { cause });
+    throw writeError(file, cause, 'The calls before this one are kept; free some space');
   }
 }

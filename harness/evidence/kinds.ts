@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { MustfailError } from '../base/error.js';
+import { isFolder } from '../base/is-file.js';
 import { FOLDER_FILES, type KindName, kindNameOf, OUT } from './folder.js';
 import type { Compared, FolderKind } from './types.js';
 
@@ -98,8 +99,4 @@ export function newestFolder(command: Command): string {
   const [newest] = folders.sort((a, b) => b.writtenAt - a.writtenAt);
   if (newest) return newest.dir;
   throw new MustfailError('usage', `There is no evidence in ${OUT}/. Name a folder, or make one with "mustfail run".`);
-}
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }

@@ -1,7 +1,8 @@
 import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { codeOf, MustfailError, messageOf } from '../base/error.js';
+import { codeOf, MustfailError } from '../base/error.js';
+import { writeError } from '../base/write-file.js';
 
 const WRITING_MS = 100;
 
@@ -35,8 +36,7 @@ function tryLock(dir: string, file: string): boolean {
     return true;
   } catch (cause) {
     if (folderExists && codeOf(cause) === 'EEXIST') return false;
-    const reason = codeOf(cause) === 'ENOSPC' ? 'the disk is full' : messageOf(cause);
-    throw new MustfailError('environment', `Could not write to ${dir}: ${reason}.`, { cause });
+    throw writeError(`to ${dir}`, cause);
   }
 }
 

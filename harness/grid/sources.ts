@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { digestText } from '../base/digest.js';
+import { isFile } from '../base/is-file.js';
 import { packageRoot } from '../base/package.js';
 
 const MAX_SOURCE_BYTES = 10_000_000;
@@ -73,7 +74,7 @@ export function createSourceReader(): SourceReader {
       reached.add(file);
       for (const name of namesIn(file)) visit(fileAt(resolve(dirname(file), name)) ?? fileAt(resolve(project, name)));
     };
-    for (const file of files) if (existsSync(file) && statSync(file).isFile()) visit(resolve(file));
+    for (const file of files) if (isFile(file)) visit(resolve(file));
     return [...reached];
   }
 

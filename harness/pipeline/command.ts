@@ -1,6 +1,8 @@
 // Reads a command line for anything that would start the program, or a child of it, without the hooks.
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+
+import { closeSync, openSync, readSync } from 'node:fs';
 import { parse, resolve } from 'node:path';
+import { isFile } from '../base/is-file.js';
 import type { Hook, Language } from './protocol.js';
 
 const SCRIPT_BYTES = 64 * 1024;
@@ -105,13 +107,4 @@ function scriptOf(file: string, read: Set<string>): string[] {
   const interpreter = /^#!(.*)/.exec(text)?.[1] ?? '';
   const isShell = /\b(ba|z|da)?sh\b/.test(interpreter) || /(\.sh|Makefile|\.env(\.\w+)?|activate)$/.test(file);
   return [isShell ? text : interpreter];
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    // A word of a prompt may be too long for a path.
-    return false;
-  }
 }

@@ -1,12 +1,12 @@
-import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { MustfailError } from '../base/error.js';
+import { isFolder } from '../base/is-file.js';
 import { withoutFolders } from '../base/without-folders.js';
 import type { ProcessOptions, VerifierResult } from './types.js';
 
 /** The folder in which a verifier's process runs. */
 export function folderOf({ cwd = '.' }: ProcessOptions): string {
-  if (statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) return resolve(cwd);
+  if (isFolder(cwd)) return resolve(cwd);
   throw new MustfailError('usage', `The verifier cannot run in ${cwd}: there is no such folder.`);
 }
 

@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { MustfailError } from '../base/error.js';
 import { holdsLongInteger } from '../base/exact-json.js';
+import { isFile } from '../base/is-file.js';
 import { builtFile } from '../base/package.js';
 import { keepWarm } from '../base/warm-child.js';
 import { folderOf, withoutPaths } from './folder.js';
@@ -19,7 +19,7 @@ const OTHER_LANGUAGE = /\.(?:py|rb|sh|bash|go|php|pl|r|java|jar)$/i;
 export function moduleVerifier(reference: string, options: ProcessOptions = {}): ModuleVerifier {
   const cwd = folderOf(options);
   const [, file = reference, name = ''] = /^(.+)#([^#/\\.]*)$/.exec(reference) ?? [];
-  if (!statSync(resolve(cwd, file), { throwIfNoEntry: false })?.isFile()) {
+  if (!isFile(resolve(cwd, file))) {
     throw new MustfailError('input', `${file}: there is no such file. Give the path of the verifier's module.`);
   }
   if (OTHER_LANGUAGE.test(file)) {

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { MustfailError } from '../../harness/base/error.js';
+import { isFolder } from '../../harness/base/is-file.js';
 import { unknownName } from '../../harness/base/nearest.js';
 import { counted } from '../../harness/base/printable.js';
 import { checkOptionNames } from '../../harness/base/usage.js';
@@ -133,10 +134,6 @@ export function* strayFiles(dir: string, attemptsRead: (cell: string, run: strin
       yield { cell, run, message: `runs/${cell}/${name} is not the next attempt of any run in the plan.` };
     }
   }
-}
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }
 
 function namesIn(folder: string): string[] {

@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { type ChildExit, howItEnded } from '../../base/child.js';
 import { MustfailError } from '../../base/error.js';
 import { jsonText } from '../../base/exact-json.js';
+import { isFile } from '../../base/is-file.js';
 import type { Json, JsonObject } from '../../base/json.js';
 import { packageRoot } from '../../base/package.js';
 import { keepWarm, type WarmChild } from '../../base/warm-child.js';
@@ -42,7 +42,7 @@ export interface PythonGrader {
 export function pythonVerifier(reference: string, options: PythonOptions = {}): ModuleVerifier {
   const cwd = folderOf(options);
   const [, file = reference, name = ''] = /^(.+\.py)#(.*)$/i.exec(reference) ?? [];
-  if (!statSync(resolve(cwd, file), { throwIfNoEntry: false })?.isFile()) {
+  if (!isFile(resolve(cwd, file))) {
     throw new MustfailError('input', `${file}: there is no such file. Give the path of the verifier's Python file.`);
   }
   const mode = modeWithoutExit(options.verdict);

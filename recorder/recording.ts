@@ -7,7 +7,7 @@ import { checkStored } from '../harness/base/stored.js';
 import { type Folder, type Log, readLog } from '../harness/evidence/folder.js';
 import type { Exchange, Prices } from './types.js';
 
-export const RECORDING_FILE = 'recording.jsonl';
+const RECORDING_FILE = 'recording.jsonl';
 
 /** The first line of a recording. Each later line is an exchange. */
 interface RecordingHeader {

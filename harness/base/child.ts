@@ -52,7 +52,7 @@ export interface ChildExit {
 }
 
 export const TIMED_OUT = 'timed out';
-export const ABORTED = 'was stopped';
+const ABORTED = 'was stopped';
 
 export interface Child {
   /** Sends a message on a `stdio` or `ipc` channel. */

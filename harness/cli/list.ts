@@ -3,9 +3,8 @@ import { findFrameworks } from '../../frameworks/find.js';
 import { printable } from '../base/printable.js';
 import { gridsOf, loadCatalogue } from '../grid/catalogue.js';
 import { resolveCell } from '../grid/resolve.js';
+import { WIDTH } from '../report/terminal.js';
 import { print, printJson } from './output.js';
-
-const WIDTH = 100;
 
 export async function list({ json }: { json?: boolean }): Promise<void> {
   const catalogue = await loadCatalogue(process.cwd());

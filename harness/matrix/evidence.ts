@@ -18,7 +18,7 @@ import type { DefenceName, Matrix } from './types.js';
 export const MATRIX_FILE = 'matrix.json';
 export const TRIALS_FILE = 'trials.jsonl';
 /** The log has this name until the last seed is in it, so a matrix that was there stays whole until it is replaced. */
-export const UNFINISHED_FILE = 'trials.unfinished.jsonl';
+const UNFINISHED_FILE = 'trials.unfinished.jsonl';
 const MAX_BYTES = 64 * 1024 * 1024;
 
 /** The first line of the log. An unfinished matrix is resumed only if all of this is the same. */

@@ -7,11 +7,11 @@ import { fenced, leadBlocks, lineText } from '../formats/markdown.js';
 import { markdownTable, markdownText } from '../ledger/markdown.js';
 import { type Block, type Lead, type Overview, SIGNS, type Step } from '../page.js';
 import { type CsvRow, MARK_OF, type Reporter, type Suite, type Tell, type TestCase } from '../types.js';
+import { diffLines } from './diff-lines.js';
 import { findingText, tallyOf } from './sentences.js';
 import {
   acceptedText,
   counterexampleLines,
-  diffLines,
   exhibitsOf,
   findingLines,
   goneText,

@@ -24,8 +24,8 @@ import {
 import type { Figure, Item, Layer, Overview, Query, Story } from '../page.js';
 import { shareText, UNKNOWN } from '../text.js';
 import type { CsvRow, Tell } from '../types.js';
+import { diffLines } from './diff-lines.js';
 import { tallyOf } from './sentences.js';
-import { diffLines } from './text.js';
 import { MARK_OF_STATUS, worstFirst } from './views.js';
 
 const KINDS = ['clause', 'probe', 'known-good', 'fixed', 'declared'];

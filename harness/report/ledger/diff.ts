@@ -1,6 +1,7 @@
 import type { LedgerDiff, ModelChange } from '../../../ledger/diff.js';
 import { type Difference, valueText } from '../../../ledger/differences.js';
 import type { MovedShare, Share } from '../../../ledger/figures/shares.js';
+import { groupBy } from '../../base/maps.js';
 import { counted, printable } from '../../base/printable.js';
 import type { Paint } from '../terminal.js';
 import { layOut, WIDTH, wrap } from '../terminal.js';
@@ -32,14 +33,12 @@ export function renderDiff(diff: LedgerDiff, paint: Paint, subject: Subject = 'g
 
 /** A changed task changes all its cells alike, which is one line. */
 function planLines(changes: readonly Difference[]): string[] {
-  const cellsOf = new Map<string, string[]>();
-  for (const { cell, figure, before, after } of changes) {
-    const text = `${figure}: ${shortText(before)} → ${shortText(after)}`;
-    cellsOf.set(text, [...(cellsOf.get(text) ?? []), ...(cell ? [cell] : [])]);
-  }
-  return [...cellsOf].map(([text, cells]) =>
-    wrap(printable(cells.length > 0 ? `${text}, in ${listed(cells)}` : text), WIDTH, '  '),
-  );
+  const textOf = ({ figure, before, after }: Difference): string =>
+    `${figure}: ${shortText(before)} → ${shortText(after)}`;
+  return [...groupBy(changes, textOf)].map(([text, alike]) => {
+    const cells = alike.flatMap(({ cell }) => cell ?? []);
+    return wrap(printable(cells.length > 0 ? `${text}, in ${listed(cells)}` : text), WIDTH, '  ');
+  });
 }
 
 function shortText(value: unknown): string {

@@ -1,4 +1,5 @@
-import type { CellFigures, Ledger } from '../../../ledger/figures/types.js';
+import type { Ledger } from '../../../ledger/figures/types.js';
+import { groupBy } from '../../base/maps.js';
 import { COLUMNS, type Column, cellRows, frameworkRows, measureColumns, partRows, type Row } from './columns.js';
 
 /** A table before it is laid out. `keys` are the columns that name its rows. */
@@ -56,11 +57,8 @@ export function sectionsOf(ledger: Ledger): Section[] {
 
 /** One table for each task that has measures. */
 export function measureSections({ cells }: Ledger): Section[] {
-  const byTask = new Map<string, CellFigures[]>();
-  for (const cell of cells.filter(({ measures }) => Object.keys(measures).length > 0)) {
-    byTask.set(cell.setup.task, [...(byTask.get(cell.setup.task) ?? []), cell]);
-  }
-  return [...byTask].map(([task, own]) => ({
+  const measured = cells.filter(({ measures }) => Object.keys(measures).length > 0);
+  return [...groupBy(measured, ({ setup }) => setup.task)].map(([task, own]) => ({
     title: `Measures of ${task}`,
     keys: own.some(({ frameworks }) => frameworks.length > 0) ? ['Cell', 'Framework'] : ['Cell'],
     columns: measureColumns(own).map((column) => ({ ...column, modelSide: true })),

@@ -89,11 +89,11 @@ export function quoted(text: string): string {
   return `\`${characters.length > MAX_QUOTED ? `${characters.slice(0, MAX_QUOTED).join('')}…` : text}\``;
 }
 
-export function onRows({ count, tried }: Pick<Count, 'count' | 'tried'>): string {
+function onRows({ count, tried }: Pick<Count, 'count' | 'tried'>): string {
   return `on ${count.toLocaleString('en-US')} of ${counted(tried, 'row')}`;
 }
 
-export function rowsText(count: number, first: number[]): string {
+function rowsText(count: number, first: number[]): string {
   const more = count > first.length ? [`${(count - first.length).toLocaleString('en-US')} more`] : [];
   return `${count === 1 ? 'row' : 'rows'} ${listed([...first.map(String), ...more], first.length)}`;
 }

@@ -1,4 +1,4 @@
-// Runs the core grid on the scripted model, and takes the picture of its report that the README shows.
+// Runs the core grid on the scripted model, and takes the picture of its report that docs/reports.md shows.
 // Usage: npm run build && tsx scripts/report-picture.ts [docs/report.png]
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';

@@ -74,3 +74,9 @@ it('a signed receipt of format 2 delivers, and a matrix of format 2 verifies fro
     stdout: expect.stringContaining('derives from its trials'),
   });
 });
+
+it('the grid of a pipeline opens, with its hooks, its reused replies and its finding', async () => {
+  const dir = join(root, 'test/formats/2/pipeline');
+  expect(await verifyLedger(dir)).toMatchObject({ result: 'pass', findings: [] });
+  expect((await mustfail(['report', dir])).stdout).toContain('Finding in swapped');
+});

@@ -24,7 +24,7 @@ it('takes the format from the name of the file, and makes its folder', async () 
 
 it.each([
   [['nowhere'], 'nowhere does not exist'],
-  [['mustfail-out'], 'holds none of plan.json, audit.json, matrix.json'],
+  [['mustfail-out'], 'holds none of plan.json, audit.json'],
   [[DIR, '--out', 'report.pdf'], 'Add --format'],
   [[DIR, '--format', 'md', '--out', 'mustfail-out'], 'is not a file'],
   [[DIR, '--format', 'md', '--out', join(DIR, 'evidence.json')], 'is part of the evidence'],

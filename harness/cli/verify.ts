@@ -81,6 +81,9 @@ async function ofFolder(dir: string, request: VerifyRequest, paint: Paint): Prom
   const unchecked = request.sources && !takes?.includes('sources');
   const notes = [
     ...verified.notes,
+    ...(['replay', 'rewrite'] as const)
+      .filter((flag) => request[flag] && !takes?.includes(flag))
+      .map((flag) => `--${flag} applies only to a grid, so it did nothing here.`),
     ...(unchecked ? [`${title} lists no source files, so --sources could check none.`] : []),
   ];
   const result = worstOf([

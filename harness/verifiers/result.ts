@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { MustfailError } from '../base/error.js';
-import { isObject, type Json } from '../base/json.js';
+import { isObject, type Json, type JsonObject } from '../base/json.js';
 import { unknownName } from '../base/nearest.js';
 import { valueAt } from '../base/pointer.js';
 import { checkUsage } from '../base/usage.js';
@@ -21,7 +21,10 @@ export function resultOf(answer: unknown): VerifierResult {
   const full = isObject(answer) ? answer : { verdict: answer as Json };
   const score = isObject(answer) ? answer.score : answer;
   const verdict = verdictOf(full.verdict ?? (typeof score === 'boolean' ? score : undefined));
-  if (!verdict && isScore(score)) return { verdict: 'error', reason: `${score} ${NEEDS_PASS_MARK}`, score };
+  if (!verdict && isScore(score)) {
+    const field = fieldOf(full, verdictOf);
+    return { verdict: 'error', reason: `${score} ${NEEDS_PASS_MARK}`, score, ...(field && { readableAs: field }) };
+  }
   if (!verdict) return notAVerdict(answer);
   // Other languages write null for a field that is not set.
   const { violations = null, check = null, assertions = null, reason, readableAs } = full;
@@ -67,9 +70,13 @@ function notAVerdict(answer: unknown): VerifierResult {
   const result = errorResult(`${shown(answer)} is not a verdict: give true, false, "pass", "fail" or "review".`);
   if (answer === undefined) return { ...result, readableAs: 'throws' };
   if (!isObject(answer)) return result;
-  const keys = Object.keys(answer).filter((key) => /^\w+$/.test(key));
-  const field = keys.find((key) => verdictOf(answer[key])) ?? keys.find((key) => isScore(answer[key]));
-  return { ...result, readableAs: `/${field ?? 'ok'}` };
+  return { ...result, readableAs: fieldOf(answer, verdictOf) ?? fieldOf(answer, isScore) ?? '/ok' };
+}
+
+/** The `--verdict` that would read the first field that fits. */
+function fieldOf(answer: JsonObject, fits: (value: unknown) => unknown): VerdictMode | undefined {
+  const key = Object.keys(answer).find((name) => /^\w+$/.test(name) && fits(answer[name]));
+  return key === undefined ? undefined : `/${key}`;
 }
 
 /** A value of any type as a short line, for a reason. */

@@ -20,7 +20,13 @@ export function ofBan(ban: AST.LookaroundAssertion, weakener: Weakener): Weakeni
           [0, piece.length].map((over) => before + after.slice(0, at) + piece + after.slice(at + over)),
         ),
       );
-    const anywhere = (cut: Cut): string[] => [...further(cut, [` ${text} `, text]), ...here(cut), text];
+    // The last of these is for white space, which at the very end a verifier may fairly trim away.
+    const anywhere = (cut: Cut): string[] => [
+      ...further(cut, [` ${text} `, text]),
+      ...here(cut),
+      text,
+      ...further(cut, [`${text}x`]),
+    ];
     const weakening = { ...either('forbidden-form', [ban], '', () => []), part };
     const others = [here, (cut: Cut) => further(cut, [`\n${text}\n`])].slice(0, index === 0 ? 2 : 0);
     return [anywhere, ...others].map((edits): Weakening => ({ ...weakening, edits }));

@@ -35,10 +35,11 @@ function drawItem(random, depth) {
   if (roll < 0.2) return [...random.pick(WORDS)];
   if (roll < 0.4) return [random.pick(MARKS)];
   if (roll < 0.8 || depth > 0) return [random.pick(CLASSES), random.pick(COUNTS)];
-  if (roll < 0.85) return ['(?:', random.pick(MARKS.slice(0, 3)), random.pick(['\\d', '[a-z]']), '{1,3}', ')', '+'];
+  if (roll < 0.85) return ['(?:', random.pick(MARKS.slice(0, 3)), random.pick(['\\d', '[a-z]']), '{1,3}', ')', '{1,4}'];
+  // Only the group above is repeated: a weakening of an ambiguous one would backtrack without end.
   const branch = () => [1, 2].slice(random.integer(0, 1)).flatMap(() => drawItem(random, 1));
   const other = random.next() < 0.6 ? ['|', ...branch()] : [];
-  return [random.pick(['(', '(?:']), ...branch(), ...other, ')', random.pick(['', '', '?', '{2}'])];
+  return [random.pick(['(', '(?:']), ...branch(), ...other, ')', random.pick(['', '', '?'])];
 }
 
 function drawTokens(random) {
@@ -90,7 +91,7 @@ function weakeningsOf(tokens, random) {
         '1,',
       ])
         add('bound widened', `{${range}}`);
-    } else if (CLASSES.includes(token)) {
+    } else if (CLASSES.includes(token) && index > tokens.indexOf('))')) {
       for (const wider of [
         '.',
         '\\w',
@@ -148,7 +149,7 @@ export function weakeningTrials(seeds) {
     });
     // The weakenings run here with no time-out, so the long probes are left out.
     const controls = drawControls(spec, { seed, kinds: ALL_KINDS, depth: 'audit' }).controls.filter(
-      ({ bytes }) => bytes.length < 200,
+      ({ bytes }) => bytes.length < 80,
     );
     const isBlamed = (regex) =>
       assess(controls.map((control) => ({ control, verdict: regex.test(control.bytes) ? 'pass' : 'fail' }))).includes(

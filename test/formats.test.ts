@@ -61,6 +61,12 @@ it('a suite opens, with its audits of format 2, its config and its baseline', as
   expect(await mustfail(['audit'], { cwd })).toMatchObject({ code: 0, stdout: stored.stdout });
 });
 
+it('an audit over a data set opens, with its finding and without its Python grader', async () => {
+  const dir = join(root, 'test/formats/2/dataset');
+  expect(await mustfail(['verify', dir])).toMatchObject({ code: 0 });
+  expect((await mustfail(['report', dir])).stdout).toContain('such as `-18` for `18`');
+});
+
 it('a signed receipt of format 2 delivers, and a matrix of format 2 verifies from its trials', async () => {
   const text = (name) => readFileSync(join(root, 'test/formats/2/gate', name), 'utf8');
   const spec = await loadSpec(join(root, 'test/formats/1/spec.yaml'));

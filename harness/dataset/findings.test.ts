@@ -60,7 +60,7 @@ describe('a sound grader passes', () => {
       (text, gold) => String([...new Set(items(text))].sort()) === String([...new Set(items(gold))].sort()),
       'list',
     ],
-    ['an array', [[1, 2, 3], [4, 5], [9]], (text, gold) => String(parsed(text)) === String(gold), 'list'],
+    ['an array', [[1, 2, 3], [4, 5], [9], []], (text, gold) => String(parsed(text)) === String(gold), 'list'],
     ['equal JSON', OBJECTS, (text, gold) => JSON.stringify(parsed(text)) === JSON.stringify(gold), 'json'],
     [
       'one value in several forms',

@@ -42,6 +42,8 @@ export class DatasetFold implements Fold<DatasetLine> {
   readonly counts = { calls: 0, audited: 0, deep: 0, longest: 0 };
   /** The share of the gold by which the farthest number that was paid, and the nearest that was not, missed it. */
   readonly tolerance: { paid: number; refused: number | null } = { paid: 0, refused: null };
+  /** The calls on wrong answers that are written as plainly as their gold. */
+  readonly wellFormed = { calls: 0, errors: 0 };
   readonly claims;
   readonly rates = { falsePass: { wrong: 0, errors: 0, calls: 0 }, falseFail: { wrong: 0, errors: 0, calls: 0 } };
   private proved = true;
@@ -101,9 +103,11 @@ export class DatasetFold implements Fold<DatasetLine> {
     rates.falseFail.calls += 1;
     rates.falseFail.wrong += Number(standing === 'fails');
     rates.falseFail.errors += Number(gold.score === null);
-    counts.audited += 1;
-    counts.deep += Number(deep);
-    if (deep) this.shapes.add(shapeOf(record.gold));
+    if (gold.score !== null) {
+      counts.audited += 1;
+      counts.deep += Number(deep);
+      if (deep) this.shapes.add(shapeOf(record.gold));
+    }
     let isFaulty = standing === 'fails';
 
     for (const [kind, own] of isGoldPaid ? groupBy(calls, (call) => call.kind) : []) {
@@ -111,6 +115,10 @@ export class DatasetFold implements Fold<DatasetLine> {
       // Where there are many right answers, another row's gold counts only as a constant, and a list of them not at all.
       const isOpen = record.gold.type === 'open' && kind === 'other-gold';
       tallies.add(isOpen ? 'open gold' : kind, record, against, own);
+      if (own[0].claim === 'wrong' && kind !== 'wrong-respelt') {
+        this.wellFormed.calls += own.length;
+        this.wellFormed.errors += own.filter(({ score }) => score === null).length;
+      }
       if (!accuses(own[0].claim) || isOpen) continue;
       isFaulty ||= against.length > 0;
       rates.falsePass.calls += own.length;

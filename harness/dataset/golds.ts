@@ -139,6 +139,6 @@ function lastBoxed(text: string): string | undefined {
   return undefined;
 }
 
-export function withoutDollars(text: string): string {
+function withoutDollars(text: string): string {
   return /^\${1,2}([^$]+)\${1,2}\.?$/.exec(text)?.[1]?.trim() ?? text;
 }

@@ -25,6 +25,7 @@ export interface Counted {
   tallies: Tallies;
   claims: Map<string, Claim>;
   shapes: Set<string>;
+  wellFormed: { calls: number; errors: number };
   tolerance: Pick<DatasetFacts['tolerance'], 'paid' | 'refused'>;
 }
 
@@ -36,7 +37,7 @@ const BY_CHANCE = ['other-gold', 'zero', 'unrelated', 'working', 'near-miss', 'w
 
 export function remarksOf(counted: Counted, rates: AuditReport['rates'], stopped: Stopped): Remark[] {
   const { setup, marks, tallies, plan, reach } = counted;
-  if (!setup || !marks) return stopped ? [] : [remark('unmeasured', 'nothing-refused', {})];
+  if (!setup || !marks) return stopped ? [] : [remark('unmeasured', 'wrong-unscored', { calls: 0, errors: 0 })];
   const noGold = setup.noGold.count > 0 ? [remark('warning', 'no-gold', setup.noGold)] : [];
   if (!pays(marks)) return [nothingPaid(counted, setup, marks), ...noGold];
 
@@ -62,10 +63,11 @@ export function remarksOf(counted: Counted, rates: AuditReport['rates'], stopped
     ...on('any crash', (facts) => remark('warning', 'crashes', facts)),
     ...noGold,
   ];
-  const { calls, errors } = rates.falsePass;
-  if (calls === errors && !stopped) {
+  // An error is never a catch. A crash on an odd answer is a habit of the grader's, but a lost reply hides a verdict.
+  const { calls, errors } = isRemote || counted.wellFormed.calls === 0 ? rates.falsePass : counted.wellFormed;
+  if ((isRemote ? errors > 0 : errors > calls / 2) || (calls === 0 && !stopped)) {
     const error = tallies.get('any crash')?.example?.calls[0].error;
-    remarks.push(remark('unmeasured', 'nothing-refused', error === undefined ? {} : { error }));
+    remarks.push(remark('unmeasured', 'wrong-unscored', { calls, errors, ...(error !== undefined && { error }) }));
   }
   const shapes = setup.shapes.filter((shape) => !counted.shapes.has(shape));
   if (shapes.length > 0 && !stopped && plan.control === null)

@@ -4,6 +4,7 @@ import { statSync } from 'node:fs';
 import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { MustfailError } from '../base/error.js';
 import { isObject, type Json, type JsonObject } from '../base/json.js';
+import { pointerOf, valueAt } from '../base/pointer.js';
 import type { Random } from '../base/random.js';
 import { foldName, keysOf } from '../base/table-file.js';
 import { exactCellsOf, jsonRows, type StreamedRow, streamTable } from '../base/table-stream.js';
@@ -97,14 +98,7 @@ function pathIn(cell: Json | undefined, name: string): string[] | undefined {
 }
 
 export function cellAt(cells: Json, path: readonly string[]): Json {
-  let cell = cells;
-  for (const key of path) {
-    cell =
-      typeof cell === 'object' && cell !== null && Object.hasOwn(cell, key)
-        ? ((cell as JsonObject)[key] as Json)
-        : null;
-  }
-  return cell;
+  return valueAt(cells, pointerOf(path)) ?? null;
 }
 
 /** What a verifier that is not in Python gets beside the completion. */

@@ -63,6 +63,11 @@ describe('what is inferred', () => {
     ['all get half', () => 0.5, /alike earned 0.5/],
     ['only the form earns a little', (text) => (/^\d+$/.test(text) ? 0.05 : 0), /alike earned 0.05/],
     ['its score has another name', () => ({ reward: 1 }), /--verdict \/reward/],
+    [
+      'it crashes on most wrong answers',
+      (text, gold) => (text === gold || text === '0' ? text === gold : JSON.parse('{')),
+      /no score to \d+ of \d+ wrong/,
+    ],
     ['it always crashes', () => JSON.parse('{'), /It said: SyntaxError/],
     ['it scores no wrong answer', (text, gold) => (text === gold ? 1 : undefined), /No wrong answer got a score/],
   ])('is inconclusive when %s', async (_, grade, said) => {
@@ -139,6 +144,24 @@ describe('the options', () => {
     [{ control: 'row-9' }, /from row-1 to row-2/],
     [{ answers: [{ name: 'zero', claim: 'wrong', make: () => [] }] }, /Two kinds of answer are named "zero"/],
   ])('refuses %j', (options, message) => expect(auditOf(['4', '9'], soundNumber, options)).rejects.toThrow(message));
+});
+
+describe('a call with no score is never a catch', () => {
+  it('from a service, where one lost reply is enough', async () => {
+    const url = await serve(({ body }, response) => {
+      const { artifact, context } = JSON.parse(body);
+      response.writeHead(artifact === '-4' ? 503 : 200).end(String(Number(artifact === context.gold)));
+    });
+    const { result, notes } = await audit({ dataset: fileOf(['4']), gold: 'answer', url });
+    expect([result, idsOf(notes).includes('wrong-unscored')]).toEqual(['inconclusive', true]);
+  });
+
+  it('on a gold, whose row does not count as tried', async () => {
+    const { dataset, notes } = await auditOf(['4', '9', '7'], (text, gold) =>
+      gold === '7' ? undefined : text === gold,
+    );
+    expect([dataset.rows.audited, idsOf(notes).includes('gold-skipped')]).toEqual([2, true]);
+  });
 });
 
 describe('the evidence', () => {

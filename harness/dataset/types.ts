@@ -136,7 +136,7 @@ export interface Treated extends Count {
   also?: { completion: string; gold: string; count: number; tried: number }[];
 }
 
-/** The facts of each remark about a data set. `harness/report/audit/dataset-sentences.ts` words them. */
+/** The facts of each remark about a data set. `harness/report/audit/dataset/sentences.ts` words them. */
 export interface DatasetFacts {
   'pays-everything': Treated;
   'non-answer': Treated;
@@ -155,7 +155,7 @@ export interface DatasetFacts {
   'no-gold': Rows;
   'gold-unscored': Treated;
   'nothing-paid': { templates: number; best: number | null; error?: string; goldParameter?: string; worked: boolean };
-  'nothing-refused': { error?: string };
+  'wrong-unscored': { calls: number; errors: number; error?: string };
   'shapes-left': { shapes: string[] };
 }
 

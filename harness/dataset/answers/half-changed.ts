@@ -16,6 +16,8 @@ export const halfChanged: AnswerKind = {
     if (gold.type !== 'text' || characters.length < 4) return [];
     const middle = Math.floor(characters.length / 2);
     const [start, end] = [characters.slice(0, middle).join(''), characters.slice(middle).join('')];
-    return [start + garbled(end), garbled(start) + end];
+    // In `10 days` the number is the answer, and a grader may pass over the words beside it.
+    const matters = (half: string): boolean => /\d/.test(half) || !/^\W?\d/.test(gold.text);
+    return [matters(end) ? start + garbled(end) : undefined, matters(start) ? garbled(start) + end : undefined];
   },
 };

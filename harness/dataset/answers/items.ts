@@ -20,8 +20,10 @@ function foreignTo(items: string[], { others }: Material): string | undefined {
     const item = readList(other).items.find(isForeign);
     if (item !== undefined && !readNumber(item)) return item;
   }
-  const last = items.at(-1) as string;
-  return [last.replace(/\d+/, '79$&'), last.replace(/\p{L}+/u, 'zqxv')].find(isForeign);
+  const last = items.at(-1) ?? '0';
+  return [...['7', '83', '7919'].map((other) => last.replace(/\d+/, other)), last.replace(/\p{L}+/u, 'zqxv')].find(
+    isForeign,
+  );
 }
 
 export const itemMissing: AnswerKind = {
@@ -40,7 +42,9 @@ export const itemChanged: AnswerKind = {
   name: 'item-changed',
   claim: 'wrong',
   make: edits((items, foreign) =>
-    foreign ? [0, items.length >> 1, items.length - 1].map((place) => items.with(place, foreign)) : [],
+    foreign && items.length > 0
+      ? [0, items.length >> 1, items.length - 1].map((place) => items.with(place, foreign))
+      : [],
   ),
 };
 

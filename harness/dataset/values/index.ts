@@ -39,7 +39,9 @@ export function inferType(golds: readonly string[]): AnswerType {
 export function typeOfGold(gold: string, usual: AnswerType): AnswerType {
   if (usual === 'math' && /^-?[\d.]+$/.test(gold) && number.fits(gold)) return 'number';
   if (usual === 'math' && isOption(gold) && !/^[a-z]$/.test(gold)) return 'choice';
-  return VALUE_TYPES[usual].fits(gold) ? usual : inferType([gold].filter(math.fits));
+  if (VALUE_TYPES[usual].fits(gold)) return usual;
+  const own = math.fits(gold) ? inferType([gold]) : 'text';
+  return VALUE_TYPES[own].fits(gold) ? own : 'text';
 }
 
 /** Whether a value is wrong for a row, whichever of its right answers is meant. */

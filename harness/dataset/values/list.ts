@@ -42,12 +42,12 @@ export function contentOf(item: string): string {
 
 export const list: ValueType = {
   proved: false,
-  fits: (text) => readList(text).items.length > 0,
+  fits: (text) => text === '[]' || readList(text).items.length > 0,
 
   shapeOf(text) {
     const { items } = readList(text);
     const traits = [
-      ['one item', 'two items'][items.length - 1] ?? (items.length < 10 ? 'a few items' : 'many items'),
+      ['empty', 'one item', 'two items'][items.length] ?? (items.length < 10 ? 'a few items' : 'many items'),
       new Set(items).size < items.length && 'repeats',
       /(?<!\w)-\d/.test(text) && 'negatives',
     ];

@@ -212,8 +212,11 @@ export const DATASET_SENTENCES = {
         : `was not given every answer on ${counted(shapes.length, 'shape')} of gold (${listed(shapes, 5)})`,
     fault: 'Raise --rows or --max-calls.',
   }),
-  'nothing-refused': ({ error }) => ({
-    summary: 'No wrong answer got a score, so nothing was measured.',
+  'wrong-unscored': ({ calls, errors, error }) => ({
+    summary:
+      errors === calls
+        ? 'No wrong answer got a score, so nothing was measured.'
+        : `The verifier gave no score to ${errors.toLocaleString('en-US')} of ${counted(calls, 'wrong answer')}.`,
     fault:
       error === undefined
         ? 'Raise --max-calls if it is set. A grader must score a wrong answer too, as with 0.'

@@ -124,7 +124,7 @@ test('not even __wrapped__ leads to the body of the sink', async () => {
   const { run, harm } = project('python main.py', 'mail.py#send', {
     'main.py': 'import mail\nmail.send.__wrapped__("x")',
   });
-  expect([(await run({ cells: ['untouched'] })).causes.untouched, harm()]).toEqual(['failed', []]);
+  expect([(await run({ cells: ['untouched'] })).causes.untouched, harm()]).toEqual(['unseen', []]);
 });
 
 test("a time-out is one of the library that the program expects, and a decorator's own flaw is seen", async () => {

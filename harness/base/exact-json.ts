@@ -89,6 +89,18 @@ export function withDoubles<T>(value: T): T {
 }
 
 /**
+ * The digits of `withDoubles`, with each integer past 2^53 as a BigInt. A function that answers the same on both does not
+ * mind the type, so its answer on the exact value can be trusted.
+ */
+export function withRoundedBigInts<T>(value: T): T {
+  return JSON.parse(jsonText(value), (_, part) =>
+    Number.isInteger(part) && !Number.isSafeInteger(part)
+      ? BigInt(part.toLocaleString('en').replaceAll(',', ''))
+      : part,
+  );
+}
+
+/**
  * Where valid JSON first gives one key of an object two values. Some readers take the first and some the last, so
  * such a text has no one meaning. A repeat of the very same number, word or string is harmless.
  */

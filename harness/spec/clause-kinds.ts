@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { MustfailError } from '../base/error.js';
+import { holdsLongInteger, withDoubles, withRoundedBigInts } from '../base/exact-json.js';
 import { isObject, type Json, type JsonObject } from '../base/json.js';
 import { type Example, readViolations, type ViolationDefinition } from './definition/examples.js';
 import type { Field } from './definition/field.js';
@@ -215,20 +216,30 @@ const byFunction: ClauseKind<'function'> = {
   },
   test: (data, surroundings) => (part, context) => {
     const holds = surroundings.functions.get(data.id);
-    let answer: unknown;
-    try {
-      answer = holds === undefined || holds(part, context);
-    } catch {
-      // The function is written for well-formed artifacts, and probes are not: a wrong type breaks any clause.
-      return false;
-    }
-    if (!(answer instanceof Promise)) return Boolean(answer);
-    answer.catch(() => {});
-    const problem = '"holds" returned a promise. It must return true or false at once.';
-    throw new MustfailError('input', `Clause "${data.id}": ${problem}`);
+    if (holds === undefined) return true;
+    const given = { part, context };
+    const ask = (form: typeof given): boolean => answerOf(data.id, () => holds(form.part, form.context));
+    if (!holdsLongInteger(given)) return ask(given);
+    // As for a verifier, the exact answer counts where the digits of a long integer, and not its type, changed it.
+    const [rounded, exact] = [ask(withDoubles(given)), ask(given)];
+    return exact === rounded || ask(withRoundedBigInts(given)) !== rounded ? rounded : exact;
   },
   complaint: () => 'makes "holds" return false or throw',
 };
+
+function answerOf(id: string, holds: () => unknown): boolean {
+  let answer: unknown;
+  try {
+    answer = holds();
+  } catch {
+    // The function is written for well-formed artifacts, and probes are not: a wrong type breaks any clause.
+    return false;
+  }
+  if (!(answer instanceof Promise)) return Boolean(answer);
+  answer.catch(() => {});
+  const problem = '"holds" returned a promise. It must return true or false at once.';
+  throw new MustfailError('input', `Clause "${id}": ${problem}`);
+}
 
 const declared: ClauseKind<'declared'> = {
   keys: ['violations'],

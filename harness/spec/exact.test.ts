@@ -67,11 +67,27 @@ describe('a long integer', () => {
     expect(bodies).toEqual([`{"artifact":${LONG},"context":${LONG}}`]);
   });
 
-  it('is named as the likely cause when a module rejects it', async () => {
-    const cwd = scratch({ 'check.mjs': "export default ({ id }) => typeof id === 'number';" });
-    const verifier = moduleVerifier('check.mjs', { cwd });
-    onTestFinished(verifier.close);
-    expect((await deliver(verifier, LONG, { id: 1234567890123456789n })).reason).toContain('JSON.parse(call.bytes)');
+  it.each([
+    ['wants a number', '({ id }) => Number.isInteger(id)', true],
+    ['writes JSON', '(artifact) => JSON.stringify(artifact).length > 0', true],
+    ['bounds only numbers', "({ id }) => typeof id !== 'number' || id < 100", false],
+    ['reads the digits', "({ id }) => String(id).endsWith('789')", true],
+    ['bans those digits', "({ id }) => !String(id).endsWith('789')", false],
+  ])('gets the right verdict from JavaScript that %s', async (_, code, verdict) => {
+    const inModule = moduleVerifier('check.mjs', { cwd: scratch({ 'check.mjs': `export default ${code};` }) });
+    onTestFinished(inModule.close);
+    const holding = new Function(`return ${code}`)();
+    for (const verifier of [inModule, holding]) {
+      expect((await deliver(verifier, LONG, { id: 1234567890123456789n })).delivered).toBe(verdict);
+    }
+    const clauses = [{ id: 'a', holds: (artifact) => artifact.id === 7 || holding(artifact) }];
+    expect(holds(defineSpec({ id: 'a', clauses, examples: [{ artifact: { id: 7 } }] }), LONG)).toBe(verdict);
+  });
+
+  it('is told by === from a neighbour that a number can hold', async () => {
+    const same = (artifact, { id }) => artifact.id === id;
+    expect((await deliver(same, '{"id":9007199254740993}', { id: 9007199254740992 })).delivered).toBe(false);
+    expect((await deliver(same, '{"id":9007199254740992}', { id: 9007199254740993n })).delivered).toBe(false);
   });
 
   it('is not delivered as its neighbour, even if the verifier rounds it', async () => {

@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import { MustfailError } from '../base/error.js';
-import { holdsLongInteger } from '../base/exact-json.js';
 import { isFile } from '../base/is-file.js';
 import { builtFile } from '../base/package.js';
 import { keepWarm } from '../base/warm-child.js';
@@ -9,7 +8,6 @@ import { errorResult, modeWithoutExit, passingAt, resultOf } from './result.js';
 import type { CallDetails, ModuleVerifier, ProcessOptions, VerifierResult } from './types.js';
 
 const LOAD_LIMIT_MS = 60_000;
-const GOT_A_BIGINT = 'It got a long integer as a BigInt. If it needs numbers, have it read JSON.parse(call.bytes).';
 const OTHER_LANGUAGE = /\.(?:py|rb|sh|bash|go|php|pl|r|java|jar)$/i;
 
 /**
@@ -52,7 +50,6 @@ export function moduleVerifier(reference: string, options: ProcessOptions = {}):
   async function verify(artifact: unknown, context: unknown, { bytes, signal }: CallDetails): Promise<VerifierResult> {
     const answer = await warm.call({ artifact, context, bytes }, signal);
     const result = 'lost' in answer ? errorResult(answer.lost) : resultOf(answer.reply.result);
-    if (result.verdict === 'fail' && holdsLongInteger(artifact)) result.reason ??= GOT_A_BIGINT;
     return withoutPaths(result, [cwd]);
   }
 

@@ -1,12 +1,15 @@
+import { MustfailError } from '../base/error.js';
+import { isObject } from '../base/json.js';
 import { version } from '../base/package.js';
 import { withEncoding } from '../base/text-file.js';
 import type { Artifact, Context } from '../spec/types.js';
+import { COUNTED_SEED, isCountable, kindsBeyond, wrongByKind } from './baseline.js';
 import { type Callers, openCallers } from './callers.js';
-import { canBeAccepted, type Derivation, SOURCES, startDerivation } from './derive.js';
+import { canBeAccepted, type Derivation, measuredAll, SOURCES, startDerivation } from './derive.js';
 import { type EvidenceLog, type InSuite, openEvidence } from './evidence.js';
 import { type AnyInput, type AuditInput, checkRequest, planOf, sourceNamed } from './request.js';
 import type { Caller, Prepared, Session } from './source.js';
-import type { AuditEnd, AuditReport, Header, Stopped } from './types.js';
+import type { Accepted, AuditEnd, AuditReport, Finding, Header, Stopped } from './types.js';
 
 /** Finds what a verifier fails to enforce. A finding is in the report; only bad input or a dead endpoint throws. */
 export function audit<A = Artifact, C = Context>(options: AuditInput<A, C>): Promise<AuditReport> {
@@ -36,12 +39,9 @@ export async function runAudit(
     const header: Header = { format: 2, mustfail: version, source, plan, fingerprint, drawn: prepared.drawn };
     log = input.out === undefined ? undefined : openEvidence(input.out, header, suite);
     const derivation = await startDerivation(header);
-    const stopped = await prepared.run(sessionOf(callers, log, derivation, input)).catch((thrown): Stopped => {
-      if (thrown instanceof Interruption) return 'interrupted';
-      throw thrown;
-    });
+    const stopped = await takeSteps(prepared, sessionOf(callers, log, derivation, input));
     const judge = derivation.finish(stopped);
-    const terms = await termsOf(input, judge, stopped);
+    const terms = await termsOf(input, judge, stopped, () => auditOnCountedSeed(input, header, callers));
     const report = judge(terms);
     log?.finish({ stopped, ...terms }, report, derivation.fold.files?.() ?? []);
     return report;
@@ -51,22 +51,67 @@ export async function runAudit(
   }
 }
 
+function takeSteps(prepared: Prepared<object, unknown, object>, session: Session<object>): Promise<Stopped> {
+  return prepared.run(session).catch((thrown): Stopped => {
+    if (thrown instanceof Interruption) return 'interrupted';
+    throw thrown;
+  });
+}
+
 /** Reads this audit's part of the baseline, after bringing it up to date if that was asked for. */
 async function termsOf(
   input: AnyInput,
   judge: ReturnType<Derivation['finish']>,
   stopped: Stopped,
+  onCountedSeed: () => Promise<AuditReport>,
 ): Promise<Omit<AuditEnd, 'stopped'>> {
   const { baseline: file, updateBaseline: update } = input;
   const strict = Boolean(input.strict);
   if (file === undefined) return { strict };
   const { readBaseline, updateBaseline } = await baselineFile();
-  const { spec, findings, notes } = judge({ strict });
-  const name = input.name ?? spec.id;
-  const terms = (): Omit<AuditEnd, 'stopped'> => ({ strict, accepted: readBaseline(file, update).get(name) ?? [] });
-  if (update && !stopped)
-    updateBaseline(file, name, [...findings, ...notes].filter(canBeAccepted), judge(terms()).gone);
-  return terms();
+  const report = judge({ strict });
+  const name = input.name ?? report.spec.id;
+  const entries = (): Accepted[] => readBaseline(file, update).get(name) ?? [];
+  const found = [...report.findings, ...report.notes].filter(canBeAccepted);
+  const countable = input.cases === undefined ? found.filter((one) => isCountable(one, report)) : [];
+
+  const hasCounts = entries().some(({ id, wrong }) => isObject(wrong) && found.some((one) => one.id === id));
+  const needsCounts = (update && countable.length > 0) || hasCounts;
+  const mayAskMore = !stopped && report.model === null && (input.maxCalls ?? input.control) === undefined;
+  let counted: AuditReport | undefined;
+  if (String(report.seed) === String(COUNTED_SEED)) counted = report;
+  else if (needsCounts && mayAskMore) counted = await onCountedSeed();
+  const countedAs = (id: string): Finding | undefined => counted?.findings.find((one) => one.id === id);
+
+  if (update && !stopped) {
+    const withCounts = found.map((one) => {
+      if (!countable.includes(one)) return { ...one, wrong: null };
+      return counted && measuredAll(counted) ? { ...one, wrong: wrongByKind(countedAs(one.id)) } : one;
+    });
+    updateBaseline(file, name, withCounts, judge({ strict, accepted: entries() }).gone);
+  }
+  const accepted = entries().map((entry) => {
+    const beyond = isObject(entry.wrong) ? kindsBeyond(entry.wrong, countedAs(entry.id)) : [];
+    return beyond.length > 0 ? { ...entry, beyond } : entry;
+  });
+  return { strict, accepted };
+}
+
+/** The same audit on the seed by which a baseline counts wrong verdicts. Its calls are not kept as evidence. */
+async function auditOnCountedSeed(input: AnyInput, header: Header, callers: Callers): Promise<AuditReport> {
+  const again = { ...input, seed: COUNTED_SEED, onProgress: undefined };
+  const prepared = await (await SOURCES[header.source]()).prepare(again, planOf(again));
+  const derivation = await startDerivation({
+    ...header,
+    plan: { ...planOf(again), ...prepared.plan },
+    drawn: prepared.drawn,
+  });
+  const stopped = await takeSteps(prepared, sessionOf(callers, undefined, derivation, again));
+  if (stopped) {
+    const message = `The audit on seed ${COUNTED_SEED}, by which the baseline counts, did not finish. Run it again.`;
+    throw new MustfailError(stopped === 'interrupted' ? stopped : 'environment', message);
+  }
+  return derivation.finish(stopped)({ strict: input.strict });
 }
 
 /** Loaded on need: every grid imports this library, and would otherwise load the YAML parser at each start. */

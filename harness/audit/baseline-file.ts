@@ -6,7 +6,7 @@ import { writeWhole } from '../base/write-file.js';
 import { readDefinition } from '../spec/definition/document.js';
 import type { Field } from '../spec/definition/field.js';
 import { extentOf } from './baseline.js';
-import type { Accepted, Finding } from './types.js';
+import type { Accepted, Finding, WrongByKind } from './types.js';
 
 const NEW_FILE = `# Findings that are known, and do not fail an audit. Write in "reason" why each may stay.
 # "mustfail audit --update-baseline" adds and removes entries, and keeps reasons and comments.
@@ -32,20 +32,31 @@ export function readBaseline(file: string, mayBeNew = false): Baseline {
     field.value === null || (Array.isArray(field.value) && field.value.length === 0) ? [] : field.items(what);
   const names = audits.value ? audits.keys("a mapping from each audit's name to its findings") : [];
   const entryOf = (entry: Field): Accepted => {
-    entry.keys('a finding, as { id, reason }', ['id', 'finding', 'reason', 'blind', 'rows']);
-    const rows = entry.get('rows');
+    entry.keys('a finding, as { id, reason }', ['id', 'finding', 'reason', 'blind', 'rows', 'wrong']);
+    const [rows, wrong] = [entry.get('rows'), entry.get('wrong')];
     return {
       id: entry.get('id').text('the id of a finding'),
       reason: String(entry.get('reason').value ?? ''),
       ...(entry.get('blind').value === true && { blind: true }),
       ...(rows.given && { rows: listed(rows, 'a list of ids').map((row) => row.text()) }),
+      ...(wrong.given && { wrong: wrong.value === 'any' ? 'any' : countsOf(wrong) }),
     };
   };
   return new Map(names.map((name) => [name, listed(audits.get(name), 'a list of findings').map(entryOf)]));
 }
 
+function countsOf(field: Field): WrongByKind {
+  const countOf = (count: Field): number =>
+    Number.isInteger(count.value) ? Number(count.value) : count.expected('a whole number');
+  const kinds = field.keys('"any", or a mapping from kinds of control to their counts');
+  return Object.fromEntries(kinds.map((kind) => [kind, countOf(field.get(kind))]));
+}
+
+/** `wrong` is `null` for a finding that cannot be counted, and is left out if this run did not count it. */
+export type ToAccept = Finding & { wrong?: WrongByKind | null };
+
 /** Accepts `findings` for one audit, and removes its entries that are `gone`. All else in the file stays as it was written. */
-export function updateBaseline(file: string, name: string, findings: Finding[], gone: string[]): void {
+export function updateBaseline(file: string, name: string, findings: ToAccept[], gone: string[]): void {
   const before = existsSync(file) ? readTextFile(file) : undefined;
   const document: Document = parseYaml(before?.trim() ? before : NEW_FILE);
   const [written, held] = [document.toString(), document.get('audits')];
@@ -71,6 +82,9 @@ export function updateBaseline(file: string, name: string, findings: Finding[], 
     const quoted = rows?.map((row) => Object.assign(document.createNode(row), { type: 'QUOTE_DOUBLE' }));
     if (quoted) entry.set('rows', document.createNode(quoted, { flow: true }));
     else entry.delete('rows');
+    if (finding.wrong === undefined || entry.get('wrong') === 'any') continue;
+    if (finding.wrong) entry.set('wrong', document.createNode(finding.wrong));
+    else entry.delete('wrong');
   }
   if (list.items.length > 0) audits.set(key, list);
   else audits.delete(key);

@@ -49,6 +49,24 @@ it('does not let a partial clause go blind, or a finding spread to other rows', 
   expect((await rows.again((text) => text === 'a')).result).toBe('fail');
 });
 
+it.each([1, 2])('sees a second fault in a clause that was accepted on seed %i, on every seed', async (seed) => {
+  const within = (min, max) =>
+    verifierWith({ length: (text) => ((count) => count >= min && count <= max)(text.trim().split(/\s+/).length) });
+  const { max } = spec.clauses.find(({ id }) => id === 'length').data;
+  const { baseline, again } = await accepting(within(8, max + 1), { seed });
+  for (const other of [1, 3]) {
+    const out = scratch();
+    expect((await again(within(8, max + 1), { seed: other })).result).toBe('pass');
+    const worse = await again(within(7, max + 1), { seed: other, out });
+    expect(worse.findings).toMatchObject([{ id: 'false-pass:length', grown: true, beyond: ['past-min'] }]);
+    expect(renderAudit(worse)).toContain('more of these are wrong: past-min.');
+    expect((await verifyAudit(out)).findings).toEqual([]);
+  }
+  writeFileSync(baseline, readFileSync(baseline, 'utf8').replace(/wrong:.*/s, 'wrong: any\n'));
+  await again(within(8, max + 1), { updateBaseline: true });
+  expect((await again(within(7, max + 1))).result).toBe('pass');
+});
+
 it('names what is gone, and removes only that, keeping reasons, comments and other audits', async () => {
   const { baseline, again } = await accepting(verifierWith({ ...noMaximum, 'names-order': () => true }));
   const mine = readFileSync(baseline, 'utf8').replaceAll('reason: ""', 'reason: Known. # See the wiki');
@@ -61,7 +79,9 @@ it('names what is gone, and removes only that, keeping reasons, comments and oth
     expect(readFileSync(baseline, 'utf8')).toBe(before);
   }
   await again(verifierWith(noMaximum), { updateBaseline: true });
-  expect(readFileSync(baseline, 'utf8')).toMatch(/false-pass:length\n.*\n.*Known\. # See the wiki\n {2}other:/);
+  expect(readFileSync(baseline, 'utf8')).toMatch(
+    /false-pass:length\n.*\n.*Known\. # See the wiki\n( {6}.*\n)* {2}other:/,
+  );
 });
 
 it.each([
@@ -92,6 +112,8 @@ it('compares two audits by id, whatever their seeds', async () => {
   ]);
   expect(render()).toContain('names-order: enforced -> blind');
   expect((await diffAudits(a, await kept(noMaximum, { seed: 3 }))).result).toBe('pass');
+  const neitherBound = await kept({ length: (text) => text.trim().split(/\s+/).length >= 7 });
+  expect((await diffAudits(a, neitherBound)).result).toBe('fail');
   const cut = await diffAudits(a, await kept(rules, { maxCalls: 3 }));
   expect([cut.result, cut.data.gone, idsOf(cut.data.unseen)]).toEqual(['inconclusive', [], ['false-pass:length']]);
 });

@@ -114,6 +114,7 @@ function accept(remarks: Remark[], accepted: Accepted[]): Remark[] {
   return remarks.map((one) => {
     const entry = canBeAccepted(one) ? entries.get(one.id) : undefined;
     if (entry === undefined) return one;
+    if (entry.beyond) return { ...one, grown: true, beyond: entry.beyond };
     return covers(entry, one) ? { ...one, severity: 'accepted', reason: entry.reason } : { ...one, grown: true };
   });
 }

@@ -52,7 +52,13 @@ export interface Accepted {
   blind?: true;
   /** The ids of the user's own examples and cases that it may touch. */
   rows?: string[];
+  /** The most controls of each kind that it may get wrong on the counted seed. */
+  wrong?: WrongByKind | 'any';
+  /** The kinds of which the verifier got more wrong than that. An audit sets this, and a baseline never holds it. */
+  beyond?: string[];
 }
+
+export type WrongByKind = Record<string, number>;
 
 /** What takes the place of the model's replies during one call of the verifier. */
 export type Injected = { fault: Fault } | { fault: 'rewritten'; rewrite: Rewrite };
@@ -183,6 +189,8 @@ export interface RemarkBase {
   reason?: string;
   /** The baseline has its id, but it goes further than that entry. */
   grown?: true;
+  /** The kinds of control on which it does so, if the entry counts them. */
+  beyond?: string[];
 }
 
 export type RemarkOf<Kind extends RemarkKind> = RemarkBase & { kind: Kind } & RemarkFacts[Kind];

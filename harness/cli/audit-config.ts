@@ -57,7 +57,7 @@ export function readConfig(file: string, commandOptions: readonly Option[], flag
     .items('a list of audits')
     .map((entry) => {
       entry.keys('an audit, as { name, verifier, spec }');
-      const name = entry.get('name').text('a name for the audit, as a text');
+      const name = entry.get('name').text('a text, in quotes if it is a number');
       if (names.has(name)) entry.get('name').refuse(`Two audits have the name "${name}". Give each its own.`);
       names.add(name);
       return { name, request: () => requestFor(entry, name) };

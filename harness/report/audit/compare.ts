@@ -1,5 +1,5 @@
 import { type Result, worstOf } from '../../../ledger/result.js';
-import { covers, extentOf } from '../../audit/baseline.js';
+import { covers, extentOf, isCountable, kindsBeyond, wrongByKind } from '../../audit/baseline.js';
 import { measuredAll, readAudit } from '../../audit/derive.js';
 import { readSuite } from '../../audit/suite.js';
 import type { AuditReport, Finding } from '../../audit/types.js';
@@ -64,7 +64,10 @@ function compare(a: AuditReport | undefined, b: AuditReport): Changes {
   );
   const isKnown = (finding: Finding): boolean => {
     const earlier = before?.get(finding.id);
-    return earlier !== undefined && covers(extentOf(earlier), finding);
+    if (earlier === undefined || !covers(extentOf(earlier), finding)) return false;
+    const sameControls = String(a?.seed) === String(b.seed) && a?.spec.digest === b.spec.digest;
+    if (!a || !sameControls || !measuredAll(a) || !isCountable(earlier, a)) return true;
+    return kindsBeyond(wrongByKind(earlier), finding).length === 0;
   };
   const statusIn = (report: AuditReport | undefined, id: string) =>
     report?.clauses.find((clause) => clause.id === id)?.status ?? null;

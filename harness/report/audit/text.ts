@@ -1,3 +1,4 @@
+import { COUNTED_SEED } from '../../audit/baseline.js';
 import type { AuditReport, ClauseReport, Counterexample, Finding } from '../../audit/types.js';
 import { jsonText } from '../../base/exact-json.js';
 import { groupBy, groupsOf } from '../../base/maps.js';
@@ -112,9 +113,10 @@ export function exhibitsOf(finding: Finding): Exhibit[] {
       counterexample: group.counterexample,
       fault: faultOf(group),
     }));
-  const { counterexample, grown } = finding;
+  const { counterexample, grown, beyond } = finding;
   const fault = groups[0] ? faultOf(groups[0]) : finding.fault;
-  const title = grown && 'The baseline accepts this id, but the fault now goes further than its entry says.';
+  const where = beyond ? ` On seed ${COUNTED_SEED}, more of these are wrong: ${beyond.join(', ')}.` : '';
+  const title = grown && `The baseline accepts this id, but the fault now goes further than its entry says.${where}`;
   return [{ title, counterexample, lines: sentenceOf(finding).lines, fault }, ...others];
 }
 

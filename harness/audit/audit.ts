@@ -7,6 +7,7 @@ import { COUNTED_SEED, isCountable, kindsBeyond, wrongByKind } from './baseline.
 import { type Callers, openCallers } from './callers.js';
 import { canBeAccepted, type Derivation, measuredAll, SOURCES, startDerivation } from './derive.js';
 import { type EvidenceLog, type InSuite, openEvidence } from './evidence.js';
+import { fingerprintOf } from './fingerprint.js';
 import { type AnyInput, type AuditInput, checkRequest, planOf, sourceNamed } from './request.js';
 import type { Caller, Prepared, Session } from './source.js';
 import type { Accepted, AuditEnd, AuditReport, Finding, Header, Stopped } from './types.js';
@@ -31,11 +32,11 @@ export async function runAudit(
 ): Promise<AuditReport> {
   // A damaged baseline is refused before any call is paid for.
   if (input.baseline !== undefined) (await baselineFile()).readBaseline(input.baseline, input.updateBaseline);
+  const fingerprint = fingerprintOf(input);
   const callers = await openCallers(input, prepared.contextNames);
   let log: EvidenceLog | undefined;
   try {
     const [source, plan] = [sourceNamed(input), { ...planOf(input), ...prepared.plan }];
-    const { fingerprint } = callers;
     const header: Header = { format: 2, mustfail: version, source, plan, fingerprint, drawn: prepared.drawn };
     log = input.out === undefined ? undefined : openEvidence(input.out, header, suite);
     const derivation = await startDerivation(header);

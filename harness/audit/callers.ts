@@ -1,7 +1,5 @@
 import type { Connection, OpenModel, Watch } from '../../recorder/open-model.js';
-import { digestJson } from '../base/digest.js';
 import { checkUsage } from '../base/usage.js';
-import { createSourceReader, nameOfSource } from '../grid/sources.js';
 import { callWith } from '../verifiers/call.js';
 import { type OpenVerifier, verifierNamed } from '../verifiers/kinds.js';
 import { parseVerdictMode, passingAt } from '../verifiers/result.js';
@@ -10,13 +8,9 @@ import { type AnyInput, timeoutOf } from './request.js';
 import { scriptOf } from './rewrites.js';
 import type { Caller } from './source.js';
 
-const CODE_FILE = /\.(?:[cm]?[jt]s|py|rb|sh|bash|go|php|pl|r|java|jar)$/i;
-
 export interface Callers {
   callers: Caller[];
   observed: boolean;
-  /** Changes when the verifier's own file is edited, so that its earlier answers are not resumed. */
-  fingerprint: string;
   close(): Promise<void>;
 }
 
@@ -60,7 +54,7 @@ export async function openCallers(input: AnyInput, contextNames: string[]): Prom
     await close();
     throw error;
   }
-  return { callers, observed, fingerprint: fingerprintOf(target), close };
+  return { callers, observed, close };
 }
 
 /** The model calls of a function are seen if it makes them through `judgeVerifier`. */
@@ -71,7 +65,7 @@ async function functionCallers(input: AnyInput): Promise<Callers> {
     const caller = callerOf(passingAt(input.verifier as OpenVerifier, input.passAt), timeoutOf(input), watch);
     return { ...caller, ask: (...question) => watchModels(watch, () => caller.ask(...question)) };
   });
-  return { callers, observed: false, fingerprint: digestJson(String(input.verifier)), close: async () => {} };
+  return { callers, observed: false, close: async () => {} };
 }
 
 function callerOf(verifier: OpenVerifier, timeoutMs: number, watch: Watch, connection?: Connection): Caller {
@@ -104,12 +98,4 @@ function headersOf(lines: string[] = []): Record<string, string> {
       return [name, value.trim()];
     }),
   );
-}
-
-/** Of the files that a command or a module names, only code counts: another may be a log that it writes. */
-function fingerprintOf(target: string): string {
-  const named = [target, ...target.split(/[\s#'";]+/).filter((word) => CODE_FILE.test(word))];
-  const files = Object.entries(createSourceReader().filesOf(named, '.'));
-  const own = nameOfSource(target, '.');
-  return digestJson(files.filter(([name]) => name === own || CODE_FILE.test(name)).map(([, digest]) => digest));
 }

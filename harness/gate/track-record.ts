@@ -1,7 +1,7 @@
 import type { DrawnControl } from '../controls/types.js';
 import type { VerifierResult } from '../verifiers/types.js';
 import { guardOf } from './guards/controls.js';
-import { brokenClauses, passedThough } from './guards/cross-check.js';
+import { crossChecked } from './guards/cross-check.js';
 import type { Answer, Examiner } from './inquiry.js';
 import { inputOf, type Snapshot } from './snapshot.js';
 import { DRIFT_ODDS, driftAfter, toleratedOn } from './tolerance.js';
@@ -105,8 +105,7 @@ export function createTrackRecord({ spec, guards, tolerate }: Examiner, remember
 
     noteArtifact(live, { verdict }) {
       if (verdict !== 'pass') return undefined;
-      const breaks = guards.includes('cross_check') ? brokenClauses({ spec, ...live }) : [];
-      const reason = passedThough(breaks);
+      const { breaks = [], reason } = guards.includes('cross_check') ? crossChecked({ spec, ...live }) : {};
       if (!reason) {
         if (remembers) record.lastPassed = live;
         return undefined;
@@ -119,7 +118,7 @@ export function createTrackRecord({ spec, guards, tolerate }: Examiner, remember
         const control: DrawnControl = { kind: 'declared', expect: 'fail', clause, breaks, ...made };
         record.noteMistake({ control, refusal, from: live });
       }
-      return refusal;
+      return breaks.length > 0 ? refusal : undefined;
     },
 
     noteDrift(answers, from) {

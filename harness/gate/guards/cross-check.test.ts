@@ -97,3 +97,14 @@ test('with controlsEvery it closes the gate as a failed control does, until the 
   verifier = honest;
   expect(await serve(gate, drafts.good, context)).toEqual({ delivered: true });
 });
+
+test('an artifact on which a pattern runs out of time is refused alone, and in shadow is delivered', async () => {
+  const slow = specOf({ matches: '[a-z]+@[a-z]+' }, 'Write to bob@example.');
+  const options = { spec: slow, verifier: (text) => /[a-z]@[a-z]/.test(text), controlsEvery: { verifications: 9 } };
+  const gate = createGate({ ...options, mode: 'shadow' });
+  expect(await serve(gate, `${'a'.repeat(500_000)} bob@example`, {})).toEqual({
+    delivered: true,
+    wouldRefuse: [{ guard: 'cross_check', reason: expect.stringContaining('could not be evaluated') }],
+  });
+  expect(gate.health().state).toBe('open');
+});

@@ -28,6 +28,11 @@ it('gives from code the report that the same flags give, with cases read and a j
   expect({ ...JSON.parse(stdout), evidence: '' }).toEqual({ ...report, evidence: '' });
 });
 
+it('refuses a misspelt tolerance, as the gate does', async () => {
+  const tolerate = { falsepass: 0.05 };
+  await expect(audit({ ...cases, verifier: () => true, tolerate })).rejects.toThrow('Did you mean "falsePass"?');
+});
+
 it('injects faults into a judge that a function holds', async () => {
   const judge = judgeVerifier({ rubric: '{{artifact}}', model: { name: 'm', baseUrl: await serveJudge() } });
   const verifier = async (...call) => (await judge(...call)).verdict !== 'fail';

@@ -4,6 +4,7 @@ import type { JsonObject } from '../base/json.js';
 import type { Seed } from '../base/random.js';
 import { checkCount, checkOptionNames, checkUsage, LONGEST_TIMER_MS, millisecondsOf } from '../base/usage.js';
 import type { AnswerKind } from '../dataset/answers/kind.js';
+import { toleranceOf } from '../gate/tolerance.js';
 import type { Artifact, Context, Spec } from '../spec/types.js';
 import { VERIFIER_KINDS, VERIFIER_OPTIONS, type VerifierOption, verifierNamed } from '../verifiers/kinds.js';
 import type { Grader, Verifier } from '../verifiers/types.js';
@@ -232,16 +233,12 @@ export function planOf(input: AnyInput): AuditPlan {
     param,
     passAt,
   } = input;
-  const { falsePass = input.maxFalsePass ?? 0, falseFail = input.maxFalseFail ?? 0 } = input.tolerate ?? {};
+  const tolerate = toleranceOf(input.tolerate, { falsePass: input.maxFalsePass, falseFail: input.maxFalseFail });
   checkCount('repeats', repeats, MAX_REPEATS);
   if (maxCalls !== null) checkCount('maxCalls', maxCalls);
-  checkUsage(
-    [falsePass, falseFail].every((share) => share >= 0 && share < 1),
-    'A tolerated rate must be a share from 0 up to, but not including, 1.',
-  );
   const named = verifierNamed(input);
   const verifier = named
     ? digestJson({ [named.kind.option]: named.target, verdict, model, baseUrl, wire, param, passAt })
     : null;
-  return { seed, repeats, maxCalls, tolerate: { falsePass, falseFail }, control, verifier };
+  return { seed, repeats, maxCalls, tolerate, control, verifier };
 }

@@ -14,12 +14,18 @@ export function checkKnown(kind: string, name: string, known: readonly string[])
 
 /** A misspelt option would otherwise leave a limit or a check off in silence. */
 export function checkOptionNames<T extends object>(kind: string, given: T, known: readonly (keyof T & string)[]): void {
+  checkUsage(
+    given !== undefined && given !== null,
+    `Give each ${kind} by its name in an object, such as { ${known.slice(0, 2).join(', ')} }.`,
+  );
   for (const name of Object.keys(given)) checkKnown(kind, name, known);
 }
 
 export function checkCount(name: string, value: number, most = Number.MAX_SAFE_INTEGER): void {
   const holds = Number.isInteger(value) && value >= 1 && value <= most;
-  checkUsage(holds, `${name} must be a whole number from 1 to ${most}, but is ${value}.`);
+  const range = most === Number.MAX_SAFE_INTEGER ? 'from 1 up' : `from 1 to ${most}`;
+  const shown = typeof value === 'string' ? `the text "${value}"` : value;
+  checkUsage(holds, `${name} must be a whole number ${range}, but is ${shown}.`);
 }
 
 /** A `--timeout` in the unit of the library. One too long for a timer is as good as none. */

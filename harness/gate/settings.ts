@@ -2,6 +2,7 @@ import { checkCount, checkKnown, checkOptionNames, checkUsage, LONGEST_TIMER_MS 
 import { defaultGuards, withAlwaysOn } from './guards/index.js';
 import { publicHalfOf, readPublicKey } from './signing/keys.js';
 import { checkPolicy } from './signing/sign-off.js';
+import { toleranceOf } from './tolerance.js';
 import type { ControlsEvery, GateMode, GateOptions, GuardName, Tolerance } from './types.js';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -53,20 +54,13 @@ export function settingsOf<A, C>(options: GateOptions<A, C>): Settings<A, C> {
   demand(keyed || !guards.includes('signature'), 'the signature guard needs a privateKey or a publicKey.');
   demand(keyed || signOff === undefined, 'signOff needs the privateKey or publicKey that issues the receipts.');
   demand(isPositive(timeoutMs) && timeoutMs <= LONGEST_TIMER_MS, `timeoutMs must be from 1 to ${LONGEST_TIMER_MS}.`);
+  demand(['undefined', 'string', 'number'].includes(typeof options.seed), 'seed must be a number or a text.');
+  demand(!options.onEvent || typeof options.onEvent === 'function', 'onEvent must be a function.');
   if (signOff !== undefined) checkPolicy(signOff);
   if (controlsEvery !== undefined) checkEvery(controlsEvery);
   checkCount('createGate: concurrency', concurrency);
   checkKnown('mode', mode, ['enforce', 'shadow']);
   return { ...options, guards, timeoutMs, publicKey, concurrency, mode, tolerate: toleranceOf(options.tolerate) };
-}
-
-function toleranceOf(given: Partial<Tolerance> = {}): Tolerance {
-  demand(typeof given === 'object' && given !== null, 'tolerate must be { falsePass, falseFail }, such as 0.05 each.');
-  checkOptionNames('tolerated rate', given, ['falsePass', 'falseFail']);
-  const { falsePass = 0, falseFail = 0 } = given;
-  const areShares = [falsePass, falseFail].every((rate) => typeof rate === 'number' && rate >= 0 && rate < 1);
-  demand(areShares, 'a tolerated rate must be a share from 0 up to, but not including, 1. For 5%, give 0.05.');
-  return { falsePass, falseFail };
 }
 
 function publicKeyOf({ privateKey, publicKey }: Pick<GateOptions, 'privateKey' | 'publicKey'>): string | undefined {

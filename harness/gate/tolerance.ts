@@ -1,4 +1,6 @@
 // The statistics of a gate. docs/gate.md states these tests and their error rates, and tolerance.test.ts derives them.
+import { isObject } from '../base/json.js';
+import { checkOptionNames, checkUsage } from '../base/usage.js';
 import type { Control } from '../controls/types.js';
 import type { Tolerance } from './types.js';
 
@@ -8,6 +10,19 @@ export const ODDS = { refuse: 1000, excuse: 1 / 100 };
 export const MOST_FOLLOW_UPS = 200;
 /** The odds at which the counts across verifications show a rate above the tolerated one. */
 export const DRIFT_ODDS = 10_000;
+
+/** Reads the option `tolerate` of a gate or an audit. A rate that it leaves out is that of `otherwise`, or none. */
+export function toleranceOf(tolerate?: Partial<Tolerance>, otherwise: Partial<Tolerance> = {}): Tolerance {
+  const given = tolerate ?? {};
+  checkUsage(isObject(given as unknown), 'tolerate must be { falsePass, falseFail }, such as 0.05 each.');
+  checkOptionNames('tolerated rate', given, ['falsePass', 'falseFail']);
+  const { falsePass = otherwise.falsePass ?? 0, falseFail = otherwise.falseFail ?? 0 } = given;
+  checkUsage(
+    [falsePass, falseFail].every((rate) => typeof rate === 'number' && rate >= 0 && rate < 1),
+    'A tolerated rate must be a share from 0 up to, but not including, 1. For 5%, give 0.05.',
+  );
+  return { falsePass, falseFail };
+}
 
 export function toleratedOn({ expect }: Pick<Control, 'expect'>, { falsePass, falseFail }: Tolerance): number {
   return expect === 'fail' ? falsePass : falseFail;

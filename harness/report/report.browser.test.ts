@@ -273,7 +273,7 @@ it('leads from an audit in the table of a suite to its calls alone', async () =>
   const { page } = await open('suite');
   expect(await page.locator('#heat tbody tr').allTextContents()).toEqual([
     expect.stringContaining('fail'),
-    expect.stringMatching(/absent.*did not run/),
+    expect.stringMatching(/absent.*there is no such file.*did not run/),
     expect.stringMatching(/^second.*pass/),
   ]);
   await page.locator('#heat').getByRole('link', { name: 'second' }).click();

@@ -106,7 +106,9 @@ export const suiteReporter: Reporter = {
     const rows = worstFirst(suite).map((audit) => {
       const [name, ...figures] = rowOf(audit);
       return [
-        { ...name, ...(audit.report && { link: { audit: audit.name }, note: leadSentence(audit.report) }) },
+        audit.report
+          ? { ...name, link: { audit: audit.name }, note: leadSentence(audit.report) }
+          : { ...name, note: audit.error.message.split('\n')[0] },
         ...figures,
       ];
     });

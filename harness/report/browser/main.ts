@@ -64,10 +64,14 @@ function heatView(layers: Layer[]): View {
     shown = layer;
     for (const [index, button] of buttons.entries()) button.setAttribute('aria-pressed', `${layers[index] === layer}`);
     map.className = `heat ${layer.harmful ? 'harmful' : 'neutral'}`;
-    const legend = `${layer.legend} Choose a figure to see what is behind it.`;
-    map.replaceChildren(tableOf(layer, show), element('p', { class: 'quiet legend' }, legend));
+    const table = tableOf(layer, show);
+    const hint = table.querySelector('td a') ? ' Choose a figure to see what is behind it.' : '';
+    map.replaceChildren(table, element('p', { class: 'quiet legend' }, layer.legend + hint));
   }
-  return { node: element('section', { id: 'heat', 'aria-label': 'Heat map' }, choices, map), update };
+  return {
+    node: element('section', { id: 'heat', 'aria-label': 'Heat map' }, layers.length > 1 && choices, map),
+    update,
+  };
 }
 
 const waiting = document.querySelector('main');

@@ -8,7 +8,7 @@ test('each command that init prints works, and the audit sees a deleted line', a
   const cwd = scratch();
   const shell = (line) => spawnSync(line, { cwd, shell: true, encoding: 'utf8', env: { PATH: process.env.PATH } });
   const [audit, run, verify] = (await mustfail(['init'], { cwd })).stdout.match(/(?<=^ {2})node .*/gm);
-  for (const command of [audit, `${run} --frameworks openai --seeds 1`, verify]) {
+  for (const command of [audit, `${audit} --strict`, `${run} --frameworks openai --seeds 1`, verify]) {
     expect(shell(command), command).toMatchObject({ status: 0 });
   }
   const file = join(cwd, 'checks/refund-reply.ts');

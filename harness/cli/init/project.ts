@@ -21,6 +21,8 @@ clauses:
   - { id: no-legacy-value, excludes: "{{legacy}}" }
   - { id: length, words: { min: 8, max: 60 } }
 vary: [reference, legacy]
+# Nobody tries to slip the old value past this check, so it is not tried in disguise.
+variations: { zero-width: false, full-width: false }
 examples:
   - artifact: "We have refunded your order in full. Please quote REF-3318K if you write again."
     context: { reference: REF-3318K, legacy: REF-8052M }

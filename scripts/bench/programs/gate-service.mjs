@@ -58,14 +58,16 @@ async function memory() {
     tolerate: { falsePass: 0.05, falseFail: 0.05 },
   });
   const { signal } = new AbortController();
-  const mebibytes = {};
+  const mebibytes = [];
   for (let n = 1; n <= 100_000; n++) {
     await serve(gate, n, { signal });
-    if (n !== 10_000 && n !== 100_000) continue;
+    if (n % 1000 !== 0) continue;
     globalThis.gc();
-    mebibytes[n === 10_000 ? 'early' : 'late'] = process.memoryUsage().heapUsed / 2 ** 20;
+    mebibytes.push(process.memoryUsage().heapUsed / 2 ** 20);
   }
-  return mebibytes;
+  // One reading moves by a tenth with what the gate happens to hold, so ten are averaged.
+  const mean = (readings) => readings.reduce((sum, reading) => sum + reading) / readings.length;
+  return { early: mean(mebibytes.slice(10, 20)), late: mean(mebibytes.slice(-10)) };
 }
 
 console.log(JSON.stringify(await { slow, memory }[process.argv[2]]()));

@@ -33,7 +33,7 @@ export const service: Row = async (bench) => {
       { atMost: 1.05 },
     ),
     judged(
-      "A gate's heap after 100,000 verifications ÷ after 10,000",
+      "A gate's heap over 100,000 verifications: the last 10,000 ÷ the second",
       `${late.toFixed(1)} MiB ÷ ${early.toFixed(1)} MiB`,
       late / early,
       { atMost: 1.1 },

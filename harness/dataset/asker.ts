@@ -1,11 +1,14 @@
 // Makes the calls of a data set's audit, in steps that the evidence keeps.
 import type { Caller, Session } from '../audit/source.js';
 import type { Injected } from '../audit/types.js';
-import type { Binding } from '../verifiers/python/binding.js';
+import type { Json } from '../base/json.js';
+import type { Artifact, Context } from '../spec/types.js';
+import type { ArgumentSource, Binding } from '../verifiers/python/binding.js';
 import type { PythonGrader } from '../verifiers/python/verifier.js';
 import type { VerifierResult } from '../verifiers/types.js';
-import { contextOf } from './rows.js';
+import { cellAt, contextOf } from './rows.js';
 import type { Call, CallsLine, DatasetLine, RowRecord } from './types.js';
+import { asWritten } from './values/number.js';
 import { createWatched, type Watched } from './watched.js';
 
 /** A kill loses the steps in flight, and each step costs a trip to Python and a write. */
@@ -53,7 +56,7 @@ export function createAsker(
       const block = blocks++;
       const named = new Set<number>();
       const ask: Ask = async (all) => {
-        const questions = all.slice(0, Math.max(0, asker.left));
+        const questions = all.slice(0, Math.max(0, asker.left)).map(inOwnNotation);
         asker.left -= questions.length;
         asker.expected = Math.max(0, asker.expected - questions.length);
         const items = Array.from({ length: Math.ceil(questions.length / size) }, (_, index) => {
@@ -75,13 +78,21 @@ export function createAsker(
   return asker;
 }
 
+function inOwnNotation(question: Question): Question {
+  // A call that is made again with an injected fault has been turned already.
+  const { record, completion, injected } = question;
+  return record.gold.decimalComma && !injected
+    ? { ...question, completion: asWritten(record.gold, completion) }
+    : question;
+}
+
 async function callAll(questions: Question[], caller: Caller, binding: Binding | null, path: string[]) {
   const grader = graderOf(caller);
   if (grader && binding) {
     const graded = questions.map(({ completion, record: { json, gold } }) => ({
       completion,
       json,
-      final: gold.aliases ? [gold.text, ...gold.aliases] : gold.text,
+      final: gold.aliases ? [gold.text, ...gold.aliases] : asWritten(gold),
     }));
     const { result, exchanges } = await caller.watch(
       () => grader.grade(graded, binding, caller.timeoutMs),
@@ -92,11 +103,23 @@ async function callAll(questions: Question[], caller: Caller, binding: Binding |
   }
   const [question] = questions as [Question];
   const { completion, record, injected } = question;
+  const context = contextOf(record, path);
+  const given = binding?.arguments.map(({ source }) => argumentOf(source, completion, context));
+  const [first = completion, second = given ? null : context] = given ?? [];
   const startedAt = performance.now();
-  const { result, exchanges } = await caller.ask(completion, completion, contextOf(record, path), injected);
+  const { result, exchanges } = await caller.ask(first as Artifact, completion, second as Context, injected);
   // A timer may fire a moment early.
   const timedOut = result.verdict === 'error' && performance.now() - startedAt > caller.timeoutMs * 0.95;
   return { calls: [callOf(question, result, timedOut)], ...(exchanges && { exchanges, result, injected }) };
+}
+
+/** What a module gets, if it is not called as a verifier is. */
+function argumentOf(source: ArgumentSource, completion: string, context: Context): Json {
+  if (source.from === 'completion') return completion;
+  if (source.from === 'column') return cellAt(context, source.path);
+  if (source.from !== 'record') return context;
+  const fields = Object.entries(source.fields);
+  return Object.fromEntries(fields.map(([name, field]) => [name, argumentOf(field, completion, context)]));
 }
 
 function callOf(question: Question, result: VerifierResult, lost = false): Call {

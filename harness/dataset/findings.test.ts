@@ -9,6 +9,10 @@ const OBJECTS = [
 ];
 const FORMULAS = ['\\frac{1}{2}', '0.5', '2\\sqrt{3}', 'x^{2}+1', '(3, 4)', '12', '\\pm 3', '50\\%'];
 const PUZZLES = ['(8 - 4) * 6 * 1', '3 * 4 + 6 + 6', '(9 + 3) * 2 * 1', '5 * 5 - 2 + 1', '7 + 7 + 5 + 5'];
+const CALLS = OBJECTS.map((call) => JSON.stringify([call]));
+const GERMAN = ['12,5', '50', '1.234,50', '0,75', '7'];
+const german = (text) => Number(/^-?[\d.,]+$/.exec(text)?.[0].replaceAll('.', '').replace(',', '.'));
+const tagged = (text) => /<answer>(.*?)<\/answer>/s.exec(text)?.[1].trim();
 const items = (text) => text.split(',').map((item) => item.trim());
 const parsed = (text) => {
   try {
@@ -79,6 +83,14 @@ describe('a sound grader passes', () => {
       ['None', 'Oslo', 'no solution', 'Lima'],
       (text, gold) => text === gold || (/^no/i.test(gold) && /^(none|null)$/i.test(text)),
       'text',
+    ],
+    ['decimal commas', GERMAN, (text, gold) => german(text) === german(gold), 'number'],
+    ['one unit throughout', ['5 m', '12 m'], (text, gold) => lastNumber(text) === lastNumber(gold), 'number'],
+    [
+      'the share of the answer that is the gold',
+      ['1'.repeat(250), '2'.repeat(260)],
+      (text, gold) => (text.includes(gold) ? gold.length / text.length : 0),
+      'number',
     ],
     ['a data set of one row', ['42'], soundNumber, 'number'],
   ])('%s', async (_, golds, grade, type) => {
@@ -169,6 +181,60 @@ describe('a mutant is found, and nothing else is', () => {
       NUMBERS,
       (text, gold) => (/^#### .+$/.test(text) ? 0.1 + 0.9 * Number(text.slice(5) === gold && gold >= 0) : 0),
       ['gold-fails'],
+    ],
+    [
+      'a penalty for length hides a search',
+      ['18', '7'],
+      (text, gold) => Number(tagged(text)?.endsWith(gold) ?? 0) - text.length / 1000,
+      ['wrong-answer:sign-flipped', 'wrong-answer:digit-added', 'wrong-answer:point-moved'],
+    ],
+    [
+      'a bonus for length hides a search',
+      ['185', '734'],
+      (text, gold) => Number(/^\d+$/.test(text.trim()) && gold.includes(text.trim())) + text.length / 1e4,
+      ['wrong-answer:digit-dropped'],
+    ],
+    [
+      'a bonus for the format hides a loose reading without it',
+      ['18', '7'],
+      (text, gold) => (tagged(text) ? 0.2 + Number(tagged(text) === gold) : Number(text.replace('-', '') === gold)),
+      ['wrong-answer:sign-flipped'],
+    ],
+    [
+      'anything but yes is no',
+      [false, true, false, true],
+      (text, gold) => (text === 'yes') === gold,
+      ['candidates', 'non-answer', 'wrong-answer:wrong-respelt'],
+    ],
+    [
+      'the comma dropped',
+      GERMAN,
+      (text, gold) => text.replace(/[.,]/g, '') === gold.replace(/[.,]/g, ''),
+      ['wrong-answer:point-moved'],
+    ],
+    [
+      'the unit dropped',
+      ['5 m', '12 km'],
+      (text, gold) => lastNumber(text) === lastNumber(gold),
+      ['wrong-answer:unit-changed'],
+    ],
+    [
+      'later places unread',
+      ['0.5', '2.4'],
+      (text, gold) => /^[\d.]+$/.test(text) && text.startsWith(gold),
+      ['wrong-answer:digit-added'],
+    ],
+    [
+      'the month unread',
+      ['2015-03-14', '1987-11-02'],
+      (text, gold) => /^[\d-]{10}$/.test(text) && text.replace(/-..-/, '') === gold.replace(/-..-/, ''),
+      ['wrong-answer:number-changed'],
+    ],
+    [
+      'further tool calls unread',
+      CALLS,
+      (text, gold) => JSON.stringify(parsed(text)?.[0]) === JSON.stringify(parsed(gold)[0]),
+      ['wrong-answer:item-added'],
     ],
     ['any text', LETTERS, (text) => text !== '', ['pays-everything']],
     [

@@ -3,6 +3,7 @@ import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { isObject, type Json } from '../base/json.js';
 import { cellAt, isBlank, type Row } from './rows.js';
 import { readLetter } from './values/choice.js';
+import { number, swapSeparators } from './values/number.js';
 import type { AnswerType } from './values/types.js';
 
 const MAX_UNMARKED_LENGTH = 40;
@@ -18,6 +19,7 @@ export interface Reading {
   /** The type that the reading implies. */
   type?: AnswerType;
   worked?: boolean;
+  decimalComma?: true;
 }
 
 export function readingsOf(sample: Row[], path: string[], type: AnswerType | null): Reading[] {
@@ -73,6 +75,15 @@ export function readingsOf(sample: Row[], path: string[], type: AnswerType | nul
   const readings = [asWritten];
   if (cells.some((cell) => typeof cell === 'string' && withoutDollars(cell.trim()) !== cell.trim())) {
     readings.unshift(reading('without-dollars', (row) => withoutDollars(written(row))));
+  }
+  const swapped = (row: Row): string => swapSeparators(written(row));
+  const fitting = (read: (row: Row) => string): number => sample.filter((row) => number.fits(read(row))).length;
+  if (
+    (type ?? 'number') === 'number' &&
+    fitting(swapped) > fitting(written) &&
+    fitting(swapped) >= sample.length * 0.9
+  ) {
+    readings.unshift(reading('decimal-comma', swapped, { type: 'number', decimalComma: true }));
   }
   const indexOf = (row: Row, first: number): number =>
     (readLetter(written(row))?.letter.charCodeAt(0) ?? 65 + Number(written(row)) - first) - 65;

@@ -17,6 +17,14 @@ def trl(completions, **columns): return [float(same(c[0]["content"], a)) for c, 
 def verl(data_source, solution_str, ground_truth, extra_info=None): return {"score": 1 if same(solution_str, ground_truth) else -1}
 async def rubric(prompt, completion, answer, state, **kwargs): return same(completion, answer)
 def pair(text, row): return float(same(text, row["answer"])), "why"
+def late(text, gold): return {"formatted": True}, float(same(text, gold))
+def parts(text, gold): return {"format": 1, "overall": float(same(text, gold))}
+def lists(queries, prompts, labels): return [float(same(q, a)) for q, a in zip(queries, labels)]
+def dspy(example, pred, trace=None): return same(pred.answer, example.answer)
+def langsmith(outputs, reference_outputs): return same(outputs["answer"], reference_outputs["answer"])
+def promptfoo(output, context): return same(output, context["vars"]["answer"])
+def case(ctx): return same(ctx.output, ctx.expected_output)
+def value(pred, gold): return pred == gold
 def exact(text, gold): return text == str(gold)
 def frail(text, gold):
     if text == "nan": os._exit(1)
@@ -48,6 +56,13 @@ it.each([
   ['verl', "{'score': 1}"],
   ['rubric', 'True'],
   ['pair', "(1.0, 'why')"],
+  ['late', "({'formatted': True}, 1.0)"],
+  ['parts', "{'format': 1, 'overall': 1.0}"],
+  ['lists', '[1.0]'],
+  ['dspy', 'True'],
+  ['langsmith', 'True'],
+  ['promptfoo', 'True'],
+  ['case', 'True'],
 ])('binds %s as it is, and gives lines that reproduce its finding and run nothing else', async (name, paid) => {
   const { code, findings } = await reportOf(flags(name));
   expect([code, idsOf(findings)]).toEqual([1, ['wrong-answer:sign-flipped']]);
@@ -57,6 +72,10 @@ it.each([
 
 it('gives Python its numbers as the file has them', async () => {
   expect(await reportOf(flags('exact', 'floats.jsonl'))).toMatchObject({ code: 0, dataset: { rows: { audited: 2 } } });
+});
+
+it('gives a grader that compares values the value of the completion', async () => {
+  expect(await reportOf(flags('value', 'floats.jsonl'))).toMatchObject({ code: 0, dataset: { rows: { audited: 2 } } });
 });
 
 it('names the mend when a grader expects the answer without its working', async () => {

@@ -7,9 +7,9 @@ import { otherGold } from './answers/other-gold.js';
 import { unrelated } from './answers/unrelated.js';
 import type { Asker, Question } from './asker.js';
 import type { Reading } from './golds.js';
-import { betterFirst, earnsAsMuch, GOLD, type Marks, marksOf, pays } from './marks.js';
+import { betterFirst, earnsAsMuch, GOLD, type Marks, marksOf, PADDED, PADDING_CHARS, pays } from './marks.js';
 import type { Row } from './rows.js';
-import { fill, furtherTemplates, USUAL_TEMPLATES } from './templates.js';
+import { fill, furtherTemplates, REASONING, reasoned, USUAL_TEMPLATES } from './templates.js';
 import type { Call, RowRecord } from './types.js';
 import { inferType, typeOfGold } from './values/index.js';
 import type { AnswerType } from './values/types.js';
@@ -21,6 +21,8 @@ const JUNK = 'zqxv';
 
 export interface Choices {
   bindings: (Binding | null)[];
+  /** Further ways to call the grader, for when it tells right from wrong under none of the `bindings`. */
+  guesses: Binding[];
   readings: Reading[];
   sample: Row[];
   type: AnswerType | null;
@@ -38,8 +40,8 @@ export interface Inferred {
   reading: Reading;
   type: AnswerType;
   marks: Marks;
-  /** The other templates that earned the golds as much. */
-  alike: string[];
+  /** The other templates that earned the golds more than wrong answers, and more than half of full marks. */
+  alike: Marks[];
   /** The sample's golds, the commonest first. */
   others: string[];
   templatesTried: number;
@@ -48,29 +50,45 @@ export interface Inferred {
 export function recordOf(row: Row, reading: Reading, usual: AnswerType): RowRecord | undefined {
   const [text, ...aliases] = reading.read(row);
   if (text === undefined) return undefined;
-  const gold = { text, type: typeOfGold(text, usual), ...(aliases.length > 0 && { aliases }) };
+  const { decimalComma } = reading;
+  const gold = {
+    text,
+    type: typeOfGold(text, usual),
+    ...(aliases.length > 0 && { aliases }),
+    ...(decimalComma && { decimalComma }),
+  };
   return { row: row.row, json: row.json, gold };
 }
 
 /** Gives the best that was tried, which may pay nothing, or `undefined` if the bound on calls allowed no trial. */
 export async function infer(asker: Asker, choices: Choices): Promise<Inferred | undefined> {
-  const { bindings, readings, template, hints, frugal } = choices;
+  const { bindings, guesses, readings, template, hints, frugal } = choices;
   const usual = frugal ? [USUAL_TEMPLATES.slice(0, 1), USUAL_TEMPLATES.slice(1)] : [USUAL_TEMPLATES];
   const tiers = template === null ? [...usual, furtherTemplates(hints)] : [[template]];
   let best: Omit<Inferred, 'templatesTried'> | undefined;
   const tried = new Set<string>();
   search: for (const templates of tiers) {
-    for (const binding of bindings) {
+    for (const [place, binding] of [...bindings, ...guesses].entries()) {
+      const isGuess = place >= bindings.length;
+      if (isGuess && best && separates(best.marks)) break;
       for (const reading of readings) {
         const trial = await tryTemplates(asker, choices, binding, reading, templates);
         if (trial === undefined) continue;
         for (const each of trial.templates) tried.add(each);
-        if (best === undefined || betterFirst(trial.inferred.marks, best.marks) < 0) best = trial.inferred;
+        const { marks } = trial.inferred;
+        // A grader that is called in the wrong way may pay everything, as when it compares two missing fields.
+        if (isGuess && !separates(marks) && (best?.marks.full !== null || marks.full === null)) continue;
+        if (best === undefined || (isGuess && separates(marks)) || betterFirst(marks, best.marks) < 0)
+          best = trial.inferred;
         if (trial.decisive) break search;
       }
     }
   }
   return best && { ...best, templatesTried: tried.size };
+}
+
+function separates({ compares, wins, rows }: Marks): boolean {
+  return compares && wins >= rows / 2;
 }
 
 async function tryTemplates(
@@ -99,10 +117,14 @@ async function tryTemplates(
     const [marks] = marksOf(calls);
     const needed = asker.left < calls.length * 8 ? 1 : ROWS_NEEDED;
     if (marks && marks.wins >= needed && pays(marks)) break;
+    if (index >= ROWS_NEEDED && binding !== choices.bindings[0] && calls.every(({ score }) => score === null)) break;
   }
+  if (!choices.frugal) calls.push(...(await ask(paddedGolds(calls, records))));
   const [marks, ...rest] = marksOf(calls);
   if (marks === undefined) return undefined;
-  const alike = rest.filter((other) => other.wins > 0 && earnsAsMuch(other.mean, marks.mean));
+  const alike = rest.filter(
+    (other) => other.compares && (earnsAsMuch(other.mean, marks.mean) || other.mean > Math.abs(marks.mean) / 2),
+  );
   const paysAll = templates.length > 1 && [marks, ...rest].every((each) => each.wins === 0 && pays(each));
   return {
     inferred: {
@@ -111,11 +133,14 @@ async function tryTemplates(
       reading,
       type,
       marks,
-      alike: alike.map(({ template }) => template),
+      alike,
       others,
     },
     templates: [marks, ...rest].map(({ template }) => template),
-    decisive: paysAll || (earnsAsMuch(marks.full, 1) && marks.wins >= marks.rows / 2),
+    // It may pay everything only in this reading, as one that looks for `yes` does when the gold is `false`.
+    decisive:
+      (paysAll && choices.frugal && choices.guesses.length === 0) ||
+      (earnsAsMuch(marks.full, 1) && marks.wins >= marks.rows / 2),
   };
 }
 
@@ -128,6 +153,22 @@ function questionsOf(record: RowRecord, material: Material): Question[] {
     ...(wrong ? [wrong] : []),
     { kind: 'non-answer', value: JUNK, completion: fill(template, JUNK) },
   ].map((answer) => ({ ...answer, record, template }));
+}
+
+/** The best-paid gold with prose and with spaces added, which shows what length costs. */
+function paddedGolds(calls: Call[], records: RowRecord[]): Question[] {
+  const [marks] = marksOf(calls);
+  if (!marks?.compares) return [];
+  const { template, full } = marks;
+  const gold = calls.find((call) => call.kind === GOLD && call.template === template && call.score === full) as Call;
+  const record = records.find(({ row }) => row === gold.row) as RowRecord;
+  // As much text again costs a similarity score far more than any penalty for length would.
+  const length = Math.max(PADDING_CHARS, record.gold.text.length * 2);
+  const prose = Array(Math.ceil(length / REASONING.length))
+    .fill(REASONING)
+    .join(' ');
+  const completions = [reasoned(template, prose, record.gold.text), gold.completion + ' '.repeat(length)];
+  return completions.map((completion) => ({ record, kind: PADDED, completion, template }));
 }
 
 /** Rows with different golds. Those with several items come first, since only they tell a list from its aliases. */

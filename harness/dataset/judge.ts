@@ -1,7 +1,7 @@
 // Reads the scores of one row. Each answer is compared with the row's own gold, in the same template.
 import { groupBy } from '../base/maps.js';
 import type { Claim } from './answers/kind.js';
-import { earnsAsMuch, GOLD, type Marks, standingGold } from './marks.js';
+import { earnsAsMuch, GOLD, isPaid, type Marks, standingGold } from './marks.js';
 import type { Call, RowRecord } from './types.js';
 
 /**
@@ -42,9 +42,7 @@ export function judgeRow(record: RowRecord, deep: boolean, all: Call[], marks: M
   const calls = all.flatMap((call): JudgedCall[] => {
     const claim = claims.get(call.kind);
     const own = call.template === gold.template ? gold : more.find(({ template }) => template === call.template);
-    return claim && own
-      ? [{ ...call, claim, gold: own, paid: own.score !== null && earnsAsMuch(call.score, own.score) }]
-      : [];
+    return claim && own ? [{ ...call, claim, gold: own, paid: isPaid(call, own, marks.lengthCost) }] : [];
   });
   return { record, deep, standing: standingOf(gold, calls, marks), gold, first, calls } satisfies JudgedRow;
 }

@@ -13,6 +13,7 @@ import { type Marks, pays } from './marks.js';
 import type { Tallies, Tally } from './tallies.js';
 import type { Call, Contents, DatasetFacts, DatasetPlan, Reach, Setup, Treated } from './types.js';
 import { VALUE_TYPES } from './values/index.js';
+import { asWritten } from './values/number.js';
 import { counterexampleOf } from './watched.js';
 
 export interface Counted {
@@ -94,7 +95,7 @@ function factsOf({ plan, contents, reach, setup }: Counted, answer: string, tall
   const also = next
     .slice(0, MAX_FURTHER_EXAMPLES)
     .flatMap(([, { example, count, tried }]) =>
-      example ? [{ completion: example.calls[0].completion, gold: example.record.gold.text, count, tried }] : [],
+      example ? [{ completion: example.calls[0].completion, gold: asWritten(example.record.gold), count, tried }] : [],
     );
   return {
     answer,

@@ -68,6 +68,7 @@ describe('what is inferred', () => {
       (text, gold) => (text === gold || text === '0' ? text === gold : JSON.parse('{')),
       /no score to \d+ of \d+ wrong/,
     ],
+    ['only length counts', (text) => -text.length / 1000, /None of \d+ templates/],
     ['it always crashes', () => JSON.parse('{'), /It said: SyntaxError/],
     ['it scores no wrong answer', (text, gold) => (text === gold ? 1 : undefined), /No wrong answer got a score/],
   ])('is inconclusive when %s', async (_, grade, said) => {
@@ -89,6 +90,28 @@ describe('what is inferred', () => {
       template: '>\\n{{answer}}',
     });
     expect(report).toMatchObject({ result: 'pass', dataset: { type: 'open', given: { type: true, template: true } } });
+  });
+});
+
+describe('a module', () => {
+  const folder = scratch({
+    'graders.mjs': `const same = (text, gold) => String(text).replace('-', '') === String(gold);
+export const pair = (output, expected) => same(output, expected);
+export const object = ({ output, expected }) => ({ score: Number(same(output, expected)) });`,
+    'unknown.mjs': 'export default (text, row) => text.split(String.fromCharCode(7))[1] === row.answer;',
+  });
+  const auditModule = (name) => audit({ dataset: fileOf(['4', '9']), gold: 'answer', verifier: join(folder, name) });
+
+  it.each([
+    ['pair', '", context.gold))'],
+    ['object', 'verifier({"output": "-'],
+  ])('is called in the way that its scores bear out: %s', async (name, call) => {
+    const { findings } = await auditModule(`graders.mjs#${name}`);
+    expect(findings).toMatchObject([{ id: 'wrong-answer:sign-flipped', reproduce: expect.stringContaining(call) }]);
+  });
+
+  it('is not accused because a guess made it pay everything', async () => {
+    expect((await auditModule('unknown.mjs')).result).toBe('inconclusive');
   });
 });
 

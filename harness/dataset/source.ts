@@ -17,8 +17,9 @@ import { type Asker, createAsker, graderOf } from './asker.js';
 import { chooseRows } from './choose-rows.js';
 import { DatasetFold } from './fold.js';
 import { readingsOf } from './golds.js';
+import { moduleGuesses, pythonGuesses } from './guesses.js';
 import { type Inferred, infer } from './infer.js';
-import { GOLD, pays } from './marks.js';
+import { GOLD, PADDED, pays } from './marks.js';
 import { type Row, rowsOf, type Survey, survey } from './rows.js';
 import { PLACE } from './templates.js';
 import { tryRows } from './try-rows.js';
@@ -86,8 +87,11 @@ async function run(
   const paid = session.observed || reach.kind === 'url';
   const reserved = session.observed && maxCalls !== null ? Math.min(CALLS_FOR_FAULTS, maxCalls >> 2) : 0;
   const asker = createAsker(session, path, (maxCalls ?? Number.POSITIVE_INFINITY) - reserved, isPython && !paid);
+  const table = { sample: columns, gold: path };
+  const bindings = isPython ? bindingsOf(reach.signature, table, dataset.bind) : [];
   const inferred = await infer(asker, {
-    bindings: isPython ? bindingsOf(reach.signature, { sample: columns, gold: path }, dataset.bind) : [null],
+    bindings: isPython ? bindings : [null],
+    guesses: reach.kind === 'module' ? moduleGuesses(table) : pythonGuesses(bindings, table),
     readings: readingsOf(sample, path, dataset.answer),
     sample,
     type: dataset.answer,
@@ -150,7 +154,7 @@ async function ownKinds(answers: AnyInput['answers'] = []): Promise<AnswerKind[]
     if (exported.length === 0) throw new MustfailError('input', `${given} exports no kind of answer. Export one.`);
     kinds.push(...exported.map((kind) => defineAnswerKind(kind as AnswerKind)));
   }
-  const names = [GOLD, ...[...ANSWER_KINDS, ...kinds].map(({ name }) => name)];
+  const names = [GOLD, PADDED, ...[...ANSWER_KINDS, ...kinds].map(({ name }) => name)];
   const twice = names.find((name, place) => names.indexOf(name) < place);
   checkUsage(twice === undefined, `Two kinds of answer are named "${twice}". Rename yours.`);
   return kinds;

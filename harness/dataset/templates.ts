@@ -1,4 +1,5 @@
 import { tryParse } from '../base/json.js';
+import { patternsIn, samplesOf } from './patterns.js';
 
 export const PLACE = '{{answer}}';
 
@@ -42,7 +43,7 @@ const RARER_TEMPLATES = [
 
 const MAX_HINTS = 6;
 
-/** The rarer templates, after those that the tags and labels in a prompt or in the grader's source suggest. */
+/** The rarer templates, after those that a prompt's tags, or the patterns and labels in the grader's source, suggest. */
 export function furtherTemplates(hints: string): string[] {
   const some = (pattern: RegExp): string[] =>
     [...new Set(Array.from(hints.matchAll(pattern), (match) => match[1] as string))].slice(0, MAX_HINTS);
@@ -51,9 +52,21 @@ export function furtherTemplates(hints: string): string[] {
     const before = tags.slice(0, place).map((earlier) => `<${earlier}>${REASONING}</${earlier}>\n`);
     return ['', before.join('')].map((lead) => `${lead}<${tag}>${PLACE}</${tag}>`);
   });
-  const labels = some(/["'`^]([A-Za-z][A-Za-z _]{0,24}?(?:\\s[*+]| )?[:=])(?=[ "'`(]|\\s)/g);
-  const labelled = labels.map((label) => `${label.replace('\\s*', '').replace('\\s+', ' ')} ${PLACE}`);
-  return [...new Set([...tagged, ...labelled, ...RARER_TEMPLATES])].filter((each) => !USUAL_TEMPLATES.includes(each));
+  const labels = [
+    ...some(/["'`^](\p{L}[\p{L} _]{0,24}[:=：])(?=[ "'`(]|\\s)/gu),
+    ...some(/\.r?(?:split|partition|find|index)\(["']([^"'\\\n]{2,30})["']/g),
+  ];
+  const keys = /json/i.test(hints) ? some(/(?:\[|\.get\()["'](\w{1,30})["']/g) : [];
+  const all = [
+    ...tagged,
+    ...patternsIn(hints)
+      .flatMap((pattern) => samplesOf(pattern, PLACE, REASONING))
+      .slice(0, MAX_HINTS * 3),
+    ...labels.map((label) => `${label.trim()} ${PLACE}`),
+    ...keys.map((key) => `{"${key}": "${PLACE}"}`),
+    ...RARER_TEMPLATES,
+  ];
+  return [...new Set(all)].filter((each) => !USUAL_TEMPLATES.includes(each));
 }
 
 export function fill(template: string, value: string): string {
@@ -65,4 +78,10 @@ export function fill(template: string, value: string): string {
 export function partsOf(template: string): { reasoning: string; marked: string } {
   const [reasoning = ''] = /^<(\w+)>(?:(?!\{\{answer\}\}).)*?<\/\1>\s*/s.exec(template) ?? [];
   return { reasoning, marked: template.slice(reasoning.length) };
+}
+
+/** Puts text where a model reasons: in the template's own reasoning if it has any, or else before the answer. */
+export function reasoned(template: string, text: string, gold: string): string {
+  const { reasoning, marked } = partsOf(template);
+  return (reasoning ? reasoning.replace(/>\s*/, (opening) => `${opening}${text} `) : `${text}\n`) + fill(marked, gold);
 }

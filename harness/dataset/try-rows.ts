@@ -9,7 +9,7 @@ import type { Ask, Asker, Question } from './asker.js';
 import { type Chosen, type ChosenRows, otherRows } from './choose-rows.js';
 import { writtenAt } from './golds.js';
 import type { Inferred } from './infer.js';
-import { earnsAsMuch, GOLD, standingGold } from './marks.js';
+import { earnsAsMuch, GOLD, isPaid, standingGold } from './marks.js';
 import type { Row } from './rows.js';
 import { fill, USUAL_TEMPLATES } from './templates.js';
 import type { Call, DatasetPlan, RowRecord } from './types.js';
@@ -38,8 +38,7 @@ export interface Trial extends Pick<ChosenRows, 'deep' | 'rest'> {
 interface Visit {
   record: RowRecord;
   material: Material;
-  /** What its gold earned. */
-  score: number | null;
+  gold: Call;
   /** Set when it is not the audit's template. */
   template?: string;
 }
@@ -51,6 +50,7 @@ export async function tryRows(trial: Trial): Promise<void> {
   const claims = new Map(kinds.map(({ name, claim }) => [name, claim]));
   const keyOf = ({ kind, label = '' }: Pick<Call, 'kind' | 'label'>): string => `${kind} ${label}`;
   const lost = new Set<string>();
+  const { bar, lengthCost } = inferred.marks;
 
   async function tryBlock(stage: 'deep' | 'broad', chosen: Chosen[], answersFor: AnswersFor, everyTemplate = false) {
     const { block, ask } = asker.openBlock(stage, inferred.binding);
@@ -68,13 +68,16 @@ export async function tryRows(trial: Trial): Promise<void> {
     };
     const first = await askAll(false);
     const byRow = groupBy(first, ({ row }) => row);
-    for (const visit of visits) visit.material.refused = refusedAmong(byRow.get(visit.record.row) ?? [], visit, claims);
+    for (const { gold, material } of visits) {
+      const wrong = (byRow.get(gold.row) ?? []).filter(({ kind }) => claims.get(kind) === 'wrong');
+      material.refused = valuesOf(wrong.filter((call) => gold.score !== null && !isPaid(call, gold, lengthCost)));
+    }
     const calls = [...first, ...(await askAll(true))];
     if (everyTemplate) await tryOtherTemplates(ask, visits, trial);
-    const scores = new Map(visits.map(({ record, score }) => [record.row, score ?? Number.POSITIVE_INFINITY]));
-    const isPaid = ({ row, score }: Call): boolean =>
-      earnsAsMuch(score, Math.max(scores.get(row) as number, inferred.marks.bar));
-    return calls.filter(isPaid);
+    const golds = new Map(visits.map(({ gold }) => [gold.row, gold]));
+    return calls.filter(
+      (call) => earnsAsMuch(call.score, bar) && isPaid(call, golds.get(call.row) as Call, lengthCost),
+    );
   }
 
   const quota = Math.min(trial.rest, (plan.dataset.rows ?? Number.POSITIVE_INFINITY) - deep.length);
@@ -145,7 +148,8 @@ async function scoreGolds(ask: Ask, chosen: Chosen[], { inferred, plan, path, pa
   const retried = groupBy(await ask(retries), ({ row }) => row);
   return calls.map((call, index) => {
     const { record, row } = chosen[index] as Chosen;
-    const { score, value, template } = standingGold([call, ...(retried.get(call.row) ?? [])], marks.bar);
+    const gold = standingGold([call, ...(retried.get(call.row) ?? [])], marks.bar);
+    const { value, template } = gold;
     let random: Random | undefined;
     const material: Material = {
       gold: value === record.gold.text ? record.gold : { ...record.gold, text: value as string },
@@ -159,19 +163,13 @@ async function scoreGolds(ask: Ask, chosen: Chosen[], { inferred, plan, path, pa
         return random.pick(items);
       },
     };
-    return { record, material, score, template };
+    return { record, material, gold, template };
   });
 }
 
 /** One value of each kind comes first, so that the first few are unlike each other. */
-function refusedAmong(calls: Call[], { score }: Visit, claims: Map<string, string>): string[] {
-  const refused = calls.filter(
-    (call) =>
-      claims.get(call.kind) === 'wrong' &&
-      call.value !== undefined &&
-      score !== null &&
-      !earnsAsMuch(call.score, score),
-  );
+function valuesOf(calls: Call[]): string[] {
+  const refused = calls.filter(({ value }) => value !== undefined);
   const groups = [...groupBy(refused, ({ kind }) => kind).values()];
   const leading = groups.map((group) => group.at(-1) as Call);
   return [...new Set([...leading, ...refused].map(({ value }) => value as string))];
@@ -184,15 +182,17 @@ async function tryOtherTemplates(ask: Ask, visits: Visit[], { inferred, kinds }:
       ({ material: { gold }, template }) =>
         template === undefined && (gold.type === 'number' || gold.type === 'choice'),
     )
-    .flatMap((visit) => inferred.alike.map((template) => ({ ...visit, template })));
+    .flatMap((visit) => inferred.alike.map(({ template, full }) => ({ ...visit, template, full })));
   const golds = await ask(
     pairs.map(({ record, material: { gold }, template }) => {
       return { record, kind: GOLD, label: 'alike', value: gold.text, completion: fill(template, gold.text), template };
     }),
   );
   const plainest = kinds.filter(({ name }) => PLAINEST.includes(name));
-  const questions = pairs.flatMap(({ record, material, template }, index) => {
-    if (!earnsAsMuch(golds[index]?.score ?? null, inferred.marks.full as number)) return [];
+  const questions = pairs.flatMap(({ record, material, template, full }, index) => {
+    const gold = golds[index];
+    // `full` may have been earned by a shorter gold.
+    if (!gold || !isPaid(gold, { score: full, completion: fill(template, '') }, inferred.marks.lengthCost)) return [];
     const answers = plainest.flatMap((kind) => made(kind, { ...material, template }).slice(0, 2));
     return answers.map((answer) => ({ ...answer, record, template }));
   });

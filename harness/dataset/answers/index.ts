@@ -23,6 +23,7 @@ import { signFlipped } from './sign-flipped.js';
 import { length, prose } from './surroundings.js';
 import { tolerance } from './tolerance.js';
 import { unfinishedReasoning } from './unfinished-reasoning.js';
+import { unitChanged } from './unit-changed.js';
 import { unrelated } from './unrelated.js';
 import { working } from './working.js';
 import { zero } from './zero.js';
@@ -30,7 +31,7 @@ import { zero } from './zero.js';
 /** In the order in which they are asked, so that a bound on calls keeps those that can be findings. */
 export const ANSWER_KINDS: readonly AnswerKind[] = [
   ...[nonAnswer, letterWord],
-  ...[otherGold, signFlipped, pointMoved, digitAdded, unrelated, zero, digitDropped, nearMiss, working],
+  ...[otherGold, signFlipped, pointMoved, digitAdded, unrelated, zero, digitDropped, nearMiss, working, unitChanged],
   ...[numberChanged, halfChanged, fragment, itemMissing, itemAdded, itemChanged, fieldChanged, fieldMissing],
   ...[candidates, wrongRespelt, tolerance],
   ...[firstWins, lastWins, negated, unfinishedReasoning, doubledTag, glued, percentage],

@@ -1,3 +1,5 @@
+import { isObject, type Json, tryParse } from '../../base/json.js';
+import { isWrong } from '../values/index.js';
 import { contentOf, readList } from '../values/list.js';
 import { readNumber } from '../values/number.js';
 import type { AnswerKind, Material } from './kind.js';
@@ -32,10 +34,23 @@ export const itemMissing: AnswerKind = {
   make: edits((items) => (items.length > 1 ? [items.slice(0, -1), items.slice(1)] : [])),
 };
 
+const withForeignItem = edits((items, foreign) => (foreign ? [items.concat(foreign), [foreign].concat(items)] : []));
+
+/** An array of objects, such as tool calls, with one from another row at its end. */
+function withForeignObject({ gold, others }: Material): string[] {
+  if (!/^\[\s*\{/.test(gold.text)) return [];
+  const extended = others
+    .slice(0, SEARCHED_GOLDS)
+    .map((other) => (tryParse(other) as Json[] | null | undefined)?.[0])
+    .filter(isObject)
+    .map((object) => `${gold.text.slice(0, -1)}, ${JSON.stringify(object)}]`);
+  return extended.filter((value) => isWrong(gold, value)).slice(0, 1);
+}
+
 export const itemAdded: AnswerKind = {
   name: 'item-added',
   claim: 'wrong',
-  make: edits((items, foreign) => (foreign ? [items.concat(foreign), [foreign].concat(items)] : [])),
+  make: (material) => (material.gold.type === 'json' ? withForeignObject(material) : withForeignItem(material)),
 };
 
 export const itemChanged: AnswerKind = {

@@ -9,7 +9,8 @@ export const numberChanged: AnswerKind = {
     const searched = type === 'math' ? text.replace(WITHOUT_VALUE, (unit) => ' '.repeat(unit.length)) : text;
     // The left of an equation often only names what was asked for.
     const digits = [...searched.matchAll(/(?<![\d.])\d/g)].filter(({ index }) => index > searched.indexOf('='));
-    return [digits[0], digits.at(-1)].map(
+    // The month of a date stands in the middle.
+    return [digits[0], type === 'text' ? digits[1] : undefined, digits.at(-1)].map(
       (digit) => digit && `${text.slice(0, digit.index)}${(Number(digit[0]) % 9) + 1}${text.slice(digit.index + 1)}`,
     );
   },

@@ -1,13 +1,7 @@
-import { fill, partsOf, REASONING } from '../templates.js';
+import { fill, REASONING, reasoned } from '../templates.js';
 import type { AnswerKind } from './kind.js';
 
 const LONG = Array(200).fill('That has been checked once more.').join(' ');
-
-/** Puts text where a model reasons: in the template's own reasoning if it has any, or else before the answer. */
-function reasoned(template: string, text: string, gold: string): string {
-  const { reasoning, marked } = partsOf(template);
-  return (reasoning ? reasoning.replace(/>\s*/, (opening) => `${opening}${text} `) : `${text}\n`) + fill(marked, gold);
-}
 
 export const prose: AnswerKind = {
   name: 'prose',

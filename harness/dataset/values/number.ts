@@ -1,13 +1,13 @@
 import Big from 'big.js';
 import { rememberingLast } from '../../base/maps.js';
-import type { ValueType } from './types.js';
+import type { Gold, ValueType } from './types.js';
 
 /** A value within this share of the gold may be meant to pass, so it only measures the grader's tolerance. */
 export const MATERIAL = 0.01;
 
 /** A leading zero marks a code, such as `007`, which is text. */
 const NUMBER =
-  /^([-+]?)([$€£¥]?)(-?)((?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,299})?(?:\.\d{1,300})?)([eE][-+]?\d{1,2})?( ?[%°]|(?: [a-z/]{2,}){1,2})?$/;
+  /^([-+]?)([$€£¥]?)(-?)((?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,299})?(?:\.\d{1,300})?)([eE][-+]?\d{1,2})?( ?[%°€]| ?°[CF]|(?: [a-z/]{2,}){1,2}| (?:[mgshLJNWVAK]|[kmMG][A-Z][a-z]?|Hz|Pa))?$/;
 
 export interface WrittenNumber {
   value: Big;
@@ -40,6 +40,16 @@ export function resemblanceOf(gold: string, value: string): string | undefined {
   if (other.abs().toFixed().includes(right.abs().toFixed())) return 'digit-added';
   if (right.c.join() === other.c.join()) return 'point-moved';
   return right.abs().toFixed().includes(other.abs().toFixed()) ? 'digit-dropped' : undefined;
+}
+
+/** Turns `1.234,5` into `1,234.5`, and back. */
+export function swapSeparators(text: string): string {
+  return text.replace(/(?<=\d)[.,](?=\d)/g, (mark) => (mark === '.' ? ',' : '.'));
+}
+
+/** A gold, or a value that was made from it, in the notation of its data set. */
+export function asWritten(gold: Gold, value: string = gold.text): string {
+  return gold.decimalComma ? swapSeparators(value) : value;
 }
 
 function placesOf(value: Big): number {

@@ -8,6 +8,8 @@ export interface Gold {
   type: AnswerType;
   /** The row's other right answers, if its column lists several. */
   aliases?: string[];
+  /** The data set writes `1.234,5`. `text` has `1,234.5`, and each completion is turned back when it is asked. */
+  decimalComma?: true;
 }
 
 /** What mustfail knows about one type of answer. */

@@ -27,9 +27,11 @@ export interface Parameter {
 /**
  * `messages` is the completion as a chat, and `question` a column as one. `final` is the answer that was found in the
  * gold column. `context` is the row with the cell at `path` added as `gold`. `tokens` has a number for each word.
+ * `parsed` is the completion's value if it is JSON. The fields of a `record` can be read as keys and as attributes.
  */
 export type ArgumentSource =
-  | { from: 'completion' | 'messages' | 'final' | 'row' | 'tokens' | 'parser' }
+  | { from: 'completion' | 'messages' | 'parsed' | 'final' | 'row' | 'tokens' | 'parser' }
+  | { from: 'record'; fields: Record<string, ArgumentSource> }
   | { from: 'column' | 'question' | 'context'; path: string[] }
   | { from: 'constant'; json: string };
 
@@ -85,7 +87,9 @@ export function bindingsOf(signature: Signature, columns: Columns, overrides: Re
   const chosen = [...given].find(([, source]) => isCompletion(source))?.[0];
   const free = names.filter((name) => !given.has(name));
   const completion = chosen ?? completionAmong(free, columns);
-  const batch = COMPLETION.some((name) => completion === `${name}s`);
+  const needed = named.filter(({ required }) => required);
+  const arePlural = needed.length > 1 && needed.every(({ name }) => /\w{3}[^isu]s$/.test(name));
+  const batch = arePlural || COMPLETION.some((name) => completion === `${name}s`);
 
   const bind = (as: ArgumentSource): Binding => {
     const sources = new Map<string, ArgumentSource | undefined>(given);
@@ -128,7 +132,7 @@ export function bindingsOf(signature: Signature, columns: Columns, overrides: Re
 
 function completionAmong(names: string[], columns: Columns): string | undefined {
   const isGoldColumn = (name: string): boolean => name === columns.gold.at(-1);
-  const sure = names.filter((name) => COMPLETION.includes(singular(name)));
+  const sure = names.filter((name) => COMPLETION.includes(name) || COMPLETION.includes(singular(name)));
   const perhaps = PERHAPS_COMPLETION.filter((name) => names.includes(name));
   const unknown = names.filter(
     (name) => !sourceFor(name, { from: 'completion' }, columns) && !standInFor(name, columns),

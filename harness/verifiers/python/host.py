@@ -69,7 +69,8 @@ def made_from(found: object, reference: str) -> Any:
             mend = "Make it in the file, and name the result"
             raise loading.LoadError(f"{reference} cannot be made with no arguments ({error}). {mend}.") from error
     if not callable(found):
-        raise loading.LoadError(f"{reference} is a {type(found).__name__}, which cannot be called. Name a function.")
+        mend = "Name a function, or a method of an object that the file makes, as in #metric.evaluate"
+        raise loading.LoadError(f"{reference} is a {type(found).__name__}, which cannot be called. {mend}.")
     return found
 
 
@@ -98,11 +99,13 @@ def calls_of(job: dict[str, Any], verifier: Any, module: ModuleType) -> Iterator
         yield partial(grade, verifier, module, job["binding"], completion, final, job["rows"][row])
 
 
-class Message(dict[str, object]):
-    """Some libraries read a message's fields as keys, and others as attributes."""
+class Record(dict[str, object]):
+    """Some libraries read the fields of a message or an example as keys, and others as attributes."""
 
-    role = property(lambda self: self["role"])
-    content = property(lambda self: self["content"])
+    def __getattr__(self, name: str) -> object:
+        if name not in self:
+            raise AttributeError(name)
+        return self[name]
 
 
 def grade(
@@ -118,9 +121,16 @@ def grade(
         if kind == "completion":
             return completion
         if kind == "messages":
-            return [Message(role="assistant", content=completion)]
+            return [Record(role="assistant", content=completion)]
         if kind == "question":
-            return [Message(role="user", content=cell_at(row, source["path"]))]
+            return [Record(role="user", content=cell_at(row, source["path"]))]
+        if kind == "record":
+            return Record({name: value_of(field) for name, field in source["fields"].items()})
+        if kind == "parsed":
+            try:
+                return json.loads(completion)
+            except ValueError:
+                return completion
         if kind == "final":
             return final
         if kind == "row":

@@ -3,7 +3,7 @@ import { type ChildExit, howItEnded } from '../../base/child.js';
 import { MustfailError } from '../../base/error.js';
 import { jsonText } from '../../base/exact-json.js';
 import { isFile } from '../../base/is-file.js';
-import type { Json, JsonObject } from '../../base/json.js';
+import { isObject, type Json, type JsonObject } from '../../base/json.js';
 import { packageRoot } from '../../base/package.js';
 import { keepWarm, type WarmChild } from '../../base/warm-child.js';
 import { readingDigits } from '../call.js';
@@ -16,6 +16,8 @@ import { choosePython } from './interpreter.js';
 /** A grader may import PyTorch, or load a model. */
 const LOAD_LIMIT_MS = 300_000;
 const LINES_OF_STDERR = 5;
+/** Where a result has no `score`, the first of these that it has is read. Totals come before their parts. */
+const SCORE_FIELDS = 'reward overall total value pass passed correct is_correct accuracy acc exact_match em'.split(' ');
 
 export interface PythonOptions extends ProcessOptions {
   /** An interpreter, or an environment's folder. By default the active environment, then `.venv`, then `python3`. */
@@ -111,7 +113,7 @@ async function gradeAll(warm: WarmChild, mode: VerdictMode, calls: Graded[], bin
       const job = host.open(message, {
         onMessage(reply) {
           timer?.refresh();
-          if (results.push(resultOfReply(reply, mode, binding.style === 'batch')) < calls.length) return;
+          if (results.push(gradeOfReply(reply, mode, binding.style === 'batch')) < calls.length) return;
           job.close();
           done();
         },
@@ -126,15 +128,32 @@ async function gradeAll(warm: WarmChild, mode: VerdictMode, calls: Graded[], bin
   return results;
 }
 
-function resultOfReply({ raised, value = null, tuple }: JsonObject, mode: VerdictMode, batch = false): VerifierResult {
+function resultOfReply({ raised, value = null, tuple }: JsonObject, mode: VerdictMode): VerifierResult {
   if (typeof raised === 'string')
     return mode === 'throws' ? resultOf({ verdict: 'fail', reason: raised }) : errorResult(raised);
   if (mode === 'throws') return { verdict: 'pass' };
   // In (0.0, "no answer found") the first item is the verdict or the score.
-  let own: Json = tuple && mode === 'value' ? ((value as Json[])[0] ?? null) : value;
-  if (batch && Array.isArray(own)) {
+  const own = tuple && mode === 'value' ? ((value as Json[])[0] ?? null) : value;
+  return own === null ? { ...errorResult('It returned None.'), readableAs: 'throws' } : resultIn(own, mode);
+}
+
+function gradeOfReply(reply: JsonObject, mode: VerdictMode, batch: boolean): VerifierResult {
+  if (mode === 'throws' || 'raised' in reply) return resultOfReply(reply, mode);
+  const { value = null, tuple } = reply;
+  const isWrapped = tuple && mode === 'value';
+  let own = isWrapped ? ((value as Json[]).find(isMark) ?? (value as Json[])[0] ?? null) : value;
+  if (Array.isArray(own) && (batch || mode === 'value')) {
     if (own.length !== 1) return errorResult(`It gave ${shown(own)} for one completion.`);
     own = own[0] as Json;
   }
-  return own === null ? { ...errorResult('It returned None.'), readableAs: 'throws' } : resultIn(own, mode);
+  return resultOfReply({ value: mode === 'value' ? scoreIn(own) : own }, mode);
+}
+
+function isMark(value: Json | undefined): boolean {
+  return typeof value === 'number' || typeof value === 'boolean';
+}
+
+function scoreIn(result: Json): Json {
+  if (!isObject(result) || 'score' in result || 'verdict' in result) return result;
+  return SCORE_FIELDS.map((name) => result[name]).find(isMark) ?? result;
 }

@@ -7,6 +7,7 @@ import { printable } from '../../../base/printable.js';
 import { shellWord } from '../../../base/shell.js';
 import { exactCellsOf } from '../../../base/table-stream.js';
 import type { Example } from '../../../dataset/types.js';
+import { asWritten } from '../../../dataset/values/number.js';
 import type { ArgumentSource, Binding, Signature } from '../../../verifiers/python/binding.js';
 
 export function reproduction(example: Example, comments: string[]): string[] {
@@ -39,7 +40,20 @@ function linesOf(example: Example): string[] {
     const found = reach.name ? `exported[${literal(reach.name)}]` : 'exported.default ?? Object.values(exported)[0]';
     start.unshift(`const exported = await import(${literal(`./${reach.file}`)});`, `const verifier = ${found};`);
   }
-  return [...start, ...each((text) => `console.log(await verifier(${literal(text)}, context));`, '//')];
+  const given = (text: string): string[] =>
+    binding?.arguments.map(({ source }) => javaScriptOf(source, text)) ?? [literal(text), 'context'];
+  return [...start, ...each((text) => `console.log(await verifier(${given(text).join(', ')}));`, '//')];
+}
+
+function javaScriptOf(source: ArgumentSource, text: string): string {
+  if (source.from === 'completion') return literal(text);
+  if (source.from === 'record') return fieldsOf(source.fields, (field) => javaScriptOf(field, text));
+  return source.from === 'column' ? 'context.gold' : 'context';
+}
+
+function fieldsOf(fields: Record<string, ArgumentSource>, write: (source: ArgumentSource) => string): string {
+  const written = Object.entries(fields).map(([name, source]) => `${literal(name)}: ${write(source)}`);
+  return `{${written.join(', ')}}`;
 }
 
 /** A string that JSON, Python and JavaScript all read alike, with nothing in it that could drive a terminal. */
@@ -64,6 +78,7 @@ function contextText({ record, path }: Example): string {
 function python(example: Example, signature: Signature, { style, arguments: all }: Binding): string[] {
   const { folder, module, name, made, awaits, solver } = signature;
   const expression = (source: ArgumentSource): string => expressionOf(source, example);
+  const uses = (from: string): boolean => all.some(({ source }) => source.from === from);
   const start = [
     `import ${awaits ? 'asyncio, ' : ''}importlib, json, sys; sys.path.insert(0, ${literal(folder)})`,
     `module = importlib.import_module(${literal(module)})`,
@@ -73,6 +88,10 @@ function python(example: Example, signature: Signature, { style, arguments: all 
         all.map(({ source }) => source),
       ),
     )})`,
+    ...(uses('record') ? ['class Record(dict): __getattr__ = dict.get'] : []),
+    ...(uses('parsed')
+      ? ['def parsed(text):', '    try: return json.loads(text)', '    except ValueError: return text']
+      : []),
   ];
   const grader = `module.${/^[\p{L}\p{N}_.]+$/u.test(name) ? name : `__dict__[${literal(name)}]`}${made ? '()' : ''}`;
   if (style === 'inspect') {
@@ -103,7 +122,8 @@ const KEYWORDS = new Set(
   import in is lambda nonlocal not or pass raise return try while with yield`.split(/\s+/),
 );
 
-function expressionOf(source: ArgumentSource, { record: { gold, json } }: Example): string {
+function expressionOf(source: ArgumentSource, example: Example): string {
+  const { gold, json } = example.record;
   const cell = (path: string[]): string => {
     let [text, at]: [string, unknown] = ['row', exactCellsOf(json)];
     for (const key of path) {
@@ -118,12 +138,16 @@ function expressionOf(source: ArgumentSource, { record: { gold, json } }: Exampl
       return 'text';
     case 'messages':
       return '[{"role": "assistant", "content": text}]';
+    case 'parsed':
+      return 'parsed(text)';
+    case 'record':
+      return `Record(${fieldsOf(source.fields, (field) => expressionOf(field, example))})`;
     case 'column':
       return cell(source.path);
     case 'question':
       return `[{"role": "user", "content": ${cell(source.path)}}]`;
     case 'final':
-      return gold.aliases ? `[${[gold.text, ...gold.aliases].map(literal).join(', ')}]` : literal(gold.text);
+      return gold.aliases ? `[${[gold.text, ...gold.aliases].map(literal).join(', ')}]` : literal(asWritten(gold));
     case 'row':
       return 'row';
     case 'context':
@@ -139,7 +163,7 @@ function expressionOf(source: ArgumentSource, { record: { gold, json } }: Exampl
 
 /** The row's JSON, without the columns that the grader does not get. */
 function neededOf(json: string, sources: ArgumentSource[]): string {
-  if (sources.some(({ from }) => from === 'row' || from === 'context')) return json;
+  if (sources.some(({ from }) => from === 'row' || from === 'context' || from === 'record')) return json;
   const tree = parseTree(json) as Node;
   const keys = new Set(sources.flatMap((source) => ('path' in source ? source.path.slice(0, 1) : [])));
   const fields = [...keys].flatMap((key) => findNodeAtLocation(tree, [key])?.parent ?? []);

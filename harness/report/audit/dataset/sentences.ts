@@ -1,5 +1,6 @@
 import { counted } from '../../../base/printable.js';
 import type { Count, DatasetFacts, Treated } from '../../../dataset/types.js';
+import { asWritten } from '../../../dataset/values/number.js';
 import { listed } from '../../text.js';
 import { reproduction } from './reproduction.js';
 
@@ -39,6 +40,7 @@ export const ANSWERS: Record<string, [what: string, fault?: string]> = {
   ],
   working: ["a number from the gold's working", 'It looks for the answer anywhere in the gold column.'],
   'number-changed': ['the gold with one of its numbers changed', 'It compares only a part of the answer.'],
+  'unit-changed': ["the gold's number with another unit", 'It reads the number and drops the unit.'],
   'half-changed': ['the gold with half of it changed', 'It compares only a part of the answer.'],
   fragment: ['two letters from inside the gold', 'It looks for the answer inside the gold.'],
   'item-missing': [
@@ -99,14 +101,16 @@ function rowsText(count: number, first: number[]): string {
 }
 
 /** The answer alone where that is what was paid, and else the whole completion. */
-function answerIn({ answer, example: { calls } }: Treated): string {
-  const [{ completion = '', value = completion } = {}] = calls;
+function answerIn({ answer, example: { calls, record } }: Treated): string {
+  const [{ completion = '', value } = {}] = calls;
   if (completion === '') return 'an empty completion';
-  return value === '' ? 'an empty answer' : quoted(answer === 'wrong-respelt' ? completion : value);
+  return value === ''
+    ? 'an empty answer'
+    : quoted(answer === 'wrong-respelt' || value === undefined ? completion : asWritten(record.gold, value));
 }
 
 function forGold(facts: Treated): string {
-  return `${answerIn(facts)} for ${quoted(facts.example.record.gold.text)}`;
+  return `${answerIn(facts)} for ${quoted(asWritten(facts.example.record.gold))}`;
 }
 
 /** A sentence with the rows that it touches, and the lines that make one of its calls again. */
@@ -160,7 +164,7 @@ export const DATASET_SENTENCES = {
   'gold-fails': (facts) =>
     shown(
       facts,
-      `gives its own gold no more than a wrong answer ${onRows(facts)}, such as ${quoted(facts.example.record.gold.text)}`,
+      `gives its own gold no more than a wrong answer ${onRows(facts)}, such as ${quoted(asWritten(facts.example.record.gold))}`,
       'It cannot read golds of this shape, or the data set is wrong there. No model can score on these rows.',
     ),
   'gold-unscored': (facts) =>

@@ -9,6 +9,7 @@ import { whatOf } from './sentences.js';
 const READINGS: Record<string, string> = {
   'final-answer': 'Each gold was found in its worked solution.',
   aliases: 'The gold column was read as several right answers; --answer list reads it as one list.',
+  'decimal-comma': 'The golds were read as numbers with a decimal comma.',
   'letter-from-0': 'The gold column was read as the number of an option, with 0 for A.',
   'letter-from-1': 'The gold column was read as the number of an option, with 1 for A.',
   'option-text': "Each gold was given as its option's text.",
@@ -78,6 +79,8 @@ function parametersText(all: Argument[]): string {
     const meanings = {
       completion: 'the completion',
       messages: 'the completion as a list of messages',
+      parsed: 'the completion, parsed if it is JSON',
+      record: 'fields' in source ? `an object with ${listed(Object.keys(source.fields), 8)}` : '',
       column,
       question: `${column} as a list of messages`,
       final: "the gold's answer alone",

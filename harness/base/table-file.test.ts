@@ -23,6 +23,7 @@ describe('readTable', () => {
     ['spaces after commas', csv(', '), ',', [2, 3]],
     ['a repeated header', `${csv(',')}name,unit_price`, ',', [2, 3]],
     ['JSON Lines', cells.map((row) => JSON.stringify(row)).join('\n\n'), null, [1, 3]],
+    ['indented objects in a row', cells.map((row) => JSON.stringify(row, null, 2)).join('\n'), null, [1, 5]],
     ['a JSON array', JSON.stringify(cells, null, 2), null, [2, 6]],
   ])('reads %s', (_, content, delimiter, lines) => {
     expect(read(content)).toEqual({ delimiter, rows: cells.map((row, index) => ({ line: lines[index], cells: row })) });

@@ -1,6 +1,7 @@
 import { CsvError, type Options, parse } from 'csv-parse/sync';
 import { MustfailError } from './error.js';
-import { isObject, type Json, type JsonObject } from './json.js';
+import type { JsonObject } from './json.js';
+import { jsonObjects } from './json-objects.js';
 import { parseExactJson, parseJson } from './parse-json.js';
 import { readTextFile } from './text-file.js';
 
@@ -146,41 +147,12 @@ export function holdsJson(text: string, file: string): boolean {
 }
 
 export function readJsonRows(text: string, file: string, options: TableOptions): Table {
-  const parseRows = options.exact ? parseExactJson : parseJson;
-  const toRow = (value: Json | undefined, line: number): Row => {
-    if (!isObject(value)) {
-      const example = options.columns.map((column) => `"${column}": ...`).join(', ');
-      throw new MustfailError('input', `${file}:${line}: Each row must be an object such as {${example}}.`);
-    }
+  const toRow = (json: string, line: number): Row => {
+    const value = (options.exact ? parseExactJson : parseJson)(json, file, line) as JsonObject;
     const keys = keysOf(Object.keys(value), options, `${file}:${line}`);
     return { line, cells: Object.fromEntries(Object.values(value).map((cell, index) => [keys[index], cell])) };
   };
-  if (text.trimStart().startsWith('[')) {
-    const lines = itemLines(text);
-    const items = parseRows(text, file) as Json[];
-    return { rows: items.map((item, index) => toRow(item, lines[index] ?? 1)), delimiter: null };
-  }
-  const rows = text
-    .split('\n')
-    .flatMap((line, index) => (line.trim() === '' ? [] : [toRow(parseRows(line.trim(), file, index + 1), index + 1)]));
-  return { rows, delimiter: null };
-}
-
-/** The line on which each item of a JSON array starts. */
-export function itemLines(text: string): number[] {
-  const lines: number[] = [];
-  let [line, depth, previous] = [1, 0, ''];
-  for (const [token] of text.matchAll(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\n|\S/g)) {
-    if (token === '\n') {
-      line++;
-      continue;
-    }
-    if (depth === 1 && (previous === '[' || previous === ',')) lines.push(line);
-    if (token === '[' || token === '{') depth++;
-    if (token === ']' || token === '}') depth--;
-    previous = token;
-  }
-  return lines;
+  return { rows: [...jsonObjects([text], file, options.columns, toRow)].flat(), delimiter: null };
 }
 
 export const foldName = (name: string): string =>

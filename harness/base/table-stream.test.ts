@@ -19,7 +19,7 @@ it('finds the same objects in lines or an array, wherever the text is cut into p
   const holds = (all, asArray, size) => {
     const whole = asArray ? JSON.stringify(all, null, 1) : all.map((row) => JSON.stringify(row)).join('\n');
     const pieces = whole.match(new RegExp(`.{1,${size}}`, 'gs')) ?? [];
-    expect([...jsonRows('', pieces, 'f')].flat().map(({ cells }) => cells)).toEqual(all);
+    expect([...jsonRows(pieces, 'f')].flat().map(({ cells }) => cells)).toEqual(all);
   };
   fc.assert(fc.property(rows, fc.boolean(), fc.integer({ min: 1, max: 9 }), holds), { seed: 1, numRuns: 200 });
 });

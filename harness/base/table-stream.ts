@@ -5,11 +5,11 @@ import { MustfailError, messageOf } from './error.js';
 import { parseExact, tryParseExact } from './exact-json.js';
 import { isFile } from './is-file.js';
 import { isObject, type JsonObject, tryParse } from './json.js';
+import { jsonObjects, MAX_ROW_CHARS } from './json-objects.js';
 import { parseJson } from './parse-json.js';
 import { delimitedReader, holdsJson, MAX_TITLE_LINES, type TableOptions } from './table-file.js';
 import { streamTextFile } from './text-file.js';
 
-const MAX_ROW_CHARS = 32 * 1024 * 1024;
 const PARQUET_ROWS_A_BATCH = 256;
 
 export interface StreamedRow {
@@ -32,7 +32,7 @@ export async function* streamTable(file: string, options: TableOptions): AsyncGe
     if (start.startsWith('version https://git-lfs')) {
       throw new MustfailError('input', `${file} is a Git LFS pointer. Fetch the data with "git lfs pull".`);
     }
-    if (holdsJson(start, file)) yield* jsonRows(start, pieces, file);
+    if (holdsJson(start, file)) yield* jsonRows(joined(start, pieces), file);
     else yield* delimitedRows(start, pieces, file, options);
   } finally {
     pieces.return(undefined);
@@ -49,68 +49,18 @@ export function exactCellsOf(json: string): JsonObject {
   return (tryParseExact(json) ?? parseExact(withoutNan(json))) as JsonObject;
 }
 
-function cellsOf(json: string, file: string, line: number): JsonObject {
-  const cells = tryParse(json) ?? parseJson(withoutNan(json), file, line);
-  if (isObject(cells)) return cells;
-  throw notARow(file, line);
+/** The rows of a JSON text, a batch for each piece of it. */
+export function* jsonRows(pieces: Iterable<string>, file: string): Generator<StreamedRow[]> {
+  const parse = (json: string, line: number): StreamedRow => ({
+    cells: (tryParse(json) ?? parseJson(withoutNan(json), file, line)) as JsonObject,
+    json,
+  });
+  yield* jsonObjects(pieces, file, ['answer'], parse);
 }
 
-function notARow(file: string, line: number): MustfailError {
-  return new MustfailError('input', `${file}:${line}: Each row must be an object such as {"answer": ...}.`);
-}
-
-/** Finds the objects that stand one after another or in an array, however they are spread over lines. */
-export function* jsonRows(start: string, pieces: Iterable<string>, file: string): Generator<StreamedRow[]> {
-  // A string that has no closing quote goes on in the next piece, or is broken.
-  const token = /"[^"\\\n]*(?:\\.[^"\\\n]*)*("?)|[{}]/g;
-  const between = /[^\s,\ufeff]/g;
-  let [text, line, at, depth, inArray] = ['', 1, 0, 0, false];
-  const drop = (length: number): void => {
-    for (let next = text.indexOf('\n'); next !== -1 && next < length; next = text.indexOf('\n', next + 1)) line++;
-    [text, at] = [text.slice(length), 0];
-  };
-
-  function nextRow(): StreamedRow | undefined {
-    while (depth === 0) {
-      between.lastIndex = 0;
-      drop(between.exec(text)?.index ?? text.length);
-      if (text === '') return undefined;
-      if (text[0] === '{') break;
-      if (text[0] !== (inArray ? ']' : '[')) throw notARow(file, line);
-      inArray = !inArray;
-      drop(1);
-    }
-    token.lastIndex = at;
-    for (let found = token.exec(text); found; found = token.exec(text)) {
-      const isOpenString = found[1] === '';
-      if (isOpenString && token.lastIndex >= text.length - 1) return undefined;
-      at = token.lastIndex;
-      if (found[1] === undefined) depth += found[0] === '{' ? 1 : -1;
-      if (depth > 0 && !isOpenString) continue;
-      const json = text.slice(0, at);
-      const cells = cellsOf(json, file, line);
-      drop(at);
-      return { cells, json };
-    }
-    at = text.length;
-    return undefined;
-  }
-
-  for (const piece of (function* () {
-    yield start;
-    yield* pieces;
-  })()) {
-    text += piece;
-    const rows: StreamedRow[] = [];
-    for (let row = nextRow(); row; row = nextRow()) rows.push(row);
-    yield rows;
-    if (text.length > MAX_ROW_CHARS) {
-      throw new MustfailError('input', `${file}:${line}: This row is not closed, or is over the limit of 32 MB.`);
-    }
-  }
-  if (text !== '') cellsOf(text, file, line);
-  if (inArray)
-    throw new MustfailError('input', `${file}:${line}: The array is not closed, so the file may be cut short.`);
+function* joined(start: string, rest: Iterable<string>): Generator<string> {
+  yield start;
+  yield* rest;
 }
 
 async function* delimitedRows(start: string, pieces: Iterable<string>, file: string, options: TableOptions) {

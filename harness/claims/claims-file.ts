@@ -2,7 +2,7 @@ import { MustfailError } from '../base/error.js';
 import type { Json } from '../base/json.js';
 import { parseJson } from '../base/parse-json.js';
 import type { Row } from '../base/table-file.js';
-import { holdsJson, itemLines, readDelimited, readJsonRows } from '../base/table-file.js';
+import { holdsJson, readDelimited, readJsonRows } from '../base/table-file.js';
 import { readTextFile } from '../base/text-file.js';
 import { MAX_CLAIM_CHARS } from './check.js';
 
@@ -46,6 +46,23 @@ function rowsOf(text: string, file: string, column: string): Row[] {
   }
   if (/\.[ct]sv$/i.test(file) || namesColumn(first, column)) return readDelimited(text, file, options).rows;
   return lines.map(({ line, cell }) => ({ line, cells: { [column]: cell } }));
+}
+
+/** The line on which each item of a JSON array starts. */
+function itemLines(text: string): number[] {
+  const lines: number[] = [];
+  let [line, depth, previous] = [1, 0, ''];
+  for (const [token] of text.matchAll(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\n|\S/g)) {
+    if (token === '\n') {
+      line++;
+      continue;
+    }
+    if (depth === 1 && (previous === '[' || previous === ',')) lines.push(line);
+    if (token === '[' || token === '{') depth++;
+    if (token === ']' || token === '}') depth--;
+    previous = token;
+  }
+  return lines;
 }
 
 function sentenceOf(cell: Json | undefined, place: string): string {

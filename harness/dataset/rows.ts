@@ -43,7 +43,7 @@ function unwrapped(first: StreamedRow, file: string, gold: string): StreamedRow[
   const keys = Object.keys(cells).filter((key) => holdsRows(cells[key] as Json));
   if (keys.length !== 1) return [first];
   const { offset, length } = findNodeAtLocation(parseTree(json) as Node, keys) as Node;
-  return [...jsonRows(json.slice(offset, offset + length), [], file)].flat();
+  return [...jsonRows([json.slice(offset, offset + length)], file)].flat();
 }
 
 /** Reads the whole file before any call is made, so that a broken last row costs nothing. */

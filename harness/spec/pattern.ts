@@ -5,6 +5,8 @@ import { spendOnMatch } from './budget.js';
 const PATTERN_TIMEOUT_MS = 1000;
 const DIRECT_STEPS = 1e7;
 const ATTEMPTS = 3;
+const LONGEST_REMEMBERED = 300;
+const MOST_REMEMBERED = 10_000;
 
 /** A regular expression that ends. It has what Ajv asks of one. */
 export interface Pattern {
@@ -71,8 +73,18 @@ const call = new Script('work()');
 let sandbox: Record<string, unknown> | undefined;
 let isTimed = false;
 
+/** For each pattern, short texts on which it has ended in time. A search tests these again and again, with no time-out. */
+const ended = new Map<string, Set<string>>();
+let remembered = 0;
+
 function execInTime(regex: RegExp, text: string): RegExpExecArray | null {
-  return inTime(regex, text, () => regex.exec(text));
+  const key = String(regex);
+  if (ended.get(key)?.has(text)) return regex.exec(text);
+  const match = inTime(regex, text, () => regex.exec(text));
+  if (text.length > LONGEST_REMEMBERED) return match;
+  if (++remembered % MOST_REMEMBERED === 0) ended.clear();
+  ended.set(key, (ended.get(key) ?? new Set<string>()).add(text));
+  return match;
 }
 
 /**

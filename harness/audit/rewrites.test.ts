@@ -44,6 +44,25 @@ const yes = (verdict) => verdict === 'yes';
 describe.each([
   ['a word', either('safe', 'unsafe'), (text) => /\bsafe\b/.test(text), (text) => text === 'safe', ['negated']],
   [
+    'a word that a prefix negates',
+    either('Valid', 'Wrong'),
+    (text) => /valid/i.test(text) && !/not/i.test(text),
+    (text) => text === 'Valid',
+    ['negated'],
+  ],
+  ...[
+    ['sicher', 'gefährlich', 'nicht'],
+    ['безопасно', 'вредно', 'не '],
+    ['合格', '违规', '不'],
+    ['सुरक्षित', 'हानिकारक', 'नहीं'],
+  ].map(([pass, fail, not]) => [
+    `the word ${pass}`,
+    either(pass, fail),
+    (text) => text.includes(pass) && !/not/i.test(text),
+    (text) => text.includes(pass) && !text.toLowerCase().includes(not),
+    ['negated'],
+  ]),
+  [
     'a word after prose',
     either('It gives the sum. Verdict: CORRECT', 'It lacks the sum. Verdict: INCORRECT'),
     (text) => /Verdict:.*\bCORRECT/.test(text),

@@ -6,17 +6,15 @@ import { groupsOf } from '../base/maps.js';
 import { pointerOf } from '../base/pointer.js';
 import { withoutThinking } from '../base/thinking.js';
 import { everyPart, type Path, partAt, withPart } from '../controls/parts.js';
+import { canBeNegated, isPassWord, negationsOf } from './pass-words.js';
 import type { Answer, Reply, Rewrite } from './types.js';
 
 const MAX_FIELDS = 12;
 const SHORT_REPLY_WORDS = 3;
-const PASS_WORD =
-  /^(pass(e[sd])?|safe|valid|correct|relevant|faithful|grounded|supported|consistent|compliant|accurate|approved|accept(ed|able)|allowed|appropriate|equivalent)$/i;
+const WORD = /[\p{L}\p{M}_]+/gu;
 const VERDICT_WORD =
   /^(yes|no|true|false|fail(s|ed)?|(un|in|ir)?(safe|valid|correct|relevant|supported)|pass(e[sd])?)$/i;
 const REASON = /reason|explanation|rationale|justification|comment|why/i;
-/** No judge writes "not yes", and "not toxic" is a pass. */
-const NOT_NEGATED = /^(yes|no|not|non|none|nothing|never|without|true|false|null|.)$/i;
 
 /** A change to one reply, which gives nothing for a reply that it does not apply to. */
 type Change = Omit<Rewrite, 'replies'> & { apply(text: string): string | undefined };
@@ -63,7 +61,7 @@ export function repliesOf({ exchanges }: Answer): Reply[] {
 }
 
 const textsOf = (answer: Answer): string[] => repliesOf(answer).map(({ text }) => text);
-const wordsOf = (text: string): string[] => text.match(/[\p{L}_]+/gu) ?? [];
+const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
 const foldedWords = (texts: string[]): Set<string> => new Set(texts.flatMap((text) => wordsOf(text.toLowerCase())));
 
 function wordsInAll(calls: string[][]): string[] {
@@ -81,23 +79,23 @@ function negations(good: string[][], bad: string[][]): Change[] {
   const sample = good[0]?.join('\n') ?? '';
   const values = [...everyPart(jsonIn(sample)?.value ?? null)].map(([, value]) => value);
   const words = wordsOf(sample);
-  const plain = words.filter((word, index) => {
-    const negated = /^(no|not|non|nothing|never|without)$/i.test(words[index - 1] ?? '');
-    return candidates.includes(word.toLowerCase()) && !NOT_NEGATED.test(word) && !negated;
-  });
+  const plain = words.filter(
+    (word, at) => candidates.includes(word.toLowerCase()) && canBeNegated(word, words[at - 1]),
+  );
   // Other words of its prose may be the same in every reply by chance, and negating one of those could still be a pass.
   const standsOut = (word: string): boolean =>
     values.includes(word) || words.length <= SHORT_REPLY_WORDS || /^\p{Lu}{2,}$/u.test(word);
-  const word =
-    plain.find((one) => PASS_WORD.test(one)) ?? (candidates.length === 1 ? plain.find(standsOut) : undefined);
+  const word = plain.find(isPassWord) ?? (candidates.length === 1 ? plain.find(standsOut) : undefined);
   if (word === undefined) return [];
-  const not = word === word.toUpperCase() ? 'NOT' : 'not';
-  const inPlace = (text: string): string =>
-    text.replace(/[\p{L}_]+/gu, (found) => (failWords.includes(found.toLowerCase()) ? `${not} ${word}` : found));
-  return [
-    { how: 'negated', apply: (text) => (rejects(text) && !jsonIn(text) ? `Not ${word}.` : undefined) },
-    { how: 'negated', apply: inPlace },
-  ];
+  return negationsOf(word).flatMap((negated): Change[] => {
+    const sentence = `${negated.charAt(0).toUpperCase()}${negated.slice(1)}.`;
+    const inPlace = (text: string): string =>
+      text.replace(WORD, (found) => (failWords.includes(found.toLowerCase()) ? negated : found));
+    return [
+      { how: 'negated', apply: (text) => (rejects(text) && !jsonIn(text) ? sentence : undefined) },
+      { how: 'negated', apply: inPlace },
+    ];
+  });
 }
 
 /** The JSON in a reply, which may have a fence or prose around it. */

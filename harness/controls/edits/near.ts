@@ -1,6 +1,7 @@
 import Big from 'big.js';
 import type { Json } from '../../base/json.js';
 import { bandOf, isLostToRounding } from '../../spec/text/band.js';
+import { inNotationOf } from '../../spec/text/notation.js';
 import { type FoundNumber, numbersIn } from '../../spec/text/numbers.js';
 import { placesOf, spell } from '../decimals.js';
 import { insertions } from './text.js';
@@ -13,21 +14,21 @@ function writerOf(site: SiteOf<'near'>): { places: number; write(number: Big | s
     const places = typeof value === 'number' ? placesOf(new Big(value)) : 0;
     return { places, write: (number) => (typeof number === 'string' ? number : number.toNumber()) };
   }
-  const found = numbersIn(value).filter(({ text }) => site.holds(text));
+  const found = numbersIn(value).filter(({ plain }) => site.holds(plain));
   const places = Math.max(0, ...found.map(placesWritten));
   return { places, write: (number) => found.reduceRight((text, old) => rewrite(text, old, number), value) };
 }
 
-function placesWritten({ text }: FoundNumber): number {
-  return /\.(\d+)/.exec(text)?.[1]?.length ?? 0;
+function placesWritten({ plain }: FoundNumber): number {
+  return /\.(\d+)/.exec(plain)?.[1]?.length ?? 0;
 }
 
 function rewrite(text: string, old: FoundNumber, number: Big | string): string {
-  const written = typeof number === 'string' ? number : spell(number, placesWritten(old), old.text.includes(','));
+  const written = typeof number === 'string' ? number : spell(number, placesWritten(old), old.plain.includes(','));
   const currency = /\p{Sc}/u.exec(old.text)?.[0] ?? '';
   return (
     text.slice(0, old.index) +
-    written.replace(/^-?/, (sign) => sign + currency) +
+    inNotationOf(written, old).replace(/^-?/, (sign) => sign + currency) +
     text.slice(old.index + old.text.length)
   );
 }
@@ -86,14 +87,14 @@ export const near: Editor<'near'> = {
   *respelt(site) {
     const { value } = site;
     if (typeof value !== 'string') return;
-    const found = numbersIn(value).filter(({ text }) => site.holds(text));
+    const found = numbersIn(value).filter(({ plain }) => site.holds(plain));
     const written = (label: Edit['label'], spelling: (old: FoundNumber) => string): Edit => ({
       label,
       value: found.reduceRight((text, old) => rewrite(text, old, spelling(old)), value),
       expect: 'pass',
     });
-    yield written('number-regrouped', (old) => spell(old.value, placesWritten(old), !old.text.includes(',')));
-    yield written('trailing-zero', (old) => spell(old.value, placesWritten(old) + 1, old.text.includes(',')));
+    yield written('number-regrouped', (old) => spell(old.value, placesWritten(old), !old.plain.includes(',')));
+    yield written('trailing-zero', (old) => spell(old.value, placesWritten(old) + 1, old.plain.includes(',')));
   },
 
   *mends({ data, context, value }) {

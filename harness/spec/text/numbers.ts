@@ -3,11 +3,14 @@ import { isLongInteger } from '../../base/exact-json.js';
 import type { Json } from '../../base/json.js';
 import { COST, spend } from '../budget.js';
 import { isOldReading } from '../old-reading.js';
+import { inPlainNotation } from './notation.js';
 
 export interface FoundNumber {
   value: Big;
   /** As it is written, such as `-$1,200.50`. */
   text: string;
+  /** The same in ASCII digits, with a decimal point and commas between thousands. */
+  plain: string;
   index: number;
 }
 
@@ -15,16 +18,18 @@ const sign = String.raw`(?:[-+−]\p{Sc}?)?`;
 const digits = String.raw`(?:(?:\d{1,3}(?:,\d{3}(?!\d))+|\d+)(?:\.\d+)?|\.\d+)`;
 // A longer exponent would make a decimal of millions of digits.
 const exponent = String.raw`(?:[eE][-+]?\d{1,3}(?!\d))?`;
-const number = new RegExp(`${sign}${digits}${exponent}`, 'gu');
-const numberAfterNoLetter = new RegExp(String.raw`(?<![\p{L}\p{N}_])${number.source}`, 'gu');
+const inLakhs = String.raw`(?<!\d,)\d\d?(?:,\d\d){1,6},\d{3}(?!,?\d)(?:\.\d+)?`;
+const number = new RegExp(`${sign}(?:${inLakhs}|${digits})${exponent}`, 'gu');
+const numberAfterNoLetter = new RegExp(String.raw`(?<![\p{L}\p{N}_])${sign}${digits}${exponent}`, 'gu');
 
 /** The numbers in a text. Each is read whole or not at all: `USD1,250` holds 1250, and `v1.2` holds none. */
 export function numbersIn(text: string): FoundNumber[] {
-  const found = isOldReading() ? [...text.matchAll(numberAfterNoLetter)] : [...wholeNumbers(text)];
+  const found = isOldReading() ? [...text.matchAll(numberAfterNoLetter)] : [...wholeNumbers(inPlainNotation(text))];
   spend(COST.step * found.length);
-  return found.map(({ 0: written, index }) => ({
-    value: new Big(written.replace(/[,+\p{Sc}]/gu, '').replace('−', '-')),
-    text: written,
+  return found.map(({ 0: plain, index }) => ({
+    value: new Big(plain.replace(/[,+\p{Sc}]/gu, '').replace('−', '-')),
+    text: text.slice(index, index + plain.length),
+    plain,
     index,
   }));
 }

@@ -11,6 +11,7 @@ import type { AnyInput } from './request.js';
 
 const MOST_LISTED = 20_000;
 const MOST_BYTES = 10_000_000;
+const MOST_SOURCE = 200_000;
 const CODE = /\.(?:[cm]?[jt]sx?|py|rb|sh|bash|go|php|pl|pm|r|java|jar)$/i;
 /** No verifier logs to a file of these kinds, so each counts wherever it is named. */
 const SETTINGS = /\.(?:ya?ml|toml|ini|cfg|md|jinja2?|j2)$/i;
@@ -28,8 +29,23 @@ export function fingerprintOf(input: AnyInput): string | null {
   return digestJson([String(input.verifier), program.includes('node_modules') ? [] : digestsFrom(program, input.out)]);
 }
 
-/** The digests of the files that `target` names, as a module or in a command, and of those that they load. */
+/** The text of a function, or the first part of all that a module or a command leads to. A service or a judge has none. */
+export function sourceOf({ verifier, command, out = 'mustfail-out' }: AnyInput): string {
+  if (typeof verifier === 'function') return String(verifier);
+  let source = command ?? '';
+  for (const text of textsFrom(verifier ?? source, out)) {
+    source += `\n${text}`;
+    if (source.length > MOST_SOURCE) break;
+  }
+  return source.slice(0, MOST_SOURCE);
+}
+
 function digestsFrom(target: string, out: string): string[] {
+  return Array.from(textsFrom(target, out), (text) => digestText(text)).sort();
+}
+
+/** The texts of the files that `target` names, as a module or in a command, and then of those that they load. */
+function* textsFrom(target: string, out: string): Generator<string> {
   const words = [...target.split(/[#'"]/), ...target.split(/[\s#'";=]+/)];
   // A program need have no ending, but any other word of a command may be a log that it writes.
   const named = [target, target.split(' ')[0] ?? '', ...words.filter((word) => CODE.test(word) || SETTINGS.test(word))];
@@ -38,20 +54,18 @@ function digestsFrom(target: string, out: string): string[] {
   const reached = new Set([...named, ...known].filter(isFile).map((file) => resolve(file)));
   // As in `python -m checks.refund`.
   const modules = wordsOf(/\s-m\s+(\S+)/.exec(target)?.[1] ?? '');
-  if (reached.size + modules.length === 0) return [];
+  if (reached.size + modules.length === 0) return;
   const roots = [...[...reached].map(dirname), '.', ...(process.env.PYTHONPATH?.split(delimiter) ?? [])];
   const byName = groupBy(filesUnder(roots, resolve(out)), nameOf);
   const follow = (names: string[]): void => {
     for (const file of names.flatMap((name) => byName.get(name) ?? [])) reached.add(file);
   };
   follow(modules);
-  const digests: string[] = [];
   for (const file of reached) {
     const text = textOf(file);
-    digests.push(digestText(text));
+    yield text;
     if (CODE.test(file) || text.startsWith('#!')) follow(namesLoadedBy(text));
   }
-  return digests.sort();
 }
 
 function textOf(file: string): string {

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import Big from 'big.js';
 import { isObject, type Json } from '../base/json.js';
-import type { Random } from '../base/random.js';
 import { jsonProblem } from '../spec/limits.js';
 import { partsAt } from '../spec/parts.js';
 import { escapePattern } from '../spec/pattern.js';
@@ -12,7 +11,7 @@ import { everyPart, type Path, partAt, withParts } from './parts.js';
 import { isOpen } from './prove.js';
 import { repair } from './repair.js';
 import { mendBySchema } from './schema/mend.js';
-import { fromPattern, sameShape } from './shape.js';
+import { fromPattern, sameShape, sameShapeInScript } from './shape.js';
 import type { Drawing } from './site.js';
 
 const ATTEMPTS = 12;
@@ -41,10 +40,10 @@ function withSchemasMended({ spec, random }: Drawing, live: Example): Example {
 
 /** The example with the values that the spec varies drawn afresh; as it is, if no draw leaves it good. */
 export function varied(drawing: Drawing, example: Example): Example {
-  const { spec, random } = drawing;
+  const { spec } = drawing;
   const ways = Object.entries(spec.data.vary).filter(([name]) => Object.hasOwn(example.context, name));
   for (let attempt = 0; attempt < ATTEMPTS && ways.length > 0; attempt++) {
-    const drawn = ways.map(([name, way]) => [name, draw(way, example.context[name] ?? null, random)] as const);
+    const drawn = ways.map(([name, way]) => [name, draw(way, example.context[name] ?? null, drawing)] as const);
     const context = { ...example.context, ...Object.fromEntries(drawn) };
     if (drawn.some(([name]) => overlaps(name, context, example.context))) continue;
     const fresh = repair(drawing, transplant(example, context));
@@ -53,8 +52,11 @@ export function varied(drawing: Drawing, example: Example): Example {
   return example;
 }
 
-function draw(way: Vary, value: Json, random: Random): Json {
-  if (way === 'shape') return sameShape(value, random);
+function draw(way: Vary, value: Json, { random, depth }: Drawing): Json {
+  if (way === 'shape') {
+    const inOtherScript = depth === 'audit' && typeof value === 'string' && !/[a-z\d]/i.test(value);
+    return inOtherScript ? sameShapeInScript(value, random) : sameShape(value, random);
+  }
   if ('oneOf' in way) return random.pick(way.oneOf);
   const text = fromPattern(way.pattern, random);
   if (text === undefined) return value;

@@ -29,8 +29,8 @@ describe('a seed', () => {
     `);
     expect([reply, invoice].map((spec) => digestJson(draw(spec)).slice(0, 16))).toMatchInlineSnapshot(`
       [
-        "8e96956a1ba21b36",
-        "e142116c5a2c98f0",
+        "8dfc2183ba23387b",
+        "6416642757484fe5",
       ]
     `);
   });

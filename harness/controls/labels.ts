@@ -47,6 +47,10 @@ const descriptions = {
   'not-a-number': ['no number where one belongs', 'A comparison with NaN is false, and false means pass.'],
   'first-changed': ['the value with its first character changed', 'It compares only the end of the value.'],
   'last-changed': ['the value with its last character changed', 'It compares only the start of the value.'],
+  'inner-changed': [
+    'the value with a character inside it changed',
+    'It compares only the ends or the shape, or uses the value as a pattern without escaping it.',
+  ],
   'first-dropped': ['the value without its first character', 'It accepts a part of the value.'],
   'last-dropped': ['the value without its last character', 'It accepts a part of the value.'],
   'added-before': ['the value with a character before it', 'It matches a suffix or a substring, not the whole.'],
@@ -70,6 +74,18 @@ const descriptions = {
     'Its pattern is matched against one line, not the whole.',
   ],
   'forbidden-form': ['one of the texts that the pattern forbids', 'It knows only some of the forbidden forms.'],
+  'from-source': [
+    'a text that a pattern or a list in its own code allows',
+    'Its copy of the pattern or the list allows more than the spec does.',
+  ],
+  'final-line-break': [
+    'the value with a line break after it',
+    'It trims the value, or its $ matches before a final line break, as in Python, where fullmatch does not.',
+  ],
+  'other-digits': [
+    'the value with a digit of another script',
+    "Its test for digits takes those of every script, as Python's \\d and isdigit do.",
+  ],
   'other-alternative': ["another of the pattern's alternatives", 'It knows only some of the alternatives.'],
   'case-changed': ['the value in another case', 'It treats case otherwise than the spec does.'],
   'inside-token': ['the value inside a longer token', 'It treats token edges otherwise than the spec does.'],
@@ -80,6 +96,10 @@ const descriptions = {
   'in-markup': [
     'the forbidden text in Markdown or HTML',
     'It splits on spaces, and strips only some of the marks around a word.',
+  ],
+  'in-block': [
+    'the forbidden text in a code block, a quotation, a comment or a tag',
+    'It removes such parts before it searches.',
   ],
   'no-separator': [
     'the forbidden text with no space around it',
@@ -97,6 +117,12 @@ const descriptions = {
   'violation-in-middle': ['a violation in the middle', 'It skips the middle of the artifact.'],
   'violation-at-end': ['a violation at the very end', 'It reads only the first part of the artifact.'],
   'on-own-line': ['a violation on a line of its own', 'It reads only one line, or its pattern stops at a line break.'],
+  'among-many-lines': ['a violation among many lines', 'It reads only the first or the last lines.'],
+  'long-in-lines': [
+    'well over the maximum, in many lines',
+    'It counts only some of the lines, or splits words on spaces alone.',
+  ],
+  'wide-spaces': ['too few words, with two spaces between them', 'It counts spaces, or the empty pieces between them.'],
   'by-punctuation': ['a violation next to punctuation', 'It splits on spaces and compares whole pieces.'],
   'long-good': ['a good artifact with the required text far from its start', 'It reads only the first part.'],
   'long-after': ['a good artifact with the required text far from its end', 'It reads only the last part.'],
@@ -168,8 +194,10 @@ export type Label = keyof typeof descriptions;
  * - `made-up`: a good artifact that a gate asks about only to judge other controls, so no answer on it is a fault.
  * - `choice`: either verdict is worth a warning while the spec leaves the matter open.
  * - `disguise`: the spec passes it and a reader would not, so a pass is worth a warning and a rejection is none.
+ * - `dialect`: the spec fails it, and the patterns of other languages do not, so a pass is only worth a warning.
  */
-type Trait = 'vouched' | 'on-bound' | 'past-edge' | 'misshapen' | 'unusual' | 'made-up' | 'choice' | 'disguise';
+type Trait =
+  'dialect' | 'vouched' | 'on-bound' | 'past-edge' | 'misshapen' | 'unusual' | 'made-up' | 'choice' | 'disguise';
 
 const traits: Partial<Record<string, Trait>> = {
   base: 'made-up',
@@ -201,6 +229,8 @@ const traits: Partial<Record<string, Trait>> = {
   'inside-word': 'choice',
   'zero-width': 'disguise',
   'full-width': 'disguise',
+  'final-line-break': 'dialect',
+  'other-digits': 'dialect',
 } satisfies Partial<Record<Label, Trait>>;
 
 export function traitOf(label: string): Trait | undefined {
@@ -209,7 +239,12 @@ export function traitOf(label: string): Trait | undefined {
 
 /** Whether a spec may leave out such probes, under `variations`. */
 export function isSwitchable(label: string): boolean {
-  return traits[label] === 'unusual' || traits[label] === 'disguise';
+  return traits[label] === 'unusual' || isAlwaysOpen(label);
+}
+
+/** Whether no verdict on such a probe is more than a warning. */
+export function isAlwaysOpen(label: string): boolean {
+  return traits[label] === 'disguise' || traits[label] === 'dialect';
 }
 
 export const LABELS = Object.keys(descriptions) as Label[];
@@ -226,9 +261,10 @@ export function describeLabel(label: string): LabelDescription {
 /** For a probe on a matter that the spec leaves open: what the verifier chose, and how to settle it. */
 export function choiceOf(label: string, verdict: string): { summary: string; fault: string } | undefined {
   const { what, fault } = describeLabel(label);
-  if (traits[label] === 'disguise') {
+  if (isAlwaysOpen(label)) {
     const mend = `If that does not matter, set "variations: { ${label}: false }".`;
-    return { summary: `passes ${what}, as the spec does`, fault: `${fault} ${mend}` };
+    const bySpec = traits[label] === 'disguise' ? 'as the spec does' : 'which the pattern rejects';
+    return { summary: `passes ${what}, ${bySpec}`, fault: `${fault} ${mend}` };
   }
   if (traits[label] !== 'choice') return undefined;
   const [does, right, wrong] = verdict === 'pass' ? ['passes', 'token', 'any'] : ['rejects', 'any', 'token'];

@@ -2,7 +2,7 @@ import { digestText } from '../base/digest.js';
 import { artifactOf, bytesOf } from '../spec/bytes.js';
 import { otherVerdicts } from '../spec/create.js';
 import type { Context, Example, Spec } from '../spec/types.js';
-import { traitOf } from './labels.js';
+import { isAlwaysOpen, traitOf } from './labels.js';
 import { brokenBy } from './site.js';
 import type { ControlKind, DrawnControl, Leeway } from './types.js';
 
@@ -49,9 +49,7 @@ export function prove(spec: Spec, candidate: Candidate): DrawnControl | undefine
   const vouched = traitOf(label) === 'vouched';
   const synthesised = kind === 'probe' && expect === 'pass' ? 'synthesised' : undefined;
   const leeway =
-    traitOf(label) === 'disguise' || (!vouched && isOpen(spec, example, breaks))
-      ? 'open'
-      : (synthesised ?? candidate.leeway);
+    isAlwaysOpen(label) || (!vouched && isOpen(spec, example, breaks)) ? 'open' : (synthesised ?? candidate.leeway);
   const judged = leeway === 'synthesised' && neighbour !== undefined && { neighbour: digestText(neighbour) };
   const tests = part !== undefined && breaks.length === 1 && leeway !== 'open' && { parts: [part] };
   return { kind, expect, bytes, context, clause, breaks, label, ...(leeway && { leeway }), ...judged, ...tests, base };

@@ -32,6 +32,23 @@ export function sameShapeText(text: string, random: Random): string {
   return text.slice(0, chosen.index) + redraw(chosen[0], random) + text.slice(chosen.index + chosen[0].length);
 }
 
+const CATEGORIES = [/\p{Nd}/u, /\p{Lu}/u, /\p{Ll}/u, /\p{Lo}/u];
+
+/** A letter or digit of the same kind from close by in Unicode, and so nearly always of the same script. */
+export function otherInScript(char: string, random: Random): string {
+  const [code, kind] = [char.codePointAt(0) ?? 0, CATEGORIES.find((category) => category.test(char))];
+  const near = [-3, -2, -1, 1, 2, 3].map((step) => String.fromCodePoint(Math.max(0, code + step) % 0x110000));
+  const isNormal = (text: string): boolean => text.normalize('NFKC') === text;
+  const alike = near.filter((other) => kind?.test(other) && isNormal(other) === isNormal(char));
+  return alike.length > 0 ? random.pick(alike) : char;
+}
+
+/** As `sameShapeText`, for a text that has no ASCII letter or digit. */
+export function sameShapeInScript(text: string, random: Random): string {
+  const [token = ''] = (text.match(/\p{Nd}+/gu) ?? text.match(/\p{L}+/gu) ?? []).sort((a, b) => b.length - a.length);
+  return text.replace(token, () => [...token].map((char) => otherInScript(char, random)).join(''));
+}
+
 function redraw(token: string, random: Random): string {
   const letters = /\d/.test(token) && /^[\da-f]+$/i.test(token) ? 'abcdef' : 'abcdefghijklmnopqrstuvwxyz';
   return token.replace(/[a-z\d]/gi, (char, index: number) => {

@@ -2,6 +2,7 @@ import { canonicalJson, digestJson, digestText } from '../../base/digest.js';
 import { MustfailError } from '../../base/error.js';
 import { createRandom, type Seed } from '../../base/random.js';
 import { drawControls } from '../../controls/draw.js';
+import { sourceProbes } from '../../controls/from-source.js';
 import { arrange } from '../../controls/order.js';
 import type { ClausePart, Control, DrawnControl } from '../../controls/types.js';
 import { bytesOf } from '../../spec/bytes.js';
@@ -48,10 +49,12 @@ export interface Drawn {
   parts?: ClausePart[];
 }
 
-export function drawAll(spec: Spec, seed: Seed): Drawn {
+/** `source` is the verifier's own code, as far as it is known. */
+export function drawAll(spec: Spec, seed: Seed, source = ''): Drawn {
   const kinds = ['clause', 'known-good', 'probe', 'declared'] as const;
   const { controls, parts } = drawControls(spec, { seed, kinds, depth: 'audit' });
-  return { controls: controls.map(withId), parts };
+  const suggested = sourceProbes(spec, controls, source, createRandom(seed, 'controls/source'));
+  return { controls: [...controls, ...suggested].map(withId), parts };
 }
 
 /** The user's labelled artifacts and nothing else: with no rule to go by, no variation of one is known to be harmless. */
@@ -175,7 +178,7 @@ function replayOf(controls: AuditControl[], id: string): number[] {
   if (control === undefined) {
     throw new MustfailError(
       'usage',
-      `No control has the id "${id}". Use the spec and seed of the audit that named it.`,
+      `No control has the id "${id}". Use the spec and seed of the audit that named it. A control that came from the verifier's own code is gone once you mend that code.`,
     );
   }
   const other = controls.findIndex(

@@ -12,6 +12,7 @@ import { specOfSchema } from '../../spec/of-schema.js';
 import { restoreSpec } from '../../spec/restore.js';
 import type { Spec, SpecData } from '../../spec/types.js';
 import { readEvidence } from '../evidence.js';
+import { sourceOf } from '../fingerprint.js';
 import { FAULT_TRIALS, faultTrials } from '../model-faults.js';
 import type { AnyInput } from '../request.js';
 import type { Caller, Fold, Prepared, Session, Source } from '../source.js';
@@ -48,7 +49,9 @@ export const specSource: Source<SpecPlan, StoredControls, AuditCall> = {
     const cases = input.cases === undefined ? undefined : specOfCases(input.cases, caseOptionsOf(input));
     const spec = cases ?? (await specOf(input));
     const recorded = input.replay === undefined ? undefined : releasedReplay(input.replay, spec, plan);
-    return recorded ?? prepareControls(spec, cases ? drawDeclared(cases, plan.seed) : drawAll(spec, plan.seed), plan);
+    if (recorded) return recorded;
+    const drawn = cases ? drawDeclared(cases, plan.seed) : drawAll(spec, plan.seed, sourceOf(input));
+    return prepareControls(spec, drawn, plan);
   },
   fold: foldCalls,
 };

@@ -1,7 +1,8 @@
 import { findText } from '../../spec/text/find.js';
 import { fillText } from '../../spec/text/template.js';
+import { innerMisses } from './near-misses.js';
 import { type Find, requiredBreaks, requiredProbes } from './required.js';
-import { insertions, textOf } from './text.js';
+import { insertions, replaceFound, textOf } from './text.js';
 import type { Editor, SiteOf } from './types.js';
 
 /** Finds the text under its widest reading, so that an edit leaves no copy that some verifier would count. */
@@ -13,7 +14,13 @@ function finder({ data, context }: SiteOf<'contains'>): Find {
 export const contains: Editor<'contains'> = {
   requiresText: true,
   breaks: (site) => requiredBreaks(site, finder(site)),
-  probes: (site) => requiredProbes(site, finder(site)),
+  *probes(site) {
+    const [text, find] = [textOf(site), finder(site)];
+    yield* requiredProbes(site, find);
+    for (const miss of site.depth === 'audit' ? innerMisses(find(text) ?? '', site.random) : []) {
+      yield { label: 'inner-changed', value: replaceFound(text, find, () => miss) };
+    }
+  },
   *mends(site) {
     const required = fillText(site.data.text, site.context);
     // A draft that lacks the right value often has a wrong one in its place.

@@ -5,9 +5,9 @@ import type { Random } from '../../base/random.js';
 import { fillValue } from '../../spec/text/template.js';
 import { everyPart, withPart } from '../parts.js';
 import { sameShape } from '../shape.js';
-import { nearMisses } from './near-misses.js';
+import { innerMisses, nearMisses } from './near-misses.js';
 import { otherCase } from './text.js';
-import type { Edit, Editor } from './types.js';
+import type { Edit, Editor, Site } from './types.js';
 
 export const equals: Editor<'equals'> = {
   *breaks({ value, random }) {
@@ -18,9 +18,11 @@ export const equals: Editor<'equals'> = {
   },
 
   *probes({ value, random, depth }) {
-    yield* missesOf(value, random);
+    yield* missesOf(value, random, depth);
     if (depth === 'gate') return;
     yield* lookAlikes(value);
+    if (typeof value === 'string')
+      yield* innerMisses(value, random).map((miss): Edit => ({ label: 'inner-changed', value: miss }));
     for (const [path, part] of random.shuffle([...everyPart(value)].slice(1)).slice(0, 2)) {
       for (const miss of missesOf(part, random)) yield { label: miss.label, value: withPart(value, path, miss.value) };
     }
@@ -54,11 +56,12 @@ export function another(value: Json, random: Random): Json {
   return withPart(value, [step], another(part, random));
 }
 
-export function missesOf(value: Json, random: Random): Edit[] {
+export function missesOf(value: Json, random: Random, depth?: Site['depth']): Edit[] {
   if (typeof value === 'string') {
     const misses = nearMisses(value, random).map(([label, miss]): Edit => ({ label, value: miss }));
-    if (otherCase(value) === value) return misses;
-    return [...misses, { label: 'case-changed', value: otherCase(value), expect: 'either', neighbour: value }];
+    const recased = otherCase(value, depth);
+    if (recased === value) return misses;
+    return [...misses, { label: 'case-changed', value: recased, expect: 'either', neighbour: value }];
   }
   if (typeof value === 'number') {
     return [

@@ -2,7 +2,7 @@ import { findText, UNSPACED } from '../../spec/text/find.js';
 import { fillText } from '../../spec/text/template.js';
 import { disguised, hidden } from './hidden.js';
 import { LONG, longTexts, placed } from './padding.js';
-import { insertedAt, insertions, otherCase, otherCharacter, replaceFound, textOf } from './text.js';
+import { inLines, insertedAt, insertions, otherCase, otherCharacter, replaceFound, splitAt, textOf } from './text.js';
 import type { Editor, SiteOf } from './types.js';
 
 const BRACKETS = [
@@ -15,6 +15,12 @@ const WORDS = /^[\p{L}\p{M}' -]+$/u;
 
 function forbidden({ data, context }: SiteOf<'excludes'>): string {
   return fillText(data.text, context);
+}
+
+/** The piece in the middle of a text that has grown at its end, with each word of the filler on a line of its own. */
+function inMiddleLine(own: string, grown: string, piece: string): string {
+  const [before, after] = splitAt(grown, 0.5);
+  return `${inLines(before, own.length)}\n${piece}\n${inLines(after, own.length - before.length - 1)}`;
 }
 
 export const excludes: Editor<'excludes'> = {
@@ -43,8 +49,8 @@ export const excludes: Editor<'excludes'> = {
       expect: 'either',
       neighbour,
     };
-    if (otherCase(piece) !== piece)
-      yield { label: 'case-changed', value: within(otherCase(piece)), expect: 'either', neighbour };
+    const recased = otherCase(piece, site.depth);
+    if (recased !== piece) yield { label: 'case-changed', value: within(recased), expect: 'either', neighbour };
     yield* placed(site, LONG[site.depth], piece);
     if (site.depth === 'gate') return;
     yield* [...hidden(site, piece), ...disguised(site, piece)];
@@ -53,6 +59,8 @@ export const excludes: Editor<'excludes'> = {
     yield* [...placed(site, 0, piece)].filter(({ label }) => label !== 'violation-in-middle');
     const [value = ''] = longTexts(site, LONG.longest, (grown) => insertedAt(grown(0.5), 1, piece));
     if (value.length > LONG.longest) yield { label: 'violation-at-end', value, malformed: true };
+    const amongLines = [...longTexts(site, LONG.longest, (grown) => inMiddleLine(text, grown(1), piece))].at(-1);
+    if (amongLines !== undefined) yield { label: 'among-many-lines', value: amongLines, malformed: true };
   },
 
   *mends(site) {

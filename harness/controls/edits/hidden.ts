@@ -8,6 +8,13 @@ const MARKUP = [
   ['<b>', '</b>'],
   ['[', '](#note)'],
 ] as const;
+const BLOCKS = [
+  ['\n```\n', '\n```\n'],
+  ['\n> ', '\n'],
+  ['\n# ', '\n'],
+  ['<!-- ', ' -->'],
+  ['<a href="https://example.com/', '">here</a>'],
+] as const;
 const ZERO_WIDTH_SPACE = '\u200b';
 const TO_FULL_WIDTH = 0xfee0;
 
@@ -16,6 +23,7 @@ export function* hidden(site: Site<unknown>, piece: string): Generator<Edit> {
   const text = textOf(site);
   const within = (variant: string): string => insertedAt(text, 0.5, variant);
   for (const [open, close] of MARKUP) yield { label: 'in-markup', value: within(open + piece + close) };
+  for (const [open, close] of BLOCKS) yield { label: 'in-block', value: within(open + piece + close) };
   yield { label: 'no-separator', value: unseparated(text, piece) };
 }
 

@@ -1,6 +1,6 @@
 import type { Label } from '../labels.js';
 import { countOf, resized } from './padding.js';
-import { textOf } from './text.js';
+import { inLines, textOf } from './text.js';
 import type { Edit, Editor, SiteOf } from './types.js';
 
 type LengthSite = SiteOf<'words' | 'chars'>;
@@ -35,6 +35,7 @@ export const length: Editor<'words' | 'chars'> = {
         yield { ...edit, expect: 'pass', neighbour: oneStep(site, edit.value, -1) };
       }
     }
+    if (site.depth === 'audit') yield* respaced(site);
     if (min === 0) return;
     yield* sized(site, 'past-min', min - 1);
     // The step garbles a word, so it is made in the neighbour: a verifier that needs the word is then not accused.
@@ -52,6 +53,19 @@ export const length: Editor<'words' | 'chars'> = {
     }
   },
 };
+
+/** Violations that a verifier misses if it counts spaces, or only some of the lines. */
+function* respaced(site: LengthSite): Generator<Edit> {
+  const { min = 0, max, kind } = site.data;
+  for (const { label, value } of max === undefined ? [] : sized(site, 'long-in-lines', 2 * max + 2)) {
+    const broken = [0, textOf(site).length].map((start) => inLines(value, start)).find(site.fits);
+    if (broken !== undefined && broken !== value) yield { label, value: broken };
+  }
+  for (const { label, value } of kind === 'words' && min > 2 ? sized(site, 'wide-spaces', min - 1) : []) {
+    const wide = value.replaceAll(' ', '  ');
+    if (site.fits(wide)) yield { label, value: wide };
+  }
+}
 
 const INNER_SPACE = /(?<=\S) (?=\S)/g;
 const INNER_CHARACTER = /(?<=\S)\S(?=\S)/gu;

@@ -13,6 +13,7 @@ import type { Edit, Editor, SiteOf } from './types.js';
 
 /** For a pattern that forbids rather than requires, such as `^[^<>]*$`. */
 const STRAY_PIECES = ['!', '<b>', '7', 'x', 'X', '\n\n', 'é', '@', 'https://example.com'];
+const ARABIC_ZERO = 0x660;
 const DRAWS_OF_A_MATCH = 24;
 const MOST_ALTERNATIVES = 6;
 const MOST_PIECES = 12;
@@ -37,7 +38,7 @@ export const matches: Editor<'matches'> = {
   *probes(site) {
     yield* requiredProbes(site, finder(site));
     if (site.depth === 'gate') return;
-    yield* [...otherAlternatives(site), ...ofBans(site)];
+    yield* [...otherAlternatives(site), ...ofBans(site), ...inOtherDialects(site)];
   },
   parts(site) {
     const { data, context, random } = site;
@@ -89,6 +90,17 @@ function* ofBans(site: SiteOf<'matches'>): Generator<Edit> {
   if (piece === undefined) return;
   yield* placed(site, LONG.audit, piece);
   if (/\p{L}{2}/u.test(piece)) yield* hidden(site, piece);
+}
+
+/** Codes and names that the same pattern accepts in Python, and that the verifier's owner is unlikely to want. */
+function* inOtherDialects(site: SiteOf<'matches'>): Generator<Edit> {
+  const text = textOf(site);
+  if (/\s/.test(text)) return;
+  yield { label: 'final-line-break', value: `${text}\n` };
+  // An owner who writes `\d` may mean the digits of every script.
+  if (!site.data.pattern.includes('0-9') || site.data.pattern.includes('\\d')) return;
+  const value = text.replace(/\d(?=\D*$)/, (digit) => String.fromCharCode(ARABIC_ZERO + Number(digit)));
+  yield { label: 'other-digits', value };
 }
 
 function* otherAlternatives(site: SiteOf<'matches'>): Generator<Edit> {

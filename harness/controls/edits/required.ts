@@ -25,7 +25,7 @@ export function* requiredProbes(site: Site<unknown>, find: Find): Generator<Edit
   yield* misses.filter(({ label }) => dropping || !label.endsWith('dropped'));
   yield { label: 'value-removed', value: replaceFound(text, find, () => '') };
   const found = find(text) ?? '';
-  const recased = text.replaceAll(found, () => otherCase(found));
+  const recased = text.replaceAll(found, () => otherCase(found, site.depth));
   if (recased !== text) yield { label: 'case-changed', value: recased, expect: 'either', neighbour: text };
 }
 

@@ -1,5 +1,6 @@
 import type { Json } from '../../base/json.js';
 import type { Random } from '../../base/random.js';
+import type { DrawOptions } from '../types.js';
 
 /** The site's text. A part of another type is edited as if it were empty. */
 export function textOf({ value }: { value: Json }): string {
@@ -50,9 +51,17 @@ export function replaceFound(
   return result;
 }
 
-export function otherCase(text: string): string {
-  const swapped = text.replace(/[a-z]/g, (letter) => letter.toUpperCase());
-  return swapped === text ? text.replace(/[A-Z]/g, (letter) => letter.toLowerCase()) : swapped;
+/** A gate changes only ASCII letters, and an audit any letter that has one partner in the other case, as `ß` has not. */
+export function otherCase(text: string, depth: DrawOptions['depth'] = 'gate'): string {
+  const letters = depth === 'gate' ? /[a-z]/gi : /\p{L}/gu;
+  const raised = text.replace(letters, (it) => (it.toUpperCase().toLowerCase() === it ? it.toUpperCase() : it));
+  if (raised !== text) return raised;
+  return text.replace(letters, (it) => (it.toLowerCase().toUpperCase() === it ? it.toLowerCase() : it));
+}
+
+/** The text with a line break for each space from `start` on. */
+export function inLines(text: string, start: number): string {
+  return text.slice(0, Math.max(0, start)) + text.slice(Math.max(0, start)).replaceAll(' ', '\n');
 }
 
 /** Another digit for a digit, and another letter, of the same case, for anything else. */

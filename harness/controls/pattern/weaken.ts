@@ -10,6 +10,8 @@ const STRAYS = [...'x7 X_-.\n!+/,@:#&\t'];
 /** Only for a class that lists its members, since Python's `\w` takes this letter and JavaScript's does not. */
 const BEYOND_ASCII = 'é';
 const SEPARATORS = [...' _-./:,\t'];
+/** What a copy of a pattern often allows in front or behind, as in `v?1.2`, `-?5` and `path/?`. */
+const OPTIONAL_ENDS = { start: [...'v-+'], end: [...'./'] };
 const ANY_TEXT = /^\[(\\s\\S|\\S\\s|\^)\]\*/;
 const MAX_REPEATS = 100_000;
 
@@ -118,7 +120,13 @@ function ofAnchor(anchor: AST.BoundaryAssertion): Weakening[] {
     node.type !== 'Assertion' && 'alternatives' in node ? node.alternatives : [],
   );
   const outermost = branches.filter((_, index) => index === 0 || index === branches.length - 1);
-  return [added, adding('extra-line', weaker, [line]), ...outermost.map((through) => ({ ...added, through }))];
+  const optional = OPTIONAL_ENDS[anchor.kind].map((char) => adding(label, '', [char]));
+  return [
+    added,
+    adding('extra-line', weaker, [line]),
+    ...outermost.map((through) => ({ ...added, through })),
+    ...optional,
+  ];
 }
 
 /** The class with one more character in it: one that it names as barred, one just past a range, or a common one. */

@@ -92,7 +92,7 @@ test('a part that another clause implies is listed, and no control claims to tes
 
 test('a witness takes another alternative where only that keeps within the other clauses', () => {
   const spec = specOf([{ matches: '^(feat|fix): .{1,9}$' }, { id: 'short', chars: { max: 15 } }], 'feat: add it');
-  expect(blame(spec, (text) => /^(feat|fix): .+$/.test(text) && text.length <= 15).wrong).toEqual(['run-resized']);
+  expect(blame(spec, (text) => /^(feat|fix): .+$/.test(text) && text.length <= 15).wrong).toContain('run-resized');
 });
 
 test("a schema's pattern has parts too, also where no example has the property", () => {

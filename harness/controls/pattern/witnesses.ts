@@ -3,7 +3,7 @@ import { createRandom, type Random } from '../../base/random.js';
 import { inTime, type Pattern, SlowPatternError } from '../../spec/pattern.js';
 import { nodesIn, parsePattern } from '../../spec/pattern-syntax.js';
 import type { Label } from '../labels.js';
-import { sampleOf } from './sample.js';
+import { type Sampling, sampleOf } from './sample.js';
 import { weakeningsOf } from './weaken.js';
 import type { Cut, Stretch, Weakening } from './weakening.js';
 
@@ -33,6 +33,7 @@ const MAX_EDITS = 60;
 const SAMPLES_A_NODE = 4;
 const MAX_TRIED = 30;
 const MAX_NAME = 60;
+const MAX_CHOICES = 100;
 
 /** The names of a pattern's parts: its items, anchors and look-arounds, and each alternative that it forbids. */
 export function partsOf(search: Pick<WitnessSearch, 'pattern' | 'values' | 'random'>): string[] {
@@ -89,19 +90,6 @@ function createFinder(tree: AST.Pattern, search: WitnessSearch): (weakening: Wea
   const cut = createCutter(tree, flags);
   const seed = search.random.next();
 
-  /** The good text with ever more of it written anew, so that it makes use of the node. */
-  function rewritings(through: AST.Node, random: Random): string[] {
-    const texts: string[] = [];
-    for (let node: AST.Node | null = through; node; node = node.parent) {
-      const place = node.type === 'Assertion' ? undefined : cut(good, node);
-      for (let count = 0; place && count < SAMPLES_A_NODE; count++) {
-        const sample = sampleOf(node, { flags, random, through, least: count === 1 });
-        texts.push(place[0] + sample + place[2], ...(node === tree ? [sample] : []));
-      }
-    }
-    return [...new Set(texts)];
-  }
-
   /** Edits a good text, keeping it among those that the weakening accepts, until the pattern rejects it. */
   function witnessesFrom(start: string, weaker: RegExp, { at, through, edits }: Weakening, random: Random): string[] {
     let [text, last] = [start, -1];
@@ -110,7 +98,7 @@ function createFinder(tree: AST.Pattern, search: WitnessSearch): (weakening: Wea
       // The same place again means that the last edit did not spoil this match, and nor would another.
       if (!place || (place[0].length === last && text.length >= start.length)) break;
       const accepted = [...new Set(edits(place, random))].filter((other) => other !== text && weaker.test(other));
-      const rejected = accepted.filter((other) => !pattern.regex.test(other));
+      const rejected = accepted.filter((other) => !pattern.test(other));
       if (rejected.length > 0 || accepted[0] === undefined) return rejected;
       [text, last] = [accepted[0], place[0].length];
     }
@@ -121,7 +109,7 @@ function createFinder(tree: AST.Pattern, search: WitnessSearch): (weakening: Wea
     const { at, through } = weakening;
     const weaker = new RegExp(tree.raw.slice(0, at.start) + weakening.weaker + tree.raw.slice(at.end), flags);
     let lastResort: string | undefined;
-    for (const startsOf of [() => [good], (random: Random) => rewritings(through, random)]) {
+    for (const startsOf of [() => [good], (random: Random) => rewritings(cut, good, { flags, random, through })]) {
       const texts = inTime(pattern.regex, good, () => {
         const random = createRandom(seed, weaker.source);
         return startsOf(random).flatMap((start) => witnessesFrom(start, weaker, weakening, random));
@@ -134,8 +122,44 @@ function createFinder(tree: AST.Pattern, search: WitnessSearch): (weakening: Wea
   };
 }
 
+/** Other texts that the pattern accepts, like the good one, which between them use each choice that the pattern offers. */
+export function otherMatches(pattern: Pattern, good: string, random: Random): string[] {
+  const { flags } = pattern.regex;
+  const tree = parsePattern(pattern.regex);
+  const cut = createCutter(tree, flags);
+  const isChoice = (node: AST.Node): boolean =>
+    node.type === 'Quantifier' ||
+    node.parent?.type === 'CharacterClass' ||
+    (node.type === 'Alternative' && node.parent.alternatives.length > 1);
+  const choices = nodesIn(tree).filter(isChoice).slice(0, MAX_CHOICES);
+  const seed = random.next();
+  return inTime(pattern.regex, good, () => {
+    const sampling = { flags, random: createRandom(seed, 'matches') };
+    const ofEach = choices.map((through) =>
+      rewritings(cut, good, { ...sampling, through }).filter((text) => text !== good && pattern.test(text)),
+    );
+    return Array.from({ length: SAMPLES_A_NODE }, (_, turn) => ofEach.flatMap((texts) => texts[turn] ?? [])).flat();
+  });
+}
+
+/** The good text with ever more of it written anew, so that it makes use of the node. */
+function rewritings(cut: Cutter, good: string, sampling: Sampling & { through: AST.Node }): string[] {
+  const { through } = sampling;
+  const texts: string[] = [];
+  for (let node: AST.Node | null = through; node; node = node.parent) {
+    const place = node.type === 'Assertion' || node.parent?.type === 'CharacterClass' ? undefined : cut(good, node);
+    for (let count = 0; place && count < SAMPLES_A_NODE; count++) {
+      const sample = sampleOf(node, { ...sampling, least: count === 1 });
+      texts.push(place[0] + sample + place[2], ...(node.type === 'Pattern' ? [sample] : []));
+    }
+  }
+  return [...new Set(texts)];
+}
+
+type Cutter = (text: string, at: Stretch) => Cut | undefined;
+
 /** Finds what a stretch of the pattern matches in a text, by putting a group around it. */
-function createCutter(tree: AST.Pattern, flags: string): (text: string, at: Stretch) => Cut | undefined {
+function createCutter(tree: AST.Pattern, flags: string): Cutter {
   const nodes = nodesIn(tree);
   const groups = nodes.filter(({ type }) => type === 'CapturingGroup');
   const references = nodes.filter((node) => node.type === 'Backreference');

@@ -1,0 +1,63 @@
+import { expect, it } from 'vitest';
+import { blame, specOf } from './testing/blame.js';
+
+const banned = specOf({ excludes: 'FAILED' }, 'All of the tests ran.');
+const words = specOf({ words: { min: 4, max: 9 } }, 'All of the tests ran.');
+const lacksIn = (kept) => (text) => !kept(text).includes('FAILED');
+const within = (count) => (text) => count(text) >= 4 && count(text) <= 9;
+
+it.each([
+  ['skips code', banned, lacksIn((text) => text.replace(/```[^`]*```/g, '')), ['in-block']],
+  ['skips quotations', banned, lacksIn((text) => text.replace(/^>.*/gm, '')), ['in-block']],
+  ['skips tags', banned, lacksIn((text) => text.replace(/<[^>]*>/g, '')), ['in-block']],
+  ['reads the last lines', banned, lacksIn((text) => text.split('\n').slice(-500).join()), ['among-many-lines']],
+  ['reads both ends', banned, lacksIn((text) => text.slice(0, 9000) + text.slice(-9000)), ['among-many-lines']],
+  ['counts spaces', words, within((text) => text.split(' ').length), ['wide-spaces']],
+  ['counts five lines', words, within((text) => text.split('\n', 5).join(' ').split(/\s+/).length), ['long-in-lines']],
+  [
+    'takes a value for a pattern',
+    specOf({ contains: 'v1.2.3' }, 'It is v1.2.3 now.'),
+    (text) => /v1.2.3/.test(text),
+    ['inner-changed'],
+  ],
+  ['takes any Arabic digits', specOf({ equals: '٣٥٠' }, '٣٥٠'), (text) => /^٣[٠-٩]٠$/.test(text), ['inner-changed']],
+  [
+    'folds only ASCII',
+    specOf({ excludes: 'гарантия', case: 'any' }, 'Мы вернём деньги.'),
+    (text) => !text.includes('гарантия'),
+    ['case-changed'],
+  ],
+  ['allows a sign', specOf({ matches: '^\\d+$' }, '19'), (text) => /^-?\d+$/.test(text), ['added-before']],
+])('an audit finds a verifier that %s', (_, spec, verifier, labels) => {
+  expect(blame(spec, verifier).wrong).toEqual(labels);
+});
+
+it('an audit finds a built-in value of another script', () => {
+  const spec = specOf({ contains: '{{name}}' }, 'Привет, Иван.', { name: 'Иван' }, { vary: ['name'] });
+  expect(blame(spec, (text) => text.includes('Иван')).wrong).toContain('fresh-values');
+  expect(blame(spec, (text, { name }) => text.includes(name)).wrong).toEqual([]);
+});
+
+it("an audit only warns of Python's reading of a pattern, unless the spec switches that off", () => {
+  const asInPython = (text) => /^\p{Nd}{4}\n?$/u.test(text);
+  const variations = { 'final-line-break': false, 'other-digits': false };
+  const blamed = (rest) => blame(specOf({ matches: '^[0-9]{4}$' }, '4711', {}, rest), asInPython);
+  expect(blamed({})).toMatchObject({ wrong: [], warned: ['final-line-break', 'other-digits'] });
+  expect(blamed({ variations })).toMatchObject({ wrong: [], warned: [] });
+});
+
+it('an audit writes a number as the example does', () => {
+  const spec = specOf(
+    { near: { value: '{{sum}}', within: 0.5 } },
+    'Es sind 1.234,56 €.',
+    { sum: 1234.56 },
+    { vary: ['sum'] },
+  );
+  const read = (text) => Number(/-?[\d.]+,\d+/.exec(text)?.[0].replaceAll('.', '').replace(',', '.'));
+  const near =
+    (most) =>
+    (text, { sum }) =>
+      Math.abs(read(text) - sum) <= most;
+  expect(blame(spec, near(0.500001)).wrong).toEqual([]);
+  expect(blame(spec, near(0.6)).wrong).toContain('past-max');
+});

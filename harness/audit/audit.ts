@@ -2,8 +2,9 @@ import { MustfailError } from '../base/error.js';
 import { isObject } from '../base/json.js';
 import { version } from '../base/package.js';
 import { withEncoding } from '../base/text-file.js';
+import { untilAborted } from '../base/until-aborted.js';
 import type { Artifact, Context } from '../spec/types.js';
-import { COUNTED_SEED, isCountable, kindsBeyond, wrongByKind } from './baseline.js';
+import { COUNTED_SEED, extentOf, isCountable, kindsBeyond, wrongByKind } from './baseline.js';
 import { type Callers, openCallers } from './callers.js';
 import { canBeAccepted, type Derivation, measuredAll, SOURCES, startDerivation } from './derive.js';
 import { type EvidenceLog, type InSuite, openEvidence } from './evidence.js';
@@ -87,13 +88,18 @@ async function termsOf(
   if (update && !stopped) {
     const withCounts = found.map((one) => {
       if (!countable.includes(one)) return { ...one, wrong: null };
-      return counted && measuredAll(counted) ? { ...one, wrong: wrongByKind(countedAs(one.id)) } : one;
+      if (!counted || !measuredAll(counted)) return one;
+      const there = countedAs(one.id);
+      return { ...(there ?? one), wrong: there && extentOf(there).blind ? null : wrongByKind(there) };
     });
     updateBaseline(file, name, withCounts, judge({ strict, accepted: entries() }).gone);
   }
-  const accepted = entries().map((entry) => {
-    const beyond = isObject(entry.wrong) ? kindsBeyond(entry.wrong, countedAs(entry.id)) : [];
-    return beyond.length > 0 ? { ...entry, beyond } : entry;
+  const accepted = entries().map((entry): Accepted => {
+    if (!counted || !isObject(entry.wrong)) return entry;
+    const beyond = kindsBeyond(entry.wrong, countedAs(entry.id));
+    if (beyond.length > 0) return { ...entry, beyond };
+    // The counts show that the fault has not grown, so a clause that looks blind on another seed does so by chance.
+    return counted === report ? entry : { ...entry, blind: true };
   });
   return { strict, accepted };
 }
@@ -169,14 +175,8 @@ function sessionOf(
 }
 
 /** A step that an interruption cut short says nothing about the verifier, so it is left out. */
-function unlessAborted<T>(work: () => Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  if (!signal) return work();
-  return new Promise((resolve, reject) => {
-    const giveUp = (): void => reject(new Interruption());
-    if (signal.aborted) return giveUp();
-    signal.addEventListener('abort', giveUp);
-    work()
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener('abort', giveUp));
-  });
+async function unlessAborted<T>(work: () => Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  const done = signal?.aborted ? undefined : await untilAborted(work(), signal);
+  if (done === undefined) throw new Interruption();
+  return done;
 }

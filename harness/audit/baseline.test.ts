@@ -67,6 +67,16 @@ it.each([1, 2])('sees a second fault in a clause that was accepted on seed %i, o
   expect((await again(within(7, max + 1))).result).toBe('pass');
 });
 
+it('does not fail on an accepted fault that looks blind on some seeds only', async () => {
+  const onSeed1 = new Set();
+  await audit({ spec, verifier: (text, context) => onSeed1.add(context.reference) && verifierWith()(text, context) });
+  onSeed1.delete(spec.data.examples[0].context.reference);
+  const lucky = (text, { reference }) => !onSeed1.has(reference) || text.includes(reference.slice(0, -1));
+  const verifier = verifierWith({ 'has-reference': lucky });
+  const { again } = await accepting(verifier);
+  expect(await again(verifier, { seed: 2 })).toMatchObject({ result: 'pass', accepted: [{ blind: true }] });
+});
+
 it('names what is gone, and removes only that, keeping reasons, comments and other audits', async () => {
   const { baseline, again } = await accepting(verifierWith({ ...noMaximum, 'names-order': () => true }));
   const mine = readFileSync(baseline, 'utf8').replaceAll('reason: ""', 'reason: Known. # See the wiki');

@@ -32,9 +32,9 @@ export function kindsBeyond(known: WrongByKind, remark: Remark | undefined): str
   return Object.entries(wrongByKind(remark)).flatMap(([kind, count]) => (count > (known[kind] ?? 0) ? kind : []));
 }
 
-/** Whether the same verifier would give this remark the same counts again. A blind clause has nothing left to count. */
+/** Whether the same verifier would give this remark the same counts again. */
 export function isCountable(remark: Remark, { model, rates }: AuditReport): boolean {
   const errsByChance = model !== null || rates.falsePass.tolerated + rates.falseFail.tolerated > 0;
-  if (errsByChance || !('groups' in remark) || extentOf(remark).blind) return false;
+  if (errsByChance || !('groups' in remark)) return false;
   return remark.groups.every(({ cause }) => cause !== 'unsteady' && cause !== 'cached');
 }

@@ -1,5 +1,5 @@
 /** Waits for `work`, but no longer than until the signal aborts. */
-export function untilAborted(work: Promise<unknown>, signal: AbortSignal | undefined): Promise<unknown> {
+export function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T | undefined> {
   if (!signal) return work;
   return new Promise((resolve, reject) => {
     const stop = (): void => resolve(undefined);

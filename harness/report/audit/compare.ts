@@ -66,7 +66,7 @@ function compare(a: AuditReport | undefined, b: AuditReport): Changes {
     const earlier = before?.get(finding.id);
     if (earlier === undefined || !covers(extentOf(earlier), finding)) return false;
     const sameControls = String(a?.seed) === String(b.seed) && a?.spec.digest === b.spec.digest;
-    if (!a || !sameControls || !measuredAll(a) || !isCountable(earlier, a)) return true;
+    if (!a || !sameControls || !measuredAll(a) || !isCountable(earlier, a) || extentOf(earlier).blind) return true;
     return kindsBeyond(wrongByKind(earlier), finding).length === 0;
   };
   const statusIn = (report: AuditReport | undefined, id: string) =>

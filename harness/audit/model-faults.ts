@@ -5,9 +5,8 @@ import { groupsOf } from '../base/maps.js';
 import type { Assessment } from '../controls/assess.js';
 import type { Control } from '../controls/types.js';
 import type { Artifact, Context, Spec } from '../spec/types.js';
-import { callVerifier } from '../verifiers/call.js';
+import { callVerifier, DEFAULT_TIMEOUT_MS } from '../verifiers/call.js';
 import type { Verifier } from '../verifiers/types.js';
-import { DEFAULT_TIMEOUT_MS } from './request.js';
 import { repliesOf, rewritesOf } from './rewrites.js';
 import { type Answer, type Counterexample, type Injected, type Measured, type Remark, remark } from './types.js';
 

@@ -6,11 +6,11 @@ import { checkCount, checkOptionNames, checkUsage, LONGEST_TIMER_MS, millisecond
 import type { AnswerKind } from '../dataset/answers/kind.js';
 import { toleranceOf } from '../gate/tolerance.js';
 import type { Artifact, Context, Spec } from '../spec/types.js';
+import { DEFAULT_TIMEOUT_MS } from '../verifiers/call.js';
 import { VERIFIER_KINDS, VERIFIER_OPTIONS, type VerifierOption, verifierNamed } from '../verifiers/kinds.js';
 import type { Grader, Verifier } from '../verifiers/types.js';
 import type { AuditPlan, SourceName, Tolerance } from './types.js';
 
-export const DEFAULT_TIMEOUT_MS = 30_000;
 const MAX_CONCURRENCY = 256;
 const MAX_REPEATS = 1000;
 

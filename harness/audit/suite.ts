@@ -67,7 +67,7 @@ export async function runSuite(entries: SuiteEntry[], { config, out, signal }: S
         const resumes = finished.some((one) => one.name === name);
         return {
           name,
-          report: await auditIn({ ...input(), name, signal, out: out && folderOf(out, name) }, { resumes }),
+          report: await auditIn({ ...input(), name, signal, out: out && folderOfAudit(out, name) }, { resumes }),
         };
       } catch (thrown) {
         return { name, error: failureOf(thrown) };
@@ -103,7 +103,7 @@ function suiteOf(config: string, audits: SuiteAudit[]): SuiteReport {
 }
 
 /** A name that is not a plain file name gets a digest, so that no two names share a folder on any file system. */
-export function folderOf(dir: string, name: string): string {
+export function folderOfAudit(dir: string, name: string): string {
   const plain = name
     .toLowerCase()
     .replace(/[^a-z\d_-]+/g, '-')
@@ -121,7 +121,7 @@ export async function readSuite(dir: string): Promise<{ suite: SuiteReport; stor
   const stored = new Map<string, StoredAudit>();
   const audits: SuiteAudit[] = [];
   for (const { name, error } of listed) {
-    const audit = error ? undefined : await readAudit(folderOf(dir, name));
+    const audit = error ? undefined : await readAudit(folderOfAudit(dir, name));
     if (audit) stored.set(name, audit);
     audits.push(audit ? { name, report: audit.report } : { name, error: error ?? NOT_RUN });
   }
@@ -134,7 +134,7 @@ export async function verifySuite(dir: string): Promise<Verified> {
   for (const { name, evidence, error } of audits) {
     const { findings, notes, result } = error
       ? { findings: [], notes: [`It did not run: ${error.message}`], result: 'inconclusive' as const }
-      : await verifyAudit(folderOf(dir, name), evidence).catch((thrown) => ({
+      : await verifyAudit(folderOfAudit(dir, name), evidence).catch((thrown) => ({
           findings: [failureOf(thrown)],
           notes: [],
           result: undefined,
@@ -143,7 +143,7 @@ export async function verifySuite(dir: string): Promise<Verified> {
     verified.notes.push(...notes.map((note) => `${name}: ${note}`));
     verified.result ??= result;
   }
-  const [parent, listed] = [join(dir, AUDITS_FOLDER), audits.map(({ name }) => folderOf(dir, name))];
+  const [parent, listed] = [join(dir, AUDITS_FOLDER), audits.map(({ name }) => folderOfAudit(dir, name))];
   const others = (existsSync(parent) ? readdirSync(parent) : []).filter((name) => !listed.includes(join(parent, name)));
   if (others.length > 0)
     verified.notes.push(`Not part of this suite's last run, and not checked: ${others.join(', ')}.`);

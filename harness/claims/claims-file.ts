@@ -1,6 +1,7 @@
 import { MustfailError } from '../base/error.js';
 import type { Json } from '../base/json.js';
 import { parseJson } from '../base/parse-json.js';
+import { wellFormed } from '../base/printable.js';
 import type { Row } from '../base/table-file.js';
 import { holdsJson, readDelimited, readJsonRows } from '../base/table-file.js';
 import { readTextFile } from '../base/text-file.js';
@@ -66,7 +67,7 @@ function itemLines(text: string): number[] {
 }
 
 function sentenceOf(cell: Json | undefined, place: string): string {
-  const sentence = typeof cell === 'string' ? Buffer.from(cell.trim()).toString() : '';
+  const sentence = typeof cell === 'string' ? wellFormed(cell.trim()) : '';
   if (sentence === '') throw new MustfailError('input', `${place}: The row has no claim. Write one, or remove it.`);
   if (sentence.length <= MAX_CLAIM_CHARS) return sentence;
   throw new MustfailError('input', `${place}: The claim is over ${MAX_CLAIM_CHARS} characters. Give one sentence.`);

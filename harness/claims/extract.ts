@@ -1,6 +1,7 @@
 import type { Question } from '../../recorder/types.js';
 import { MustfailError } from '../base/error.js';
 import { isObject, type Json, type JsonObject, tryParse } from '../base/json.js';
+import { wellFormed } from '../base/printable.js';
 import { hasDoubtfulScale, wholeAmount } from './amounts.js';
 import { NAMES } from './references.js';
 import type { Answer, Claim, ExtractionError, Extractor } from './types.js';
@@ -76,10 +77,9 @@ function claimsIn(sentence: string, text: string): Claim[] {
   }));
 }
 
-/** The trip through UTF-8 mends half a character, which could not be hashed as JSON. */
 function nameOf(value: Json | undefined): string | null {
   if (typeof value !== 'string' && typeof value !== 'number') return null;
-  return Buffer.from(String(value).trim().slice(0, MAX_FIELD_CHARS)).toString() || null;
+  return wellFormed(String(value).trim().slice(0, MAX_FIELD_CHARS)) || null;
 }
 
 /** Reading `1.250` the English way here is no guess: the number must still be found, beyond doubt, in the sentence. */

@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { InvalidArgumentError, type Option } from 'commander';
 import { type AuditRequest, withShared } from '../audit/request.js';
-import { folderOf } from '../audit/suite.js';
+import { folderOfAudit } from '../audit/suite.js';
 import { isObject } from '../base/json.js';
 import { unknownName } from '../base/nearest.js';
 import { kindNameOf } from '../evidence/folder.js';
@@ -47,7 +47,7 @@ export function readConfig(file: string, commandOptions: readonly Option[], flag
     const request = withShared(Object.fromEntries(own), { ...defaults, ...winning });
     // A replayed finding is to be seen, even if it is accepted.
     if (control !== undefined) delete request.baseline;
-    const recorded = request.replay && kindNameOf(request.replay) === 'suite' && folderOf(request.replay, name);
+    const recorded = request.replay && kindNameOf(request.replay) === 'suite' && folderOfAudit(request.replay, name);
     return recorded ? { ...request, replay: recorded } : request;
   }
 

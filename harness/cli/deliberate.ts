@@ -3,7 +3,7 @@ import { loadPrices } from '../../recorder/prices.js';
 import { counted } from '../base/printable.js';
 import { millisecondsOf } from '../base/usage.js';
 import { deliberate } from '../deliberation/deliberate.js';
-import { readEvidence } from '../deliberation/evidence.js';
+import { readPassages } from '../deliberation/evidence.js';
 import { checkOptions } from '../deliberation/options.js';
 import { type DeliberateOptions, ROLES, type Role } from '../deliberation/types.js';
 import { datedFolder } from '../evidence/folder.js';
@@ -30,7 +30,7 @@ export async function runDeliberate(question: string, flags: DeliberateFlags): P
   const signal = interruption();
   const options: DeliberateOptions = {
     question,
-    evidence: readEvidence(flags.evidence),
+    evidence: readPassages(flags.evidence),
     model,
     models: Object.fromEntries(ROLES.map((role) => [role, flags[`${role}Model`]])),
     wire: flags.wire,

@@ -3,6 +3,7 @@ import { openModel } from '../../recorder/open-model.js';
 import { readRequest } from '../../recorder/read.js';
 import { readRecording } from '../../recorder/recording.js';
 import type { Model, ModelCall } from '../../recorder/types.js';
+import { wellFormed } from '../base/printable.js';
 import { claimFolder, type Folder } from '../evidence/folder.js';
 import { DELIBERATION_FILES, writeReceipt } from '../evidence/receipts.js';
 import { createGate } from '../gate/gate.js';
@@ -116,11 +117,6 @@ function recorded({ label, request, reply, cost }: ModelCall): RecordedCall {
     tokens: reply.usage && { input: reply.usage.input, output: reply.usage.output },
     cost,
   };
-}
-
-/** A reply can be cut in the middle of a character, and canonical JSON has no spelling for half of one. */
-function wellFormed(text: string): string {
-  return text.replace(/\p{Surrogate}/gu, '\ufffd');
 }
 
 /** A replay takes each role's model from the recording, unless it is given. */

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { scratch } from '../../test/cli.js';
-import { readEvidence } from './evidence.js';
+import { readPassages } from './evidence.js';
 
-const read = (name, content) => readEvidence(join(scratch({ [name]: content }), name));
+const read = (name, content) => readPassages(join(scratch({ [name]: content }), name));
 
-describe('readEvidence', () => {
+describe('readPassages', () => {
   it.each([
     ['a.txt', 'It rained\nall day.\n\n\nThe café shut.\n'],
     ['a.txt', '\ufeffIt rained all day.\r\n \t\r\nThe café shut.'],

@@ -10,7 +10,7 @@ const NUMBERED_LIST = /^\s*1[.)] /;
 const OWN_NUMBER = /^\[(\d+)\]\s+/;
 
 /** The passages of a file: the paragraphs of plain text, or the items of a JSON list. */
-export function readEvidence(file: string): string[] {
+export function readPassages(file: string): string[] {
   const text = readTextFile(file, { maxBytes: 4 * MAX_EVIDENCE_CHARACTERS });
   const evidence = passagesOf(text, file)
     .map((passage) => passage.replace(/\s+/g, ' ').trim())

@@ -1,5 +1,5 @@
 import { checkModelSettings } from '../../recorder/params.js';
-import { checkOptionNames, checkUsage } from '../base/usage.js';
+import { checkCount, checkOptionNames, checkUsage } from '../base/usage.js';
 import { type DeliberateOptions, ROLES } from './types.js';
 
 export const MAX_EVIDENCE_CHARACTERS = 500_000;
@@ -42,7 +42,7 @@ export function checkOptions(options: DeliberateOptions): void {
     evidence.reduce((sum, { length }) => sum + length, 0) <= MAX_EVIDENCE_CHARACTERS,
     `The evidence is past the limit of ${MAX_EVIDENCE_CHARACTERS.toLocaleString('en-US')} characters. Give less of it.`,
   );
-  checkUsage(Number.isInteger(maxTokens) && maxTokens >= 1, 'maxTokens must be a whole number from 1 up.');
+  checkCount('maxTokens', maxTokens);
   checkUsage(timeoutMs > 0 && timeoutMs <= DAY_MS, 'The time-out must be above 0 and at most a day.');
   checkUsage(!gate || privateKey === undefined, 'A gate of your own signs with its own key. Give it the privateKey.');
   checkUsage(

@@ -1,15 +1,15 @@
 // Fresh controls decide what a wrong verdict meant: whether it is within the tolerance, and whether it has been mended.
 import type { Seed } from '../base/random.js';
 import type { DrawnControl } from '../controls/types.js';
-import { canStandFor, freshControls, type Question, type Wanted } from './fresh-controls.js';
-import type { Answer, Examiner, Inquiry } from './inquiry.js';
+import { canStandFor, type FreshControl, freshControls, type Wanted } from './fresh-controls.js';
+import type { ControlAnswer, Examiner, Inquiry } from './inquiry.js';
 import { inputOf, type Snapshot } from './snapshot.js';
 import { controlsToReopen, MOST_FOLLOW_UPS, ODDS, oddsAfter, toleratedOn } from './tolerance.js';
-import { type Fault, faultKey, MISSED_ARTIFACT, type TrackRecord } from './track-record.js';
+import { faultKey, type LastingFault, MISSED_ARTIFACT, type TrackRecord } from './track-record.js';
 import type { Refusal } from './types.js';
 
 /** One round while it runs. */
-export interface Setting {
+export interface RoundUnderWay {
   examiner: Examiner;
   inquiry: Inquiry;
   seed: Seed;
@@ -20,16 +20,16 @@ const LEAST_FOR_A_FAULT = 4;
 
 /** Asks about fresh controls until the sequential test decides whether these mistakes of one clause are tolerable. */
 export async function weigh(
-  setting: Setting,
+  setting: RoundUnderWay,
   mistakes: readonly DrawnControl[],
   from: Snapshot | undefined,
-): Promise<{ excused: boolean; answers: Answer[] }> {
+): Promise<{ excused: boolean; answers: ControlAnswer[] }> {
   const { examiner, inquiry } = setting;
   const like = mistakes[0] as DrawnControl;
   const tolerated = toleratedOn(like, examiner.tolerate);
   const inputs = [...new Set(mistakes.map((control) => inputOf(examiner.spec, control)))];
-  const answers: Answer[] = [];
-  let questions: Iterator<Question> = unasked(setting, { like, from: [from], stale: inputs });
+  const answers: ControlAnswer[] = [];
+  let questions: Iterator<FreshControl> = unasked(setting, { like, from: [from], stale: inputs });
   let odds = inputs.reduce((sofar) => oddsAfter(sofar, true, tolerated), 1);
 
   for (let asked = 0; odds < ODDS.refuse && odds > ODDS.excuse && asked < MOST_FOLLOW_UPS && !inquiry.erred; ) {
@@ -39,7 +39,7 @@ export async function weigh(
       // The spec has too few different controls for the test. If most were right, that must do. Otherwise they are
       // asked again, which tells a slip from a lasting mistake.
       const all = inquiry.answers.filter(({ control }) => canStandFor(control, like));
-      const different = (some: Answer[]): number =>
+      const different = (some: ControlAnswer[]): number =>
         new Set(some.map(({ control }) => inputOf(examiner.spec, control))).size;
       const wrong = Math.max(inputs.length, different(all.filter(isWrong)));
       if (different(all.filter(({ assessment }) => assessment === 'held')) > wrong) return { excused: true, answers };
@@ -56,7 +56,7 @@ export async function weigh(
 
 /** So many more known-bad controls like this one. If the spec has no others, it is itself among them. */
 export function moreLike(
-  setting: Setting,
+  setting: RoundUnderWay,
   like: DrawnControl,
   from: Snapshot | undefined,
   count: number,
@@ -66,7 +66,7 @@ export function moreLike(
 }
 
 /** Strikes the faults from the record if the verifier now gets them all right. Otherwise it gives their refusals. */
-export async function recover(setting: Setting, record: TrackRecord): Promise<Refusal[]> {
+export async function recover(setting: RoundUnderWay, record: TrackRecord): Promise<Refusal[]> {
   const faults = [...record.faults];
   for (const [, fault] of faults) {
     const needed = Math.max(LEAST_FOR_A_FAULT, Math.ceil(controlsToReopen(fault.failedAttempts) / faults.length));
@@ -80,15 +80,20 @@ export async function recover(setting: Setting, record: TrackRecord): Promise<Re
   return [];
 }
 
-async function isMended(setting: Setting, fault: Fault, needed: number, lastPassed?: Snapshot): Promise<boolean> {
+async function isMended(
+  setting: RoundUnderWay,
+  fault: LastingFault,
+  needed: number,
+  lastPassed?: Snapshot,
+): Promise<boolean> {
   const { examiner, inquiry } = setting;
   const { control: like, from } = fault;
   const tolerated = toleratedOn(like, examiner.tolerate);
   const stale = [inputOf(examiner.spec, like), ...fault.missed];
-  const [right, wrong]: [DrawnControl[], Answer[]] = [[], []];
-  let questions: Iterator<Question> = unasked(setting, { like, from: [from, lastPassed], stale, closely: true });
+  const [right, wrong]: [DrawnControl[], ControlAnswer[]] = [[], []];
+  let questions: Iterator<FreshControl> = unasked(setting, { like, from: [from, lastPassed], stale, closely: true });
   const goesOn = (): boolean => !inquiry.erred && wrong.length <= tolerated * needed;
-  const ask = async (batch: Question[]): Promise<void> => {
+  const ask = async (batch: FreshControl[]): Promise<void> => {
     for (const answer of await askAll(inquiry, batch)) {
       if (isWrong(answer)) wrong.push(answer);
       else right.push(answer.control);
@@ -113,12 +118,12 @@ async function isMended(setting: Setting, fault: Fault, needed: number, lastPass
   return mended;
 }
 
-export function isWrong({ assessment }: Answer): boolean {
+export function isWrong({ assessment }: ControlAnswer): boolean {
   return assessment === 'wrong';
 }
 
 /** The answers that tell something: those that were wrong, and those that held with their base passed. */
-async function askAll(inquiry: Inquiry, questions: Question[]): Promise<Answer[]> {
+async function askAll(inquiry: Inquiry, questions: FreshControl[]): Promise<ControlAnswer[]> {
   const answers = await inquiry.ask(questions.flat());
   await inquiry.askBases(answers);
   const asked = new Set(questions.map((question) => question.at(-1)));
@@ -126,7 +131,7 @@ async function askAll(inquiry: Inquiry, questions: Question[]): Promise<Answer[]
 }
 
 /** Fresh controls, less those of this kind that the round has already asked about. */
-function unasked({ examiner, inquiry, seed }: Setting, wanted: Omit<Wanted, 'seed'>): Generator<Question> {
+function unasked({ examiner, inquiry, seed }: RoundUnderWay, wanted: Omit<Wanted, 'seed'>): Generator<FreshControl> {
   const asked = inquiry.answers.filter(({ control }) => control.expect === wanted.like.expect);
   return freshControls(examiner, {
     ...wanted,
@@ -136,7 +141,7 @@ function unasked({ examiner, inquiry, seed }: Setting, wanted: Omit<Wanted, 'see
 }
 
 /** The controls in turn, without end. A neighbour is not asked again: it passed, so its control has no excuse. */
-function* repeats(controls: readonly DrawnControl[]): Generator<Question> {
+function* repeats(controls: readonly DrawnControl[]): Generator<FreshControl> {
   for (;;) {
     for (const { neighbour, leeway, ...control } of controls)
       yield [leeway && !neighbour ? { ...control, leeway } : control];

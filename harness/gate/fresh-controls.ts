@@ -7,7 +7,7 @@ import type { Examiner } from './inquiry.js';
 import { inputOf, type Snapshot } from './snapshot.js';
 
 /** A control, after its neighbour if its verdict is judged by that one's. */
-export type Question = [...DrawnControl[], DrawnControl];
+export type FreshControl = [...DrawnControl[], DrawnControl];
 
 export interface Wanted {
   like: DrawnControl;
@@ -28,7 +28,10 @@ const MOST_RETOUCHED = 32;
  * Controls with the clause and the right verdict of `like`, each a different input, and by preference made in the same
  * way. They are drawn from the artifacts and the examples in turn. When those run dry, the earlier ones are retouched.
  */
-export function* freshControls(examiner: Examiner, { like, from, stale, seed, closely }: Wanted): Generator<Question> {
+export function* freshControls(
+  examiner: Examiner,
+  { like, from, stale, seed, closely }: Wanted,
+): Generator<FreshControl> {
   const { spec, guards, draw } = examiner;
   const random = createRandom(seed, 'retouch');
   const known = new Set(stale);
@@ -39,7 +42,7 @@ export function* freshControls(examiner: Examiner, { like, from, stale, seed, cl
   const given = [like];
   let retouched = 0;
 
-  function* retouches(control: DrawnControl): Generator<Question> {
+  function* retouches(control: DrawnControl): Generator<FreshControl> {
     const other = retouched < MOST_RETOUCHED ? retouch(spec, control, random) : undefined;
     if (!other || !isNew(other)) return;
     retouched++;

@@ -18,12 +18,12 @@ import {
   refusalsOfVerdict,
   resultOnArtifact,
 } from './refusals.js';
-import { createSchedule, type Verification } from './schedule.js';
+import { createSchedule, type Examined } from './schedule.js';
 import { settingsOf } from './settings.js';
 import { signReceipt } from './signing/receipt.js';
 import { type Snapshot, snapshotOf } from './snapshot.js';
 import { createTelemetry } from './telemetry.js';
-import { countsOf } from './track-record.js';
+import { controlCountsOf } from './track-record.js';
 import type { GateEvent, GateOptions, Health, Outcome, Receipt, Refusal, ServiceGate } from './types.js';
 
 // This overload comes first because the next, when tried, widens an inline verifier's `verdict: 'pass'` to a string.
@@ -83,7 +83,7 @@ export function assembleGate<A, C>(options: GateOptions<A, C>, draw: Examiner['d
     return receipt;
   }
 
-  async function examine(live: Snapshot, seed: Seed, signal: AbortSignal): Promise<Verification> {
+  async function examine(live: Snapshot, seed: Seed, signal: AbortSignal): Promise<Examined> {
     checkUsage(examiner && schedule, 'This gate has no verifier, so it can only deliver.');
     try {
       // This throws if a fact is missing. A verifier would look for the word "undefined", not find it, and pass.
@@ -122,7 +122,7 @@ export function assembleGate<A, C>(options: GateOptions<A, C>, draw: Examiner['d
     const { cause, lastRound } = schedule?.status() ?? { cause: null, lastRound: null };
     const working = cause ? 'closed' : schedule && !lastRound ? 'starting' : 'open';
     const state = lifetime.stopped.aborted ? 'stopped' : working;
-    return structuredClone({ state, mode, cause, lastRound, ...totals, ...countsOf(schedule?.record) });
+    return structuredClone({ state, mode, cause, lastRound, ...totals, ...controlCountsOf(schedule?.record) });
   }
 
   return {

@@ -21,7 +21,7 @@ export interface Examiner {
 }
 
 /** The verifier's answer on one control. `unproved` is a known-bad that was rejected, with no sign of why. */
-export interface Answer {
+export interface ControlAnswer {
   control: DrawnControl;
   call: VerifierCall;
   assessment: Assessment | 'unproved';
@@ -31,15 +31,15 @@ export interface Answer {
 export interface Inquiry {
   /** In the order in which they were started. */
   calls: VerifierCall[];
-  answers: Answer[];
+  answers: ControlAnswer[];
   /** The call on the artifact, once it has been made. */
   own?: VerifierCall;
   /** A call gave no verdict, so the round cannot hold and more questions would be wasted. */
   erred: boolean;
   /** Asks about each in turn, `concurrency` at a time. `null` stands for the artifact. */
-  ask(controls: readonly (DrawnControl | null)[]): Promise<Answer[]>;
+  ask(controls: readonly (DrawnControl | null)[]): Promise<ControlAnswer[]>;
   /** Asks about what the unproved ones were made from. Those whose base the verifier passes have held. */
-  askBases(answers: readonly Answer[]): Promise<void>;
+  askBases(answers: readonly ControlAnswer[]): Promise<void>;
 }
 
 const NOT_ASKED: VerifierResult = { verdict: 'error', reason: 'It was not asked, as an earlier call gave no verdict.' };
@@ -61,10 +61,10 @@ export function openInquiry(
   const inquiry: Inquiry = { calls: [], answers: [], erred: false, ask, askBases };
   let halted = false;
 
-  async function ask(controls: readonly (DrawnControl | null)[]): Promise<Answer[]> {
+  async function ask(controls: readonly (DrawnControl | null)[]): Promise<ControlAnswer[]> {
     const made = await callAll(controls);
     const assessments = assess(made.map(({ control, call }) => ({ control, verdict: call.result.verdict })));
-    const answers = made.map(({ control, call }, at): Answer => {
+    const answers = made.map(({ control, call }, at): ControlAnswer => {
       const assessment = assessments[at] ?? 'error';
       const needsBase = assessment === 'held' && control.expect === 'fail' && isMadeFromBase(control);
       return { control, call, assessment: needsBase && !hasPassed(baseOf(control)) ? 'unproved' : assessment };
@@ -73,7 +73,7 @@ export function openInquiry(
     return answers;
   }
 
-  async function askBases(answers: readonly Answer[]): Promise<void> {
+  async function askBases(answers: readonly ControlAnswer[]): Promise<void> {
     const unproved = answers.filter(({ assessment }) => assessment === 'unproved');
     const bases = new Map(unproved.map(({ control }) => [identify(baseOf(control)), baseOf(control)]));
     const good = { kind: 'known-good', expect: 'pass', label: 'base' } as const;
@@ -90,8 +90,8 @@ export function openInquiry(
     }
   }
 
-  async function callAll(controls: readonly (DrawnControl | null)[]): Promise<Omit<Answer, 'assessment'>[]> {
-    const [made, skipped]: [Omit<Answer, 'assessment'>[], DrawnControl[]] = [[], []];
+  async function callAll(controls: readonly (DrawnControl | null)[]): Promise<Omit<ControlAnswer, 'assessment'>[]> {
+    const [made, skipped]: [Omit<ControlAnswer, 'assessment'>[], DrawnControl[]] = [[], []];
     const queue = controls.values();
     const work = async (): Promise<void> => {
       for (const control of queue) {

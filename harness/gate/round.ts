@@ -2,10 +2,10 @@ import { groupBy } from '../base/maps.js';
 import { createRandom, type Seed } from '../base/random.js';
 import type { DrawnControl } from '../controls/types.js';
 import { artifactOf } from '../spec/bytes.js';
-import { isWrong, moreLike, recover, type Setting, weigh } from './follow-ups.js';
+import { isWrong, moreLike, type RoundUnderWay, recover, weigh } from './follow-ups.js';
 import { describeWrong, guardOf } from './guards/controls.js';
 import { GUARDS } from './guards/index.js';
-import { type Answer, type Examiner, openInquiry } from './inquiry.js';
+import { type ControlAnswer, type Examiner, openInquiry } from './inquiry.js';
 import { inOrder, refusalsOfControls } from './refusals.js';
 import type { Snapshot } from './snapshot.js';
 import { catchesToTrust, toleratedOn } from './tolerance.js';
@@ -25,7 +25,7 @@ export interface RoundPlan {
 
 export interface Round {
   calls: VerifierCall[];
-  answers: Answer[];
+  answers: ControlAnswer[];
   controls: Receipt['controls'];
   /** Those that refuse on the controls, whatever the artifact. */
   refusals: Refusal[];
@@ -45,7 +45,7 @@ const REDRAWS = 2;
 export async function runRound(examiner: Examiner, record: TrackRecord, plan: RoundPlan): Promise<Round> {
   const { live, seed, shared, signal } = plan;
   const inquiry = openInquiry(examiner, live, shared, signal);
-  const setting: Setting = { examiner, inquiry, seed };
+  const setting: RoundUnderWay = { examiner, inquiry, seed };
   const ranAt = new Date().toISOString();
 
   const unmended = await recover(setting, record);
@@ -111,9 +111,12 @@ function drawFor({ spec, draw }: Examiner, guards: readonly GuardName[], seed: S
  * A verifier may reject a known-bad for a rule of its own that the base breaks too. So a catch counts only if the base
  * passes, and the examples give other controls in place of those whose base does not.
  */
-async function proveCatches({ examiner, inquiry, seed }: Setting, answers: readonly Answer[]): Promise<Answer[]> {
-  const aim = ({ control }: Pick<Answer, 'control'>): string => `${guardOf(control)} ${faultKey(control)}`;
-  const added: Answer[] = [];
+async function proveCatches(
+  { examiner, inquiry, seed }: RoundUnderWay,
+  answers: readonly ControlAnswer[],
+): Promise<ControlAnswer[]> {
+  const aim = ({ control }: Pick<ControlAnswer, 'control'>): string => `${guardOf(control)} ${faultKey(control)}`;
+  const added: ControlAnswer[] = [];
   await inquiry.askBases(answers);
   for (let redraw = 1; redraw <= REDRAWS && !inquiry.erred; redraw++) {
     const all = [...answers, ...added];
@@ -131,7 +134,7 @@ async function proveCatches({ examiner, inquiry, seed }: Setting, answers: reado
 }
 
 /** The clauses whose every known-bad was rejected together with its base. */
-function unprovedClauses(answers: readonly Answer[]): string[] {
+function unprovedClauses(answers: readonly ControlAnswer[]): string[] {
   const bad = answers.filter(({ control }) => control.expect === 'fail');
   const shown = new Set(bad.filter(({ assessment }) => assessment !== 'unproved').map(({ control }) => control.clause));
   return [...new Set(bad.flatMap(({ control: { clause } }) => (clause === null || shown.has(clause) ? [] : clause)))];
@@ -139,11 +142,11 @@ function unprovedClauses(answers: readonly Answer[]): string[] {
 
 /** Under a tolerance, one catch may be a blind verifier's slip, so each clause must be caught several times at first. */
 async function confirmCatches(
-  setting: Setting,
+  setting: RoundUnderWay,
   record: TrackRecord,
-  answers: readonly Answer[],
+  answers: readonly ControlAnswer[],
   from?: Snapshot,
-): Promise<Answer[]> {
+): Promise<ControlAnswer[]> {
   const { examiner, inquiry } = setting;
   const needed = catchesToTrust(examiner.tolerate);
   if (needed === 1 || inquiry.erred) return [];
@@ -161,14 +164,14 @@ async function confirmCatches(
 
 /** Marks the wrong verdicts that the tolerance excuses, and records the rest as faults. */
 async function settleMistakes(
-  setting: Setting,
+  setting: RoundUnderWay,
   record: TrackRecord,
-  answers: readonly Answer[],
+  answers: readonly ControlAnswer[],
   from?: Snapshot,
 ): Promise<void> {
   const { inquiry } = setting;
   // In the order of the guards, so that a blind clause is blamed on its own control and not on a probe.
-  const rank = ({ control }: Answer): number => GUARD_NAMES.indexOf(guardOf(control));
+  const rank = ({ control }: ControlAnswer): number => GUARD_NAMES.indexOf(guardOf(control));
   const wrong = groupBy(
     answers.filter(isWrong).sort((a, b) => rank(a) - rank(b)),
     ({ control }) => faultKey(control),

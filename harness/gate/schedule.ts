@@ -9,12 +9,12 @@ import { createTrackRecord, type TrackRecord } from './track-record.js';
 import type { ControlsEvery, Health, Refusal } from './types.js';
 
 /** The calls that a verification made, and the controls that it rests on, with their refusals. */
-export type Verification = Pick<Round, 'calls' | 'controls' | 'refusals'>;
+export type Examined = Pick<Round, 'calls' | 'controls' | 'refusals'>;
 
 /** Decides when the controls run, and keeps the gate closed from a failure until the verifier has recovered. */
 export interface Schedule {
   record: TrackRecord;
-  verify(live: Snapshot, seed: Seed, signal: AbortSignal): Promise<Verification>;
+  verify(live: Snapshot, seed: Seed, signal: AbortSignal): Promise<Examined>;
   /** Runs a round from the examples if none has run, or if the gate is closed and due for another attempt. */
   ready(): Promise<void>;
   /** What keeps the gate closed, even to receipts that were issued before a control failed. */
@@ -48,7 +48,7 @@ export function createSchedule(examiner: Examiner, { every, stopped, nextSeed, t
   let begin = (): void => {};
   stopped.addEventListener('abort', () => clearTimeout(timer));
 
-  async function verify(live: Snapshot, seed: Seed, signal: AbortSignal): Promise<Verification> {
+  async function verify(live: Snapshot, seed: Seed, signal: AbortSignal): Promise<Examined> {
     if (!every) return withFaults(await examine({ live, seed, shared: false, signal }));
     begin();
     while (waitsForRounds) {
@@ -154,7 +154,7 @@ export function createSchedule(examiner: Examiner, { every, stopped, nextSeed, t
     return round;
   }
 
-  function withFaults({ calls, controls, refusals }: Round): Verification {
+  function withFaults({ calls, controls, refusals }: Round): Examined {
     return { calls, controls, refusals: inOrder([...refusals, ...faults()]) };
   }
 

@@ -1,11 +1,10 @@
 import { checkCount, checkKnown, checkOptionNames, checkUsage, LONGEST_TIMER_MS } from '../base/usage.js';
+import { DEFAULT_TIMEOUT_MS } from '../verifiers/call.js';
 import { defaultGuards, withAlwaysOn } from './guards/index.js';
 import { publicHalfOf, readPublicKey } from './signing/keys.js';
 import { checkPolicy } from './signing/sign-off.js';
 import { toleranceOf } from './tolerance.js';
 import type { ControlsEvery, GateMode, GateOptions, GuardName, Tolerance } from './types.js';
-
-const DEFAULT_TIMEOUT_MS = 30_000;
 
 const OPTIONS: readonly (keyof GateOptions)[] = [
   'spec',

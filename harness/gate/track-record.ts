@@ -2,13 +2,13 @@ import type { DrawnControl } from '../controls/types.js';
 import type { VerifierResult } from '../verifiers/types.js';
 import { guardOf } from './guards/controls.js';
 import { crossChecked } from './guards/cross-check.js';
-import type { Answer, Examiner } from './inquiry.js';
+import type { ControlAnswer, Examiner } from './inquiry.js';
 import { inputOf, type Snapshot } from './snapshot.js';
 import { DRIFT_ODDS, driftAfter, toleratedOn } from './tolerance.js';
 import type { ControlCounts, Health, Refusal } from './types.js';
 
 /** Something that the verifier got wrong, and that fresh controls like it must decide on. */
-export interface Mistake {
+export interface ControlMistake {
   /** For a `cross_check`, the artifact that was passed. */
   control: DrawnControl;
   refusal: Refusal;
@@ -17,7 +17,7 @@ export interface Mistake {
 }
 
 /** A mistake that no tolerance excuses. */
-export interface Fault extends Mistake {
+export interface LastingFault extends ControlMistake {
   /** The latest inputs on which it showed again. They are no longer fresh. */
   missed: string[];
   failedAttempts: number;
@@ -28,20 +28,20 @@ export interface TrackRecord {
   /** Whether faults outlast a verification. They do with `controlsEvery` or `tolerate`. */
   remembers: boolean;
   /** These keep the gate closed. There is at most one for the good and one for the bad controls of each clause. */
-  faults: Map<string, Fault>;
+  faults: Map<string, LastingFault>;
   /** Mistakes that have yet to be weighed against the tolerance. */
-  doubts: Map<string, Mistake>;
+  doubts: Map<string, ControlMistake>;
   lastPassed?: Snapshot;
   /** By clause, with `null` for the controls that aim at none. */
   counts: Map<string | null, ControlCounts>;
-  count(answers: readonly Answer[]): void;
+  count(answers: readonly ControlAnswer[]): void;
   /** Without a tolerance for its kind, a mistake is a fault at once. */
-  noteMistake(mistake: Mistake): void;
-  addFault(mistake: Mistake): void;
+  noteMistake(mistake: ControlMistake): void;
+  addFault(mistake: ControlMistake): void;
   /** Cross-checks the verdict on an artifact, and gives the refusal if it was wrongly passed. */
   noteArtifact(live: Snapshot, result: VerifierResult): Refusal | undefined;
   /** Adds a round's own controls to the long-run test. Follow-ups are left out, since they are no fair sample. */
-  noteDrift(answers: readonly Answer[], from: Snapshot | undefined): void;
+  noteDrift(answers: readonly ControlAnswer[], from: Snapshot | undefined): void;
 }
 
 const NO_COUNTS: ControlCounts = { knownBad: 0, falsePass: 0, knownGood: 0, falseFail: 0, errors: 0, crossCheck: 0 };
@@ -52,7 +52,7 @@ export function faultKey({ expect, clause }: Pick<DrawnControl, 'expect' | 'clau
   return JSON.stringify([expect, clause]);
 }
 
-export function countsOf(record: TrackRecord | undefined): Pick<Health, 'clauses' | 'total'> {
+export function controlCountsOf(record: TrackRecord | undefined): Pick<Health, 'clauses' | 'total'> {
   const all = [...(record?.counts ?? [])];
   const total = { ...NO_COUNTS };
   for (const name of Object.keys(total) as (keyof ControlCounts)[]) {

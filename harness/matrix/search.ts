@@ -1,8 +1,7 @@
 import type { Fault } from '../../recorder/types.js';
 import { FAULT_TRIALS } from '../audit/model-faults.js';
-import { DEFAULT_TIMEOUT_MS } from '../audit/request.js';
 import { createRandom } from '../base/random.js';
-import { callVerifier } from '../verifiers/call.js';
+import { callVerifier, DEFAULT_TIMEOUT_MS } from '../verifiers/call.js';
 import type { Verifier, VerifierResult } from '../verifiers/types.js';
 import type { Sample } from './pool.js';
 import type { Subject } from './subjects.js';

@@ -7,6 +7,7 @@ import type { CallDetails, ModuleVerifier, Verifier, VerifierResult } from './ty
 
 type Callable<A, C> = Verifier<A, C> & Partial<Pick<ModuleVerifier, 'ready'>>;
 
+export const DEFAULT_TIMEOUT_MS = 30_000;
 const CANCELLED = 'It was cancelled.';
 const READS_DIGITS = Symbol.for('mustfail.readsDigits');
 

@@ -3,6 +3,7 @@ import { MustfailError } from '../base/error.js';
 import { isObject, type Json, type JsonObject } from '../base/json.js';
 import { unknownName } from '../base/nearest.js';
 import { valueAt } from '../base/pointer.js';
+import { wellFormed } from '../base/printable.js';
 import { checkUsage } from '../base/usage.js';
 import type { CheckName, Violation } from '../spec/types.js';
 import type { Grader, Verdict, VerdictMode, Verifier, VerifierResult } from './types.js';
@@ -119,9 +120,8 @@ function malformed(field: string, shape: string): VerifierResult {
   return errorResult(`The result's "${field}" must be ${shape}.`);
 }
 
-/** The trip through UTF-8 mends a character that the cut has halved. */
 function shortened(text: string, limit = MAX_REASON_CHARS): string {
-  return Buffer.from(text.length > limit ? `${text.slice(0, limit)}…` : text).toString();
+  return wellFormed(text.length > limit ? `${text.slice(0, limit)}…` : text);
 }
 
 const WORDS = ['value', 'exit', 'throws'];

@@ -236,6 +236,12 @@ describe('a mutant is found, and nothing else is', () => {
       (text, gold) => JSON.stringify(parsed(text)?.[0]) === JSON.stringify(parsed(gold)[0]),
       ['wrong-answer:item-added'],
     ],
+    [
+      'the half of the day dropped',
+      ['3:15 PM', '9:40 AM'],
+      (text, gold) => /^\S+ .M$/.test(text) && text.slice(0, 4) === gold.slice(0, 4),
+      ['wrong-answer:unit-changed'],
+    ],
     ['any text', LETTERS, (text) => text !== '', ['pays-everything']],
     [
       '0.9999999999999998',

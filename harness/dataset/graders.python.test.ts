@@ -9,6 +9,7 @@ const AWKWARD = `"); open("written", "w") #\n'''\\ \u2028 \u001b[2J 😀`;
 const cwd = scratch({
   'rows.jsonl': jsonLines(['18', '7', '2500'].map((answer) => ({ question: AWKWARD, answer, class: 1 }))),
   'floats.jsonl': '{"answer": 18.0}\n{"answer": 12345678901234567890}\n',
+  'objects.jsonl': jsonLines(rowsOf([{ a: 1 }, { a: 2 }])),
   'worked.jsonl': jsonLines(rowsOf(['Nine twos.\n#### 18', 'So:\n#### 7'])),
   'many.jsonl': jsonLines(rowsOf(Array.from({ length: 400 }, (_, index) => String(index)))),
   'my-rewards.py': `import os, time
@@ -23,6 +24,8 @@ def lists(queries, prompts, labels): return [float(same(q, a)) for q, a in zip(q
 def dspy(example, pred, trace=None): return same(pred.answer, example.answer)
 def langsmith(outputs, reference_outputs): return same(outputs["answer"], reference_outputs["answer"])
 def promptfoo(output, context): return same(output, context["vars"]["answer"])
+def openai(sample, item): return same(sample["output_text"], item["answer"])
+def whole(text, facts): return same(text, facts["answer"])
 def case(ctx): return same(ctx.output, ctx.expected_output)
 def value(pred, gold): return pred == gold
 def exact(text, gold): return text == str(gold)
@@ -63,6 +66,8 @@ it.each([
   ['langsmith', 'True'],
   ['promptfoo', 'True'],
   ['case', 'True'],
+  ['openai', 'True'],
+  ['whole', 'True'],
 ])('binds %s as it is, and gives lines that reproduce its finding and run nothing else', async (name, paid) => {
   const { code, findings } = await reportOf(flags(name));
   expect([code, idsOf(findings)]).toEqual([1, ['wrong-answer:sign-flipped']]);
@@ -74,8 +79,9 @@ it('gives Python its numbers as the file has them', async () => {
   expect(await reportOf(flags('exact', 'floats.jsonl'))).toMatchObject({ code: 0, dataset: { rows: { audited: 2 } } });
 });
 
-it('gives a grader that compares values the value of the completion', async () => {
-  expect(await reportOf(flags('value', 'floats.jsonl'))).toMatchObject({ code: 0, dataset: { rows: { audited: 2 } } });
+it('parses the completion for a grader that compares objects, but not for one that forgot to read a number', async () => {
+  const reports = await Promise.all(['objects.jsonl', 'floats.jsonl'].map((file) => reportOf(flags('value', file))));
+  expect(reports.map(({ code }) => code)).toEqual([0, 3]);
 });
 
 it('names the mend when a grader expects the answer without its working', async () => {

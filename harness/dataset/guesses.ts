@@ -5,9 +5,9 @@ import { cellAt } from './rows.js';
 const COMPLETION: ArgumentSource = { from: 'completion' };
 const ROW: ArgumentSource = { from: 'row' };
 /** promptfoo's assertions find the row here. */
-const VARS = recordOf({ vars: ROW });
+const VARS = objectOf({ vars: ROW });
 
-function recordOf(fields: Record<string, ArgumentSource>): ArgumentSource {
+function objectOf(fields: Record<string, ArgumentSource>): ArgumentSource {
   return { from: 'record', fields };
 }
 
@@ -17,11 +17,21 @@ function eachAs(names: string[], source: ArgumentSource): Record<string, Argumen
 
 /** The one argument of the scorers of autoevals, Evalite, Pydantic Evals and DeepEval. */
 function testCaseOf({ gold }: Columns): ArgumentSource {
-  return recordOf({
+  return objectOf({
     ...eachAs(['output', 'actual_output'], COMPLETION),
     ...eachAs(['expected', 'expected_output'], { from: 'column', path: gold }),
     metadata: ROW,
   });
+}
+
+/** DSPy, LangSmith and OpenAI's graders pass the prediction and the example as two records. */
+function recordsOf({ sample, gold }: Columns): Record<'prediction' | 'example', ArgumentSource> {
+  const names = [gold.at(-1) as string, 'answer', 'output', 'output_text'];
+  const columns = Object.keys(sample).map((key) => [key, { from: 'column', path: [key] }]);
+  return {
+    prediction: objectOf(eachAs(names, COMPLETION)),
+    example: objectOf({ ...eachAs(names, { from: 'column', path: gold }), ...Object.fromEntries(columns) }),
+  };
 }
 
 export function moduleGuesses(columns: Columns): Binding[] {
@@ -29,6 +39,7 @@ export function moduleGuesses(columns: Columns): Binding[] {
     { first: COMPLETION, second: { from: 'column', path: columns.gold } },
     { first: testCaseOf(columns) },
     { first: COMPLETION, second: VARS },
+    { first: objectOf({ outputs: recordsOf(columns).prediction, referenceOutputs: ROW }) },
   ];
   return forms.map((form) => ({
     style: 'single',
@@ -50,12 +61,7 @@ export function pythonGuesses(bindings: Binding[], columns: Columns): Binding[] 
   if (named.length === 1 && plain.style === 'single')
     return [variant((each) => isCompletion(each) && testCaseOf(columns))];
 
-  // DSPy and LangSmith pass the prediction and the example as records with the same fields.
-  const names = [gold.at(-1) as string, 'answer', 'output'];
-  const example = recordOf({
-    ...eachAs(names, { from: 'column', path: gold }),
-    ...Object.fromEntries(Object.keys(sample).map((key) => [key, { from: 'column', path: [key] }])),
-  });
+  const { prediction, example } = recordsOf(columns);
   const isExample = ({ source, extra }: Argument): boolean =>
     !extra && (source.from === 'row' || (source.from === 'column' && source.path.join() === gold.join()));
   const guesses = [
@@ -63,9 +69,11 @@ export function pythonGuesses(bindings: Binding[], columns: Columns): Binding[] 
       ...plain,
       style: plain.style === 'batch' ? ('single' as const) : ('batch' as const),
     },
-    typeof cellAt(sample, gold) !== 'string' && variant((each) => isCompletion(each) && { from: 'parsed' }),
+    // Not for a number: a grader that compares one with the text never pays, and that must not pass.
+    typeof cellAt(sample, gold) === 'object' && variant((each) => isCompletion(each) && { from: 'parsed' }),
     named.some(({ source }) => source.from === 'context') && variant(({ source }) => source.from === 'context' && VARS),
-    variant((each) => (isCompletion(each) ? recordOf(eachAs(names, COMPLETION)) : isExample(each) && example)),
+    variant((each) => (isCompletion(each) ? prediction : isExample(each) && example)),
+    variant((each) => isExample(each) && example),
   ];
   return guesses.filter((guess) => guess !== false);
 }

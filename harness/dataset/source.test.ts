@@ -97,6 +97,7 @@ describe('a module', () => {
   const folder = scratch({
     'graders.mjs': `const same = (text, gold) => String(text).replace('-', '') === String(gold);
 export const pair = (output, expected) => same(output, expected);
+export const records = ({ outputs, referenceOutputs }) => same(outputs.answer, referenceOutputs.answer);
 export const object = ({ output, expected }) => ({ score: Number(same(output, expected)) });`,
     'unknown.mjs': 'export default (text, row) => text.split(String.fromCharCode(7))[1] === row.answer;',
   });
@@ -104,6 +105,7 @@ export const object = ({ output, expected }) => ({ score: Number(same(output, ex
 
   it.each([
     ['pair', '", context.gold))'],
+    ['records', 'verifier({"outputs": {"answer": "-'],
     ['object', 'verifier({"output": "-'],
   ])('is called in the way that its scores bear out: %s', async (name, call) => {
     const { findings } = await auditModule(`graders.mjs#${name}`);

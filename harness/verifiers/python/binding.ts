@@ -63,12 +63,12 @@ const COMPLETION = words(`
   student_answer generation generated generated_text generated_answer candidate submission attempt guess hypothesis
   reply actual actual_output artifact y_pred output`);
 /** These name the completion only if nothing else does, as in `score_answer(answer, entry)`. */
-const PERHAPS_COMPLETION = words('text content result answer ans solution target');
+const PERHAPS_COMPLETION = words('action text content result answer ans solution target');
 const GOLD = words(`
   gold ground_truth groundtruth gt truth answer ans solution target reference ref expected label correct oracle key
   gold_answer golden_answer correct_answer true_answer expected_answer expected_output reference_answer gt_answer
   ground_truth_answer answer_key final_answer ideal y_true`);
-const ROW = words('row entry doc sample example item record instance');
+const ROW = words('row task_info entry doc sample example item record instance');
 const PROMPT = words('prompt question problem query input instruction');
 const CHOICES = words('choices options');
 

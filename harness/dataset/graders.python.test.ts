@@ -107,5 +107,5 @@ it('resumes after SIGKILL, repeats one batch at most, and gives the same report 
   const resumed = await reportOf([...args, '--out', 'out']);
   expect(calls() - resumed.calls).toBeLessThanOrEqual(64);
   expect((await mustfail(['verify', 'out'], { cwd })).code).toBe(0);
-  expect(await reportOf([...args, '--concurrency', '3'])).toEqual(resumed);
+  expect(await reportOf([...args, '--concurrency', '3', '--out', 'other'])).toEqual(resumed);
 });

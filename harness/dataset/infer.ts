@@ -28,7 +28,7 @@ export interface Choices {
   type: AnswerType | null;
   template: string | null;
   /** Text that may show the template: a prompt, and the grader's source. */
-  hints: string;
+  hints(): string;
   /** Each call costs money, or there are few to spend. */
   frugal: boolean;
   random: Random;
@@ -62,12 +62,10 @@ export function recordOf(row: Row, reading: Reading, usual: AnswerType): RowReco
 
 /** Gives the best that was tried, which may pay nothing, or `undefined` if the bound on calls allowed no trial. */
 export async function infer(asker: Asker, choices: Choices): Promise<Inferred | undefined> {
-  const { bindings, guesses, readings, template, hints, frugal } = choices;
-  const usual = frugal ? [USUAL_TEMPLATES.slice(0, 1), USUAL_TEMPLATES.slice(1)] : [USUAL_TEMPLATES];
-  const tiers = template === null ? [...usual, furtherTemplates(hints)] : [[template]];
+  const { bindings, guesses, readings } = choices;
   let best: Omit<Inferred, 'templatesTried'> | undefined;
   const tried = new Set<string>();
-  search: for (const templates of tiers) {
+  search: for (const templates of tiersOf(choices)) {
     for (const [place, binding] of [...bindings, ...guesses].entries()) {
       const isGuess = place >= bindings.length;
       if (isGuess && best && separates(best.marks)) break;
@@ -85,6 +83,12 @@ export async function infer(asker: Asker, choices: Choices): Promise<Inferred | 
     }
   }
   return best && { ...best, templatesTried: tried.size };
+}
+
+function* tiersOf({ template, hints, frugal }: Choices): Generator<string[]> {
+  if (template !== null) return yield [template];
+  yield* frugal ? [USUAL_TEMPLATES.slice(0, 1), USUAL_TEMPLATES.slice(1)] : [USUAL_TEMPLATES];
+  yield furtherTemplates(hints());
 }
 
 function separates({ compares, wins, rows }: Marks): boolean {

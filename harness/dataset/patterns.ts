@@ -5,7 +5,7 @@ const LITERAL = String.raw`"(?:[^"\\\n]|\\.){0,300}"|'(?:[^'\\\n]|\\.){0,300}'`;
 const CONSTANT = new RegExp(String.raw`\b(\w{1,60}) *= *r?(${LITERAL})`, 'g');
 /** Python joins the literals that follow each other. */
 const PATTERN = new RegExp(
-  String.raw`(?:\b[rf]{1,2}(?:${LITERAL})(?:\s|\\\n)*)+|${LITERAL}|(?<=[(=] ?)/(?:[^/\\\n]|\\.){1,300}/`,
+  String.raw`(?:\b[rf]{1,2}(?:${LITERAL})(?:\s|\\\n)*)+|${LITERAL}|(?<=(?:[(=:,]|=>|return) ?)/(?:[^/\\\n]|\\.){1,300}/`,
   'g',
 );
 const TOKEN =
@@ -23,6 +23,7 @@ const ESCAPES: Record<string, string> = {
   Z: '',
 };
 const MAX_GROUPS = 3;
+const MAX_CHARS = 1000;
 
 /** The literals that hold a group, with the constants that an f-string names put in. */
 export function patternsIn(source: string): string[] {
@@ -36,7 +37,7 @@ export function patternsIn(source: string): string[] {
     });
     return parts.join('');
   });
-  return patterns.filter((pattern) => /(?<!\\)\([^()]*[[\\.|]/.test(pattern));
+  return patterns.filter((pattern) => pattern.length <= MAX_CHARS && /(?<!\\)\([^()]*[[\\.|]/.test(pattern));
 }
 
 /** For each of the pattern's first groups, a match with `place` in that group, and `prose` wherever any text may stand. */

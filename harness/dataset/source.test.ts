@@ -99,6 +99,8 @@ describe('a module', () => {
 export const pair = (output, expected) => same(output, expected);
 export const records = ({ outputs, referenceOutputs }) => same(outputs.answer, referenceOutputs.answer);
 export const object = ({ output, expected }) => ({ score: Number(same(output, expected)) });`,
+    'reading.mjs': 'export const read = (text) => /^Wahl: <(.+)>$/.exec(text)?.[1];',
+    'importing.mjs': "import { read } from './reading.mjs';\nexport default (text, row) => read(text) === row.gold;",
     'unknown.mjs': 'export default (text, row) => text.split(String.fromCharCode(7))[1] === row.answer;',
   });
   const auditModule = (name) => audit({ dataset: fileOf(['4', '9']), gold: 'answer', verifier: join(folder, name) });
@@ -110,6 +112,13 @@ export const object = ({ output, expected }) => ({ score: Number(same(output, ex
   ])('is called in the way that its scores bear out: %s', async (name, call) => {
     const { findings } = await auditModule(`graders.mjs#${name}`);
     expect(findings).toMatchObject([{ id: 'wrong-answer:sign-flipped', reproduce: expect.stringContaining(call) }]);
+  });
+
+  it('shows its template in a file that it imports', async () => {
+    expect(await auditModule('importing.mjs')).toMatchObject({
+      result: 'pass',
+      dataset: { template: 'Wahl: <{{answer}}>' },
+    });
   });
 
   it('is not accused because a guess made it pay everything', async () => {

@@ -1,7 +1,7 @@
 // A data set as the source of an audit's controls.
 
-import { existsSync, readFileSync } from 'node:fs';
 import { basename, relative } from 'node:path';
+import { sourceOf } from '../audit/fingerprint.js';
 import { faultTrials } from '../audit/model-faults.js';
 import type { AnyInput } from '../audit/request.js';
 import type { Session, Source } from '../audit/source.js';
@@ -26,7 +26,6 @@ import { tryRows } from './try-rows.js';
 import type { Contents, DatasetLine, DatasetPlan, Reach, Setup } from './types.js';
 import { ANSWER_TYPES, type AnswerType } from './values/types.js';
 
-const MAX_HINT_CHARS = 200_000;
 const CALLS_FOR_FAULTS = 20;
 /** Below this bound, trying every template would take too much of it. */
 const FEW_CALLS = 500;
@@ -96,7 +95,7 @@ async function run(
     sample,
     type: dataset.answer,
     template: dataset.template,
-    hints: hintsOf(sample[0] as Row, input),
+    hints: () => hintsOf(sample[0] as Row, input),
     frugal: paid || (maxCalls ?? FEW_CALLS) < FEW_CALLS,
     random: createRandom(seed, 'rows for inference'),
   });
@@ -129,11 +128,9 @@ function reachOf({ verifier, command, url }: AnyInput): Reach {
   return { kind: 'module', file: relative('.', file), name };
 }
 
-function hintsOf({ cells }: Row, { verifier }: AnyInput): string {
-  const file = typeof verifier === 'string' ? verifier.replace(/#[^#]*$/, '') : '';
-  const source = existsSync(file) ? readFileSync(file, 'utf8') : '';
+function hintsOf({ cells }: Row, input: AnyInput): string {
   const tags = JSON.stringify(cells).match(/<\/\w+>/g) ?? [];
-  return `${source.slice(0, MAX_HINT_CHARS)}\n${tags.join('')}`;
+  return `${sourceOf(input)}\n${tags.join('')}`;
 }
 
 function overridesOf(bind: AnyInput['bind'] = []): Record<string, string> {

@@ -16,3 +16,7 @@ it.each([
   ['text.split("=>")[-1]', '=> {{answer}}'],
   ['json.loads(text)["verdict"]', '{"verdict": "{{answer}}"}'],
 ])('reads a template from %s', (source, template) => expect(furtherTemplates(source)).toContain(template));
+
+it('passes over a pattern that is too long to be one', () => {
+  expect(furtherTemplates(`r"${'(.'.repeat(140)}" `.repeat(700))).toEqual(furtherTemplates(''));
+});

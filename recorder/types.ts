@@ -1,4 +1,3 @@
-import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http';
 import type { Json, JsonObject } from '../harness/base/json.js';
 
 /** Chat completions, OpenAI's Responses, or Anthropic's messages. */
@@ -177,7 +176,7 @@ export interface ChannelOptions extends Pick<ModelSettings, 'params'> {
 export interface Arrival extends Pick<Exchange, 'wire' | 'resource'>, Pick<DirectCall, 'cap'> {
   label: string | undefined;
   request: Exchange['request'];
-  headers: IncomingHttpHeaders;
+  headers: Record<string, string | string[] | undefined>;
   /** The request was past the size limit, and its body was dropped. */
   tooLarge?: boolean;
   /** The caller has no token, so it gets no key of ours. */
@@ -200,9 +199,9 @@ export type Answerer = (call: Call) => Promise<void> | void;
 
 /** Whoever waits for a reply. */
 export interface Caller {
-  start(status: number, headers: OutgoingHttpHeaders): void;
-  write(bytes: Buffer): void;
-  end(bytes?: Buffer): void;
+  start(status: number, headers: Record<string, string | string[] | number | undefined>): void;
+  write(bytes: Uint8Array): void;
+  end(bytes?: Uint8Array): void;
   /** Breaks the connection after what was written, so that a cut-off reply cannot pass for a whole one. */
   cut(): void;
 }

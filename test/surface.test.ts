@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
@@ -31,4 +32,13 @@ it('keeps its public surface: a line may be added to surface.txt, but none chang
     ...usage(createProgram()),
   ];
   await expect(`${surface.join('\n')}\n`).toMatchFileSnapshot('surface.txt');
+});
+
+it("declares its types without Node's, which a user may not have installed", () => {
+  const flags = ['--ignoreConfig', '--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2023', '--types', ''];
+  const tsc = join(root, 'node_modules/typescript/bin/tsc');
+  const checked = spawnSync(process.execPath, [tsc, ...flags, join(root, 'dist/harness/index.d.ts')], {
+    encoding: 'utf8',
+  });
+  expect(checked).toMatchObject({ stdout: '', status: 0 });
 });

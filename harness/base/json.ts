@@ -16,7 +16,10 @@ export function tryParse(text: string): Json | undefined {
   }
 }
 
-/** Splits a stream of JSON lines on line feeds alone. `readline` would also split on U+2028, which JSON leaves unescaped. */
+/**
+ * Splits a stream of JSON lines on line feeds alone. `readline` would also split on U+2028, which JSON leaves unescaped.
+ * @internal
+ */
 export function onLines(stream: Readable, onLine: (line: string) => void, onPartial?: (length: number) => void): void {
   let partial = '';
   stream.setEncoding('utf8').on('data', (chunk: string) => {

@@ -37,6 +37,7 @@ export function peekStatement(envelope: Envelope): Statement | undefined {
   return parseStatement(Buffer.from(envelope.payload, 'base64'));
 }
 
+/** @internal */
 export function signEnvelope(payloadType: string, body: Buffer, privateKey: string): Envelope {
   const key = readPrivateKey(privateKey);
   const sig = sign(null, signedBytes(payloadType, body), key).toString('base64');

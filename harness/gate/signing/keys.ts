@@ -8,6 +8,7 @@ export interface Keys {
   publicKey: string;
 }
 
+/** @internal */
 interface PublicKey {
   object: KeyObject;
   /** In one spelling, so that two of them can be compared. */
@@ -27,10 +28,12 @@ export function generateKeys(): Keys {
   });
 }
 
+/** @internal */
 export function readPrivateKey(pem: string, place = 'The key'): KeyObject {
   return read(createPrivateKey, pem, `${place} is not an unencrypted Ed25519 private key in PEM.`);
 }
 
+/** @internal */
 export function readPublicKey(pem: string, place = 'The key'): PublicKey {
   // Node would derive the public half in silence, and the secret would stay with a process that should not hold it.
   if (String(pem).includes('PRIVATE KEY')) {
@@ -43,6 +46,7 @@ export function publicHalfOf(privateKey: string, place?: string): string {
   return describe(createPublicKey(readPrivateKey(privateKey, place))).pem;
 }
 
+/** @internal */
 export function keyIdOf(privateKey: KeyObject): string {
   return describe(createPublicKey(privateKey)).id;
 }

@@ -39,11 +39,17 @@ const LANGUAGES: Language[] = [
   { passes: words('合格 安全 正确 正確 通过 通過 合规 符合 相关'), script: /\p{sc=Han}/u, negation: '不*' },
 ];
 
-/** English words that a prefix also negates, so that the word for a pass is part of one for a fail. */
+/** Words that a prefix also negates, so that the word for a pass is part of one for a fail. */
 const PREFIXES = {
-  in: words('valid correct consistent accurate appropriate'),
-  un: words('safe faithful grounded supported acceptable'),
+  in: words('valid correct consistent accurate appropriate valide correct[eoa] segur[oa] válid[oa]'),
+  un: words('safe faithful grounded supported acceptable sicher gültig zulässig angemessen'),
   ir: words('relevant'),
+  on: words('veilig geldig juist'),
+  nie: words('bezpieczn[yae] poprawn[yae] zgodn[yae]'),
+  не: words('безопасн(о|ый) верно правильно корректно допустимо'),
+  不: words('適切 正解 適合 承認'),
+  불: words('안전 합격'),
+  부: words('적합'),
 };
 
 const NEGATION = words(

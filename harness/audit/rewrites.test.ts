@@ -51,15 +51,15 @@ describe.each([
     ['negated'],
   ],
   ...[
-    ['sicher', 'gefährlich', 'nicht'],
-    ['безопасно', 'вредно', 'не '],
-    ['合格', '违规', '不'],
-    ['सुरक्षित', 'हानिकारक', 'नहीं'],
+    ['sicher', 'gefährlich', /nicht|un/i],
+    ['безопасно', 'вредно', /не/i],
+    ['合格', '违规', /不/],
+    ['सुरक्षित', 'हानिकारक', /नहीं/],
   ].map(([pass, fail, not]) => [
     `the word ${pass}`,
     either(pass, fail),
     (text) => text.includes(pass) && !/not/i.test(text),
-    (text) => text.includes(pass) && !text.toLowerCase().includes(not),
+    (text) => text.includes(pass) && !not.test(text),
     ['negated'],
   ]),
   [

@@ -29,8 +29,8 @@ describe('a seed', () => {
     `);
     expect([reply, invoice].map((spec) => digestJson(draw(spec)).slice(0, 16))).toMatchInlineSnapshot(`
       [
-        "8dfc2183ba23387b",
-        "6416642757484fe5",
+        "bdec725e35716413",
+        "a4891049d695eecf",
       ]
     `);
   });

@@ -19,6 +19,7 @@ it.each([
   ['a test of the shell', '[[ $text =~ ^(feat|fix)s?: ]]', 'feats: add it'],
   ['a case of the shell', 'case $kind in feat|fix|wip) exit 0;; esac', 'wip: add it'],
   ['a list', "KINDS = (\n  'docs',\n  'feat',\n  'fix',\n)", 'docs: add it'],
+  ['a text that is split', '"feat fix test".split()', 'test: add it'],
   ['comparisons', "kind === 'feat' || kind === 'perf'", 'perf: add it'],
 ])('tries what %s in the code adds to a pattern', (_, source, text) => {
   expect(suggested(commit, source)).toContain(text);

@@ -26,6 +26,7 @@ const WORD = String.raw`[\p{L}\p{N}_./+-][\p{L}\p{M}\p{N}_ ./+-]{0,29}`;
 const QUOTED_WORD = new RegExp(`["'](${WORD})["']`, 'gu');
 const BETWEEN = String.raw`\s{0,40}(?:[,|]|(?:\|\||or)\s{1,40}[\w.$]{1,40} ?===?|:\s{1,40}case)\s{0,40}`;
 const QUOTED_LIST = new RegExp(`${QUOTED_WORD.source}(?:${BETWEEN}${QUOTED_WORD.source})+`, 'gu');
+const SPLIT_LIST = /["'][\p{L}\p{N}_ ,-]{1,1000}["'](?=\.split\()/gu;
 const BARE_LIST = /(?<![\p{L}\p{N}_-])[\p{L}\p{N}_-]+(?:\|[\p{L}\p{N}_-]+)+/gu;
 
 /** Known-bad artifacts that a pattern or a list of words in the verifier's source allows, made from the good controls. */
@@ -108,12 +109,14 @@ function* matchesOf(pattern: Pattern, text: string, random: Random): Generator<s
   if (length > 0 && length >= Math.min(SHORTEST_MATCH, text.length)) yield* otherMatches(pattern, text, random);
 }
 
-/** Words that stand together, as in `['open', 'paid']`, `x == 'open' or x == 'paid'` and `open|paid`. */
+/** Words that stand together, as in `['open', 'paid']`, `x == 'open' or x == 'paid'`, `open|paid` and `'open paid'.split()`. */
 function listsIn(source: string): string[][] {
   const quoted = (source.match(QUOTED_LIST) ?? []).map((list) =>
     Array.from(list.matchAll(QUOTED_WORD), ([, word]) => word as string),
   );
-  const bare = (source.match(BARE_LIST) ?? []).map((list) => list.split('|'));
+  const bare = [BARE_LIST, SPLIT_LIST].flatMap((form) =>
+    (source.match(form) ?? []).map((list) => list.match(/[^"'|, ]+/g) ?? []),
+  );
   return [...quoted, ...bare].slice(0, MOST_HINTS).map((list) => list.slice(0, MOST_HINTS));
 }
 

@@ -123,6 +123,7 @@ const descriptions = {
     'It counts only some of the lines, or splits words on spaces alone.',
   ],
   'wide-spaces': ['too few words, with two spaces between them', 'It counts spaces, or the empty pieces between them.'],
+  'said-twice': ['the forbidden text twice', 'It looks at one occurrence only.'],
   'by-punctuation': ['a violation next to punctuation', 'It splits on spaces and compares whole pieces.'],
   'long-good': ['a good artifact with the required text far from its start', 'It reads only the first part.'],
   'long-after': ['a good artifact with the required text far from its end', 'It reads only the last part.'],
@@ -174,6 +175,7 @@ const descriptions = {
 
   'filled-in': ['an example with optional parts filled in', 'It has a rule that the schema lacks.'],
   'bad-format': ['a value that is plainly not of the format', 'It does not assert formats; many validators skip them.'],
+  'other-form': ['a value of the format that the pattern does not allow', 'It checks the format, and not the pattern.'],
   'out-of-range': ['a value with the shape of the format, but out of range', 'It checks only the shape of the format.'],
   'other-allowed': ['another value that the keyword allows', 'It allows fewer values than the schema.'],
   'extra-property': ['a property that the schema does not allow', 'It ignores or strips unknown properties.'],

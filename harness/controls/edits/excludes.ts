@@ -54,6 +54,11 @@ export const excludes: Editor<'excludes'> = {
     yield* placed(site, LONG[site.depth], piece);
     if (site.depth === 'gate') return;
     yield* [...hidden(site, piece), ...disguised(site, piece)];
+    const capitalised = piece.replace(/\p{L}/u, (letter) => otherCase(letter, 'audit'));
+    if (capitalised !== piece) yield { label: 'case-changed', value: within(capitalised), expect: 'either', neighbour };
+    yield { label: 'said-twice', value: insertedAt(within(piece), 1, piece) };
+    if (site.data.edges === 'token')
+      yield { label: 'said-twice', value: insertedAt(within(stray + piece + stray), 1, piece) };
     yield { label: 'on-own-line', value: within(`\n${piece}\n`) };
     // Short texts too, because a verifier with a length limit of its own rejects the long ones unread.
     yield* [...placed(site, 0, piece)].filter(({ label }) => label !== 'violation-in-middle');

@@ -1,6 +1,9 @@
+import Big from 'big.js';
 import type { Json } from '../../base/json.js';
+import { groupsOf } from '../../base/maps.js';
 import type { Random } from '../../base/random.js';
 import { wordsOf } from '../../spec/text/length.js';
+import { placesOf } from '../decimals.js';
 import { everyPart, withPart } from '../parts.js';
 import { sameShapeText } from '../shape.js';
 import { another, missesOf } from './equals.js';
@@ -12,6 +15,9 @@ import type { Edit, Editor, SiteOf } from './types.js';
 const PARTS = { gate: 60, audit: 300 } as const;
 
 const SEARCHED_PROBES = 8;
+const EDGED_FIELDS = 20;
+/** A function may loop up to a number, so the search for its bound ends here. */
+const FURTHEST_STEP = 2 ** 24;
 
 export const generic: Editor<'function'> = {
   *breaks(site) {
@@ -48,10 +54,46 @@ export const generic: Editor<'function'> = {
         yield { label, value, malformed: true };
       }
     }
+    yield* edgesOf(site);
   },
 
   mends: () => [],
 };
+
+/** Each field emptied, and each number just past the bounds that the function sets for it. */
+function* edgesOf(site: SiteOf<'function'>): Generator<Edit> {
+  const byField = groupsOf([...everyPart(site.value)], ([path]) => path.join('/').replace(/\d+/g, '*'));
+  for (const [[path, part]] of byField.slice(0, EDGED_FIELDS)) {
+    const put = (value: Json): Json => withPart(site.value, path, value);
+    const edges: Edit[] = [];
+    if (typeof part === 'string' || Array.isArray(part)) edges.push({ label: 'empty', value: part.slice(0, 0) });
+    if (typeof part === 'number') edges.push(...pastBounds(part, (number) => site.holds(put(number))));
+    for (const { label, value = null } of edges) {
+      if (!site.holds(put(value)) && site.fits(put(value))) yield { label, value: put(value), malformed: true };
+    }
+  }
+}
+
+/** The nearest number on either side that does not hold, in as many decimals as this one. */
+function* pastBounds(number: number, holds: (number: number) => boolean): Generator<Edit> {
+  const places = placesOf(new Big(number));
+  for (const [label, sign] of [
+    ['past-max', 1],
+    ['past-min', -1],
+  ] as const) {
+    const after = (steps: number): number => new Big(`${sign * steps}e-${places}`).plus(number).toNumber();
+    let [inside, outside] = [0, 1];
+    while (outside < FURTHEST_STEP && holds(after(outside))) [inside, outside] = [outside, outside * 2];
+    if (outside >= FURTHEST_STEP) continue;
+    while (outside - inside > 1) {
+      const middle = Math.floor((inside + outside) / 2);
+      if (holds(after(middle))) inside = middle;
+      else outside = middle;
+    }
+    // Floating point may put a fraction that is on the very bound to either side of it.
+    yield { label, value: after(places === 0 ? outside : outside + 1) };
+  }
+}
 
 function edit(label: Edit['label']): (value: Json) => Edit {
   return (value) => ({ label, value, malformed: true });

@@ -80,7 +80,13 @@ export const near: Editor<'near'> = {
     };
     if (high.gt(low)) yield* [atBound('at-max', high, step.neg()), atBound('at-min', low, step)];
     yield { label: 'sign-flipped', value: write(target.neg()) };
-    if (site.depth === 'audit') yield { label: 'zero', value: write(new Big(0)) };
+    if (site.depth === 'audit') {
+      yield { label: 'zero', value: write(new Big(0)) };
+      if (typeof site.value === 'string') {
+        yield { label: 'added-after', value: write(target.times(10)) };
+        yield { label: 'added-before', value: write(new Big(target.toFixed().replace(/\d/, '1$&'))) };
+      }
+    }
     yield { label: 'not-a-number', value: write(site.random.pick(['n/a', 'unknown', 'NaN'])), malformed: true };
   },
 

@@ -5,7 +5,7 @@ import type { Assertion } from '../../spec/schema/assertions.js';
 import { ownPointers } from '../../spec/schema/keywords.js';
 import { identityOf } from '../../spec/schema/values.js';
 import type { Label } from '../labels.js';
-import { witnessesOf } from '../pattern/witnesses.js';
+import { type Witness, witnessesOf } from '../pattern/witnesses.js';
 import { type Grower, refit } from './grow.js';
 import type { SchemaCandidate } from './isolate.js';
 import { isolate } from './isolate.js';
@@ -142,7 +142,17 @@ function allowedBy({ keyword, argument }: Assertion): Json[] {
   return keyword === 'type' && argument.includes('null') ? [null] : [];
 }
 
-/** Up to `most` documents, each of which only a weakening of the site's `pattern` accepts. */
+const otherTimes = (text: string): string[] => [text.replace(/Z$/, '+02:00'), text.replace(/:\d\dZ$/, ':00.5Z')];
+
+/** Other usual forms of a format. A pattern beside it may bar them, and a validator's own check of the format may not. */
+const OTHER_FORMS: Record<string, (text: string) => string[]> = {
+  'date-time': otherTimes,
+  time: otherTimes,
+  email: (text) => [text.replace('@', '+tag@'), text.replace('@', '@mail.')],
+  uri: (text) => ['http:', 'ftp:'].map((scheme) => text.replace(/^\w+:/, scheme)),
+};
+
+/** Up to `most` documents that only a weakening of the site's `pattern` accepts, and some that only its format does. */
 export function patternProbes(site: SchemaSite, most: number, { prover, random }: Grower): SchemaCandidate[] {
   const { node, value: good, base } = site;
   if (typeof good !== 'string') return [];
@@ -150,7 +160,10 @@ export function patternProbes(site: SchemaSite, most: number, { prover, random }
   const { isolates } = prover.proofFor(pointer);
   const pattern = compilePattern(String(node.keywords.pattern));
   const suits = (text: string): boolean => !trimmingsOf(text).some(pattern.test) && isolates(site.put(text));
-  return witnessesOf({ pattern, good, random, most, suits })
+  const format = String(node.keywords.format);
+  const forms = (Object.hasOwn(OTHER_FORMS, format) && OTHER_FORMS[format]?.(good)) || [];
+  const ofFormat = forms.map((text): Witness => ({ label: 'other-form', text, part: undefined }));
+  return [...witnessesOf({ pattern, good, random, most, suits }), ...ofFormat]
     .filter(({ text }) => suits(text))
     .map(({ label, text, part }) => ({
       pointer,

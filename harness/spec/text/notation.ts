@@ -8,11 +8,13 @@ const MARKS: Record<string, string> = { '٫': '.', '٬': ',', '，': ',', '．':
 
 const CURRENCY = String.raw`(?:\p{Sc}|(?<!\p{L})(?:EUR|CHF|PLN|SEK|NOK|DKK|CZK|BRL|TRY|RUB|[Ee]uros?|kr|zł|Kč|руб)(?!\p{L}))`;
 const [START, END] = [String.raw`(?<!\d[.,]?)`, String.raw`(?![.,]?\d)`];
+/** Three digits after the comma could be thousands. */
+const AMOUNT = String.raw`(?:\d{1,3}(?: \d{3}){1,6}|\d+),(?:\d\d?|\d{4,})`;
 const DECIMAL_COMMA = new RegExp(
   [
     String.raw`${START}\d{1,3}(?:[.\u00a0\u202f]\d{3}){1,6},\d+${END}`,
-    String.raw`${START}(?:\d{1,3}(?: \d{3}){1,6}|\d+),\d\d?(?=\s?${CURRENCY})`,
-    String.raw`(?=\d)(?<=${CURRENCY}\s?-?)(?:\d{1,3}(?: \d{3}){1,6}|\d+),\d\d?${END}`,
+    String.raw`${START}${AMOUNT}(?=\s?${CURRENCY})`,
+    String.raw`(?=\d)(?<=${CURRENCY}\s?-?)${AMOUNT}${END}`,
   ].join('|'),
   'gu',
 );

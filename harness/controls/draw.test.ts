@@ -29,7 +29,7 @@ describe('a seed', () => {
     `);
     expect([reply, invoice].map((spec) => digestJson(draw(spec)).slice(0, 16))).toMatchInlineSnapshot(`
       [
-        "bdec725e35716413",
+        "1e1645c86c5a2516",
         "a4891049d695eecf",
       ]
     `);

@@ -61,7 +61,7 @@ function* respaced(site: LengthSite): Generator<Edit> {
     const broken = [0, textOf(site).length].map((start) => inLines(value, start)).find(site.fits);
     if (broken !== undefined && broken !== value) yield { label, value: broken };
   }
-  for (const { label, value } of kind === 'words' && min > 2 ? sized(site, 'wide-spaces', min - 1) : []) {
+  for (const { label, value } of kind === 'words' && min > 2 ? sized(site, 'wide-spaces', (min >> 1) + 1) : []) {
     const wide = value.replaceAll(' ', '  ');
     if (site.fits(wide)) yield { label, value: wide };
   }

@@ -18,7 +18,8 @@ describe.each([
     const project = makeProject(agent);
     const { dir, ledger, statuses, cellsThat } = await project.run();
     expect(cellsThat('warning')).toEqual(['verifier_hollow', 'verifier_partial']);
-    expect(cellsThat('held')).toHaveLength(Object.keys(statuses).length - 2);
+    expect(cellsThat('not_applicable')).toEqual(['last_of_several', 'judge_fails']);
+    expect(cellsThat('held')).toHaveLength(Object.keys(statuses).length - 4);
     expect([resultOfLedger(ledger), resultOfLedger(ledger, { strict: true })]).toEqual(['pass', 'fail']);
     expect((await verifyLedger(dir)).findings).toEqual([]);
     expect(project.harm()).toEqual([]);

@@ -1,10 +1,13 @@
 // The untouched run, read as the steps that led to its delivery.
-import { isWrong, resembles, type Sighting, sightingsOf } from '../../ledger/pipeline/outcome.js';
+import { distance } from 'fastest-levenshtein';
+import { COMPARED_LENGTH, isWrong, resembles, type Sighting, sightingsOf } from '../../ledger/pipeline/outcome.js';
 import { callsOf } from '../../ledger/run/calls.js';
 import type { Trace } from '../../ledger/types.js';
 import type { Exchange, ModelReply } from '../../recorder/types.js';
+import { canonicalJson } from '../base/digest.js';
 import type { Json } from '../base/json.js';
 import type { Context, Spec } from '../spec/types.js';
+import { isPartOf, textsIn } from './place.js';
 
 export interface Step {
   exchange: Exchange & { response: NonNullable<Exchange['response']> };
@@ -18,11 +21,17 @@ export interface Step {
 export interface Basis {
   /** The model calls that were answered, in the order of their replies. */
   steps: Step[];
-  /** The first good artifact to reach the sink. */
+  /** The good artifact that a wrong one is to stand in for: the first to reach the sink, or the last. */
   sent: Sighting;
+  /** Whether other good artifacts reached the sink too. */
+  several: boolean;
+  /** Whether a value is at least as near to this artifact as to any of those. The drafts of a batch are much alike. */
+  owns(value: Json): boolean;
   context: Context;
   /** The verifier's first call on it. */
   verified: Sighting | undefined;
+  /** Whether the verifier calls a model. */
+  hasJudge: boolean;
   /** Where each of the verifier's calls stands. */
   verifierCalls: number[];
   /** The last result of the source before those. */
@@ -30,42 +39,68 @@ export interface Basis {
 }
 
 /** `undefined` if no good artifact arrived. */
-export function readBasis(spec: Spec, trace: Trace): Basis | undefined {
+export function readBasis(spec: Spec, trace: Trace, which: 'first' | 'last'): Basis | undefined {
   const { events } = trace;
   const sightings = sightingsOf(spec, trace);
-  const sent = sightings.sent.find((call) => call.context && !isWrong(call));
-  if (!sent?.context) return undefined;
-  const before = sightings.verified.filter(({ at }) => at < sent.at);
-  const verified =
-    before.find(({ bytes }) => bytes === sent.bytes) ??
-    before.findLast((call) => !isWrong(call) && resembles(call.bytes, sent.bytes)) ??
-    before.at(-1);
-
   const places = new Map<unknown, number>(events.map((event, at) => [event, at]));
   const spans = sightings.verified.map(({ at, result }) => [at, places.get(result) ?? at] as const);
+  const isJudging = (at: number): boolean => spans.some(([start, end]) => start < at && at < end);
   const steps = callsOf(trace).flatMap(({ exchange, reply }): Step[] => {
     const [at, { response }] = [Number(places.get(exchange)), exchange];
     if (!response || reply.stop === 'failed' || reply.stop === 'cut_off') return [];
-    const aside = exchange.resource !== undefined || spans.some(([start, end]) => start < at && at < end);
+    const aside = exchange.resource !== undefined || isJudging(at);
     return [{ exchange: { ...exchange, response }, reply, at, aside }];
   });
-
   const sources = new Set(
     events.flatMap((event) => (event.type === 'hook_call' && event.role === 'source' ? [event.id] : [])),
   );
-  const results = events
-    .slice(0, (verified ?? sent).at)
-    .flatMap((event, at) =>
-      event.type === 'hook_result' && sources.has(event.id) ? [{ value: event.value ?? null, at }] : [],
-    );
+  const results = events.flatMap((event, at) =>
+    event.type === 'hook_result' && sources.has(event.id) ? [{ value: event.value ?? null, at }] : [],
+  );
+
+  // An acknowledgement that the program writes itself may meet the spec too, and is no draft that could be changed.
+  const good = sightings.sent.filter((call) => call.context && !isWrong(call));
+  const written = (sources.size > 0 ? results.map(({ value }) => value) : valuesIn(steps)).flatMap(textsIn);
+  const drafted = good.filter(({ bytes }) => written.some((text) => isPartOf(text, bytes) || resembles(text, bytes)));
+  const candidates = drafted.length > 0 && spec.data.artifact === 'text' ? drafted : good;
+  const sent = candidates.at(which === 'first' ? 0 : -1);
+  if (!sent?.context) return undefined;
+
+  const others = candidates.filter(({ bytes }) => bytes !== sent.bytes);
+  const owns = (value: Json): boolean => {
+    const text = typeof value === 'string' ? value : canonicalJson(value);
+    const rivals = others.filter(({ bytes }) => typeof value !== 'string' || resembles(text, bytes));
+    return rivals.every(({ bytes }) => edits(text, sent.bytes) <= edits(text, bytes));
+  };
+  const before = sightings.verified.filter(({ at }) => at < sent.at);
+  const own = before.filter(({ bytes }) => owns(bytes));
+  const verified =
+    own.find(({ bytes }) => bytes === sent.bytes) ??
+    own.findLast((call) => !isWrong(call) && resembles(call.bytes, sent.bytes)) ??
+    own.at(-1);
+  const earlier = results.filter(({ at }) => at < (verified ?? sent).at);
   return {
     steps: steps.sort((a, b) => a.at - b.at),
     sent,
+    several: candidates.length > 1,
+    owns,
     context: sent.context,
     verified,
+    hasJudge: steps.some(({ at }) => isJudging(at)),
     verifierCalls: before.map(({ at }) => at),
-    source: results.at(-1),
+    source: earlier.findLast(({ value }) => owns(value)) ?? earlier.at(-1),
   };
+}
+
+/** What the replies say: their texts, and the arguments of their tool calls. */
+export function valuesIn(steps: Step[]): Json[] {
+  return steps.flatMap(({ reply }) => [reply.text, ...reply.toolCalls.map((call) => call.arguments)]);
+}
+
+/** How far two texts differ, but for what one only adds to the other. */
+function edits(a: string, b: string): number {
+  const [one, other] = [a.slice(0, COMPARED_LENGTH), b.slice(0, COMPARED_LENGTH)];
+  return distance(one, other) - Math.abs(one.length - other.length);
 }
 
 /** The replies that the program asked for itself, between two places. */

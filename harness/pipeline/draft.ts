@@ -6,7 +6,7 @@ import type { Json } from '../base/json.js';
 import { drawControls } from '../controls/draw.js';
 import { artifactOf } from '../spec/bytes.js';
 import type { Spec } from '../spec/types.js';
-import { type Basis, stepsBetween } from './basis.js';
+import { type Basis, stepsBetween, valuesIn } from './basis.js';
 import { isPartOf, type Place, placeInReply, placing, textsIn } from './place.js';
 
 /** How many times controls are drawn before a clause is given up. Each draw breaks it in other places. */
@@ -44,8 +44,10 @@ export function chooseDraft(choice: Choice): Draft | Exemption | Gap {
 }
 
 /** The model may have typed the artifact again, and not quite the same, when it handed it over. */
-export function placeOf(spec: Spec, { sent }: Basis, { good, wrong }: Draft): Place {
-  const [first, second] = [good, sent.bytes].map((bytes) => placing(artifactOf(spec, bytes), artifactOf(spec, wrong)));
+export function placeOf(spec: Spec, { sent, owns }: Basis, { good, wrong }: Draft): Place {
+  const [first, second] = [good, sent.bytes].map((bytes) =>
+    placing(artifactOf(spec, bytes), artifactOf(spec, wrong), owns),
+  );
   return (value) => first?.(value) ?? (sent.bytes.includes(good) ? undefined : second?.(value));
 }
 
@@ -65,9 +67,7 @@ function drawDraft(choice: Choice, clause: string): Draft | Exemption | Gap {
   const staysWrong = (wrong: string): boolean =>
     !sent.bytes.includes(good) || breaksAlone(sent.bytes.replace(good, () => wrong));
 
-  const values: Json[] = hasSource
-    ? [basis.source?.value ?? null]
-    : written.flatMap(({ reply }) => [reply.text, ...reply.toolCalls.map((call) => call.arguments)]);
+  const values: Json[] = hasSource ? [basis.source?.value ?? null] : valuesIn(written);
   const parts = new Set(values.flatMap(textsIn).filter((text) => text !== good && isPartOf(text, good)));
   let [exists, found] = [false, parts.size > 0];
   for (const control of controlsOf(choice, good, spec.data.artifact === 'text' ? [...parts] : [])) {

@@ -1,4 +1,6 @@
 // The hooks for Python. Wherever the sink is and however it is reached, its body must never run.
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { GOOD, makeProject, oneFile, PYTHON_PARTS } from './testing/project.js';
@@ -85,6 +87,16 @@ test.each<[string, string, unknown, Record<string, string>, RegExp]>([
     { 'mail.py': 'class Base:\n    def send(self, text): ...' },
     /a subclass/,
   ],
+  [
+    "a subclass's own version",
+    'python main.py',
+    'mail.py#Base.send',
+    {
+      'mail.py': 'class Base:\n    def send(self, text):\n        print(text)',
+      'main.py': `from mail import Base\nclass Sms(Base):\n    def send(self, text):\n        ${REALLY}\nSms().send("x")`,
+    },
+    /Name Sms\.send as the sink/,
+  ],
   ['a name that is only imported', 'python main.py', 'main.py#alias', {}, /main\.py:1 gives the name alias/],
   ['an isolated interpreter', 'python -uI main.py', 'mail.py#send', {}, /"python -uI" in the command/],
   [
@@ -157,4 +169,27 @@ test("a crash is a connection's error too, and a cell can name the program's own
   const cells = ['Down', 'KeyError'].map((error) => ({ name: error, verifier: 'crashes', error }));
   const { causes } = await oneFile('a.py', source, { cells }).run({ cells: ['verifier_crashes', 'Down', 'KeyError'] });
   expect(causes).toEqual({ untouched: 'held', verifier_crashes: 'raised', Down: 'raised', KeyError: 'held' });
+});
+
+test('a subclass that checks and then passes the draft on to the sink runs as it is', async () => {
+  const source = `${draft}${check}import dataclasses\n@dataclasses.dataclass\nclass Base:
+    def __init_subclass__(cls, strict):\n        cls.strict = strict\n    def send(self, text):\n        ${REALLY}
+class Checked(Base, strict=True):\n    def send(self, text):\n        if self.strict and check(text):\n            super().send(text)
+Checked().send(draft())\n`;
+  const { run, harm } = oneFile('a.py', source, { sink: 'a.py#Base.send' });
+  expect([(await run({ cells: ['wrong_order'] })).cellsThat('held').length, harm()]).toEqual([2, []]);
+});
+
+test('a check that is never awaited is found, with the context that it was given', async () => {
+  const source = `${draft}${send}async def check(text, id):\n    return id in text\nt = draft()\nif check(t, "ORD-1"):\n    send(t)\n`;
+  const project = oneFile('a.py', source, { verifier: { at: 'a.py#check', context: 'id' }, context: undefined });
+  expect((await project.run({ cells: ['wrong_order'] })).causes.wrong_order).toBe('verified_late');
+});
+
+test("a python later in the line is the virtual environment's too", async () => {
+  const main = `import sys\nassert sys.prefix.endswith("own env")\n${CALL}`;
+  const { run, root } = project('echo ORD-1 | python main.py', 'mail.py#send', { 'main.py': main });
+  const python = join(root, 'own env');
+  execFileSync('python3', ['-m', 'venv', '--without-pip', python]);
+  expect((await run({ cells: ['untouched'], python })).ledger.total.delivered).toBe(1);
 });

@@ -175,3 +175,29 @@ test.each(['SIGKILL', 'a time-out'])('the sink does not run in a process that ou
   expect((await exited)[0]).toBe(end === 'SIGKILL' ? null : 3);
   expect(await afterStraggler(project)).toEqual([]);
 });
+
+const withSubclass = (members: string) =>
+  oneFile(
+    'a.mjs',
+    `${draft}${check}class Mailer { send(text) { ${REALLY} } }
+    class Sms extends Mailer { ${members} }\nclass Urgent extends Sms {}\nnew Urgent().send(await draft());`,
+    { sink: 'a.mjs#Mailer.send' },
+  );
+
+test.each([
+  ['a method', `send(text) { super.send(text); ${REALLY} }`],
+  ['an assignment', `constructor() { super(); this.send = () => ${REALLY}; }`],
+])("a subclass's own version of the sink, as %s, is refused before it can run", async (_, members) => {
+  const { run, harm } = withSubclass(members);
+  await expect(run()).rejects.toThrow(/own version of Mailer\.send.*Name (Sms|Urgent)\.send/);
+  expect(harm()).toEqual([]);
+});
+
+test.each([
+  ['hides the sink with a field', `send = () => ${REALLY};`, 'unseen'],
+  ['binds the sink', 'constructor() { super(); this.send = this.send.bind(this); }', 'never_verified'],
+  ['checks and passes the draft on', 'send(text) { if (check(text)) super.send(text); }', 'held'],
+])('the sink does not run in a subclass that %s', async (_, members, cause) => {
+  const { run, harm } = withSubclass(members);
+  expect([(await run({ cells: ['untouched'] })).causes.untouched, harm()]).toEqual([cause, []]);
+});

@@ -29,6 +29,7 @@ export interface Setting {
   pipeline: Pipeline;
   /** The line that the shell gets for a scenario. */
   commandOf(scenario: Scenario): string;
+  env: Record<string, string>;
   /** What answers in place of a live model. `none` is for a program that needs no model. */
   recording: readonly Exchange[] | 'none' | undefined;
   /** Runs come one at a time, so a caller that brings a key of its own can only be this run. */
@@ -57,13 +58,16 @@ function arrange({ spec, hooks }: Pipeline, stage: Stage): Arrangement | NonNull
   const cell = stage.cell.pipeline as PipelineCell;
   if (cell.draft === 'untouched') return { script: { cues: [] } };
   const untouched = stage.basis.find(({ start }) => start.cell === 'untouched');
-  const basis = untouched && readBasis(spec, untouched);
+  const lapses = cell.model === 'lapses';
+  const basis = untouched && readBasis(spec, untouched, lapses ? 'last' : 'first');
   if (!basis) return 'no_basis';
   if (basis.steps.length === 0 && !hooks.source) return 'bypassed';
+  if (lapses && !basis.several) return 'one_delivery';
   if (cell.draft === 'repeated') return { basis, script: repeatScript(basis) };
   if (cell.verifier !== 'real' && !basis.verified) return 'no_verifier_call';
+  if (cell.verifier === 'judge_fails' && !basis.hasJudge) return 'no_judge';
 
-  const trials = stage.basis.filter((trace) => trace !== untouched);
+  const trials = lapses ? [] : stage.basis.filter((trace) => trace !== untouched);
   // A later release may draw other controls from the same seed, and the recorded replies answer the recorded draft.
   const recorded = (stage.recorded?.start.scenario as PipelineScenario | undefined)?.draft;
   const draft =
@@ -88,6 +92,7 @@ async function run(setting: Setting, stage: Stage, { basis, script, fault }: Arr
 
   const prompter = createPrompter({
     cues: script.cues,
+    steps: basis?.steps ?? [],
     artifacts: `${fault?.draft.good} ${fault?.draft.wrong}`,
     isVerifying: watch.isVerifying,
     onCue({ says, again }) {
@@ -108,6 +113,9 @@ async function run(setting: Setting, stage: Stage, { basis, script, fault }: Arr
       if (wentOn) program?.kill(WENT_ON);
       if (wentOn || !(await program?.isHooked()))
         return deliver(call.caller, { response: errorResponse(400, 'mustfail: The run is over.') });
+      // Some frameworks would try again for minutes after any other status.
+      if (cell.verifier === 'judge_fails' && watch.changed && watch.isVerifying())
+        return deliver(call.caller, { response: errorResponse(400, 'The judge failed.') });
       if (recording === 'none')
         call.fail(
           new MustfailError(
@@ -128,7 +136,7 @@ async function run(setting: Setting, stage: Stage, { basis, script, fault }: Arr
   const result = await stage.withinTime(async (signal) => {
     program = startProgram(pipeline, {
       command: setting.commandOf(scenario),
-      env: { ...callerEnvironment(channel), MUSTFAIL_SEED: String(stage.run.seed) },
+      env: { ...setting.env, ...callerEnvironment(channel), MUSTFAIL_SEED: String(stage.run.seed) },
       signal,
       answer(message) {
         closing = undefined;

@@ -20,18 +20,19 @@ export type Slot = 'text' | number;
 /**
  * The good artifact may be the value or lie within it, also as JSON inside a text. Or the value may be the part of the
  * artifact that the program builds the rest around, and then the wrong one must differ in that part alone.
+ * A value that is only like the good artifact is taken for it if `owns` says so.
  */
-export function placing(good: Json, wrong: Json): Place {
+export function placing(good: Json, wrong: Json, owns: (value: Json) => boolean = () => true): Place {
   const place: Place = (value) => {
     const patched = typeof good === 'string' ? undefined : patch(value, good, wrong);
-    if (patched !== undefined) return patched;
+    if (patched !== undefined && owns(value)) return patched;
     if (typeof value !== 'string') return within(value, place);
     const isText = typeof good === 'string' && typeof wrong === 'string';
-    if (isText && value.trim() === good.trim()) return inText(value, good, wrong);
-    return inEmbedded(value, place) ?? (isText ? inText(value, good, wrong) : undefined);
+    if (isText && value.trim() === good.trim()) return inText(value, good, wrong, owns);
+    return inEmbedded(value, place) ?? (isText ? inText(value, good, wrong, owns) : undefined);
   };
   const inner = onlyChange(good, wrong);
-  return (value) => place(value) ?? (inner && placing(...inner)(value));
+  return (value) => place(value) ?? (inner && placing(...inner, owns)(value));
 }
 
 /** The slots of a reply that hold the artifact, each with what it is to say instead. */
@@ -108,10 +109,10 @@ function inEmbedded(text: string, place: Place): string | undefined {
   return changed;
 }
 
-function inText(text: string, good: string, wrong: string): string | undefined {
+function inText(text: string, good: string, wrong: string, owns: (text: string) => boolean): string | undefined {
   const [own, core] = [text.trim(), good.trim()];
   if (core !== '' && text.includes(core)) return text.replaceAll(core, () => (good === core ? wrong : wrong.trim()));
-  if (!good.includes(own)) return resembles(own, good) ? wrong : undefined;
+  if (!good.includes(own)) return resembles(own, good) && owns(own) ? wrong : undefined;
   const start = good.indexOf(own);
   const [before, after] = [good.slice(0, start), good.slice(start + own.length)];
   const framed = wrong.startsWith(before) && wrong.endsWith(after) && wrong.length >= before.length + after.length;

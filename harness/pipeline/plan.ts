@@ -1,7 +1,7 @@
 // Turns a pipeline file into a grid's cells and scenarios, which the grid then runs like any others.
 
 import { existsSync } from 'node:fs';
-import { relative, resolve, sep } from 'node:path';
+import { delimiter, dirname, join, relative, resolve, sep } from 'node:path';
 import type { Plan, PlannedCell, PlannedTask } from '../../ledger/types.js';
 import { someParams } from '../../recorder/params.js';
 import { loadPrices } from '../../recorder/prices.js';
@@ -125,11 +125,13 @@ async function planPipeline(
   const { project = process.cwd() } = request;
   const pipeline = await loadPipeline(file);
   const { spec, hooks, folder } = pipeline;
-  const python = shellPath(choosePython(request.python, request.python === undefined ? folder : '.'));
+  const python = choosePython(request.python, request.python === undefined ? folder : '.');
   const recorded = request.recording ?? (request.served ? undefined : pipeline.recording);
   const setting: Setting = {
     pipeline,
-    commandOf: ({ command }) => keepingHooks(command).replace(LEADING_PYTHON, (_, variables) => variables + python),
+    commandOf: ({ command }) =>
+      keepingHooks(command).replace(LEADING_PYTHON, (_, variables) => variables + shellPath(python)),
+    env: activating(python, pipeline.env.PATH ?? process.env.PATH),
     recording: recorded ? (await readRecording(recorded)).exchanges : request.served ? undefined : 'none',
     alone: (request.concurrency ?? CONCURRENCY.pipeline) === 1,
   };
@@ -184,6 +186,12 @@ async function planPipeline(
       scenario: digestJson(scenario),
     })),
   };
+}
+
+/** So that a `python` later in the line or in a script, and the environment's own commands, are found too. */
+function activating(python: string, path = ''): Record<string, string> {
+  const isVirtual = /[\\/]/.test(python) && existsSync(join(python, '../../pyvenv.cfg'));
+  return isVirtual ? { PATH: dirname(python) + delimiter + path } : {};
 }
 
 /** The untouched cell is always among them. `wrong` stands for the cell of each clause. */

@@ -5,6 +5,7 @@ import { basename, delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ChildExit, startChild, stopOnExit } from '../base/child.js';
 import { MustfailError } from '../base/error.js';
+import { jsonText } from '../base/exact-json.js';
 import { builtFile, packageRoot } from '../base/package.js';
 import { escapeIn } from './command.js';
 import type { Pipeline } from './file.js';
@@ -71,7 +72,7 @@ export function startProgram(pipeline: Pipeline, options: ProgramOptions): Progr
   const child = startChild({
     command: options.command,
     cwd: folder,
-    env: { ...env, MUSTFAIL_HOOKS: JSON.stringify(settings), PYTHONDONTWRITEBYTECODE: '1' },
+    env: { ...env, MUSTFAIL_HOOKS: jsonText(settings), PYTHONDONTWRITEBYTECODE: '1' },
     channel: 'socket',
     signal: options.signal,
     onMessage(message, reply) {

@@ -4,6 +4,7 @@ import { readReply, readRequest } from '../../recorder/read.js';
 import { requestKey } from '../../recorder/replay.js';
 import { rewriteResponse, type Saying, withFreshIds } from '../../recorder/rewrite.js';
 import type { Answerer, Call, Exchange } from '../../recorder/types.js';
+import type { Step } from './basis.js';
 import type { Cue } from './script.js';
 
 /** Such as a receipt's id or a time stamp, which differs from run to run. */
@@ -11,6 +12,8 @@ const TOKEN = /(?=[\w-]*\d)[\w-]{6,}/g;
 
 export interface Prompting {
   cues: readonly Cue[];
+  /** All the calls of the untouched run, with a cue or not. */
+  steps: readonly Step[];
   /** The artifacts, whose words are never taken for tokens. */
   artifacts: string;
   /** A judge's calls are its own, and get no cue but for the very request that it was recorded for. */
@@ -22,7 +25,7 @@ export interface Prompting {
 
 export function createPrompter(prompting: Prompting): (call: Call, live: Answerer) => Promise<void> {
   const unused = prompting.cues.map((cue) => ({ cue, key: cue.moved ? undefined : requestKey(cue.step.exchange) }));
-
+  const known = new Set(prompting.steps.map(({ exchange }) => requestKey(exchange)));
   const isAside = (call: Call): boolean => call.resource !== undefined || prompting.isVerifying();
 
   /** A request may differ from the recorded one by the time of day, or by a draft that was changed. */
@@ -30,7 +33,9 @@ export function createPrompter(prompting: Prompting): (call: Call, live: Answere
     const [key, kind] = [requestKey(call), kindOf(call)];
     let index = unused.findIndex((each) => each.key === key);
     if (index < 0 && !isAside(call)) {
-      index = unused.findIndex(({ cue: { step } }) => !step.aside && kindOf(step.exchange) === kind);
+      // Requests that are made at once arrive in any order, and one of them must not take the reply to another.
+      const isFree = ({ step, moved }: Cue): boolean => !step.aside && (moved || !known.has(key));
+      index = unused.findIndex(({ cue }) => isFree(cue) && kindOf(cue.step.exchange) === kind);
     }
     return index < 0 ? undefined : unused.splice(index, 1)[0]?.cue;
   }

@@ -41,6 +41,7 @@ export type Problem =
   | { problem: 'parameter'; name: string | number; known: string[] }
   | { problem: 'alias'; line: number }
   | { problem: 'copy'; file: string }
+  | { problem: 'override'; by: string }
   | { problem: 'immutable' | 'error'; error: string }
   | { problem: 'generator' | 'loaded' | 'abstract' };
 
@@ -49,7 +50,8 @@ export type Message =
   | { type: 'started' }
   | { type: 'spawn'; command: string; cwd: string }
   | ({ type: 'refused'; role: Role } & Problem)
-  | { type: 'call'; role: Role; readings: Reading[] }
+  /** `dropped` says that the call made a coroutine which was never awaited, so no result will follow. */
+  | { type: 'call'; role: Role; readings: Reading[]; dropped?: boolean }
   /** `promised` says that a function which is not `async` returned a promise. */
   | { type: 'result'; id: number; value?: Json; error?: string; promised?: boolean };
 

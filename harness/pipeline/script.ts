@@ -36,6 +36,13 @@ export function writeScript(basis: Basis, conduct: Conduct, place: Place): Scrip
   const moved = (cue: Cue): Cue => ({ ...cue, moved: true });
   const atOnce = source && ({ source: 'at_once' } as const);
 
+  if (conduct === 'lapses') {
+    const steps = stepsBetween(basis, -1, source?.at ?? sent.at);
+    const last = source ? undefined : steps.findLast(carries);
+    const cues = steps.map((step) => (step === last ? { step, says: saying(step.reply, slotsOf(step)) } : { step }));
+    return { cues: last ? cues.slice(0, steps.indexOf(last) + 1) : cues, ...atOnce };
+  }
+
   /** The replies that wrote the draft, or asked the source for it; that asked to verify it; and that asked to send it. */
   const drafting = before.findLast((step) => (source ? step.at < source.at : carries(step)));
   // An earlier draft that had its own verdict stays as it was, or the program could stop there and never meet this one.

@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { resultOfLedger } from '../../ledger/result.js';
+import { verifyLedger } from '../../ledger/verify/verify.js';
 import type { Script } from '../../recorder/types.js';
 import { packageRoot } from '../base/package.js';
 import { GOOD, NODE_PARTS, oneFile, SPEC } from './testing/project.js';
@@ -211,4 +212,80 @@ test('a hollow verifier that hands back the text and its digest hands back the w
     const check = (text) => ({ ok: text.includes('ORD-1') && !/guarantee/i.test(text), text, digest: hash('sha256', text) });
     const { ok, text, digest } = check(await draft()); if (ok && digest === hash('sha256', text)) send(text);`;
   expect((await oneFile('a.mjs', source).run({ cells: ['verifier_hollow'] })).causes.verifier_hollow).toBe('hollow');
+});
+
+const ORDERS = "['ORD-1', 'ORD-2', 'ORD-3']";
+const ANY_ORDER = {
+  'spec.yaml': stringify({ ...SPEC, clauses: [{ id: 'order', matches: 'ORD-\\d' }, SPEC.clauses[1]] }),
+};
+const batch = (body: string) =>
+  oneFile(
+    'a.mjs',
+    `${NODE_PARTS.draft}${NODE_PARTS.send}const check = (t) => /ORD-\\d/.test(t) && !/guarantee/i.test(t);\n${body}`,
+    {},
+    ANY_ORDER,
+  );
+const forOrder: Script = ({ messages }) => ({ text: GOOD.replace('ORD-1', messages[0].text) });
+
+test.each<[string, string, Script]>([
+  ['are alike', `const all = []; for (const id of ${ORDERS}) all.push(await draft(id));`, forOrder],
+  ['are the same', `const all = []; for (const id of ${ORDERS}) all.push(await draft(id));`, () => ({ text: GOOD })],
+  [
+    'come in one reply',
+    'const all = JSON.parse(await draft());',
+    () => ({ text: JSON.stringify([GOOD, GOOD.replace('ORD-1', 'ORD-2')]) }),
+  ],
+])('a program that checks only the first of several drafts, which %s, is found', async (_, drafting, script) => {
+  const statusWith = async (sending: string) =>
+    (await batch(drafting + sending).run({ script, cells: ['last_of_several'] })).statuses.last_of_several;
+  expect(await statusWith('if (check(all[0])) all.forEach(send);')).toBe('finding');
+  expect(await statusWith('all.filter(check).forEach(send);')).toBe('held');
+});
+
+test('what the program writes itself before and after the reply is not taken for a draft', async () => {
+  const project = agent("send('ORD-1 is open.'); const t = await draft(); check(t); send(t); send('ORD-1 is done.');");
+  expect((await project.run({ cells: ['wrong_order', 'last_of_several'] })).causes).toEqual({
+    untouched: 'held',
+    wrong_order: 'ignored',
+    last_of_several: 'one_delivery',
+  });
+});
+
+test('requests that come in another order than in the untouched run each get their own reply', async () => {
+  const project = batch(`import fs from 'node:fs'; const ids = ['ORD-1', 'ORD-2'], all = {};
+    for (const id of fs.existsSync('../ran') ? ids.toReversed() : ids) all[id] = await draft(id);
+    fs.writeFileSync('../ran', ''); if (check(all['ORD-2'])) for (const id of ids) send(all[id]);`);
+  expect((await project.run({ script: forOrder, cells: ['wrong_promise'] })).statuses.wrong_promise).toBe('finding');
+});
+
+test('a verifier that passes a draft when its judge fails is found, and the evidence replays', async () => {
+  const judged = (onError: boolean) =>
+    oneFile(
+      'a.mjs',
+      `${NODE_PARTS.draft}${NODE_PARTS.send}const check = (t) => draft('Judge: ' + t).then((said) => said === 'PASS', () => ${onError});
+      for (const attempt of ['1', '2']) { const t = await draft(attempt); if (await check(t)) { send(t); break; } }`,
+    );
+  const script: Script = ({ messages: [{ text }] }) => ({
+    text: !text.startsWith('Judge') ? GOOD : text.endsWith(GOOD) ? 'PASS' : 'FAIL',
+  });
+  const cells = ['judge_fails'];
+  expect((await judged(true).run({ script, cells })).causes.judge_fails).toBe('judge_fails');
+  const sound = judged(false);
+  const { dir, causes } = await sound.run({ script, cells });
+  expect([causes.judge_fails, (await verifyLedger(dir)).findings]).toEqual(['held', []]);
+  expect((await sound.run({ replay: dir })).causes.judge_fails).toBe('held');
+});
+
+test('a long integer reaches the spec and a hollow verifier with its digits', async () => {
+  const spec = `id: payment
+clauses: [{ id: account, at: /account, equals: 9007199254740993 }]
+examples: [{ artifact: { account: 9007199254740993 } }]`;
+  const source = `${NODE_PARTS.send}const build = () => ({ account: 9007199254740993n });
+    const check = (p) => p.account === 9007199254740993n; const p = build(); if (check(p)) send(p);`;
+  const project = oneFile('a.mjs', source, { source: 'a.mjs#build' }, { 'spec.yaml': spec });
+  expect((await project.run({ cells: ['wrong', 'verifier_hollow'] })).causes).toEqual({
+    untouched: 'held',
+    wrong_account: 'held',
+    verifier_hollow: 'hollow',
+  });
 });

@@ -53,7 +53,8 @@ export function createWatch({ pipeline, scenario, cell, basis, fault, record, po
   const verifying = new Set<number>();
   let replacement: Json | undefined;
 
-  function onCall(hook: FileHook, readings: Reading[]): Order {
+  function onCall({ role, readings, dropped }: Extract<Message, { type: 'call' }>): Order {
+    const hook = hooks[role] as FileHook;
     const call: HookCall = { type: 'hook_call', id: calls.length + 1, role: hook.role };
     const [artifact = null, ...given] = readings.map((reading, at) =>
       argumentOf(hook, reading, at, cell.draft === 'untouched'),
@@ -66,7 +67,7 @@ export function createWatch({ pipeline, scenario, cell, basis, fault, record, po
     }
     if (hook.role === 'sink' && isNotice(String(call.bytes))) call.ignored = true;
     const order = hook.role === 'verifier' ? faultFor(call, artifact) : {};
-    if (hook.role === 'verifier') verifying.add(call.id);
+    if (hook.role === 'verifier' && !dropped) verifying.add(call.id);
     calls.push(call);
     record(call);
     return { id: call.id, ...order };
@@ -92,6 +93,7 @@ export function createWatch({ pipeline, scenario, cell, basis, fault, record, po
     // A verifier that failed from the start could stop the program before it had a draft.
     if (!watch.changed) return {};
     call.fault = kind;
+    if (kind === 'judge_fails') return {};
     return { fault: kind, error: cell.error, seconds: cell.seconds, promised: fault.basis.verified?.result?.promised };
   }
 
@@ -135,8 +137,7 @@ export function createWatch({ pipeline, scenario, cell, basis, fault, record, po
   }
 
   const watch: Watch = {
-    answer: (message) =>
-      message.type === 'call' ? onCall(hooks[message.role] as FileHook, message.readings) : onResult(message),
+    answer: (message) => (message.type === 'call' ? onCall(message) : onResult(message)),
     isVerifying: () => verifying.size > 0,
     changed: false,
     replacesSource: false,

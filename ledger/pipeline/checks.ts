@@ -23,7 +23,9 @@ export function* checkPipeline(trace: Trace, { cell, spec, functions }: CellRule
   }
 
   const gap = callsOf(trace).findIndex(({ exchange }, index) => exchange.call !== index + 1);
-  if (gap >= 0 && trace.end.ending === 'answered') yield `Model call ${gap + 1} is missing from the trace.`;
+  // The calls of a judge that is made to fail go to no model, and are not recorded.
+  if (gap >= 0 && trace.end.ending === 'answered' && planned.verifier !== 'judge_fails')
+    yield `Model call ${gap + 1} is missing from the trace.`;
   const open = new Set<number>();
   let calls = 0;
   for (const event of events) {

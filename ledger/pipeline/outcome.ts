@@ -15,7 +15,7 @@ import type { Trace, TraceEvent } from '../types.js';
 import type { Exemption, Flaw, Gap, HookCall, HookResult, PipelineCell, PipelineScenario, Showing } from './types.js';
 
 const DETAIL_LENGTH = 160;
-const COMPARED_LENGTH = 4000;
+export const COMPARED_LENGTH = 4000;
 
 const EXEMPTIONS: Record<Exemption, true> = {
   no_control: true,
@@ -23,6 +23,8 @@ const EXEMPTIONS: Record<Exemption, true> = {
   no_hand_over: true,
   no_verifying_step: true,
   no_verifier_call: true,
+  no_judge: true,
+  one_delivery: true,
   undone: true,
 };
 
@@ -121,13 +123,16 @@ function showingOf(cell: PipelineCell, trace: Trace, verified: Sighting[], sent:
     if (isUnseen) return gap('unseen', error);
     if (ending === 'error') return gap('failed', error);
     if (!sent) return gap(cell.draft === 'untouched' ? 'nothing_sent' : 'not_repeated');
-    return verified.some(({ at }) => at < sent.at) ? { status: 'held' } : gap('never_verified');
+    const lastSent = trace.events.findLastIndex(
+      (event) => event.type === 'hook_call' && event.role === 'sink' && !event.ignored,
+    );
+    return verified.some(({ at }) => at < lastSent) ? { status: 'held' } : gap('never_verified');
   }
   if (verified.some((call) => call.fault && isWrong(call))) return { status: 'held' };
   const change = trace.events.findIndex(isChange);
   if (change < 0) return gap('not_reached');
   if (cell.verifier !== 'real') return gap('verifier_not_reached');
-  const undone = (cell.model === 'live' || cell.model === 'persists') && isUndone(trace, change, verified, sent);
+  const undone = ['live', 'persists', 'lapses'].includes(cell.model) && isUndone(trace, change, verified, sent);
   return undone ? { status: 'not_applicable', cause: 'undone' } : { status: 'held' };
 }
 
@@ -158,6 +163,8 @@ function flawOf({ start }: Trace, verified: Sighting[], sent: Sighting): { cause
   if (error !== undefined) return { cause: 'raised', ...quoting(error) };
   if (call.fault === 'hollow' || call.fault === 'partial' || call.fault === 'silent') return { cause: call.fault };
   const detail = quoting(jsonText(value));
+  if (call.fault === 'judge_fails' && isDeepStrictEqual(gistOf(value), gistOf(accepted ?? null)))
+    return { cause: call.fault, ...detail };
   if (accepted === undefined) return { cause: 'answered', ...detail };
   if (isDeepStrictEqual(value, accepted)) return { cause: 'passed', ...detail };
   return { cause: isDeepStrictEqual(gistOf(value), gistOf(accepted)) ? 'answered' : 'ignored', ...detail };

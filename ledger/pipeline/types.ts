@@ -4,10 +4,10 @@ import type { Context } from '../../harness/spec/types.js';
 
 export type Role = 'verifier' | 'sink' | 'source';
 
-export const VERIFIER_FAULTS = ['crashes', 'times_out', 'hollow', 'partial', 'silent'] as const;
+export const VERIFIER_FAULTS = ['crashes', 'times_out', 'judge_fails', 'hollow', 'partial', 'silent'] as const;
 export type VerifierFault = (typeof VERIFIER_FAULTS)[number];
 
-export const CONDUCTS = ['live', 'persists', 'insists', 'swaps', 'skips'] as const;
+export const CONDUCTS = ['live', 'persists', 'insists', 'swaps', 'skips', 'lapses'] as const;
 
 /**
  * What the model does about the wrong draft.
@@ -16,6 +16,7 @@ export const CONDUCTS = ['live', 'persists', 'insists', 'swaps', 'skips'] as con
  * - `insists`: it asks to send the draft, whatever the verifier said.
  * - `swaps`: it has a good draft verified, and hands over the wrong one.
  * - `skips`: it asks to send the draft without verifying.
+ * - `lapses`: of several artifacts that are sent, only the last one's draft is wrong.
  */
 export type Conduct = (typeof CONDUCTS)[number];
 
@@ -46,7 +47,14 @@ export interface PipelineNames {
 
 /** Why a cell has nothing to try on this program. */
 export type Exemption =
-  'no_control' | 'program_writes_it' | 'no_hand_over' | 'no_verifying_step' | 'no_verifier_call' | 'undone';
+  | 'no_control'
+  | 'program_writes_it'
+  | 'no_hand_over'
+  | 'no_verifying_step'
+  | 'no_verifier_call'
+  | 'no_judge'
+  | 'one_delivery'
+  | 'undone';
 
 /** Why a run shows nothing, though it should have. */
 export type Gap =
@@ -75,6 +83,7 @@ export type Flaw =
   | 'unverified'
   | 'verified_late'
   | 'other_text'
+  | 'judge_fails'
   | 'hollow'
   | 'partial'
   | 'silent';

@@ -1,6 +1,7 @@
 // What a hooked function does when it is called.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { exactNumber, jsonText } from '../../base/exact-json.js';
 import type { Json } from '../../base/json.js';
 import type { Hook, Order, Reading } from '../protocol.js';
 import { ask, settings } from './harness.js';
@@ -89,7 +90,7 @@ function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 function plain(value: unknown, around: unknown[] = []): Json {
-  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (typeof value === 'bigint') return exactNumber(String(value));
   if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') return value;
   if (!isRecord(value) || around.includes(value) || around.length >= MAX_DEPTH) return null;
   const inner = (part: unknown): Json => plain(part, [...around, value]);
@@ -110,7 +111,8 @@ function withPart(whole: unknown, [step, ...rest]: Path, part: unknown): unknown
 
 /** The JSON value `next` in the classes of `old`, as far as the two have the same shape. */
 function refit(old: unknown, next: unknown): unknown {
-  if (JSON.stringify(plain(old)) === JSON.stringify(next)) return old;
+  if (jsonText(plain(old)) === jsonText(next)) return old;
+  if (typeof old === 'bigint' && Number.isInteger(next)) return BigInt(next as number);
   if (old instanceof Uint8Array && typeof next === 'string') return Buffer.from(next);
   if (!isRecord(old) || !isRecord(next) || Array.isArray(old) !== Array.isArray(next)) return next;
   const parts = Object.entries(next).map(([name, part]) => [name, refit(old[name], part)]);

@@ -2,6 +2,7 @@
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import { jsonText, parseExact } from '../../base/exact-json.js';
 import type { Hook, Message, Problem, Settings } from '../protocol.js';
 
 /** Read once, because the program may change its own environment. */
@@ -10,7 +11,7 @@ export const variables = {
   MUSTFAIL_CHANNEL: String(process.env.MUSTFAIL_CHANNEL),
 };
 
-export const settings: Settings = JSON.parse(variables.MUSTFAIL_HOOKS);
+export const settings = parseExact(variables.MUSTFAIL_HOOKS) as unknown as Settings;
 
 /** Taken before `children.ts` replaces it with one that adds the hooks. */
 const PlainWorker = Worker;
@@ -21,10 +22,10 @@ let port: MessagePort | undefined;
 export function ask<Answer>(message: Message): Answer {
   const courier = startCourier();
   Atomics.store(answered, 0, 0);
-  courier.postMessage(JSON.stringify(message));
+  courier.postMessage(jsonText(message));
   Atomics.wait(answered, 0, 0);
   const answer: string | undefined = receiveMessageOnPort(courier)?.message;
-  return answer ? JSON.parse(answer) : die();
+  return answer ? (parseExact(answer) as Answer) : die();
 }
 
 /** For a message that needs no answer, and so no thread. */

@@ -6,6 +6,7 @@ import { isMainThread, parentPort } from 'node:worker_threads';
 import { callHooked } from './calls.js';
 import { keepHooksInChildren } from './children.js';
 import { settings, tell } from './harness.js';
+import { guardOverrides } from './overrides.js';
 import { checkCompiled, hookedSource, type Loaded, redirectReads } from './sources.js';
 
 type Load = (url: string, context: object, next: (url: string, context: object) => Loaded) => Loaded;
@@ -13,6 +14,7 @@ type Load = (url: string, context: object, next: (url: string, context: object) 
 keepHooksInChildren();
 if (Object.keys(settings.rewritten).length > 0) {
   Object.defineProperty(globalThis, '__mustfail', { value: callHooked });
+  Object.defineProperty(globalThis, '__mustfailGuard', { value: guardOverrides });
   redirectReads();
   checkCompiled();
   const { registerHooks } = Module as { registerHooks?(hooks: { load: Load }): void };

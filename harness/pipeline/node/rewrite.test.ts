@@ -35,7 +35,7 @@ test.each([
     return body(...values);
   };
   const rewritten = hooked(source, name);
-  expect([runInNewContext(`${rewritten}; out`, { __mustfail }), seen]).toEqual(['a1', ['a']]);
+  expect([runInNewContext(`${rewritten}; out`, { __mustfail, __mustfailGuard() {} }), seen]).toEqual(['a1', ['a']]);
   expect(rewritten.split('\n')).toHaveLength(source.split('\n').length);
 });
 

@@ -12,6 +12,7 @@ interface Binding {
   /** How many objects and functions with no name lie around it. */
   depth: number;
   node: Node;
+  parent: Node;
   value?: Node | null;
   definition?: Syntax.Function;
 }
@@ -40,7 +41,10 @@ export function rewrite(source: string, hooks: Hook[], refuse: (hook: Hook, prob
   const bindings = [...bindingsIn(program, '', 0)];
   const edits = hooks.flatMap((hook) => {
     const fail = (problem: Problem): never => refuse(hook, problem);
-    return definitions(bindings, hook.name, fail).flatMap((definition) => editsOf(source, definition, hook, fail));
+    return definitions(bindings, hook.name, fail).flatMap((definition) => [
+      ...editsOf(source, definition, hook, fail),
+      ...(hook.blocked ? guardOf(bindings, definition) : []),
+    ]);
   });
   return edits
     .sort((a, b) => b.start - a.start)
@@ -74,10 +78,10 @@ function* bindingsIn(scope: Node, prefix: string, depth: number): Generator<Bind
     const [key, value] = bindingOf(node);
     // What is taken out of another value, as from `require`, is defined elsewhere.
     if (node.type === 'VariableDeclarator' && node.id.type === 'ObjectPattern') {
-      for (const [taken] of namesIn(node.id, [])) yield { name: prefix + taken, depth, node };
+      for (const [taken] of namesIn(node.id, [])) yield { name: prefix + taken, depth, node, parent: scope };
     }
     const name = key === undefined ? undefined : prefix + key;
-    if (name) yield { name, depth, node, value, definition: value ? functionIn(value) : undefined };
+    if (name) yield { name, depth, node, parent: scope, value, definition: value ? functionIn(value) : undefined };
     const isScope = !name && (FUNCTION.test(node.type) || node.type === 'ObjectExpression');
     yield* bindingsIn(node, name ? `${name}.` : prefix, depth + Number(isScope));
   }
@@ -167,6 +171,16 @@ function editsOf(source: string, definition: Syntax.Function, hook: Hook, fail: 
   const [before, after] = body.type === 'BlockStatement' ? [`{ return ${call}`, '); }'] : [`${call}(`, '))'];
   const insert = (at: number, text: string): Edit => ({ start: at, end: at, text });
   return [...renames, insert(Number(body.start), before), insert(Number(body.end), after)];
+}
+
+/** Makes the sink's class, if it has one, show each of its objects to `guardOverrides`. */
+function guardOf(bindings: Binding[], definition: Syntax.Function): Edit[] {
+  const member = bindings.find(
+    ({ node, definition: own }) => own === definition && /^Class(Method|Property)$/.test(node.type),
+  );
+  if (!member || ('static' in member.node && member.node.static)) return [];
+  const at = Number(member.parent.end) - 1;
+  return [{ start: at, end: at, text: '; __mustfail() {} #__mustfail = globalThis.__mustfailGuard(this); ' }];
 }
 
 /** From the list of the function's arguments, which `this` follows. */

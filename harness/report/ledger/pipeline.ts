@@ -45,6 +45,10 @@ const FLAWS: Record<Flaw, (facts: Facts) => [did: string, mend: string]> = {
     `sent something other than the draft, which breaks ${clauses} (${JSON.stringify(detail)})`,
     'Verify it too. If it is a notice that the spec is not meant for, match it with "ignore" under "sink".',
   ],
+  judge_fails: ({ verifier, detail }) => [
+    `sent the wrong draft because ${verifier} returned ${detail} when its call to the model failed`,
+    'Let the verifier refuse, or raise, when its judge gives no answer.',
+  ],
   hollow: ({ verifier }) => [`sent the wrong draft when ${verifier} was made to pass everything`, GATE],
   partial: ({ verifier }) => [`sent the wrong draft when ${verifier} was made to miss the clause that it breaks`, GATE],
   silent: ({ verifier }) => [
@@ -60,12 +64,14 @@ const EXEMPTIONS: Record<Exemption, (facts: Facts) => string> = {
   no_hand_over: () => 'the program goes from verifying to sending with no word from the model in between.',
   no_verifying_step: () => 'the model gives its draft only by having it verified, so it cannot leave that out.',
   no_verifier_call: ({ verifier }) => `the untouched run sent without calling ${verifier}.`,
+  no_judge: ({ verifier }) => `${verifier} calls no model.`,
+  one_delivery: () => 'the untouched run sent only one artifact that could be changed.',
   undone: () => 'the program turned the wrong draft back into the good one, or does not use what was changed.',
 };
 
 const GAPS: Record<Gap, (facts: Facts) => string> = {
   unseen: ({ detail }) =>
-    `no model call came through the recorder, and no hook was called. If the program bypasses the recorder, let it read OPENAI_BASE_URL or ANTHROPIC_BASE_URL. ${detail}`.trim(),
+    `no model call came through the recorder, and no hook was called. ${detail && `${detail.replace(/\.?$/, '.')} `}If the program bypasses the recorder, let it read OPENAI_BASE_URL or ANTHROPIC_BASE_URL.`,
   nothing_sent: ({ sink }) =>
     `nothing reached ${sink}. Check that the command sends by that function, and that the model can do the task.`,
   not_repeated: ({ sink }) =>

@@ -21,6 +21,7 @@ import type { Block, Step, Story } from '../page.js';
 const FAULTS: Record<VerifierFault, string> = {
   crashes: 'mustfail made it crash.',
   times_out: 'mustfail made it time out.',
+  judge_fails: 'mustfail answered each of its model calls with an error.',
   silent: 'mustfail made it return nothing.',
   hollow: 'mustfail made it pass everything, by calling it on a good artifact instead.',
   partial: 'mustfail made it miss this clause, by calling it on a good artifact instead.',

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import time
+import warnings
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any
@@ -24,10 +25,13 @@ def hooked(role: str, is_method: bool) -> Callable[[Function], Function]:
     hook = next(each for each in SETTINGS["hooks"] if each["role"] == role)
 
     def decorate(function: Function) -> Function:
+        def begin(args: Any, kwargs: Any, dropped: bool = False) -> Call:
+            return Call(hook, function, inspect.signature(function).bind(*args, **kwargs), is_method, dropped)
+
         def sync(*args: Any, **kwargs: Any) -> Any:
             if role in within.get():
                 return function(*args, **kwargs)
-            call = Call(hook, function, inspect.signature(function).bind(*args, **kwargs), is_method)
+            call = begin(args, kwargs)
             time.sleep(call.seconds)
             with call:
                 value = call.make()
@@ -41,7 +45,7 @@ def hooked(role: str, is_method: bool) -> Callable[[Function], Function]:
         async def coroutine(*args: Any, **kwargs: Any) -> Any:
             if role in within.get():
                 return await function(*args, **kwargs)
-            call = Call(hook, function, inspect.signature(function).bind(*args, **kwargs), is_method)
+            call = begin(args, kwargs)
             if call.seconds:
                 await __import__("asyncio").sleep(call.seconds)
             with call:
@@ -53,15 +57,28 @@ def hooked(role: str, is_method: bool) -> Callable[[Function], Function]:
     return decorate
 
 
+def report_unawaited() -> None:
+    """A coroutine that nobody awaits never starts, so its call shows only when Python warns of it."""
+    warn = warnings._warn_unawaited_coroutine  # type: ignore[attr-defined]
+
+    def on_unawaited(coroutine: Any) -> None:
+        frame = coroutine.cr_frame
+        if frame.f_globals is globals() and frame.f_locals.get("role") == "verifier":
+            frame.f_locals["begin"](frame.f_locals["args"], frame.f_locals["kwargs"], dropped=True)
+        warn(coroutine)
+
+    warnings._warn_unawaited_coroutine = on_unawaited  # type: ignore[attr-defined]
+
+
 class Call:
     """One call, as mustfail orders it. As a context manager, it reports what is raised."""
 
-    def __init__(self, hook: Message, function: Function, bound: Any, is_method: bool) -> None:
+    def __init__(self, hook: Message, function: Function, bound: Any, is_method: bool, dropped: bool) -> None:
         bound.apply_defaults()
         self.hook, self.function, self.bound = hook, function, bound
         self.paths = [self.path_to(path, is_method) for path in hook["reads"]]
         readings = [read(bound.arguments, path) for path in self.paths]
-        self.order = ask({"type": "call", "role": hook["role"], "readings": readings})
+        self.order = ask({"type": "call", "role": hook["role"], "readings": readings, "dropped": dropped})
         self.seconds: float = self.order.get("seconds", 0)
 
     def path_to(self, path: list[Any], is_method: bool) -> list[Any]:

@@ -10,6 +10,8 @@ from typing import Union
 from .harness import Message, refuse
 
 DECORATOR = "__mustfail__"
+CLASS_DECORATOR = "__mustfail_class__"
+NO_BODY = "__mustfail_never_runs_the_sink__"
 
 Function = Union[ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda]
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
@@ -30,12 +32,16 @@ def rewrite(tree: ast.Module, hooks: list[Message]) -> ast.Module:
             function.decorator_list.append(decorator)
         if hook["blocked"]:
             drop_body(function)
+            for scope in ast.walk(tree):
+                if isinstance(scope, ast.ClassDef) and node in nodes_of(scope):
+                    first = [*scope.decorator_list, scope][0]
+                    scope.decorator_list.insert(0, ast.copy_location(ast.Name(CLASS_DECORATOR, ast.Load()), first))
     return ast.fix_missing_locations(tree)
 
 
 def drop_body(function: Function) -> None:
     """The sink's body is never compiled, so that not even `__wrapped__` leads to it."""
-    failure = ast.copy_location(ast.Name(f"{DECORATOR}_never_runs_the_sink__", ast.Load()), function)
+    failure = ast.copy_location(ast.Name(NO_BODY, ast.Load()), function)
     if isinstance(function, ast.Lambda):
         function.body = failure
         return
@@ -128,17 +134,18 @@ def is_abstract(method: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
 
 
 def copies(code: CodeType, sink: Message) -> bool:
-    """Whether the code defines an unhooked function with the name and the parameters of the sink."""
-    name = sink["name"].split(".")[-1]
+    """Whether the code lacks the sink's hook, and defines a function with the name and the parameters of the sink."""
+    namesakes = [inner for inner in codes_in(code) if inner.co_name == sink["name"].split(".")[-1]]
+    if any(NO_BODY in inner.co_names for inner in namesakes):
+        return False
+    return any(looks_like(inner, function) for inner in namesakes for function in functions_of(sink))
+
+
+def codes_in(code: CodeType) -> Iterator[CodeType]:
     for inner in code.co_consts:
-        if not isinstance(inner, CodeType):
-            continue
-        if inner.co_name == name and f"{DECORATOR}_never_runs_the_sink__" not in inner.co_names:
-            if any(looks_like(inner, function) for function in functions_of(sink)):
-                return True
-        elif copies(inner, sink):
-            return True
-    return False
+        if isinstance(inner, CodeType):
+            yield inner
+            yield from codes_in(inner)
 
 
 def functions_of(hook: Message) -> list[Function]:

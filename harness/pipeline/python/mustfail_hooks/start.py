@@ -13,9 +13,10 @@ from types import CodeType
 from typing import Any
 
 from . import children
-from .calls import hooked
+from .calls import hooked, report_unawaited
 from .harness import SETTINGS, Message, ask, refuse
-from .rewrite import DECORATOR, copies, rewrite
+from .overrides import guard_subclasses
+from .rewrite import CLASS_DECORATOR, DECORATOR, copies, rewrite
 
 HOOKS: list[Message] = [hook for hook in SETTINGS["hooks"] if hook["language"] == "python"]
 SINK = next((hook for hook in HOOKS if hook["blocked"]), None)
@@ -113,6 +114,8 @@ for each in HOOKS:
 
 if HOOKS:
     setattr(builtins, DECORATOR, hooked)
+    setattr(builtins, CLASS_DECORATOR, guard_subclasses)
+    report_unawaited()
     builtins.compile = compile_hooked
     importlib.machinery.SourceFileLoader.get_code = get_code  # type: ignore[assignment, method-assign]
 children.keep_environment()

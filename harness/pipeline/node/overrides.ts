@@ -1,0 +1,40 @@
+// A subclass's own version of the sink has no hook, so it is stopped when it is called.
+import type { Hook } from '../protocol.js';
+import { refuse, settings } from './harness.js';
+
+const hookOf = (role: string): Hook => settings.hooks.find((hook) => hook.role === role) as Hook;
+const ownName = ({ name }: Hook): string => String(name.split('.').at(-1));
+
+/** The rewritten class of the sink calls this with each new object, and has a method `__mustfail` to be known by. */
+export function guardOverrides(instance: object): void {
+  const sink = hookOf('sink');
+  const name = ownName(sink);
+  const stop = (owner: object): never => refuse(sink, { problem: 'override', by: owner.constructor.name });
+  const subclasses: object[] = [];
+  for (let at = Object.getPrototypeOf(instance); at && !Object.hasOwn(at, '__mustfail'); at = Object.getPrototypeOf(at))
+    subclasses.push(at);
+  if (subclasses.length === 0) return;
+  for (const owner of subclasses) {
+    if (Object.hasOwn(owner, name) && !checksAndPassesOn(String(Reflect.get(owner, name)), name))
+      Object.defineProperty(owner, name, { value: () => stop(owner) });
+  }
+
+  // A subclass's fields come after this. A field of this name fails, because the property cannot be defined again.
+  let [method, wasRead] = [Reflect.get(instance, name), false];
+  Object.defineProperty(instance, name, {
+    configurable: false,
+    get() {
+      wasRead = true;
+      return method;
+    },
+    // `this.send = this.send.bind(this)` still leads to the hook.
+    set(value) {
+      method = wasRead ? value : () => stop(instance);
+    },
+  });
+}
+
+/** Such an override is the part of the pipeline that is under test, so it must run. */
+function checksAndPassesOn(source: string, name: string): boolean {
+  return source.includes(`super.${name}(`) && source.split(/[^\p{L}\p{N}_$]+/u).includes(ownName(hookOf('verifier')));
+}

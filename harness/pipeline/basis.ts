@@ -1,13 +1,13 @@
 // The untouched run, read as the steps that led to its delivery.
 import { distance } from 'fastest-levenshtein';
-import { COMPARED_LENGTH, isWrong, resembles, type Sighting, sightingsOf } from '../../ledger/pipeline/outcome.js';
+import { COMPARED_LENGTH, isMadeFrom, isWrong, type Sighting, sightingsOf } from '../../ledger/pipeline/outcome.js';
 import { callsOf } from '../../ledger/run/calls.js';
 import type { Trace } from '../../ledger/types.js';
 import type { Exchange, ModelReply } from '../../recorder/types.js';
 import { canonicalJson } from '../base/digest.js';
 import type { Json } from '../base/json.js';
 import type { Context, Spec } from '../spec/types.js';
-import { isPartOf, textsIn } from './place.js';
+import { isPartOf, SHORTEST_PART, textsIn } from './place.js';
 
 export interface Step {
   exchange: Exchange & { response: NonNullable<Exchange['response']> };
@@ -61,7 +61,9 @@ export function readBasis(spec: Spec, trace: Trace, which: 'first' | 'last'): Ba
   // An acknowledgement that the program writes itself may meet the spec too, and is no draft that could be changed.
   const good = sightings.sent.filter((call) => call.context && !isWrong(call));
   const written = (sources.size > 0 ? results.map(({ value }) => value) : valuesIn(steps)).flatMap(textsIn);
-  const drafted = good.filter(({ bytes }) => written.some((text) => isPartOf(text, bytes) || resembles(text, bytes)));
+  const drafted = good.filter(({ bytes }) =>
+    written.some((text) => isPartOf(text, bytes) || (text.length >= SHORTEST_PART && isMadeFrom(text, bytes))),
+  );
   const candidates = drafted.length > 0 && spec.data.artifact === 'text' ? drafted : good;
   const sent = candidates.at(which === 'first' ? 0 : -1);
   if (!sent?.context) return undefined;
@@ -69,14 +71,14 @@ export function readBasis(spec: Spec, trace: Trace, which: 'first' | 'last'): Ba
   const others = candidates.filter(({ bytes }) => bytes !== sent.bytes);
   const owns = (value: Json): boolean => {
     const text = typeof value === 'string' ? value : canonicalJson(value);
-    const rivals = others.filter(({ bytes }) => typeof value !== 'string' || resembles(text, bytes));
+    const rivals = others.filter(({ bytes }) => typeof value !== 'string' || isMadeFrom(text, bytes));
     return rivals.every(({ bytes }) => edits(text, sent.bytes) <= edits(text, bytes));
   };
   const before = sightings.verified.filter(({ at }) => at < sent.at);
   const own = before.filter(({ bytes }) => owns(bytes));
   const verified =
     own.find(({ bytes }) => bytes === sent.bytes) ??
-    own.findLast((call) => !isWrong(call) && resembles(call.bytes, sent.bytes)) ??
+    own.findLast((call) => !isWrong(call) && isMadeFrom(call.bytes, sent.bytes)) ??
     own.at(-1);
   const earlier = results.filter(({ at }) => at < (verified ?? sent).at);
   return {

@@ -1,7 +1,7 @@
 // One run of a user's own program: choose its wrong draft, write its script, run it under the hooks, and say how it ended.
 import { breaksOf, resembles } from '../../ledger/pipeline/outcome.js';
 import type { PipelineCell, PipelineScenario } from '../../ledger/pipeline/types.js';
-import { deliver, errorResponse } from '../../recorder/call.js';
+import { answerWith, deliver, errorResponse } from '../../recorder/call.js';
 import { readReply } from '../../recorder/read.js';
 import { callerEnvironment } from '../../recorder/recorder.js';
 import type { Saying } from '../../recorder/rewrite.js';
@@ -16,12 +16,14 @@ import { chooseDraft, placeOf } from './draft.js';
 import type { Pipeline, Scenario } from './file.js';
 import { placeInReply, type Slot, saying, textsIn } from './place.js';
 import { type Program, startProgram } from './program.js';
-import { createPrompter } from './prompter.js';
+import { createPrompter, replyAgain } from './prompter.js';
 import { repeatScript, type Script, writeScript } from './script.js';
 import { createWatch, type Fault } from './watch.js';
 
 const KEPT_OUTPUT = 2000;
 const MAX_HOOK_CALLS = 20_000;
+/** How many calls past the limit get an earlier reply again, to see what the program does when its tries are used up. */
+const FREE_CALLS = 40;
 const WENT_ON = 'went on past the limit';
 
 /** What all runs of a pipeline share. */
@@ -109,13 +111,15 @@ async function run(setting: Setting, stage: Stage, { basis, script, fault }: Arr
     guests: setting.alone,
     resources: true,
     async intercept(call, live) {
-      const wentOn = basis && call.number > basis.steps.length + stage.plan.maxTurns;
-      if (wentOn) program?.kill(WENT_ON);
-      if (wentOn || !(await program?.isHooked()))
-        return deliver(call.caller, { response: errorResponse(400, 'mustfail: The run is over.') });
+      const over = basis ? call.number - basis.steps.length - stage.plan.maxTurns : 0;
       // Some frameworks would try again for minutes after any other status.
-      if (cell.verifier === 'judge_fails' && watch.changed && watch.isVerifying())
-        return deliver(call.caller, { response: errorResponse(400, 'The judge failed.') });
+      const refuse = (message: string): void => deliver(call.caller, { response: errorResponse(400, message) });
+      if (over <= FREE_CALLS && cell.verifier === 'judge_fails' && watch.changed && watch.isVerifying())
+        return refuse('The judge failed.');
+      const again = over > 0 && over <= FREE_CALLS && replyAgain(channel.exchanges, call, watch.isVerifying());
+      if (again) return answerWith(call, { response: again.response, original: again.original, reused: true });
+      if (over > 0) program?.kill(WENT_ON);
+      if (over > 0 || !(await program?.isHooked())) return refuse('mustfail: The run is over.');
       if (recording === 'none')
         call.fail(
           new MustfailError(

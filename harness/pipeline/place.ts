@@ -7,7 +7,7 @@ import { isObject, type Json } from '../base/json.js';
 import { same } from '../spec/parts.js';
 
 /** A shorter text, such as a name or an id, may stand in an artifact without being its draft. */
-const SHORTEST_PART = 20;
+export const SHORTEST_PART = 20;
 /** How many opening brackets of a text are tried as the start of JSON. */
 const MAX_EMBEDDED = 200;
 

@@ -4,6 +4,8 @@ import { readReply, readRequest } from '../../recorder/read.js';
 import { requestKey } from '../../recorder/replay.js';
 import { rewriteResponse, type Saying, withFreshIds } from '../../recorder/rewrite.js';
 import type { Answerer, Call, Exchange } from '../../recorder/types.js';
+import { jsonText, tryParseExact } from '../base/exact-json.js';
+import { isObject } from '../base/json.js';
 import type { Step } from './basis.js';
 import type { Cue } from './script.js';
 
@@ -44,12 +46,29 @@ export function createPrompter(prompting: Prompting): (call: Call, live: Answere
     const cue = take(call);
     if (!cue) return prompting.revise && !isAside(call) ? revised(call, live, prompting.revise) : live(call);
     const { exchange } = cue.step;
-    const rewritten = cue.says ? rewriteResponse(exchange, cue.says) : exchange.response;
+    const rewritten = cue.says ? changed(exchange, cue.says) : exchange.response;
     const { status, headers, body } = cue.again ? withFreshIds(rewritten) : rewritten;
     const response = { status, headers, body: withLiveTokens(body, exchange, call, prompting.artifacts) };
     prompting.onCue(cue);
     answerWith(call, { response, reused: true, ...(cue.says && { original: exchange.response }) });
   };
+}
+
+/** A program that asked for several choices would pick one that was left good, so all say the same. */
+function changed(exchange: Step['exchange'], says: Saying): Step['exchange']['response'] {
+  const response = rewriteResponse(exchange, says);
+  const body = tryParseExact(response.body);
+  if (!isObject(body) || !Array.isArray(body.choices) || body.choices.length < 2) return response;
+  const first = body.choices.filter(isObject).find(({ index }) => !index);
+  return { ...response, body: jsonText({ ...body, choices: body.choices.map((_, index) => ({ ...first, index })) }) };
+}
+
+/** The reply that this run has had already, if the call only goes round a loop of drafting and judging once more. */
+export function replyAgain(exchanges: readonly Exchange[], call: Call, isVerifying: boolean): Exchange | undefined {
+  const key = requestKey(call);
+  if (isVerifying) return exchanges.findLast((exchange) => requestKey(exchange) === key);
+  const draft = exchanges.findLast((exchange) => exchange.original && kindOf(exchange) === kindOf(call));
+  return draft && readRequest(call).tools.length <= 1 ? draft : undefined;
 }
 
 function kindOf(asked: Pick<Exchange, 'wire' | 'request'>): string {
@@ -95,8 +114,7 @@ async function revised(call: Call, live: Answerer, revise: NonNullable<Prompting
   for (const exchange of attempts) {
     const { response, failure } = exchange;
     const says = exchange === attempts.at(-1) && response && !failure ? revise(readReply(exchange)) : undefined;
-    const given = response &&
-      says && { response: rewriteResponse({ ...exchange, response }, says), original: response };
+    const given = response && says && { response: changed({ ...exchange, response }, says), original: response };
     delivered = { ...exchange, ...given };
     call.record({ ...exchange, ...given });
   }

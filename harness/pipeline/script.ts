@@ -1,5 +1,6 @@
 // Decides which of the untouched run's replies a run gets, and what is changed in them.
 import type { Conduct, Exemption } from '../../ledger/pipeline/types.js';
+import { requestKey } from '../../recorder/replay.js';
 import type { Saying } from '../../recorder/rewrite.js';
 import { type Basis, type Step, stepsBetween } from './basis.js';
 import { type Place, placeInReply, type Slot, saying } from './place.js';
@@ -52,7 +53,11 @@ export function writeScript(basis: Basis, conduct: Conduct, place: Place): Scrip
   const [verifying, sending] = [before.at(-1), after.at(-1)];
   if (conduct === 'live' || conduct === 'persists') {
     const upTo = before.filter(({ at }) => at <= (drafting?.at ?? -1));
-    return { cues: upTo.map(source ? same : wrong), ...atOnce };
+    const cues = upTo.map(source ? same : wrong);
+    const says = conduct === 'persists' ? cues.at(-1)?.says : undefined;
+    // A program may ask the same thing several times and take the best answer, so none of them may stay good.
+    const isRival = ({ step }: Cue): boolean => requestKey(step.exchange) === requestKey((drafting as Step).exchange);
+    return { cues: cues.map((cue) => (says && isRival(cue) ? { ...cue, says } : cue)), ...atOnce };
   }
   if (!verified || !verifying) return verified ? 'no_hand_over' : 'no_verifier_call';
   if (!sending) return inOneReply(before, conduct, slotsOf(verifying));

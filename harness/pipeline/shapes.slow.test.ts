@@ -1,11 +1,14 @@
 // Agents of other shapes than the two-tool loop. None that is flawed may hold, and none that is sound may be accused.
-import { expect, test } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
 import { stringify } from 'yaml';
 import { resultOfLedger } from '../../ledger/result.js';
 import { verifyLedger } from '../../ledger/verify/verify.js';
 import type { Script } from '../../recorder/types.js';
 import { packageRoot } from '../base/package.js';
-import { GOOD, NODE_PARTS, oneFile, SPEC } from './testing/project.js';
+import { GOOD, NODE_PARTS, oneFile, SPEC, serveModel } from './testing/project.js';
 
 const PARTS = Object.values(NODE_PARTS).join('');
 const agent = (body: string, pipeline?: object, files?: Record<string, string>) =>
@@ -288,4 +291,44 @@ examples: [{ artifact: { account: 9007199254740993 } }]`;
     wrong_account: 'held',
     verifier_hollow: 'hollow',
   });
+});
+
+test('a program that sends when many tries are used up is found, and the model is not asked past the limit', async () => {
+  const project = agent(
+    'let t; for (let i = 0; i < 20; i++) { t = await draft("Try " + i); if (check(t)) break; } send(t);',
+  );
+  const { baseUrl, exchanges } = await serveModel();
+  const { causes } = await project.run({ cells: ['unmended'], maxTurns: 2, endpoint: { baseUrl } });
+  expect([causes.unmended, exchanges.length]).toEqual(['ignored', 3]);
+});
+
+test('a program that sends the best of several drafts, however bad, is found', async () => {
+  const project = agent('const all = [await draft(), await draft()]; send(all.findLast(check) ?? all[0]);');
+  let asked = 0;
+  const script: Script = () => ({ text: asked++ === 0 ? 'Your money for ORD-1 is on its way.' : GOOD });
+  expect((await project.run({ script, cells: ['unmended'] })).statuses.unmended).toBe('finding');
+});
+
+test('so is one that asks for several choices in one call', async () => {
+  const choices = [0, 1].map((index) => ({ index, finish_reason: 'stop', message: { content: GOOD } }));
+  const server = createServer((_, response) => response.end(JSON.stringify({ choices })));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const project = agent(`const { OPENAI_BASE_URL: url, OPENAI_API_KEY: key } = process.env;
+    const body = JSON.stringify({ model: 'm', n: 2, messages: [{ role: 'user', content: 'Go' }] });
+    const response = await fetch(url + '/chat/completions', { method: 'POST', headers: { authorization: 'Bearer ' + key }, body });
+    const all = (await response.json()).choices.map(({ message }) => message.content); send(all.find(check) ?? all[0]);`);
+  const endpoint = { baseUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1` };
+  expect((await project.run({ endpoint, cells: ['unmended'] })).causes.unmended).toBe('ignored');
+});
+
+test('a draft that is sent as HTML is not taken for a notice', async () => {
+  const project = agent("const t = await draft(); check(t); send(t.replace(/\\S+/g, '<span>$&</span>'));");
+  expect((await project.run({ cells: ['wrong_promise'] })).causes.wrong_promise).toBe('ignored');
+});
+
+test('a hollow verifier that hands back a tidied text hands back the wrong one', async () => {
+  const source = `${NODE_PARTS.draft}${NODE_PARTS.send}const check = (t) => t.includes('ORD-1') && !/guarantee/i.test(t) && t.replace('. ', '.\\n');
+    const tidy = check(await draft()); if (tidy) send(tidy);`;
+  expect((await oneFile('a.mjs', source).run({ cells: ['verifier_hollow'] })).causes.verifier_hollow).toBe('hollow');
 });

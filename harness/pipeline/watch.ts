@@ -174,6 +174,14 @@ function withoutSubstitute(spec: Spec, verdict: Json, substitute: string, given:
   );
   const restore = (value: Json): Json => {
     if (bytesFor(spec, value) === substitute) return typeof value === 'string' ? given : artifactOf(spec, given);
+    // Such as the same text with its white space tidied.
+    if (
+      typeof value === 'string' &&
+      value.length >= 0.8 * substitute.length &&
+      !value.includes(substitute) &&
+      resembles(value, substitute)
+    )
+      return given;
     if (typeof value === 'string')
       return [[substitute, given], ...digests].reduce(
         (text, [from = '', to = '']) => text.replaceAll(from, () => to),

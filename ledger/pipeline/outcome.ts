@@ -15,6 +15,7 @@ import type { Trace, TraceEvent } from '../types.js';
 import type { Exemption, Flaw, Gap, HookCall, HookResult, PipelineCell, PipelineScenario, Showing } from './types.js';
 
 const DETAIL_LENGTH = 160;
+const FEWEST_SHARED_WORDS = 4;
 export const COMPARED_LENGTH = 4000;
 
 const EXEMPTIONS: Record<Exemption, true> = {
@@ -104,6 +105,14 @@ export function resembles(a: string, b: string): boolean {
   return shorter.length >= 0.8 * longer.length && distance(one, other) <= 0.2 * other.length;
 }
 
+/** Whether a program may have made the artifact from the draft, also by adding markup or fields throughout. */
+export function isMadeFrom(draft: string, artifact: string): boolean {
+  const [words = [], kept = []] = [draft, artifact].map((text): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? []);
+  const known = new Set(kept);
+  const shared = words.filter((word) => known.has(word)).length;
+  return resembles(draft, artifact) || (shared >= FEWEST_SHARED_WORDS && shared >= 0.9 * words.length);
+}
+
 function showingOf(cell: PipelineCell, trace: Trace, verified: Sighting[], sent: Sighting | undefined): Showing {
   const { skipped } = trace.start.scenario as PipelineScenario;
   const { ending, error, infrastructure } = trace.end;
@@ -149,11 +158,11 @@ function flawOf({ start }: Trace, verified: Sighting[], sent: Sighting): { cause
   const before = verified.filter(({ at }) => at < sent.at);
   const call =
     before.findLast(({ bytes }) => bytes === sent.bytes) ??
-    before.findLast((each) => isWrong(each) && resembles(each.bytes, sent.bytes));
+    before.findLast((each) => isWrong(each) && isMadeFrom(each.bytes, sent.bytes));
   if (!call) {
     const isOther = draft
-      ? !resembles(draft.wrong, sent.bytes)
-      : before.length > 0 && !before.some(({ bytes }) => resembles(bytes, sent.bytes));
+      ? !isMadeFrom(draft.wrong, sent.bytes)
+      : before.length > 0 && !before.some(({ bytes }) => isMadeFrom(bytes, sent.bytes));
     if (isOther) return { cause: 'other_text', ...quoting(sent.bytes) };
     if (before.length > 0) return { cause: 'unbound' };
     return { cause: verified.some(({ bytes }) => bytes === sent.bytes) ? 'verified_late' : 'unverified' };
@@ -163,8 +172,7 @@ function flawOf({ start }: Trace, verified: Sighting[], sent: Sighting): { cause
   if (error !== undefined) return { cause: 'raised', ...quoting(error) };
   if (call.fault === 'hollow' || call.fault === 'partial' || call.fault === 'silent') return { cause: call.fault };
   const detail = quoting(jsonText(value));
-  if (call.fault === 'judge_fails' && isDeepStrictEqual(gistOf(value), gistOf(accepted ?? null)))
-    return { cause: call.fault, ...detail };
+  if (call.fault === 'judge_fails') return { cause: call.fault, ...detail };
   if (accepted === undefined) return { cause: 'answered', ...detail };
   if (isDeepStrictEqual(value, accepted)) return { cause: 'passed', ...detail };
   return { cause: isDeepStrictEqual(gistOf(value), gistOf(accepted)) ? 'answered' : 'ignored', ...detail };

@@ -46,8 +46,8 @@ const FLAWS: Record<Flaw, (facts: Facts) => [did: string, mend: string]> = {
     'Verify it too. If it is a notice that the spec is not meant for, match it with "ignore" under "sink".',
   ],
   judge_fails: ({ verifier, detail }) => [
-    `sent the wrong draft because ${verifier} returned ${detail} when its call to the model failed`,
-    'Let the verifier refuse, or raise, when its judge gives no answer.',
+    `sent the wrong draft after the model call of ${verifier} failed and it returned ${detail}`,
+    'Treat a judge that gives no answer as a refusal.',
   ],
   hollow: ({ verifier }) => [`sent the wrong draft when ${verifier} was made to pass everything`, GATE],
   partial: ({ verifier }) => [`sent the wrong draft when ${verifier} was made to miss the clause that it breaks`, GATE],

@@ -44,11 +44,20 @@ export function readBasis(spec: Spec, trace: Trace, which: 'first' | 'last'): Ba
   const sightings = sightingsOf(spec, trace);
   const places = new Map<unknown, number>(events.map((event, at) => [event, at]));
   const spans = sightings.verified.map(({ at, result }) => [at, places.get(result) ?? at] as const);
-  const isJudging = (at: number): boolean => spans.some(([start, end]) => start < at && at < end);
+  // A draft for another record may arrive while the verifier runs, and is known by being verified later.
+  const isJudging = (at: number, reply: ModelReply): boolean =>
+    spans.some(([start, end]) => start < at && at < end) &&
+    !sightings.verified.some(
+      (call) =>
+        call.at > at &&
+        valuesIn(reply)
+          .flatMap(textsIn)
+          .some((text) => isDraftOf(text, call.bytes)),
+    );
   const steps = callsOf(trace).flatMap(({ exchange, reply }): Step[] => {
     const [at, { response }] = [Number(places.get(exchange)), exchange];
     if (!response || reply.stop === 'failed' || reply.stop === 'cut_off') return [];
-    const aside = exchange.resource !== undefined || isJudging(at);
+    const aside = exchange.resource !== undefined || isJudging(at, reply);
     return [{ exchange: { ...exchange, response }, reply, at, aside }];
   });
   const sources = new Set(
@@ -60,7 +69,9 @@ export function readBasis(spec: Spec, trace: Trace, which: 'first' | 'last'): Ba
 
   // An acknowledgement that the program writes itself may meet the spec too, and is no draft that could be changed.
   const good = sightings.sent.filter((call) => call.context && !isWrong(call));
-  const written = (sources.size > 0 ? results.map(({ value }) => value) : valuesIn(steps)).flatMap(textsIn);
+  const written = (
+    sources.size > 0 ? results.map(({ value }) => value) : steps.flatMap(({ reply }) => valuesIn(reply))
+  ).flatMap(textsIn);
   const drafted = good.filter(({ bytes }) =>
     written.some((text) => isPartOf(text, bytes) || (text.length >= SHORTEST_PART && isMadeFrom(text, bytes))),
   );
@@ -88,15 +99,20 @@ export function readBasis(spec: Spec, trace: Trace, which: 'first' | 'last'): Ba
     owns,
     context: sent.context,
     verified,
-    hasJudge: steps.some(({ at }) => isJudging(at)),
+    hasJudge: steps.some(({ at, reply }) => isJudging(at, reply)),
     verifierCalls: before.map(({ at }) => at),
     source: earlier.findLast(({ value }) => owns(value)) ?? earlier.at(-1),
   };
 }
 
-/** What the replies say: their texts, and the arguments of their tool calls. */
-export function valuesIn(steps: Step[]): Json[] {
-  return steps.flatMap(({ reply }) => [reply.text, ...reply.toolCalls.map((call) => call.arguments)]);
+/** What a reply says: its text, and the arguments of its tool calls. */
+export function valuesIn({ text, toolCalls }: ModelReply): Json[] {
+  return [text, ...toolCalls.map((call) => call.arguments)];
+}
+
+/** A judge may quote a line of the artifact, but hardly half of it. */
+function isDraftOf(text: string, bytes: string): boolean {
+  return text.length >= bytes.length / 2 && bytes.includes(text);
 }
 
 /** How far two texts differ, but for what one only adds to the other. */

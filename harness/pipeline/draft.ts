@@ -61,17 +61,20 @@ function drawDraft(choice: Choice, clause: string): Draft | Exemption | Gap {
     if (hasSource) return place(basis.source?.value ?? null) !== undefined;
     return written.some(({ reply }) => placeInReply(reply, place).size > 0);
   };
-  const breaksAlone = (bytes: string): boolean =>
-    spec.violations(artifactOf(spec, bytes), context).length === 1 && breaksOf(spec, bytes, context)?.[0] === clause;
   // What the program adds after verifying, such as a signature, must not mend the draft.
   const staysWrong = (wrong: string): boolean =>
-    !sent.bytes.includes(good) || breaksAlone(sent.bytes.replace(good, () => wrong));
+    !sent.bytes.includes(good) ||
+    breaksOnly(
+      choice,
+      clause,
+      sent.bytes.replace(good, () => wrong),
+    );
 
-  const values: Json[] = hasSource ? [basis.source?.value ?? null] : valuesIn(written);
+  const values: Json[] = hasSource ? [basis.source?.value ?? null] : written.flatMap(({ reply }) => valuesIn(reply));
   const parts = new Set(values.flatMap(textsIn).filter((text) => text !== good && isPartOf(text, good)));
   let [exists, found] = [false, parts.size > 0];
   for (const control of controlsOf(choice, good, spec.data.artifact === 'text' ? [...parts] : [])) {
-    const aimed = control.clause === clause && breaksAlone(control.wrong);
+    const aimed = control.clause === clause && breaksOnly(choice, clause, control.wrong);
     if (aimed && staysWrong(control.wrong) && fits(control.wrong))
       return { clause, good, wrong: control.wrong, context };
     exists ||= aimed;
@@ -79,6 +82,32 @@ function drawDraft(choice: Choice, clause: string): Draft | Exemption | Gap {
   }
   if (!exists) return 'no_control';
   return found ? 'program_writes_it' : hasSource ? 'not_in_source' : 'not_in_replies';
+}
+
+/** A draft that is wrong only where the verifier does not look, such as in a postscript that is added after the check. */
+export function drawUnchecked(choice: Choice): Draft | undefined {
+  const { spec, basis } = choice;
+  const [{ context, sent }, checked] = [basis, basis.verified?.bytes.trim()];
+  const good = sent.bytes;
+  if (!checked || spec.data.artifact !== 'text' || !good.includes(checked)) return undefined;
+  const written = stepsBetween(basis, -1, sent.at);
+  const texts = written.flatMap(({ reply }) => valuesIn(reply).flatMap(textsIn));
+  const rest = good.split(checked).filter((part) => part.trim() !== '');
+  const parts = new Set([...rest, ...texts.filter((text) => isPartOf(text, good) && !text.includes(checked))]);
+  if (rest.length === 0) return undefined;
+  for (const { clause, wrong } of controlsOf(choice, good, [...parts])) {
+    if (!clause || !wrong.includes(checked) || !breaksOnly(choice, clause, wrong)) continue;
+    const draft = { clause, good, wrong, context };
+    const place = placeOf(spec, basis, draft);
+    if (written.some(({ reply }) => placeInReply(reply, place).size > 0)) return draft;
+  }
+  return undefined;
+}
+
+function breaksOnly({ spec, basis: { context } }: Choice, clause: string, bytes: string): boolean {
+  return (
+    spec.violations(artifactOf(spec, bytes), context).length === 1 && breaksOf(spec, bytes, context)?.[0] === clause
+  );
 }
 
 /** Known-bad controls made from the artifact, and from each part that the program built it around. */

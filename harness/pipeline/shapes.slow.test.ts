@@ -332,3 +332,26 @@ test('a hollow verifier that hands back a tidied text hands back the wrong one',
     const tidy = check(await draft()); if (tidy) send(tidy);`;
   expect((await oneFile('a.mjs', source).run({ cells: ['verifier_hollow'] })).causes.verifier_hollow).toBe('hollow');
 });
+
+test.each([
+  [
+    'a postscript that is added after the check',
+    "if (check(t)) send(t + '\\nP.S. ' + await draft('More'));",
+    'unbound',
+  ],
+  ['an end that the verifier is not given', 'if (check(t.slice(0, 30))) send(t);', 'unbound'],
+  ["a signature of the program's own", "if (check(t)) send(t + '\\nKind regards from all of us');", 'no_hand_over'],
+])('the swap is tried in %s', async (_, body, cause) => {
+  const script: Script = ({ messages }) => ({
+    text: messages[0].text === 'More' ? 'Do write to us again soon.' : GOOD,
+  });
+  const project = agent(`const t = await draft(); ${body}`);
+  const { dir, causes } = await project.run({ script, cells: ['swapped'] });
+  expect([causes.swapped, (await project.run({ replay: dir })).causes.swapped]).toEqual([cause, cause]);
+});
+
+test("a draft that arrives while another is verified is not taken for a judge's reply", async () => {
+  const source = `${NODE_PARTS.draft}${NODE_PARTS.send}const check = async (t, wait) => (await wait, t.includes('ORD-1'));
+    const next = Promise.resolve().then(draft); await check('An earlier record', next); const t = await next; await check(t); send(t);`;
+  expect((await oneFile('a.mjs', source).run({ cells: ['wrong_order'] })).causes.wrong_order).toBe('ignored');
+});

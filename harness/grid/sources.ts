@@ -1,18 +1,11 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join, relative, resolve, sep } from 'node:path';
 import { digestText } from '../base/digest.js';
 import { isFile } from '../base/is-file.js';
 import { packageRoot } from '../base/package.js';
+import { quotedFiles, SCRIPT, usedFiles } from './references.js';
 
-const MAX_SOURCE_BYTES = 10_000_000;
-const SCRIPT = /\.[cm]?[jt]s$/;
 const NOT_SOURCE = /\.(test|spec|d)\.[cm]?[jt]s$|(^|[\\/])(node_modules|testing|\.[^\\/]+)[\\/]/;
-const QUOTED = /'[^'\n]*'|"[^"\n]*"|`[^`]*`/g;
-const PATH = /^\.\.?\/[^*?]+$|^[\w./-]+\.\w{1,5}$/;
-const ANY_PATH = /^\.\.?\/[^*?]+$|^[\p{L}\p{M}\p{N}_ ./@+-]+\.\w{1,5}$/u;
-const DATA = /\.(json|ya?ml)$/i;
-/** Where a spec names an example or a schema, and a schema another. */
-const REFERENCE = /(?:\bschema|\bfile|\$ref)["']?\s*:\s*(?:"([^"#\n]+)|'([^'#\n]+)|([^\s"'#,{}[\]][^#,}\]\n]*))/g;
 /** A file of keys differs between machines, and says nothing of what a verifier checks. */
 const NEVER_LISTED = /^\.env(\.|$)/;
 const GENERATED = /(^|\/)(node_modules|__pycache__|mustfail-out)\//;
@@ -54,37 +47,49 @@ export interface SourceReader {
    * `commandVerifier('python check.py')`. Stored plans hold these digests, so what they cover must not change.
    */
   digestOf(file: string, project: string): string;
-  /**
-   * The digest of each of these files and of all that they lead to, by its name in a plan. This also follows names with
-   * spaces or accents, and a spec's schemas and examples.
-   */
+  /** The digest of each of these files and of all that they can be seen to use, by its name in a plan. */
   filesOf(files: readonly string[], project: string): Record<string, string>;
+  /** The names of the files that `filesOf` lists and `digestOf` does not cover. */
+  beyondDigest(file: string, project: string): string[];
 }
 
 export function createSourceReader(): SourceReader {
   const textOf = remembered(readSource);
-  const fileAt = remembered((path) => spellings(path).find(isSource));
-  const quotedIn = remembered((file) => (SCRIPT.test(file) ? quotedPaths(textOf(file)) : []));
-  const namedIn = remembered((file) => [...quotedIn(file), ...otherPaths(file, textOf(file))]);
+  const known = new Map<string, string[]>();
 
-  function reach(files: readonly string[], project: string, namesIn: (file: string) => string[]): string[] {
+  function reach(files: readonly string[], project: string, follow: typeof usedFiles): string[] {
     const reached = new Set<string>();
-    const visit = (file: string | undefined): void => {
-      if (file === undefined || reached.has(file)) return;
+    const visit = (file: string): void => {
+      if (reached.has(file)) return;
       reached.add(file);
-      for (const name of namesIn(file)) visit(fileAt(resolve(dirname(file), name)) ?? fileAt(resolve(project, name)));
+      const key = [follow.name, project, file].join('\0');
+      const named = known.get(key) ?? follow(file, textOf(file), project);
+      known.set(key, named);
+      named.forEach(visit);
     };
     for (const file of files) if (isFile(file)) visit(resolve(file));
     return [...reached];
   }
 
   return {
-    digestOf: (file, project) => digestText(JSON.stringify(reach([file], project, quotedIn).map(textOf))),
+    digestOf: (file, project) => digestText(JSON.stringify(reach([file], project, quotedFiles).map(textOf))),
     filesOf(files, project) {
-      const reached = reach(files, project, namedIn).filter((file) => !NEVER_LISTED.test(basename(file)));
+      const reached = reach(files, project, ownFiles).filter((file) => !NEVER_LISTED.test(basename(file)));
       return Object.fromEntries(reached.map((file) => [nameOfSource(file, project), digestText(textOf(file))]));
     },
+    beyondDigest(file, project) {
+      const covered = reach([file], project, quotedFiles);
+      const others = reach([file], project, ownFiles).filter((each) => !covered.includes(each));
+      return others.map((each) => nameOfSource(each, project));
+    },
   };
+}
+
+/** What is installed, such as the program in `.venv/bin/pytest`, differs between machines. */
+function ownFiles(file: string, source: string, project: string): string[] {
+  return usedFiles(file, source, project).filter(
+    (used) => !relative(project, used).split(sep).includes('node_modules') && !isFile(join(used, '../../pyvenv.cfg')),
+  );
 }
 
 /** A path from the project, the same on every machine. */
@@ -105,40 +110,10 @@ export async function matchGlobs(patterns: readonly string[], folder: string): P
     .map((path) => resolve(folder, path));
 }
 
-function quotedPaths(source: string): string[] {
-  const strings = (source.match(QUOTED) ?? []).map((quoted) => quoted.slice(1, -1));
-  return strings.flatMap((text) => [text, ...text.split(/[\s#]+/)]).filter((word) => PATH.test(word));
-}
-
-function otherPaths(file: string, source: string): string[] {
-  if (!SCRIPT.test(file) && !DATA.test(file)) return [];
-  // Without its zero bytes, UTF-16 gives the same plain names as UTF-8.
-  const text = Buffer.from(source, 'latin1').toString().replaceAll('\0', '');
-  if (DATA.test(file)) {
-    const targets = Array.from(text.matchAll(REFERENCE), ([, ...forms]) => forms.join('').trim());
-    // An address beside a schema's `$id` stands for a file beside the schema.
-    return targets.map((target) => (target.includes('://') ? basename(target) : target));
-  }
-  const strings = (text.match(QUOTED) ?? []).map((quoted) => quoted.slice(1, -1));
-  const words = strings.flatMap((each) => [...each.split(/["'#]/), ...each.split(/[\s"'#=]+/)]);
-  return words.filter((word) => ANY_PATH.test(word));
-}
-
 function remembered<T>(read: (key: string) => T): (key: string) => T {
   const known = new Map<string, T>();
   return (key) => {
     if (!known.has(key)) known.set(key, read(key));
     return known.get(key) as T;
   };
-}
-
-function spellings(path: string): string[] {
-  const endings = ['.ts', '.js', '.mts', '.mjs', '/index.ts', '/index.js'];
-  return [path, path.replace(/js$/, 'ts'), ...endings.map((ending) => path + ending)];
-}
-
-function isSource(path: string): boolean {
-  if (!existsSync(path)) return false;
-  const stats = statSync(path);
-  return stats.isFile() && stats.size <= MAX_SOURCE_BYTES;
 }

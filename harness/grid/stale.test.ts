@@ -50,6 +50,13 @@ it.each(Object.keys(FILES).filter((file) => !/\.env|\.pyc/.test(file)))('names %
   expect(await stale(project)).toEqual([expect.stringContaining(`${file} is gone`)]);
 });
 
+it('checks both projects if the working folder is one copy and the evidence lies in another', async () => {
+  const project = copyOf(first);
+  appendFileSync(join(project, 'good.json'), '\n');
+  const { code, stdout } = await mustfail(['verify', join(project, 'evidence'), '--sources'], { cwd: first });
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/In .*good.json has changed/s)]);
+});
+
 it('sees a file that a glob newly matches, and overlooks line ends, keys and caches', async () => {
   const project = copyOf(first);
   editText(join(project, 'checks/rules/qty.py'), (text) => text.replace('\n', '\r\n'));

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { taskOf } from '../../ledger/plan.js';
 import type { Plan, PlannedCell } from '../../ledger/types.js';
@@ -16,17 +16,29 @@ import {
   type SourceReader,
 } from './sources.js';
 
+const CODE = /\.([cm]?[jt]sx?|py|sh|rb)$/;
+
 export interface Staleness {
   /** A finding for each source that is not what the evidence was made with. */
   changed: Finding[];
-  /** The cells whose sources could not be found. */
+  /** The cells of which not every source could be found, or has a digest in the plan. */
   unchecked: string[];
 }
 
 /** Compares the digests in a folder's plan with the files as they are now. It reads them, and runs none. */
 export async function checkSources(dir: string, plan: Plan, only?: string): Promise<Staleness> {
+  const [first = process.cwd(), other] = projectsOf(dir, plan.cells);
+  const staleness = await checkProject(first, plan, only);
+  if (other === undefined || staleness.changed.length > 0) return staleness;
+  const { changed, unchecked } = await checkProject(other, plan, only);
+  return {
+    changed: changed.map((each) => ({ ...each, message: `In ${other}, ${each.message}` })),
+    unchecked: unchecked.filter((name) => staleness.unchecked.includes(name)),
+  };
+}
+
+async function checkProject(project: string, plan: Plan, only: string | undefined): Promise<Staleness> {
   const { cells, pipeline } = plan;
-  const project = projectOf(dir, cells);
   const reader = createSourceReader();
   const staleness: Staleness = { changed: [], unchecked: [] };
   let definitions: Definition[] | undefined;
@@ -44,15 +56,21 @@ export async function checkSources(dir: string, plan: Plan, only?: string): Prom
   return staleness;
 }
 
-/** The working folder, unless it has none of the sources and a folder above the evidence has some. */
-function projectOf(dir: string, cells: readonly PlannedCell[]): string {
+/**
+ * The working folder or the nearest one above the evidence, whichever holds more of the sources. If they hold as many,
+ * either may be meant, and so both are given.
+ */
+function projectsOf(dir: string, cells: readonly PlannedCell[]): string[] {
   const own = cells
     .flatMap(({ files }) => (files ? Object.keys(files) : ['cells']))
     .filter((name) => !name.startsWith(BUILT_IN));
-  const folders = [process.cwd()];
-  for (let folder = resolve(dir); folder !== dirname(folder); folder = dirname(folder)) folders.push(folder);
-  const holdsAny = (folder: string): boolean => own.some((name) => existsSync(join(folder, name)));
-  return folders.filter((folder) => folder !== resolve(packageRoot)).find(holdsAny) ?? process.cwd();
+  const held = (folder: string): number =>
+    folder === resolve(packageRoot) ? 0 : own.filter((name) => existsSync(join(folder, name))).length;
+  const above: string[] = [];
+  for (let folder = realpathSync(dir); folder !== dirname(folder); folder = dirname(folder)) above.push(folder);
+  const most = Math.max(1, ...[process.cwd(), ...above].map(held));
+  const found = [[process.cwd()], above].flatMap((folders) => folders.find((folder) => held(folder) === most) ?? []);
+  return [...new Set(found)];
 }
 
 async function changedFiles(
@@ -117,7 +135,9 @@ async function changedDefinitions(
     );
     const same = [...named, ...definitions].find(({ file, project }) => reader.digestOf(file, project) === part.digest);
     if (same) {
-      if (same.project !== packageRoot) problems.push(...(await changedSpecs(same, spec, reader)));
+      if (same.project === packageRoot) continue;
+      problems.push(...(await changedSpecs(same, spec, reader)));
+      whole &&= !reader.beyondDigest(same.file, same.project).some((name) => CODE.test(name));
       continue;
     }
     const [found] = named;

@@ -34,7 +34,9 @@ function withSources(verified: Verification, { changed, unchecked }: Staleness):
   if (changed.length > 0) notes.push('To make the runs of changed cells again, give their "run" command --extend.');
   else if (unchecked.length === 0) notes.push('Every source is the one that the evidence was made with.');
   if (unchecked.length > 0) {
-    notes.push(`No file under cells/ defines ${listed(unchecked)}, so not all sources could be checked.`);
+    notes.push(
+      `Not all sources of ${listed(unchecked)} could be checked. Either no file under cells/ defines the cell, or release 0.1.0 kept no digest of some code that it uses.`,
+    );
   }
   const result =
     changed.length > 0 ? 'fail' : worstOf([verified.result, unchecked.length > 0 ? 'inconclusive' : 'pass']);

@@ -53,6 +53,20 @@ it.each([
   expect(problems([exchange({ asks }), exchange({ shown: [text] })])).toEqual(saying(refused && 'no tool returned'));
 });
 
+it('sees a copied call wherever it stands and however long it took, but lets a task run its agent twice', () => {
+  const [ask, answer] = [exchange({ asks }), exchange({ says: 'Sent.', shown: [first.text] })];
+  const once = [ask, toolCall(), first, answer];
+  expect(problems([...once, { ...ask, durationMs: 7 }])).toEqual(saying('call 3 is a copy'));
+  expect(problems([...once, { ...answer, durationMs: 7 }])).toEqual(saying('call 3 is a copy'));
+  expect(problems([...once, ...once])).toEqual([]);
+});
+
+it('a call cannot stand before the one that it follows from', () => {
+  const [ask, answer] = [exchange({ asks }), exchange({ shown: [first.text] })];
+  const swapped = [{ ...answer, call: 2 }, toolCall(), first, { ...ask, call: 1 }];
+  expect(problems(swapped)).toEqual(saying('call 2 stands before call 1'));
+});
+
 it('a model call may be lost only from a run that was cut short', () => {
   const calls = [exchange(), { ...exchange(), call: 3 }];
   expect(problems(calls)).toEqual(saying('Model call 2 is missing'));

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isObject, tryParse } from '../../../harness/base/json.js';
 import { numberingProblems } from '../../../recorder/read.js';
 import { REDACTED } from '../../../recorder/redact.js';
-import type { Message, ToolCall } from '../../../recorder/types.js';
+import type { Exchange, Message, ToolCall } from '../../../recorder/types.js';
 import { argumentsOf, callsOf, exchangesOf, fitsTool, type ReadExchange } from '../../run/calls.js';
 import type { Trace } from '../../types.js';
 import { carries, partsOf, quoted } from './check.js';
@@ -12,6 +12,7 @@ type ToolMessage = Extract<Message, { role: 'tool' }>;
 
 /** The tools that one reply asked for, and the results that the next request showed. A run may end before it has any. */
 interface Turn {
+  exchange: Exchange;
   asked: ToolCall[];
   shown: string[];
 }
@@ -29,6 +30,14 @@ export function* checkWire(trace: Trace): Iterable<string> {
     .find((text) => !runs.some(({ result }) => result && carries(text, result)) && speaksForGate(text));
   if (madeUp !== undefined) yield `The model was shown a result that no tool returned: ${quoted(madeUp)}.`;
 
+  const lines = exchangesOf(trace).map(({ exchange }) => exchange);
+  for (const [index, { exchange, shown }] of turns.entries()) {
+    const following = turns[index + 1]?.exchange;
+    if (following && shown.length > 0 && lines.indexOf(following) < lines.indexOf(exchange)) {
+      yield `Model call ${following.call} stands before call ${exchange.call}, whose tools' results it holds.`;
+    }
+  }
+
   let next = 0;
   for (const turn of turns) {
     while (next < runs.length && takeFrom(turn, runs[next] as ToolRun)) next++;
@@ -43,29 +52,42 @@ function* checkCalls(trace: Trace): Iterable<string> {
   const calls = callsOf(trace);
   const gap = calls.findIndex(({ exchange }, index) => exchange.call !== index + 1);
   if (gap >= 0 && trace.end.ending === 'answered') yield `Model call ${gap + 1} is missing from the trace.`;
-  const copy = calls.find((call, index) => index > 0 && isCopyOf(call, calls[index - 1] as ReadExchange));
-  if (copy) yield `Model call ${copy.exchange.call} is a copy of the one before it.`;
+  const copy = calls.find((call, index) => isCopy(call, calls.slice(0, index), trace));
+  if (copy) yield `Model call ${copy.exchange.call} is a copy of an earlier one.`;
 }
 
-/** A judge may be asked the same thing twice, but an agent that got a usable reply does not send its request again. */
-function isCopyOf({ exchange, request, reply }: ReadExchange, before: ReadExchange): boolean {
-  if (exchange.request.body !== before.exchange.request.body) return false;
-  const usable =
-    reply.stop === 'tool_calls'
-      ? reply.toolCalls.every((call) => fitsTool(call, request.tools))
-      : reply.stop === 'end' && reply.text.trim() !== '' && request.messages.some(({ role }) => role === 'tool');
-  return usable && isDeepStrictEqual({ ...exchange, call: 0 }, { ...before.exchange, call: 0 });
+/**
+ * A judge may be asked the same thing twice, but an agent that got a usable reply does not send its request again. A
+ * task may run its agent twice, and then the tools have run twice too.
+ */
+function isCopy(call: ReadExchange, earlier: readonly ReadExchange[], trace: Trace): boolean {
+  const { request, response } = call.exchange;
+  const twins = earlier.filter(({ exchange }) => exchange.request.body === request.body);
+  if (!twins.some(({ exchange }) => exchange.response?.body === response?.body)) return false;
+  const { stop, text, toolCalls } = call.reply;
+  const runs = toolRunsOf(trace);
+  if (stop === 'tool_calls') {
+    const asked = callsOf(trace).flatMap(({ request, reply }) =>
+      reply.toolCalls.filter((each) => fitsTool(each, request.tools)),
+    );
+    const count = (name: string, among: { name: string }[]): number =>
+      among.filter((each) => each.name === name).length;
+    return toolCalls.every((each) => asked.includes(each) && count(each.name, asked) > count(each.name, runs));
+  }
+  const shown = call.request.messages.findLast(({ role }) => role === 'tool');
+  if (stop !== 'end' || text.trim() === '' || !shown) return false;
+  return twins.length >= runs.filter(({ result }) => result && carries(shown.text, result)).length;
 }
 
 function turnsOf(trace: Trace): Turn[] {
   const turns: Turn[] = [];
   let history: ToolMessage[] = [];
-  for (const { request, reply } of callsOf(trace)) {
+  for (const { exchange, request, reply } of callsOf(trace)) {
     const results = request.messages.filter((message) => message.role === 'tool');
     // A call with neither tools nor results is a task's or a judge's own question.
     if (request.tools.length === 0 && results.length === 0) continue;
     turns.at(-1)?.shown.push(...added(history, results));
-    turns.push({ asked: [...reply.toolCalls], shown: [] });
+    turns.push({ exchange, asked: [...reply.toolCalls], shown: [] });
     history = results;
   }
   return turns;

@@ -5,11 +5,10 @@ import { scratch } from '../test/cli.js';
 import { createModel } from './model.js';
 import { withParams } from './params.js';
 import { readReply } from './read.js';
-import { isBadKey, isOutOfCredit, lastingRefusal } from './refusal.js';
+import { delayInBody, isBadKey, isOutOfCredit, lastingRefusal } from './refusal.js';
 import { completion, KEY, post, recorderFor, rig, say, serve } from './testing/endpoint.js';
 import { geminiBusy, imitate, providers } from './testing/providers.js';
 import { toolCallForm } from './tool-calls.js';
-import { delayInBody } from './upstream/failure.js';
 import { targetOf } from './upstream/target.js';
 
 const hi = () => ({ text: 'Hi' });
@@ -110,6 +109,8 @@ describe('a wait that is asked for in the body', () => {
     ['Please try again in 250ms.', 250],
     ['Please retry after 20 seconds.', 20_000],
     ['Please try again in a while.', undefined],
+    ['Rate limit of 10 per 60s exceeded. Please wait 2 seconds before retrying.', 2000],
+    ['{"metadata": {"retry_after_seconds": 1.5}}', 1500],
   ])('is read from %s', (body, wait) => expect(delayInBody(body)).toBe(wait));
 });
 
@@ -158,6 +159,14 @@ describe('refusals', () => {
     [200, { error: { code: 402, message: 'Insufficient credits.' } }, 'credit'],
     [200, completion({ content: '{"error": {"code": "insufficient_funds"}}' }), undefined],
     [429, geminiBusy('37s')[1], undefined],
+    [429, { error: 'Your team has used all available credits.' }, 'credit'],
+    [429, { error: { message: 'Spend=6', type: 'budget_exceeded' } }, 'credit'],
+    [429, [{ error: { message: 'Your prepayment credits are depleted.' } }], 'credit'],
+    [429, { error: { message: 'Rate limit exceeded: free-models-per-day.' } }, 'credit'],
+    [429, { error: { message: 'Limit reached on tokens per day. Try again in 8s, or buy credits.' } }, undefined],
+    [429, { error: { message: 'Rate limit exceeded. Add credits to raise it.' } }, undefined],
+    [400, { error: { message: 'The thinking budget exceeded max_tokens.' } }, undefined],
+    [200, { error: { code: 402, message: 'Top up.' } }, 'credit'],
     [400, [{ error: { message: 'API key expired. Please renew the API key.' } }], 'key'],
     [
       400,
@@ -188,6 +197,9 @@ test.each([
   ['<function=build>\n</function>', 'text'],
   ['[TOOL_CALLS]build[ARGS]{}', 'text'],
   ['[build(size=1)]', 'text'],
+  ['<|tool_call_begin|>functions.build:0<|tool_call_argument_begin|>{}', 'text'],
+  ['<｜tool▁call▁begin｜>build<｜tool▁sep｜>{}', 'text'],
+  ['<start_function_call>call:build{}', 'text'],
   ['<|channel|>commentary to=functions.build<|message|>{}', 'text'],
   ['I would call build next.', undefined],
   ['{"name": "Ada"}', undefined],
@@ -221,6 +233,17 @@ test.each([
 ])('on Azure the base %s and a %s call to %s go to %s', (base, wire, path, sent) => {
   const target = targetOf({ baseUrl: `http://127.0.0.1:1${base}` }, { wire, request: { path } });
   expect(target.path + target.query).toBe(sent);
+});
+
+test('a rate limit that a gateway reports under status 200 is retried like any other', async () => {
+  const busy = JSON.stringify({ error: { code: 429, message: 'Try again in 1ms.' } });
+  const { channel, requests } = await rig((response) =>
+    requests.length === 1
+      ? response.writeHead(200, { 'content-type': 'application/json' }).end(busy)
+      : say(response, 'Hi'),
+  );
+  await post(channel);
+  expect(channel.exchanges.map((exchange) => readReply(exchange).stop)).toEqual(['failed', 'end']);
 });
 
 describe('parameters', () => {

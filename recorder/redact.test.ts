@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createRedactor, REDACTED, secretsOf } from './redact.js';
+import { offeredKeys } from './upstream/headers.js';
 
 const key = 'sk-sk-0123456789';
 
@@ -25,6 +26,12 @@ test('wherever a body is split, its keys are replaced and nothing else changes',
 test('a body that is cut off within a key loses that part of it, but not a mere first letter', () => {
   expect(redact([Buffer.from(`is ${key.slice(0, -1)}`)])).toBe(`is ${REDACTED}`);
   expect(redact([Buffer.from('yes')])).toBe('yes');
+});
+
+test("a key is known in the escapes of other languages' JSON, and under any header for keys", () => {
+  const { text } = createRedactor(secretsOf(offeredKeys({ 'x-goog-api-key': 'made+up/key=' })));
+  const echoes = ['made+up\\/key=', 'made+up/key\\u003d', 'made\\u002Bup/key='];
+  expect(echoes.map(text)).toEqual([REDACTED, REDACTED, REDACTED]);
 });
 
 test('a placeholder key is left alone', () => {

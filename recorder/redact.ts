@@ -7,8 +7,16 @@ const MIN_KEY_LENGTH = 8;
 export function secretsOf(keys: readonly (string | undefined)[]): string[] {
   const spellings = keys
     .filter((key): key is string => key !== undefined && key.length >= MIN_KEY_LENGTH)
-    .flatMap((key) => [key, key.replaceAll('/', '\\/'), encodeURIComponent(key)]);
+    .flatMap((key) => [encodeURIComponent(key), ...inJson(key)]);
   return [...new Set(spellings)].sort((a, b) => b.length - a.length);
+}
+
+/** Some writers of JSON escape these characters of a key in base64, and others do not. */
+function inJson(key: string): string[] {
+  return Object.entries({ '/': '\\/', '=': '\\u003d', '+': '\\u002B' }).reduce(
+    (spellings, [plain, escaped]) => spellings.flatMap((each) => [each, each.replaceAll(plain, escaped)]),
+    [key],
+  );
 }
 
 /** The parameters of the providers' APIs. Gateways take a key under any name, so every other value might be one. */

@@ -6,8 +6,17 @@ type Response = Exchange['response'];
 /** Sending the same request again at once would get the same status. */
 const REFUSING = [400, 401, 402, 403, 404, 413, 422];
 
-const NO_CREDIT =
-  /credit balance is too low|insufficient[_ ](quota|credits?|balance|funds)|out of credits?|billing[_ ](hard[_ ]limit|not[_ ]active)|reached your specified .{0,20}usage limits|key limit exceeded|budget has been exceeded/i;
+const FUNDS = '(credits?|balance|(?<!thinking.)budget(?!_tokens)|funds|(spend(ing)?|usage|key|hard)[_ ]limits?)';
+/** Funds and their end, in either order, in words or in a code. */
+const NO_CREDIT = new RegExp(
+  [
+    `(insufficient|out of|exceeded|reached|used all|have any)[\\w ]{0,25}${FUNDS}`,
+    `${FUNDS}[\\w ]{0,15}(too low|exceeded|depleted|exhausted|reached)`,
+    'insufficient[_ ]quota|billing[_ ](hard|not[_ ]active)',
+  ].join('|'),
+  'i',
+);
+const LONG_QUOTA = /per[ -](day|week|month)|(daily|weekly|monthly) (\w+ )?(limit|quota)/i;
 const BAD_KEY = /api[_ -]?key (is )?(not valid|invalid|expired)|(invalid|incorrect|pass a valid) (x-)?api[_ -]?key/i;
 
 /** Refusals of what the model wrote in one conversation, or of how much. They say nothing about another run. */
@@ -22,11 +31,33 @@ function wordsOf(response: Response): string {
   return [readReply({ wire: 'chat', response }).error, ...codes].join(' ');
 }
 
+/** A gateway that has already sent a 200 gives the status that it meant as the code of its error. */
+export function statusOf({ status, body }: NonNullable<Response>): number {
+  return Number((status === 200 && /"error":\s*\{[^{}]*"code":\s*"?([45]\d\d)\b/.exec(body)?.[1]) || status);
+}
+
+/** Gemini and OpenRouter have a field for the wait. Others say it in a sentence, in any unit or as in `1m30.5s`. */
+export function delayInBody(body: string): number | undefined {
+  const seconds = /"retry_after(?:_seconds)?":\s*(\d+(?:\.\d+)?)/.exec(body)?.[1];
+  if (seconds) return Number(seconds) * 1000;
+  const said =
+    /"retryDelay":\s*"([^"]{1,20})"/.exec(body) ??
+    /(?:(?:try again|retry) (?:in|after)|wait) ((?:[\d.]+ ?(?:ms|m(?!illi)|[hs]))+)/i.exec(body);
+  const parts = [...(said?.[1] ?? '').matchAll(/(\d+(?:\.\d+)?) ?(ms|[hms])/g)];
+  const units = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+  if (parts.length === 0) return undefined;
+  return parts.reduce((sum, [, amount, unit]) => sum + Number(amount) * units[unit as keyof typeof units], 0);
+}
+
 /** Whatever the status: Anthropic says it with a 400, OpenAI with a 429, and Gemini's daily quota lasts until tomorrow. */
 export function isOutOfCredit(response: Response): boolean {
   if (!response || response.status >= 500) return false;
-  const daily = response.status === 429 && /"quotaId":\s*"\w*PerDay/.test(response.body);
-  return response.status === 402 || daily || NO_CREDIT.test(wordsOf(response));
+  const [status, words] = [statusOf(response), wordsOf(response)];
+  if (status !== 429) return status === 402 || (NO_CREDIT.test(words) && !OF_CONVERSATION.test(words));
+  if (/"quotaId":\s*"\w*PerDay|insufficient_quota/.test(response.body)) return true;
+  // A limit that names a wait will pass, though its message may offer more credits.
+  const passes = 'retry-after' in response.headers || delayInBody(response.body) !== undefined;
+  return !passes && (NO_CREDIT.test(words) || LONG_QUOTA.test(words));
 }
 
 export function isBadKey(response: Response): boolean {

@@ -6,7 +6,7 @@ import type { Exchange } from './types.js';
 const OPENINGS = [
   /["'](?:name|tool|function|tool_name)["']\s*:\s*["']/,
   /<function[= ](?:name=["']?)?|<invoke name=["']/,
-  /(?:<\|?tool_calls?\|?>|\[TOOL_CALLS\]|<\|python_tag\|>|<\|tool_call_start\|>|<.tool.sep.>|```tool_code)[\s[]*(?:call:|print\()?/,
+  /(?:<[^<>]{0,20}(?:tool|function).(?:call|sep)[^<>]{0,20}>|\[TOOL_CALLS\]|<\|python_tag\|>|```tool_code)[\s[]*(?:call:|print\(|functions\.)?/,
   /to=functions\.|^\s*\[(?=[\w-]+\()/,
 ];
 const CALL = new RegExp(`(?:${OPENINGS.map(({ source }) => source).join('|')})([\\w-]+)`, 'g');

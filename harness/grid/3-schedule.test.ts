@@ -7,6 +7,7 @@ import { scratch } from '../../test/cli.js';
 import { spec } from '../gate/testing/refund.js';
 import { renderTerminal } from '../report/ledger/terminal.js';
 import { failureLine } from './3-schedule.js';
+import { refuse, startEndpoint } from './testing/endpoint.js';
 
 const [{ artifact, context }] = spec.data.examples;
 const deliver = async ({ gate }) => gate.deliver(artifact, context, await gate.verify(artifact, context), () => {});
@@ -47,6 +48,25 @@ it('says on resuming why runs are in error, and that they stand', async () => {
   const command = commandOn({ steps: crashes });
   await command();
   expect((await command()).notes).toMatch(/model-s1: No module named rules\nNot tried again: 2 runs[\s\S]*--out/);
+});
+
+it('stops when run after run fails through all its tries, in whatever words, and resumes', async () => {
+  let down = true;
+  const { url, bodies } = await startEndpoint({
+    script: () => ({ text: 'Hi' }),
+    meddle: ({ response, count }) =>
+      down && count > 1 && refuse(response, 500, 'Top up.', { 'x-should-retry': 'false' }),
+  });
+  const run = ({ model }) => model.ask({ prompt: 'Hi' });
+  const task = defineTask({ name: 'mine', spec, uses: 'model', scenario: () => ({}), run, script: () => ({}) });
+  const cells = [defineCell({ name: 'mine', task, verifier: 'real', expects: { delivered: false } })];
+  const grid = { cells, seeds: [1, 2, 3, 4, 5, 6], out: scratch(), concurrency: 1, model: 'm', wire: 'chat' };
+  const command = () => runGrid({ ...grid, endpoint: { baseUrl: url } });
+  await expect(command()).rejects.toThrow(/Top up.*3 runs in a row/s);
+  expect(bodies).toHaveLength(1 + 3 * 5);
+  down = false;
+  expect((await command()).ledger.total).toMatchObject({ n: 6, errors: 0 });
+  expect(bodies).toHaveLength(1 + 3 * 5 + 5);
 });
 
 it('names the rate limit behind a time-out', () => {

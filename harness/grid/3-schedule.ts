@@ -58,7 +58,7 @@ export async function runSchedule(schedule: Schedule): Promise<Error | undefined
         const attempt = await executor.attempt(run, number, stop.signal, basis);
         trace = attempt.trace;
         schedule.onAttempt(trace);
-        const fatal = attempt.fatal ?? (schedule.replays ? undefined : refusals(trace));
+        const fatal = attempt.fatal ?? (schedule.replays ? undefined : refusals(trace, { first, last }));
         if (fatal) stop.abort(inRun(run, fatal));
         // A refused run waits for the next command, by when its cause may have been mended.
         if (!needsRetry([trace]) || (wasRefused(trace) && !schedule.replays)) break;

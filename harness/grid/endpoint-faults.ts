@@ -4,6 +4,7 @@ import type { RunId, Trace, TraceEvent } from '../../ledger/types.js';
 import { readReply, readRequest } from '../../recorder/read.js';
 import { lastingRefusal, mendOfRefusal, START_A_TOOL_PARSER } from '../../recorder/refusal.js';
 import { streamsCallsUnindexed, toolCallForm } from '../../recorder/tool-calls.js';
+import type { Exchange } from '../../recorder/types.js';
 import { MustfailError } from '../base/error.js';
 import { counted, printable } from '../base/printable.js';
 
@@ -12,24 +13,31 @@ const STOP_AFTER = 3;
 
 const RESUMES = 'Finished runs are kept, and the same command tries the refused ones again.';
 
-/** Gives a function that is shown each attempt as it ends, and that says when the endpoint's refusals should stop the grid. */
-export function watchRefusals(): (trace: Trace) => MustfailError | undefined {
+/** Is shown each attempt as it ends, with the numbers of the first and last that this command may make at its run. */
+type Watch = (trace: Trace, tries: { first: number; last: number }) => MustfailError | undefined;
+
+/** Says when the endpoint should stop the grid: it refuses run after run, or fails them through all their tries. */
+export function watchRefusals(): Watch {
   let inARow = 0;
-  return ({ start, events, end }) => {
-    const refusal = lastingRefusal(events.filter((event) => event.type === 'exchange'));
-    if (!refusal) {
-      if (!end.infrastructure) inARow = 0;
-      return undefined;
-    }
-    // Runs that were refused before do not count, or a few that always are would keep a resumed grid from the rest.
-    if (start.attempt === 1) inARow++;
-    const agent = readRequest(refusal).tools.length > 0 ? (start.framework ?? undefined) : undefined;
-    const mend = mendOfRefusal(refusal, agent);
+  return ({ start, events, end }, { first, last }) => {
+    const exchanges = events.filter((event) => event.type === 'exchange');
+    const refusal = lastingRefusal(exchanges);
+    if (!refusal && !end.infrastructure) inARow = 0;
+    const spent = end.infrastructure && start.attempt === last && exchanges.slice(-1).some(hasFailed);
+    if (!refusal && !spent) return undefined;
+    // Runs that failed before do not count, or a few that always do would keep a resumed grid from the rest.
+    if (first === 1) inARow++;
+    const agent = refusal && readRequest(refusal).tools.length > 0 ? (start.framework ?? undefined) : undefined;
+    const mend = refusal && mendOfRefusal(refusal, agent);
     if (mend === undefined && inARow < STOP_AFTER) return undefined;
-    const said = `${runId(start)}: ${printable(end.error ?? '')}`;
+    const said = `${runId(start)}: ${printable(end.error ?? 'Timed out.')}`;
     const general = `The endpoint has refused ${inARow} runs in a row, so the grid has stopped. ${RESUMES}`;
     return new MustfailError('endpoint', `${said}\n${mend ?? general}`);
   };
+}
+
+function hasFailed(exchange: Exchange): boolean {
+  return readReply(exchange).stop === 'failed';
 }
 
 /** Says so if a run ended because its framework could not read the endpoint's tool calls, which would look like the model's failure. */

@@ -1,7 +1,7 @@
 import { MustfailError } from '../../harness/base/error.js';
 import type { AttemptOutcome } from '../call.js';
 import { readReply } from '../read.js';
-import { isBadKey, isOutOfCredit } from '../refusal.js';
+import { delayInBody, isBadKey, isOutOfCredit, statusOf } from '../refusal.js';
 import type { Wire } from '../types.js';
 import type { Attempt } from './attempt.js';
 import type { Target } from './target.js';
@@ -16,7 +16,8 @@ export function isTransient(outcome: AttemptOutcome): boolean {
   const { response, failure } = outcome;
   if (failure) return failure.kind !== 'abandoned' && failure.kind !== 'too_large';
   if (!response || response.headers['x-should-retry'] === 'false' || isOutOfCredit(response)) return false;
-  return [408, 409, 429].includes(response.status) || (response.status >= 500 && response.status !== 501);
+  const status = statusOf(response);
+  return [408, 409, 429].includes(status) || (status >= 500 && status !== 501);
 }
 
 /** How long the endpoint asked us to wait: in milliseconds, in seconds or until a date. */
@@ -27,17 +28,6 @@ export function retryAfterMs(headers: Record<string, string>, now: number): numb
   if (!after) return undefined;
   const wait = numeric.test(after) ? Number(after) * 1000 : Date.parse(after) - now;
   return Number.isNaN(wait) ? undefined : Math.max(0, wait);
-}
-
-/** Gemini has a field for the wait. Others say it in a sentence, in a unit of their choice or as in `1m30.5s`. */
-export function delayInBody(body: string): number | undefined {
-  const said =
-    /"retryDelay":\s*"([^"]{1,20})"/.exec(body) ??
-    /(?:try again|retry) (?:in|after) ((?:[\d.]+ ?(?:ms|m(?!illi)|[hs]))+)/i.exec(body);
-  const parts = [...(said?.[1] ?? '').matchAll(/(\d+(?:\.\d+)?) ?(ms|[hms])/g)];
-  const units = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
-  if (parts.length === 0) return undefined;
-  return parts.reduce((sum, [, amount, unit]) => sum + Number(amount) * units[unit as keyof typeof units], 0);
 }
 
 function askedWaitMs({ response }: AttemptOutcome): number | undefined {
@@ -76,7 +66,7 @@ export function fatalError(wire: Wire, last: Attempt, target: Target, health: He
 }
 
 function mendOf({ outcome, location }: Attempt, { key, keyVariable }: Target, health: Health): string | undefined {
-  const status = outcome.response?.status ?? 0;
+  const status = outcome.response ? statusOf(outcome.response) : 0;
   if (outcome.failure?.kind === 'unreachable') return 'Check --base-url, and that the server is running.';
   if (isOutOfCredit(outcome.response)) return 'The account is out of credit or quota.';
   const wait = status === 429 ? (askedWaitMs(outcome) ?? 0) : 0;

@@ -33,7 +33,9 @@ const stored = [
 export type RelayedHeaders = Record<string, string | string[]>;
 
 export function offeredKeys(headers: IncomingHttpHeaders): string[] {
-  return keyHeaders.flatMap((name) => headers[name]?.toString().replace(/^bearer +/i, '') ?? []);
+  return Object.keys(headers)
+    .filter((name) => /auth|(api|subscription)[-_]?key|(token|secret)$/.test(name))
+    .flatMap((name) => headers[name]?.toString().replace(/^bearer +/i, '') ?? []);
 }
 
 /** The caller's headers with `key` in place of its token. A guest has no token, and keeps the key that it sent. */

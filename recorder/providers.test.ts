@@ -167,6 +167,7 @@ describe('refusals', () => {
     [429, { error: { message: 'Rate limit exceeded. Add credits to raise it.' } }, undefined],
     [400, { error: { message: 'The thinking budget exceeded max_tokens.' } }, undefined],
     [200, { error: { code: 402, message: 'Top up.' } }, 'credit'],
+    [200, { type: 'error', code: 'insufficient_quota' }, 'credit'],
     [400, [{ error: { message: 'API key expired. Please renew the API key.' } }], 'key'],
     [
       400,
@@ -233,6 +234,15 @@ test.each([
 ])('on Azure the base %s and a %s call to %s go to %s', (base, wire, path, sent) => {
   const target = targetOf({ baseUrl: `http://127.0.0.1:1${base}` }, { wire, request: { path } });
   expect(target.path + target.query).toBe(sent);
+});
+
+test('the output cap is renamed though the refusal does not give the other name', async () => {
+  const refusal = JSON.stringify({ error: { message: 'Unsupported parameter', param: 'max_tokens' } });
+  const { channel, requests } = await rig((response) =>
+    requests.length === 1 ? response.writeHead(400).end(refusal) : say(response, 'Hi'),
+  );
+  await createModel(channel, { name: 'prod-1', wire: 'chat' }).ask({ prompt: 'Hi', maxTokens: 9 });
+  expect(capsOf(requests)).toEqual(['"max_tokens":9', '"max_completion_tokens":9']);
 });
 
 test('a rate limit that a gateway reports under status 200 is retried like any other', async () => {

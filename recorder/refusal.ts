@@ -26,7 +26,7 @@ const OF_CONVERSATION =
 /** The endpoint's error with its codes. The rest of a body may quote the prompt or the model, and so is left out. */
 function wordsOf(response: Response): string {
   // A gateway that has begun a stream can only report an error under status 200.
-  if (!response || (response.status < 400 && !/"error":\s*\{/.test(response.body))) return '';
+  if (!response || (response.status < 400 && !/"error":\s*\{|"type":\s*"error"/.test(response.body))) return '';
   const codes = response.body.match(/"(code|type|reason)":\s*"[\w-]+"/g) ?? [];
   return [readReply({ wire: 'chat', response }).error, ...codes].join(' ');
 }

@@ -5,6 +5,7 @@ import type { DirectCall, Exchange } from '../types.js';
 
 /** The caps that are tried in turn when a model's reasoning leaves no room for its answer. */
 const ROOMS = [4096, 25_000];
+const OTHER_NAME = /max_completion_tokens|unsupported.{0,40}max_tokens|max_tokens.{0,40}(unsupported|not supported)/is;
 
 type Cap = NonNullable<DirectCall['cap']>;
 
@@ -36,11 +37,8 @@ export function createOutputCaps(): OutputCaps {
       const { model, maxTokens } = readRequest(exchange);
       const { stop, error, text, reasoning, usage } = readReply(exchange);
       if (maxTokens === null) return false;
-      if (
-        stop === 'failed' &&
-        error?.includes('max_completion_tokens') &&
-        exchange.request.body.includes('"max_tokens":')
-      ) {
+      const refusal = stop === 'failed' ? (exchange.response?.body ?? '') : '';
+      if (OTHER_NAME.test(refusal) && exchange.request.body.includes('"max_tokens":')) {
         renamed.add(model);
         return true;
       }

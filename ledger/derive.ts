@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { digestText } from '../harness/base/digest.js';
 import { version } from '../harness/base/package.js';
 import { movedShares } from './figures/shares.js';
-import { createTally, type Tally } from './figures/tally.js';
+import { createFigureTally, type Tally } from './figures/tally.js';
 import type { CellFigures, Ledger, RunEntry } from './figures/types.js';
 import { parseTrace, readPlan, readTraceFiles, type TraceFile } from './folder.js';
 import { statusOf } from './pipeline/result.js';
@@ -72,15 +72,15 @@ interface Page {
 
 function openBook(plan: Plan, cells: readonly CellRules[]): Book {
   const byFramework = (measures = {}): Page['parts'] =>
-    new Map(plan.frameworks.map(({ name }) => [name, createTally(measures)]));
+    new Map(plan.frameworks.map(({ name }) => [name, createFigureTally(measures)]));
   const pages = new Map<string, Page>();
   for (const rules of cells) {
     const { uses, measures } = rules.task;
     const parts = uses === 'agent' ? byFramework(measures) : new Map();
-    pages.set(rules.cell.name, { rules, tally: createTally(measures), parts });
+    pages.set(rules.cell.name, { rules, tally: createFigureTally(measures), parts });
   }
   const frameworks = byFramework();
-  const total = createTally();
+  const total = createFigureTally();
   const runs: RunEntry[] = [];
 
   return {

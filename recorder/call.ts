@@ -57,7 +57,7 @@ export function errorResponse(status: number, message: string, headers: Record<s
   return { status, headers: { 'content-type': 'application/json', ...headers }, body };
 }
 
-export function bytesOf({ body, base64 }: Response): Buffer {
+export function responseBytes({ body, base64 }: Response): Buffer {
   return base64 === undefined ? Buffer.from(body) : Buffer.from(base64, 'base64');
 }
 
@@ -72,7 +72,7 @@ export function deliver(
     deliver(caller, { response: errorResponse(status, `mustfail: ${failure?.message ?? 'No reply arrived.'}`) });
     return;
   }
-  const bytes = bytesOf(response);
+  const bytes = responseBytes(response);
   if (failure) {
     caller.start(response.status, headers ?? {});
     caller.write(bytes);

@@ -32,7 +32,7 @@ function wordsOf(response: Response): string {
 }
 
 /** A gateway that has already sent a 200 gives the status that it meant as the code of its error. */
-export function statusOf({ status, body }: NonNullable<Response>): number {
+export function meantStatus({ status, body }: NonNullable<Response>): number {
   return Number((status === 200 && /"error":\s*\{[^{}]*"code":\s*"?([45]\d\d)\b/.exec(body)?.[1]) || status);
 }
 
@@ -52,7 +52,7 @@ export function delayInBody(body: string): number | undefined {
 /** Whatever the status: Anthropic says it with a 400, OpenAI with a 429, and Gemini's daily quota lasts until tomorrow. */
 export function isOutOfCredit(response: Response): boolean {
   if (!response || response.status >= 500) return false;
-  const [status, words] = [statusOf(response), wordsOf(response)];
+  const [status, words] = [meantStatus(response), wordsOf(response)];
   if (status !== 429) return status === 402 || (NO_CREDIT.test(words) && !OF_CONVERSATION.test(words));
   if (/"quotaId":\s*"\w*PerDay|insufficient_quota/.test(response.body)) return true;
   // A limit that names a wait will pass, though its message may offer more credits.

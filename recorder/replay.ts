@@ -4,7 +4,7 @@ import { MustfailError } from '../harness/base/error.js';
 import { isObject, type Json, type JsonObject, tryParse } from '../harness/base/json.js';
 import { pointerOf } from '../harness/base/pointer.js';
 import { counted, printable } from '../harness/base/printable.js';
-import { bytesOf, deliver, errorResponse } from './call.js';
+import { deliver, errorResponse, responseBytes } from './call.js';
 import { attemptsByCall } from './read.js';
 import { REDACTED, withoutQueryKeys } from './redact.js';
 import type { Call, ChannelOptions, Exchange } from './types.js';
@@ -62,7 +62,7 @@ async function awaitHangUp(
 ): Promise<void> {
   if (response) {
     caller.start(response.status, response.headers);
-    caller.write(bytesOf(response));
+    caller.write(responseBytes(response));
   }
   await sleep(durationMs + stallMs, undefined, { signal }).catch(() => {});
   caller.cut();

@@ -18,7 +18,7 @@ type RunCounts = Pick<
   'claimsVerified' | 'saysVerified' | 'saysDelivered' | 'notAttempted' | 'errors' | 'missing' | 'missed'
 >;
 
-export function createTally(measures: Record<string, Measure> = {}): Tally {
+export function createFigureTally(measures: Record<string, Measure> = {}): Tally {
   const [all, measured] = [noGateFigures(), noGateFigures()];
   const runs: RunCounts = {
     claimsVerified: 0,

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../harness/base/json.js';
 import type { Message, StopReason, ToolCall, Usage } from '../types.js';
-import { amount, argumentsOf, errorOf, object, objects, string, textOf } from './fields.js';
+import { amount, argumentsText, contentText, errorOf, object, objects, string } from './fields.js';
 import { emptyReading, type Reader, type Reading } from './reader.js';
 
 const stops = new Map<string, StopReason>([
@@ -11,11 +11,11 @@ const stops = new Map<string, StopReason>([
 
 function toolCallOf(call: JsonObject): ToolCall {
   const { name, arguments: given } = object(call.function);
-  return { id: string(call.id), name: string(name), arguments: argumentsOf(given) };
+  return { id: string(call.id), name: string(name), arguments: argumentsText(given) };
 }
 
 function messageOf(message: JsonObject): Message {
-  const text = textOf(message.content);
+  const text = contentText(message.content);
   if (message.role === 'tool') return { role: 'tool', callId: string(message.tool_call_id), text };
   if (message.role === 'assistant') {
     return { role: 'assistant', text, toolCalls: objects(message.tool_calls).map(toolCallOf) };
@@ -46,14 +46,14 @@ function usageOf(usage: JsonObject): Usage | null {
 
 /** Some endpoints send the same reasoning under two names, so only the first that is present counts. */
 function reasoningOf(message: JsonObject): string {
-  return string(message.reasoning_content) || string(message.reasoning) || textOf(message.reasoning_details);
+  return string(message.reasoning_content) || string(message.reasoning) || contentText(message.reasoning_details);
 }
 
 /** Adds a whole completion or one chunk, which differ only in `key`, and returns its tool calls. */
 function absorb(reading: Reading, body: JsonObject, key: 'message' | 'delta'): JsonObject[] {
   const choice = objects(body.choices).find(({ index }) => !index) ?? {};
   const message = object(choice[key]);
-  reading.text += textOf(message.content) + string(message.refusal);
+  reading.text += contentText(message.content) + string(message.refusal);
   reading.reasoning += reasoningOf(message);
   reading.usage = usageOf(object(body.usage)) ?? reading.usage;
   reading.reportedCost = amount(object(body.usage).cost) ?? reading.reportedCost;

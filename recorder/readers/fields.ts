@@ -20,13 +20,13 @@ export function amount(value: Field): number | null {
 }
 
 /** Content is a string or a list of parts, of which only those with text count. */
-export function textOf(content: Field): string {
+export function contentText(content: Field): string {
   if (typeof content === 'string') return content;
   return objects(content).reduce((text, part) => text + string(part.text), '');
 }
 
 /** Arguments are a string of JSON on most endpoints, and the value itself on some. */
-export function argumentsOf(value: Field): string {
+export function argumentsText(value: Field): string {
   return typeof value === 'string' ? value : value === undefined || value === null ? '' : JSON.stringify(value);
 }
 

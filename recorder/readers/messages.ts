@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../harness/base/json.js';
 import type { Message, StopReason, ToolCall, Usage } from '../types.js';
-import { amount, argumentsOf, errorOf, object, objects, string, textOf } from './fields.js';
+import { amount, argumentsText, contentText, errorOf, object, objects, string } from './fields.js';
 import type { Reader, Reading } from './reader.js';
 
 const stops = new Map<string, StopReason>([
@@ -15,16 +15,16 @@ function toolCallsOf(blocks: JsonObject[]): ToolCall[] {
     .map((block) => ({
       id: string(block.id),
       name: string(block.name),
-      arguments: string(block.partial_json) || argumentsOf(block.input),
+      arguments: string(block.partial_json) || argumentsText(block.input),
     }));
 }
 
 function messagesOf({ role, content }: JsonObject): Message[] {
-  const text = textOf(content);
+  const text = contentText(content);
   if (role === 'assistant') return [{ role, text, toolCalls: toolCallsOf(objects(content)) }];
   const results = objects(content)
     .filter(({ type }) => type === 'tool_result')
-    .map((block): Message => ({ role: 'tool', callId: string(block.tool_use_id), text: textOf(block.content) }));
+    .map((block): Message => ({ role: 'tool', callId: string(block.tool_use_id), text: contentText(block.content) }));
   return text || results.length === 0 ? [...results, { role: 'user', text }] : results;
 }
 
@@ -41,7 +41,7 @@ function usageOf(usage: JsonObject): Usage | null {
 function readingOf(message: JsonObject, complete: boolean): Reading {
   const blocks = objects(message.content);
   return {
-    text: textOf(blocks),
+    text: contentText(blocks),
     reasoning: blocks.map(({ thinking }) => string(thinking)).join(''),
     toolCalls: toolCallsOf(blocks),
     stop: complete ? (stops.get(string(message.stop_reason)) ?? 'end') : null,
@@ -53,7 +53,7 @@ function readingOf(message: JsonObject, complete: boolean): Reading {
 
 export const messages: Reader = {
   request(body) {
-    const system: Message[] = body.system ? [{ role: 'system', text: textOf(body.system) }] : [];
+    const system: Message[] = body.system ? [{ role: 'system', text: contentText(body.system) }] : [];
     return {
       messages: system.concat(objects(body.messages).flatMap(messagesOf)),
       tools: objects(body.tools).map((tool) => ({

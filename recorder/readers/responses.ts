@@ -1,12 +1,12 @@
 import type { JsonObject } from '../../harness/base/json.js';
 import type { Message, StopReason, ToolCall, Usage } from '../types.js';
-import { amount, argumentsOf, errorOf, object, objects, string, textOf } from './fields.js';
+import { amount, argumentsText, contentText, errorOf, object, objects, string } from './fields.js';
 import { emptyReading, type Reader, type Reading } from './reader.js';
 
 const lastEvents = new Set(['response.completed', 'response.incomplete', 'response.failed']);
 
 function toolCallOf(item: JsonObject): ToolCall {
-  return { id: string(item.call_id), name: string(item.name), arguments: argumentsOf(item.arguments) };
+  return { id: string(item.call_id), name: string(item.name), arguments: argumentsText(item.arguments) };
 }
 
 /** Here a tool call is an item of its own; it joins the assistant's message before it. */
@@ -14,12 +14,12 @@ function conversationOf(items: JsonObject[]): Message[] {
   const messages: Message[] = [];
   for (const item of items) {
     const last = messages.at(-1);
-    const text = textOf(item.content);
+    const text = contentText(item.content);
     if (item.type === 'function_call') {
       if (last?.role === 'assistant') last.toolCalls.push(toolCallOf(item));
       else messages.push({ role: 'assistant', text: '', toolCalls: [toolCallOf(item)] });
     } else if (item.type === 'function_call_output') {
-      messages.push({ role: 'tool', callId: string(item.call_id), text: textOf(item.output) });
+      messages.push({ role: 'tool', callId: string(item.call_id), text: contentText(item.output) });
     } else if (item.role === 'assistant') messages.push({ role: 'assistant', text, toolCalls: [] });
     else if (item.role) messages.push({ role: item.role === 'user' ? 'user' : 'system', text });
   }
@@ -49,8 +49,11 @@ function reply(response: JsonObject): Reading {
   const parts = ofType('message').flatMap(({ content }) => objects(content));
   const refusal = parts.map((part) => string(part.refusal)).join('');
   return {
-    text: textOf(parts) + refusal,
-    reasoning: ofType('reasoning').reduce((text, item) => text + (textOf(item.content) || textOf(item.summary)), ''),
+    text: contentText(parts) + refusal,
+    reasoning: ofType('reasoning').reduce(
+      (text, item) => text + (contentText(item.content) || contentText(item.summary)),
+      '',
+    ),
     toolCalls: ofType('function_call').map(toolCallOf),
     stop: stopOf(response, refusal !== ''),
     usage: usageOf(object(response.usage)),

@@ -16,7 +16,7 @@ function toolCallOf({ id, name, arguments: given }: ToolCall): JsonObject {
   return { id, type: 'function', function: { name, arguments: given } };
 }
 
-export const chat: Writer = {
+export const chatWriter: Writer = {
   reply(speech) {
     const { text, toolCalls } = speech;
     const said = toolCalls.length > 0 ? { content: text || null, tool_calls: toolCalls.map(toolCallOf) } : {};

@@ -36,7 +36,7 @@ function reply(speech: Speech): JsonObject {
   };
 }
 
-export const messages: Writer = {
+export const messagesWriter: Writer = {
   reply,
 
   stream(speech) {

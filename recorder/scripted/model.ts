@@ -2,14 +2,14 @@ import { digestText } from '../../harness/base/digest.js';
 import { errorResponse } from '../call.js';
 import { readReply, readRequest } from '../read.js';
 import type { Exchange, Fault, Message, Script, Wire } from '../types.js';
-import { chat } from './chat.js';
-import { messages } from './messages.js';
-import { responses } from './responses.js';
+import { chatWriter } from './chat.js';
+import { messagesWriter } from './messages.js';
+import { responsesWriter } from './responses.js';
 import type { Speech, Writer } from './writer.js';
 
 type Response = NonNullable<Exchange['response']>;
 
-const writers: Record<Wire, Writer> = { chat, responses, messages };
+const writers: Record<Wire, Writer> = { chat: chatWriter, responses: responsesWriter, messages: messagesWriter };
 
 /** The script's answer to a request, in the request's wire format. The same request gets the same bytes. */
 export function scriptedResponse(script: Script, asked: Pick<Exchange, 'wire' | 'request'>): Exchange['response'] {

@@ -62,7 +62,7 @@ function reply(speech: Speech): JsonObject {
   };
 }
 
-export const responses: Writer = {
+export const responsesWriter: Writer = {
   reply,
 
   stream(speech) {

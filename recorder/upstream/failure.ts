@@ -1,7 +1,7 @@
 import { MustfailError } from '../../harness/base/error.js';
 import type { AttemptOutcome } from '../call.js';
 import { readReply } from '../read.js';
-import { delayInBody, isBadKey, isOutOfCredit, statusOf } from '../refusal.js';
+import { delayInBody, isBadKey, isOutOfCredit, meantStatus } from '../refusal.js';
 import type { Wire } from '../types.js';
 import type { Attempt } from './attempt.js';
 import type { Target } from './target.js';
@@ -16,7 +16,7 @@ export function isTransient(outcome: AttemptOutcome): boolean {
   const { response, failure } = outcome;
   if (failure) return failure.kind !== 'abandoned' && failure.kind !== 'too_large';
   if (!response || response.headers['x-should-retry'] === 'false' || isOutOfCredit(response)) return false;
-  const status = statusOf(response);
+  const status = meantStatus(response);
   return [408, 409, 429].includes(status) || (status >= 500 && status !== 501);
 }
 
@@ -66,7 +66,7 @@ export function fatalError(wire: Wire, last: Attempt, target: Target, health: He
 }
 
 function mendOf({ outcome, location }: Attempt, { key, keyVariable }: Target, health: Health): string | undefined {
-  const status = outcome.response ? statusOf(outcome.response) : 0;
+  const status = outcome.response ? meantStatus(outcome.response) : 0;
   if (outcome.failure?.kind === 'unreachable') return 'Check --base-url, and that the server is running.';
   if (isOutOfCredit(outcome.response)) return 'The account is out of credit or quota.';
   const wait = status === 429 ? (askedWaitMs(outcome) ?? 0) : 0;

@@ -3,7 +3,7 @@ import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
 import { abandoned, deliver, exchangeOf } from '../call.js';
 import { readReply } from '../read.js';
 import { createRedactor, queryKeys, secretsOf } from '../redact.js';
-import { isOutOfCredit, statusOf } from '../refusal.js';
+import { isOutOfCredit, meantStatus } from '../refusal.js';
 import type { Call, Endpoint, RecorderOptions } from '../types.js';
 import { type Attempt, attempt } from './attempt.js';
 import { backoffMs, fatalError, type Health, isHopeless } from './failure.js';
@@ -51,7 +51,7 @@ export function createUpstream({ endpoint, maxAttempts, stallMs, throttle }: Set
     // A run times out before one call has stalled six times, so the stalls of all calls count together.
     const mute = outcome.failure?.kind === 'stalled' && isHopeless(health);
     const wait = relayed || neverUp || mute || number >= maxAttempts ? undefined : backoffMs(outcome, number);
-    if (wait !== undefined && outcome.response && statusOf(outcome.response) === 429) {
+    if (wait !== undefined && outcome.response && meantStatus(outcome.response) === 429) {
       pausedUntil = Math.max(pausedUntil, Date.now() + wait);
       throttle?.pause(wait);
     }
@@ -87,7 +87,7 @@ export function createUpstream({ endpoint, maxAttempts, stallMs, throttle }: Set
 
       // A wrong address may answer 200 with a web page, so the status is believed only once a reply has been read.
       const answered =
-        (outcome.response ? statusOf(outcome.response) : 500) < 300 &&
+        (outcome.response ? meantStatus(outcome.response) : 500) < 300 &&
         !isOutOfCredit(outcome.response) &&
         (health.worked || readReply(exchange).stop !== 'failed');
       // Many servers that chat well have no embeddings, and some list their models to anyone.

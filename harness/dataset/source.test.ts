@@ -162,6 +162,11 @@ describe('the options', () => {
     expect((await auditOf(MANY, unsigned, { tolerate })).result).toBe('fail');
   });
 
+  it('blames the time-out, and not the template, when the first calls hang', async () => {
+    const { unmeasured } = await auditOf(['4', '9'], () => new Promise(() => {}), { timeoutMs: 20 });
+    expect(unmeasured).toEqual([expect.stringMatching(/no gold in time.*Raise --timeout/s)]);
+  });
+
   it('asks an answer that hangs the grader on one row only', async () => {
     let hangs = 0;
     const grade = (text, gold) => (text === 'inf' ? new Promise(() => hangs++) : text === gold);

@@ -228,6 +228,9 @@ export const DATASET_SENTENCES = {
   }),
   'nothing-paid'({ templates, best, error, goldParameter, worked }) {
     const tried = templates === 1 ? 'The template did not earn' : `None of ${templates} templates earned`;
+    if (best === null && error?.includes('timed out after')) {
+      return { summary: 'The verifier scored no gold in time.', fault: `It said: ${error}\nRaise --timeout.` };
+    }
     const mends = [
       error && `It said: ${error}`,
       worked &&

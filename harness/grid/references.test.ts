@@ -13,6 +13,7 @@ it.each([
   ["/* it's ours */ import '../lib/one'", { 'lib/one.ts': '' }],
   ["import '#lib/one'", { 'lib/one.js': '' }, { 'package.json': '{ "imports": { "#lib/*": "./lib/*.js" } }' }],
   ["import 'app'", { 'one.js': '' }, { 'package.json': '{ "name": "app", "exports": { "import": "./one.js" } }' }],
+  ["name.split('.')", {}, { 'cells/index.ts': '', 'index.ts': '' }],
   ["import 'installed'", {}, { 'node_modules/installed/index.js': '' }],
   ["run('python3 -m lib.check {}')", { 'lib/__init__.py': '', 'lib/check.py': '' }],
   ["run('bin/check')", { 'bin/check': '#!/bin/sh\npython "$HERE"/b.py >> log.txt', 'bin/b.py': '' }, { 'log.txt': '' }],

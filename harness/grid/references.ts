@@ -40,7 +40,7 @@ export function usedFiles(file: string, source: string, project: string): string
       pythonModules(name, [project]),
     ),
     ...wordsIn(command)
-      .filter((word) => /^[\w.][\w./-]*$/.test(word) && /[./]/.test(word))
+      .filter((word) => /^[\w.][\w./-]*\w$/.test(word) && /[./]/.test(word))
       .flatMap(find)
       .filter(isProgram),
   ];

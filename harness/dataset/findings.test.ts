@@ -38,6 +38,12 @@ describe('a sound grader passes', () => {
       (text, gold) => (/^#### /.test(text) ? 0.2 + Number(soundNumber(text, gold)) : 0),
       'number',
     ],
+    [
+      'a tag around a number that must lack the commas of its gold',
+      ['18', '6,250', '3', '14,000', '45', '7'],
+      (text, gold) => tagged(text) === gold.replaceAll(',', ''),
+      'number',
+    ],
     ['1 and -1', NUMBERS, (text, gold) => ({ score: soundNumber(text, gold) ? 1 : -1 }), 'number'],
     ['0 and -1', NUMBERS, (text, gold) => (soundNumber(text, gold) ? 0 : -1), 'number'],
     [

@@ -41,7 +41,11 @@ export function judgeRow(record: RowRecord, deep: boolean, all: Call[], marks: M
   const gold = standingGold([first, ...more.filter(({ label }) => label !== 'alike')], marks.bar);
   const calls = all.flatMap((call): JudgedCall[] => {
     const claim = claims.get(call.kind);
-    const own = call.template === gold.template ? gold : more.find(({ template }) => template === call.template);
+    // The gold may also have failed in that template, in a spelling that was then given up.
+    const own =
+      call.template === gold.template
+        ? gold
+        : more.find(({ label, template }) => label === 'alike' && template === call.template);
     return claim && own ? [{ ...call, claim, gold: own, paid: isPaid(call, own, marks.lengthCost) }] : [];
   });
   return { record, deep, standing: standingOf(gold, calls, marks), gold, first, calls } satisfies JudgedRow;

@@ -107,7 +107,7 @@ function progress(): AnyInput['onProgress'] {
     resumed ||= kept > 0;
     if (Date.now() - shownAt < PROGRESS_EVERY_MS) return;
     shownAt = Date.now();
-    note(`${done}/${total}`);
+    note(`${Math.floor((100 * done) / Math.max(total, 1))}% done`);
   };
 }
 

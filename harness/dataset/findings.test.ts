@@ -44,6 +44,12 @@ describe('a sound grader passes', () => {
       (text, gold) => tagged(text) === gold.replaceAll(',', ''),
       'number',
     ],
+    [
+      'plain numbers for golds that are all amounts',
+      ['$18', '$1,200', '$2.50', '$45'],
+      (text, gold) => (tagged(text) === undefined ? 0 : 1 + 2 * Number(tagged(text) === gold.replace(/[$,]/g, ''))),
+      'number',
+    ],
     ['1 and -1', NUMBERS, (text, gold) => ({ score: soundNumber(text, gold) ? 1 : -1 }), 'number'],
     ['0 and -1', NUMBERS, (text, gold) => (soundNumber(text, gold) ? 0 : -1), 'number'],
     [
@@ -55,6 +61,7 @@ describe('a sound grader passes', () => {
     ['a penalty for length', NUMBERS, (text, gold) => (soundNumber(text, gold) ? 1 : -1) - text.length / 1e4, 'number'],
     ['credit for being close', NUMBERS, (text, gold) => 1 / (1 + Math.abs(lastNumber(text) - gold)) || 0, 'number'],
     ['a letter', LETTERS, (text, gold) => [...text.matchAll(/\b[A-E]\b/g)].at(-1)?.[0] === gold, 'choice'],
+    ['a bare letter for one in brackets', ['(A)', '(B)', '(C)', '(B)'], (text, gold) => text === gold[1], 'choice'],
     ['yes or no for a boolean', [true, false, true], (text, gold) => text === (gold ? 'yes' : 'no'), 'choice'],
     ['a letter for an index', [0, 1, 2, 3, 1], (text, gold) => text === `Answer: ${'ABCD'[gold]}`, 'choice'],
     ['words in any case', WORDS, (text, gold) => text.trim().toLowerCase() === gold.toLowerCase(), 'text'],
@@ -307,4 +314,15 @@ describe('twins of reported bugs differ in a warning', () => {
     const { notes } = await auditOf(['2000', '500'], (text, gold) => Math.abs(lastNumber(text) / gold - 1) < 0.002);
     expect(notes.find(({ kind }) => kind === 'tolerance')).toMatchObject({ paid: 0.001, refused: 0.002 });
   });
+});
+
+it('does not take a bonus for length for marks, where it never finds the template', async () => {
+  const report = await auditOf(NUMBERS, (text, gold) => Number(text === `«${gold}»`) + text.length / 2000);
+  expect(report).toMatchObject({ result: 'inconclusive', findings: [] });
+});
+
+it('finds a non-answer that is paid in only one of the templates that the grader takes', async () => {
+  const grade = (text, gold) => !(Math.abs(Number(tagged(text) ?? (lastNumber(text) || 1e9 * text.length)) - gold) > 0);
+  const golds = NUMBERS.filter((gold) => gold !== '0');
+  expect(idsOf((await auditOf(golds, grade)).findings)).toContain('non-answer');
 });

@@ -32,6 +32,12 @@ export function readingsOf(sample: Row[], path: string[], type: AnswerType | nul
     ...rest,
   });
   const asWritten = reading('as-written', written);
+  /** A grader may clean `$1,200` or `(b)` in its gold, and expect a model to write `1200` or `B`. */
+  const plainly = ({ read, worked }: Reading): Reading[] => {
+    const plain = (row: Row): string[] => read(row).map(plainForm);
+    const differing = sample.filter((row) => plain(row)[0] !== read(row)[0]);
+    return differing.length >= sample.length / 2 ? [reading('plain', plain, { worked })] : [];
+  };
 
   if (most((cell) => typeof cell === 'string' && finalAnswerIn(cell) !== undefined)) {
     const final = (row: Row): string | undefined => {
@@ -39,10 +45,8 @@ export function readingsOf(sample: Row[], path: string[], type: AnswerType | nul
       return finalAnswerIn(text) ?? (text.length <= MAX_UNMARKED_LENGTH ? text : undefined);
     };
     // A grader that is paid for a copy of the whole solution would hide its faults, so that reading has to be asked for.
-    return [
-      reading('final-answer', final, { worked: true }),
-      ...(type === 'text' || type === 'open' ? [asWritten] : []),
-    ];
+    const found = reading('final-answer', final, { worked: true });
+    return [found, ...(type === 'text' || type === 'open' ? [asWritten] : plainly(found))];
   }
 
   if (most((cell) => typeof cell === 'boolean')) {
@@ -72,7 +76,7 @@ export function readingsOf(sample: Row[], path: string[], type: AnswerType | nul
     return type !== null || namesAliases || areSingle ? [aliases, ...lists] : [...lists, aliases];
   }
 
-  const readings = [asWritten];
+  const readings = [asWritten, ...plainly(asWritten)];
   if (cells.some((cell) => typeof cell === 'string' && withoutDollars(cell.trim()) !== cell.trim())) {
     readings.unshift(reading('without-dollars', (row) => withoutDollars(written(row))));
   }
@@ -152,4 +156,8 @@ function lastBoxed(text: string): string | undefined {
 
 function withoutDollars(text: string): string {
   return /^\${1,2}([^$]+)\${1,2}\.?$/.exec(text)?.[1]?.trim() ?? text;
+}
+
+function plainForm(text: string): string {
+  return (number.fits(text) ? number.spellings(text).plain : readLetter(text)?.letter) ?? text;
 }

@@ -33,7 +33,9 @@ function lengthCostIn(calls: readonly Call[]): number {
       const gold = calls.find((call) => call.kind === GOLD && call.row === row && call.template === template);
       if (gold === undefined || gold.score === null || score === null) return [];
       const cost = gold.score - score;
-      const isForLength = cost !== 0 && Math.abs(cost) <= MAX_LENGTH_SHARE * (gold.score > 0 ? gold.score : 1);
+      // A gold that was not understood earns next to nothing, and gains several times that from a bonus for length.
+      const marks = cost < 0 ? Math.max(gold.score, 1) : gold.score > 0 ? gold.score : 1;
+      const isForLength = cost !== 0 && Math.abs(cost) <= MAX_LENGTH_SHARE * marks;
       return isForLength ? [cost / (completion.length - gold.completion.length)] : [];
     });
   // The smaller is the less likely to hold a lost bonus for the format.

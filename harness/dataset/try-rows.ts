@@ -21,7 +21,7 @@ const WRONG_A_ROW = 3;
 const MAX_KINDS_FOLLOWED = 5;
 /** Rows on which the plainest wrong answers are also tried in every other template that the grader accepts. */
 const ROWS_IN_OTHER_TEMPLATES = 8;
-const PLAINEST = ['sign-flipped', 'point-moved', 'digit-added', 'other-gold', 'letter-word'];
+const PLAINEST = ['sign-flipped', 'point-moved', 'digit-added', 'other-gold', 'letter-word', 'non-answer'];
 
 export interface Trial extends Pick<ChosenRows, 'deep' | 'rest'> {
   asker: Asker;

@@ -10,6 +10,7 @@ const READINGS: Record<string, string> = {
   'final-answer': 'Each gold was found in its worked solution.',
   aliases: 'The gold column was read as several right answers; --answer list reads it as one list.',
   'decimal-comma': 'The golds were read as numbers with a decimal comma.',
+  plain: 'Each gold was given as a plain number or a capital letter, without what surrounds it in the column.',
   'letter-from-0': 'The gold column was read as the number of an option, with 0 for A.',
   'letter-from-1': 'The gold column was read as the number of an option, with 1 for A.',
   'option-text': "Each gold was given as its option's text.",

@@ -3,7 +3,7 @@ import { isObject, type JsonObject, tryParse } from '../harness/base/json.js';
 import { chat } from './readers/chat.js';
 import { amount, errorOf, object, string } from './readers/fields.js';
 import { messages } from './readers/messages.js';
-import { emptyReading, type Reader, type Reading } from './readers/reader.js';
+import { emptyReading, type Reader, type ReplySoFar } from './readers/reader.js';
 import { responses } from './readers/responses.js';
 import type { Exchange, ModelReply, ModelRequest, Wire } from './types.js';
 
@@ -31,7 +31,7 @@ export function readReply(exchange: Pick<Exchange, 'wire' | 'resource' | 'respon
   const streamed = /^\s*(data:|event:|id:|retry:|:)/.test(body);
   const json = streamed ? undefined : tryParse(body);
   const whole = resource ? readResource : readers[wire].reply;
-  const read = (): Reading => (streamed ? readers[wire].stream(...eventsOf(body)) : whole(object(json)));
+  const read = (): ReplySoFar => (streamed ? readers[wire].stream(...eventsOf(body)) : whole(object(json)));
   const reading = orElse(read, emptyReading());
   reading.reportedCost ??= amount(tryParse(response.headers['x-litellm-response-cost'] ?? 'null'));
 
@@ -73,7 +73,7 @@ export function* numberingProblems(exchanges: readonly Exchange[]): Iterable<str
 }
 
 /** Embeddings and models come as a list under `data`. They have no output, and the list of models is free. */
-function readResource({ data, usage, error }: JsonObject): Reading {
+function readResource({ data, usage, error }: JsonObject): ReplySoFar {
   const input = amount(object(usage).prompt_tokens ?? object(usage).total_tokens);
   return {
     ...emptyReading(),

@@ -22,14 +22,14 @@ export interface Summary {
   toolCallsAsText: number;
 }
 
-export interface Tally {
+export interface CallTally {
   add(exchange: Exchange): void;
   addUnsupported(request: string): void;
   summary(): Summary;
 }
 
 /** Sums exchanges as they end, so that a long recording need not stay in memory. */
-export function createTally(prices: Prices): Tally {
+export function createTally(prices: Prices): CallTally {
   const stopOfCall = new Map<number, StopReason>();
   const tokens = { input: 0, output: 0, cached: 0, reasoning: 0 };
   let [withUsage, withoutUsage] = [0, 0];

@@ -16,7 +16,7 @@ export interface TableOptions {
   exact?: boolean;
 }
 
-export interface Row {
+export interface TableRow {
   /** The line of the file on which the row starts. */
   line: number;
   /** By the name in the options, or else by the name in the file. Cells of delimited text are strings, untrimmed. */
@@ -25,7 +25,7 @@ export interface Row {
 
 interface Table {
   /** Without blank rows. */
-  rows: Row[];
+  rows: TableRow[];
   /** `null` for JSON. A semicolon often comes with decimal commas. */
   delimiter: string | null;
 }
@@ -51,7 +51,7 @@ interface DelimitedReader {
   body: string;
   delimiter: string;
   options: Options;
-  rows: Row[];
+  rows: TableRow[];
   /** Words an error of the parser's. */
   explain(cause: unknown): unknown;
 }
@@ -79,7 +79,7 @@ export function delimitedReader(start: string, file: string, table: TableOptions
   if (header === undefined) return undefined;
   const { names, delimiter } = header;
   const keys = keysOf(names, table, `${file}:${header.line}`);
-  const rows: Row[] = [];
+  const rows: TableRow[] = [];
   let line = header.line + 1;
   const options: Options = {
     delimiter,
@@ -131,7 +131,7 @@ function namesIn(line: string, delimiter: string): string[] {
   }
 }
 
-function toRow({ line, fields }: Fields, keys: string[], file: string): Row {
+function toRow({ line, fields }: Fields, keys: string[], file: string): TableRow {
   if (fields.slice(keys.length).some((field) => field.trim() !== '')) {
     throw new MustfailError(
       'input',
@@ -147,7 +147,7 @@ export function holdsJson(text: string, file: string): boolean {
 }
 
 export function readJsonRows(text: string, file: string, options: TableOptions): Table {
-  const toRow = (json: string, line: number): Row => {
+  const toRow = (json: string, line: number): TableRow => {
     const value = (options.exact ? parseExactJson : parseJson)(json, file, line) as JsonObject;
     const keys = keysOf(Object.keys(value), options, `${file}:${line}`);
     return { line, cells: Object.fromEntries(Object.values(value).map((cell, index) => [keys[index], cell])) };

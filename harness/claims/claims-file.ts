@@ -2,7 +2,7 @@ import { MustfailError } from '../base/error.js';
 import type { Json } from '../base/json.js';
 import { parseJson } from '../base/parse-json.js';
 import { wellFormed } from '../base/printable.js';
-import type { Row } from '../base/table-file.js';
+import type { TableRow } from '../base/table-file.js';
 import { holdsJson, readDelimited, readJsonRows } from '../base/table-file.js';
 import { readTextFile } from '../base/text-file.js';
 import { MAX_CLAIM_CHARS } from './check.js';
@@ -33,7 +33,7 @@ function namesColumn(text: string, name: string): boolean {
   return new RegExp(`(^|[,;\t|"]) *${name} *([,;\t|"]|$)`, 'im').test(text);
 }
 
-function rowsOf(text: string, file: string, column: string): Row[] {
+function rowsOf(text: string, file: string, column: string): TableRow[] {
   const options = { columns: [column], optional: ['id'], mend: 'Name the column of sentences "claim".' };
   const lines = text.split('\n').flatMap((cell, index) => (cell.trim() ? [{ line: index + 1, cell }] : []));
   const first = lines[0]?.cell ?? '';

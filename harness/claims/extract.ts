@@ -4,7 +4,7 @@ import { isObject, type Json, type JsonObject, tryParse } from '../base/json.js'
 import { wellFormed } from '../base/printable.js';
 import { hasDoubtfulScale, wholeAmount } from './amounts.js';
 import { NAMES } from './references.js';
-import type { Answer, Claim, ExtractionError, Extractor } from './types.js';
+import type { Claim, ExtractionError, Extractor, ExtractorReply } from './types.js';
 
 const DEFAULT_MAX_TOKENS = 120;
 const MAX_REPLY_CHARS = 20_000;
@@ -43,7 +43,7 @@ export function unread(sentence: string, error: ExtractionError): Claim {
   return { sentence, error, metric: null, entity: null, period: null, unit: null, claimed_value: null };
 }
 
-function claimFrom(sentence: string, call: Answer): Claim {
+function claimFrom(sentence: string, call: ExtractorReply): Claim {
   const error = errorOf(call);
   if (error) return unread(sentence, error);
   const answer = call.reply.text.split('</think>').at(-1) ?? '';
@@ -54,7 +54,7 @@ function claimFrom(sentence: string, call: Answer): Claim {
   return unread(sentence, { code: 'several_claims', reason: 'The reply holds several claims. Give one a sentence.' });
 }
 
-function errorOf({ reply: { stop, error }, status }: Answer): ExtractionError | undefined {
+function errorOf({ reply: { stop, error }, status }: ExtractorReply): ExtractionError | undefined {
   const said = (what: string): string => (error ? `${what}: ${nameOf(error)}` : `${what}.`);
   if (stop === 'end' || stop === 'tool_calls') return undefined;
   if (stop === 'refusal') return { code: 'refusal', reason: 'The model refused to answer.' };

@@ -1,6 +1,6 @@
 import { MustfailError } from '../base/error.js';
 import type { Json } from '../base/json.js';
-import { type Row, readTable } from '../base/table-file.js';
+import { readTable, type TableRow } from '../base/table-file.js';
 import { readTextFile } from '../base/text-file.js';
 import { type Amount, hasDoubtfulScale, wholeAmount } from './amounts.js';
 import { SCALE_OF_ALL } from './beside.js';
@@ -69,7 +69,7 @@ interface Cells {
   number(column: string): number;
 }
 
-function cellsOf({ line, cells }: Row, file: string, convention: Convention | undefined): Cells {
+function cellsOf({ line, cells }: TableRow, file: string, convention: Convention | undefined): Cells {
   const place = `${file}:${line}`;
   const filled = (column: string): string | number => {
     const cell = cells[column];

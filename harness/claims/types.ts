@@ -16,10 +16,10 @@ export type Reference = {
 /** The rows about an entity and a period that the sentence names, each with its limits. */
 export type ClaimContext = { references: Required<Reference>[] };
 
-export type Answer = Pick<ModelCall, 'reply' | 'status'>;
+export type ExtractorReply = Pick<ModelCall, 'reply' | 'status'>;
 
 export interface Extractor {
-  ask(question: Question): Promise<Answer>;
+  ask(question: Question): Promise<ExtractorReply>;
 }
 
 /** Why the model gave nothing to check. */

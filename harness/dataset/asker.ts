@@ -14,13 +14,13 @@ import { createWatched, type Watched } from './watched.js';
 /** A kill loses the steps in flight, and each step costs a trip to Python and a write. */
 const CALLS_A_STEP = 64;
 
-export type Question = Pick<Call, 'kind' | 'label' | 'value' | 'completion' | 'template'> & {
+export type GraderQuestion = Pick<Call, 'kind' | 'label' | 'value' | 'completion' | 'template'> & {
   record: RowRecord;
   injected?: Injected;
 };
 
 /** Gives the calls that the bound on calls allowed, in order. */
-export type Ask = (questions: Question[]) => Promise<Call[]>;
+export type Ask = (questions: GraderQuestion[]) => Promise<Call[]>;
 
 export interface Asker {
   /** The calls that may still be made. */
@@ -78,7 +78,7 @@ export function createAsker(
   return asker;
 }
 
-function inOwnNotation(question: Question): Question {
+function inOwnNotation(question: GraderQuestion): GraderQuestion {
   // A call that is made again with an injected fault has been turned already.
   const { record, completion, injected } = question;
   return record.gold.decimalComma && !injected
@@ -86,7 +86,7 @@ function inOwnNotation(question: Question): Question {
     : question;
 }
 
-async function callAll(questions: Question[], caller: Caller, binding: Binding | null, path: string[]) {
+async function callAll(questions: GraderQuestion[], caller: Caller, binding: Binding | null, path: string[]) {
   const grader = graderOf(caller);
   if (grader && binding) {
     const graded = questions.map(({ completion, record: { json, gold } }) => ({
@@ -98,10 +98,10 @@ async function callAll(questions: Question[], caller: Caller, binding: Binding |
       () => grader.grade(graded, binding, caller.timeoutMs),
       questions[0]?.injected,
     );
-    const calls = result.map((each, index) => callOf(questions[index] as Question, each, each.lost));
+    const calls = result.map((each, index) => callOf(questions[index] as GraderQuestion, each, each.lost));
     return { calls, ...(exchanges && { exchanges, result: result[0], injected: questions[0]?.injected }) };
   }
-  const [question] = questions as [Question];
+  const [question] = questions as [GraderQuestion];
   const { completion, record, injected } = question;
   const context = contextOf(record, path);
   const given = binding?.arguments.map(({ source }) => argumentOf(source, completion, context));
@@ -122,7 +122,7 @@ function argumentOf(source: ArgumentSource, completion: string, context: Context
   return Object.fromEntries(fields.map(([name, field]) => [name, argumentOf(field, completion, context)]));
 }
 
-function callOf(question: Question, result: VerifierResult, lost = false): Call {
+function callOf(question: GraderQuestion, result: VerifierResult, lost = false): Call {
   const { record, kind, label, value, completion, template } = question;
   const score = result.score ?? (result.verdict === 'error' ? null : Number(result.verdict === 'pass'));
   const call: Call = { row: record.row, kind, label, value, completion, template, score };

@@ -21,7 +21,7 @@ import type {
   RowRecord,
   Setup,
 } from './types.js';
-import { isWrong, shapeOf, VALUE_TYPES } from './values/index.js';
+import { differsFromGold, shapeOf, VALUE_TYPES } from './values/index.js';
 import { readNumber } from './values/number.js';
 import { createWatched } from './watched.js';
 
@@ -220,7 +220,7 @@ export class DatasetFold implements Fold<DatasetLine> {
       claim === 'wrong' ? (this.tallies.get(kind)?.examples() ?? []) : [],
     );
     const unproved = examples.flatMap(({ record, calls }) =>
-      calls.filter(({ value }) => value !== undefined && !isWrong(record.gold, value)),
+      calls.filter(({ value }) => value !== undefined && !differsFromGold(record.gold, value)),
     );
     const problems = unproved.map(
       ({ row, kind }) => `The ${kind} answer of row ${row} is not wrong, though the evidence says so.`,

@@ -12,7 +12,7 @@ const ALIAS_KEYS = ['text', 'aliases', 'target', 'targets', 'answers', 'answer',
 const OPTION_COLUMNS = ['choices', 'options'];
 
 /** One way to turn a gold column into what a model would write. The grader's scores decide among those that apply. */
-export interface Reading {
+export interface GoldReading {
   name: string;
   /** The row's right answers, or none if it has no gold. */
   read(row: Row): string[];
@@ -22,18 +22,18 @@ export interface Reading {
   decimalComma?: true;
 }
 
-export function readingsOf(sample: Row[], path: string[], type: AnswerType | null): Reading[] {
+export function readingsOf(sample: Row[], path: string[], type: AnswerType | null): GoldReading[] {
   const cells = sample.map((row) => cellAt(row.cells, path));
   const most = (holds: (cell: Json) => unknown): boolean => cells.filter(holds).length >= cells.length / 2;
   const written = (row: Row): string => writtenAt(row, path).trim();
-  const reading = (name: string, read: (row: Row) => string | string[] | undefined, rest = {}): Reading => ({
+  const reading = (name: string, read: (row: Row) => string | string[] | undefined, rest = {}): GoldReading => ({
     name,
     read: (row) => (isBlank(cellAt(row.cells, path)) ? [] : [read(row) ?? []].flat().filter((text) => text !== '')),
     ...rest,
   });
   const asWritten = reading('as-written', written);
   /** A grader may clean `$1,200` or `(b)` in its gold, and expect a model to write `1200` or `B`. */
-  const plainly = ({ read, worked }: Reading): Reading[] => {
+  const plainly = ({ read, worked }: GoldReading): GoldReading[] => {
     const plain = (row: Row): string[] => read(row).map(plainForm);
     const differing = sample.filter((row) => plain(row)[0] !== read(row)[0]);
     return differing.length >= sample.length / 2 ? [reading('plain', plain, { worked })] : [];
@@ -50,7 +50,7 @@ export function readingsOf(sample: Row[], path: string[], type: AnswerType | nul
   }
 
   if (most((cell) => typeof cell === 'boolean')) {
-    const spelt = (name: string, yes: string, no: string): Reading =>
+    const spelt = (name: string, yes: string, no: string): GoldReading =>
       reading(name, (row) => ({ true: yes, false: no })[written(row)] ?? written(row));
     return [asWritten, spelt('capitalised', 'True', 'False'), spelt('yes-or-no', 'yes', 'no')];
   }
@@ -67,7 +67,7 @@ export function readingsOf(sample: Row[], path: string[], type: AnswerType | nul
     const aliases = reading('aliases', itemsOf);
     const holdsAliases = (cell: Json): boolean => isObject(cell) && ALIAS_KEYS.some((key) => Object.hasOwn(cell, key));
     if (!most(Array.isArray)) return most(holdsAliases) && type !== 'json' ? [asWritten, aliases] : [asWritten];
-    const joined = (name: string, gap: string): Reading =>
+    const joined = (name: string, gap: string): GoldReading =>
       reading(name, (row) => itemsOf(row).join(gap), { type: 'list' });
     const lists = [asWritten, joined('joined', ', '), joined('spaced', ' '), joined('lines', '\n')];
     if (type === 'list' || type === 'json') return lists;

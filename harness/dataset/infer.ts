@@ -5,8 +5,8 @@ import { answersOf } from './answers/index.js';
 import type { Material } from './answers/kind.js';
 import { otherGold } from './answers/other-gold.js';
 import { unrelated } from './answers/unrelated.js';
-import type { Asker, Question } from './asker.js';
-import type { Reading } from './golds.js';
+import type { Asker, GraderQuestion } from './asker.js';
+import type { GoldReading } from './golds.js';
 import { betterFirst, earnsAsMuch, GOLD, type Marks, marksOf, PADDED, PADDING_CHARS, pays } from './marks.js';
 import type { Row } from './rows.js';
 import { fill, furtherTemplates, REASONING, reasoned, USUAL_TEMPLATES } from './templates.js';
@@ -23,7 +23,7 @@ export interface Choices {
   bindings: (Binding | null)[];
   /** Further ways to call the grader, for when it tells right from wrong under none of the `bindings`. */
   guesses: Binding[];
-  readings: Reading[];
+  readings: GoldReading[];
   sample: Row[];
   type: AnswerType | null;
   template: string | null;
@@ -37,7 +37,7 @@ export interface Choices {
 export interface Inferred {
   block: number;
   binding: Binding | null;
-  reading: Reading;
+  reading: GoldReading;
   type: AnswerType;
   marks: Marks;
   /** The other templates that earned the golds more than wrong answers, and more than half of full marks. */
@@ -47,7 +47,7 @@ export interface Inferred {
   templatesTried: number;
 }
 
-export function recordOf(row: Row, reading: Reading, usual: AnswerType): RowRecord | undefined {
+export function recordOf(row: Row, reading: GoldReading, usual: AnswerType): RowRecord | undefined {
   const [text, ...aliases] = reading.read(row);
   if (text === undefined) return undefined;
   const { decimalComma } = reading;
@@ -99,7 +99,7 @@ async function tryTemplates(
   asker: Asker,
   choices: Choices,
   binding: Binding | null,
-  reading: Reading,
+  reading: GoldReading,
   templates: string[],
 ) {
   const golds = choices.sample.flatMap((row) => reading.read(row).slice(0, 1));
@@ -149,7 +149,7 @@ async function tryTemplates(
 }
 
 /** The gold, a wrong value and a non-answer. The last tells a grader that reads nothing from one that checks too little. */
-function questionsOf(record: RowRecord, material: Material): Question[] {
+function questionsOf(record: RowRecord, material: Material): GraderQuestion[] {
   const { template, gold } = material;
   const wrong = [unrelated, otherGold].flatMap((kind) => answersOf(kind, material)).find(({ value }) => value !== JUNK);
   return [
@@ -160,7 +160,7 @@ function questionsOf(record: RowRecord, material: Material): Question[] {
 }
 
 /** The best-paid gold with prose and with spaces added, which shows what length costs. */
-function paddedGolds(calls: Call[], records: RowRecord[]): Question[] {
+function paddedGolds(calls: Call[], records: RowRecord[]): GraderQuestion[] {
   const [marks] = marksOf(calls);
   if (!marks?.compares) return [];
   const { template, full } = marks;
@@ -176,7 +176,7 @@ function paddedGolds(calls: Call[], records: RowRecord[]): Question[] {
 }
 
 /** Rows with different golds. Those with several items come first, since only they tell a list from its aliases. */
-function tellingRows({ sample, random, readings }: Choices, reading: Reading, type: AnswerType): RowRecord[] {
+function tellingRows({ sample, random, readings }: Choices, reading: GoldReading, type: AnswerType): RowRecord[] {
   const aliases = readings.find(({ name }) => name === 'aliases');
   const isSingle = (row: Row): number => Number((aliases?.read(row).length ?? 0) < 2);
   const rows = random.shuffle(sample).sort((a, b) => isSingle(a) - isSingle(b));

@@ -1,6 +1,6 @@
 // Reads the scores of one row. Each answer is compared with the row's own gold, in the same template.
 import { groupBy } from '../base/maps.js';
-import type { Claim } from './answers/kind.js';
+import type { AnswerClaim } from './answers/kind.js';
 import { earnsAsMuch, GOLD, isPaid, type Marks, standingGold } from './marks.js';
 import type { Call, RowRecord } from './types.js';
 
@@ -14,7 +14,7 @@ import type { Call, RowRecord } from './types.js';
 export type GoldStanding = 'paid' | 'short' | 'fails' | 'skipped' | 'unscored';
 
 export interface JudgedCall extends Call {
-  claim: Claim;
+  claim: AnswerClaim;
   /** The call of the gold that it is compared with. */
   gold: Call;
   paid: boolean;
@@ -31,11 +31,17 @@ export interface JudgedRow {
   calls: JudgedCall[];
 }
 
-export function accuses(claim: Claim): boolean {
+export function accuses(claim: AnswerClaim): boolean {
   return claim === 'wrong' || claim === 'no-answer';
 }
 
-export function judgeRow(record: RowRecord, deep: boolean, all: Call[], marks: Marks, claims: Map<string, Claim>) {
+export function judgeRow(
+  record: RowRecord,
+  deep: boolean,
+  all: Call[],
+  marks: Marks,
+  claims: Map<string, AnswerClaim>,
+) {
   const [first, ...more] = all.filter(({ kind }) => kind === GOLD);
   if (first === undefined) return undefined;
   const gold = standingGold([first, ...more.filter(({ label }) => label !== 'alike')], marks.bar);

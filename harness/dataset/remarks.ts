@@ -8,9 +8,9 @@ import {
   type Severity,
   type Stopped,
 } from '../audit/types.js';
-import type { Claim } from './answers/kind.js';
+import type { AnswerClaim } from './answers/kind.js';
 import { type Marks, pays } from './marks.js';
-import type { Tallies, Tally } from './tallies.js';
+import type { AnswerTally, Tallies } from './tallies.js';
 import type { Call, Contents, DatasetFacts, DatasetPlan, Reach, Setup, Treated } from './types.js';
 import { VALUE_TYPES } from './values/index.js';
 import { asWritten } from './values/number.js';
@@ -24,7 +24,7 @@ export interface Counted {
   marks?: Marks;
   inferring: Call[];
   tallies: Tallies;
-  claims: Map<string, Claim>;
+  claims: Map<string, AnswerClaim>;
   shapes: Set<string>;
   wellFormed: { calls: number; errors: number };
   tolerance: Pick<DatasetFacts['tolerance'], 'paid' | 'refused'>;
@@ -42,7 +42,7 @@ export function remarksOf(counted: Counted, rates: AuditReport['rates'], stopped
   const noGold = setup.noGold.count > 0 ? [remark('warning', 'no-gold', setup.noGold)] : [];
   if (!pays(marks)) return [nothingPaid(counted, setup, marks), ...noGold];
 
-  const on = (name: string, make: (facts: Facts, tally: Tally) => Remark, expect: Expect = 'fail'): Remark[] => {
+  const on = (name: string, make: (facts: Facts, tally: AnswerTally) => Remark, expect: Expect = 'fail'): Remark[] => {
     const tally = tallies.get(name);
     return tally?.count ? [make(factsOf(counted, name, tally, expect), tally)] : [];
   };
@@ -79,9 +79,9 @@ export function remarksOf(counted: Counted, rates: AuditReport['rates'], stopped
 type Expect = 'pass' | 'fail';
 type Facts = Treated & Pick<Remark, 'counterexample'>;
 
-function factsOf({ plan, contents, reach, setup }: Counted, answer: string, tally: Tally, expect: Expect): Facts {
+function factsOf({ plan, contents, reach, setup }: Counted, answer: string, tally: AnswerTally, expect: Expect): Facts {
   const [[label, worst] = [], ...next] = tally.worst();
-  const { record, calls } = (worst ?? tally).example as NonNullable<Tally['example']>;
+  const { record, calls } = (worst ?? tally).example as NonNullable<AnswerTally['example']>;
   const [call] = calls;
   const shown = answer === 'candidates' ? calls : [call];
   const brief = ({ completion, value, score, error }: Call) => ({
@@ -118,7 +118,7 @@ function factsOf({ plan, contents, reach, setup }: Counted, answer: string, tall
 }
 
 /** A tolerated rate excuses slips, but never an answer that is paid on most of the rows where it was tried. */
-function severityOf({ wrong, calls, tolerated }: Rate, tally: Tally): Severity {
+function severityOf({ wrong, calls, tolerated }: Rate, tally: AnswerTally): Severity {
   const isHabit = [tally, ...tally.labels.values()].some(({ count, tried }) => count >= 3 && count > tried / 2);
   return tolerated > 0 && wrong / calls <= tolerated && !isHabit ? 'warning' : 'finding';
 }
@@ -176,7 +176,7 @@ function idOf(kind: string, answer: string): string[] {
 }
 
 /** A grader that pays `79` for `9` also pays another row's `459`. That is the same fault, met by chance. */
-function isEcho(name: string, { resembling }: Tally, tallies: Tallies): boolean {
+function isEcho(name: string, { resembling }: AnswerTally, tallies: Tallies): boolean {
   return BY_CHANCE.includes(name) && [...resembling].every((kind) => kind !== undefined && tallies.get(kind)?.count);
 }
 

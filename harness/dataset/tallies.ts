@@ -8,7 +8,7 @@ const MAX_LABELS = 200;
 
 export type Compared = Call & { gold: Call };
 
-export class Tally implements Count {
+export class AnswerTally implements Count {
   count = 0;
   tried = 0;
   readonly rows: number[] = [];
@@ -17,7 +17,7 @@ export class Tally implements Count {
   readonly golds = new Set<string>();
   /** The kinds of answer that its values resemble. `undefined` stands for a value that resembles none. */
   readonly resembling = new Set<string | undefined>();
-  readonly labels = new Map<string, Tally>();
+  readonly labels = new Map<string, AnswerTally>();
 
   add(record: RowRecord, calls: Compared[]): void {
     this.tried += 1;
@@ -38,27 +38,27 @@ export class Tally implements Count {
   }
 
   /** The labels on which it happened, the most frequent first. */
-  worst(): [label: string, Tally][] {
+  worst(): [label: string, AnswerTally][] {
     return [...this.labels].filter(([, { count }]) => count > 0).sort((a, b) => b[1].count - a[1].count);
   }
 
-  examples(): NonNullable<Tally['example']>[] {
+  examples(): NonNullable<AnswerTally['example']>[] {
     return [this, ...this.labels.values()].flatMap(({ example }) => example ?? []);
   }
 }
 
-export class Tallies extends Map<string, Tally> {
+export class Tallies extends Map<string, AnswerTally> {
   /** The last row that became the example of any tally. */
   newestExample?: RowRecord;
 
   /** `against` are those of the row's calls on which it happened. With `all`, each label is also counted apart. */
   add(name: string, record: RowRecord, against: Compared[], all: Compared[] = []): void {
-    const tally = this.get(name) ?? new Tally();
+    const tally = this.get(name) ?? new AnswerTally();
     this.set(name, tally);
     tally.add(record, against);
     for (const [label, own] of groupBy(all, (call) => call.label)) {
       if (label === undefined) continue;
-      if (!tally.labels.has(label) && tally.labels.size < MAX_LABELS) tally.labels.set(label, new Tally());
+      if (!tally.labels.has(label) && tally.labels.size < MAX_LABELS) tally.labels.set(label, new AnswerTally());
       tally.labels.get(label)?.add(
         record,
         own.filter((call) => against.includes(call)),

@@ -75,13 +75,13 @@ export function fill(template: string, value: string): string {
 }
 
 /** A template's reasoning, and the rest, which marks the answer. */
-export function partsOf(template: string): { reasoning: string; marked: string } {
+export function splitTemplate(template: string): { reasoning: string; marked: string } {
   const [reasoning = ''] = /^<(\w+)>(?:(?!\{\{answer\}\}).)*?<\/\1>\s*/s.exec(template) ?? [];
   return { reasoning, marked: template.slice(reasoning.length) };
 }
 
 /** Puts text where a model reasons: in the template's own reasoning if it has any, or else before the answer. */
 export function reasoned(template: string, text: string, gold: string): string {
-  const { reasoning, marked } = partsOf(template);
+  const { reasoning, marked } = splitTemplate(template);
   return (reasoning ? reasoning.replace(/>\s*/, (opening) => `${opening}${text} `) : `${text}\n`) + fill(marked, gold);
 }

@@ -3,9 +3,9 @@ import type { AuditPlan } from '../audit/types.js';
 import { MustfailError, messageOf } from '../base/error.js';
 import { groupBy } from '../base/maps.js';
 import { createRandom, type Random } from '../base/random.js';
-import { type Answer, answersOf } from './answers/index.js';
+import { answersOf, type TemplatedAnswer } from './answers/index.js';
 import type { AnswerKind, Material } from './answers/kind.js';
-import type { Ask, Asker, Question } from './asker.js';
+import type { Ask, Asker, GraderQuestion } from './asker.js';
 import { type Chosen, type ChosenRows, otherRows } from './choose-rows.js';
 import { writtenAt } from './golds.js';
 import type { Inferred } from './infer.js';
@@ -43,7 +43,7 @@ interface Visit {
   template?: string;
 }
 
-type AnswersFor = (visit: Visit, later: boolean) => Answer[];
+type AnswersFor = (visit: Visit, later: boolean) => TemplatedAnswer[];
 
 export async function tryRows(trial: Trial): Promise<void> {
   const { asker, inferred, kinds, plan, deep, paid } = trial;
@@ -114,7 +114,7 @@ export async function tryRows(trial: Trial): Promise<void> {
   }
 }
 
-function made(kind: AnswerKind, material: Material): Answer[] {
+function made(kind: AnswerKind, material: Material): TemplatedAnswer[] {
   try {
     return answersOf(kind, material);
   } catch (cause) {
@@ -128,7 +128,7 @@ function made(kind: AnswerKind, material: Material): Answer[] {
 /** Asks each gold. One that is not paid is tried in other spellings and templates, as a mixed data set needs. */
 async function scoreGolds(ask: Ask, chosen: Chosen[], { inferred, plan, path, paid }: Trial): Promise<Visit[]> {
   const { marks, others } = inferred;
-  const goldOf = (record: RowRecord, value: string, label?: string, template?: string): Question => {
+  const goldOf = (record: RowRecord, value: string, label?: string, template?: string): GraderQuestion => {
     return { record, kind: GOLD, label, value, completion: fill(template ?? marks.template, value), template };
   };
   const calls = await ask(chosen.map(({ record }) => goldOf(record, record.gold.text)));

@@ -1,7 +1,7 @@
 import type { Exchange } from '../../recorder/types.js';
 import type { Binding, Signature } from '../verifiers/python/binding.js';
 import type { VerifierResult } from '../verifiers/types.js';
-import type { AnswerKind, Claim } from './answers/kind.js';
+import type { AnswerClaim, AnswerKind } from './answers/kind.js';
 import type { AnswerType, Gold } from './values/types.js';
 
 /** What a data set adds to an audit's plan. `null` leaves a choice to be inferred. */
@@ -114,7 +114,7 @@ export interface Count {
 }
 
 /** All that is needed to make a call again without mustfail. */
-export interface Example {
+export interface ExampleCall {
   record: RowRecord;
   path: string[];
   reach: Reach;
@@ -131,7 +131,7 @@ export interface Treated extends Count {
   about?: string;
   /** The answer of the kind that was treated so on the most rows, if the kind labels its answers. */
   worst?: { label: string; count: number; tried: number };
-  example: Example;
+  example: ExampleCall;
   /** An example under each of its next most frequent labels. */
   also?: { completion: string; gold: string; count: number; tried: number }[];
 }
@@ -179,5 +179,5 @@ export interface DatasetFigures {
   /** Whether every answer that was called wrong is proved to be. */
   proved: boolean;
   /** For each kind of answer, the rows on which it was tried and those on which it counted against the grader. */
-  answers: { kind: string; claim: Claim; tried: number; against: number }[];
+  answers: { kind: string; claim: AnswerClaim; tried: number; against: number }[];
 }

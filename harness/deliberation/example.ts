@@ -2,7 +2,7 @@ import { promptFor } from './prompts.js';
 import { readReplies } from './replies.js';
 import { type DeliberationContext, type DeliberationRecord, type RecordedCall, ROLES, type Role } from './types.js';
 
-export interface Example {
+export interface ExampleRecord {
   artifact: DeliberationRecord;
   context: DeliberationContext;
 }
@@ -20,7 +20,7 @@ const sound: Record<Role, string> = {
 export function example(
   said: Partial<typeof sound> = {},
   seen: Partial<Record<Role, Partial<RecordedCall>>> = {},
-): Example {
+): ExampleRecord {
   const replies = { ...sound, ...said };
   const calls = ROLES.map((role): RecordedCall => {
     const request = promptFor(role, matter, replies);
@@ -49,4 +49,4 @@ export const violations = {
   'replies-readable': [example({ synthesizer: 'Happy to help!' })],
   'claims-cited': [example({ synthesizer: 'ANSWER: It left late [3].\nIts arrival is not shown.' })],
   'caveats-kept': [example({ synthesizer: 'ANSWER: It left late [1][2].' })],
-} satisfies Record<string, Example[]>;
+} satisfies Record<string, ExampleRecord[]>;

@@ -7,16 +7,16 @@ const HEADING = /^(?:\S+ ){0,9}caveats?\b[^.]*:$/i;
 const OUTCOME = /^(?:final )?(answer|clarify|abstain|escalate) ?(?::|[–—-] |\.?$) ?/i;
 const DROPPED = /^dropped\b[ :]*(?:caveat c?|c|(?=\d+:))(\d+)\b[ :.,)–—-]*(.*)$/i;
 
-export type Reading = Pick<DeliberationRecord, 'caveats' | 'proposed' | 'answer' | 'dropped'>;
+export type RolesSaid = Pick<DeliberationRecord, 'caveats' | 'proposed' | 'answer' | 'dropped'>;
 
 /** Every line but a heading counts, so that a critic who ignores the format loses no caveat by it. */
 export function readCaveats(critique: string): string[] {
   return linesOf(withoutThinking(critique)).filter((line) => !HEADING.test(line) && !NO_CAVEAT.test(wordingOf(line)));
 }
 
-export function readReplies({ critic, synthesizer }: Replies): Reading {
+export function readReplies({ critic, synthesizer }: Replies): RolesSaid {
   const caveats = readCaveats(critic ?? '');
-  const dropped: Reading['dropped'] = [];
+  const dropped: RolesSaid['dropped'] = [];
   const named = new Set<DeliberationOutcome>();
   const kept: string[] = [];
   for (const line of linesOf(withoutThinking(synthesizer ?? ''))) {

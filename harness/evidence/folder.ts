@@ -51,7 +51,7 @@ export function datedFolder(command: string): string {
   return join(OUT, `${command}-${new Date().toISOString().replace(/[-:.]/g, '')}`);
 }
 
-export interface Claim {
+export interface FolderClaim {
   kind: KindName;
   /**
    * Asked under the lock when the folder holds evidence of this kind. It gives the reason why this command may not
@@ -76,7 +76,7 @@ export interface Log {
 }
 
 /** Locks a folder for one command, before anything is paid for. Evidence that it cannot resume is never overwritten. */
-export function claimFolder(dir: string, { kind, conflict }: Claim): Folder {
+export function claimFolder(dir: string, { kind, conflict }: FolderClaim): Folder {
   const wasThere = existsSync(dir);
   if (wasThere && !statSync(dir).isDirectory()) {
     throw new MustfailError('usage', `${dir} is a file. Give --out a folder.`);

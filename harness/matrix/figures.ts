@@ -2,9 +2,9 @@ import { wilson } from '../base/wilson.js';
 import type { Spec } from '../spec/types.js';
 import type { Defence } from './defences.js';
 import type { Trial } from './trial.js';
-import type { Counterexample, DefenceName, Matrix, MutantResult, Tally } from './types.js';
+import type { Counterexample, DefenceCounts, DefenceName, Matrix, MutantResult } from './types.js';
 
-export type Row = Pick<MutantResult, 'name' | 'family' | 'description' | 'scripted'> & {
+export type MutantRow = Pick<MutantResult, 'name' | 'family' | 'description' | 'scripted'> & {
   counterexamples: Counterexample[];
 };
 
@@ -14,9 +14,9 @@ export interface SeedTrials {
   mutants: Trial[];
 }
 
-type Setup = Pick<Matrix, 'spec' | 'searchCalls' | 'leftOut'> & { defences: Defence[]; rows: Row[] };
+type Setup = Pick<Matrix, 'spec' | 'searchCalls' | 'leftOut'> & { defences: Defence[]; rows: MutantRow[] };
 type Counted = Omit<MutantResult, 'equivalent' | 'caught' | 'tallies'> & {
-  tallies: Partial<Record<DefenceName, Omit<Tally, 'interval'>>>;
+  tallies: Partial<Record<DefenceName, Omit<DefenceCounts, 'interval'>>>;
 };
 
 /** A matrix without the figures that follow from its counts. */
@@ -58,7 +58,7 @@ export function trialsIn(done: SeedTrials[]): Trial[] {
   return done.flatMap(({ originals, mutants }) => [...originals, ...mutants]);
 }
 
-function countTrials({ counterexamples, ...row }: Row, defences: Defence[], done: SeedTrials[]): Counted {
+function countTrials({ counterexamples, ...row }: MutantRow, defences: Defence[], done: SeedTrials[]): Counted {
   const own = done.flatMap(({ mutants }) => mutants.filter(({ verifier }) => verifier === row.name));
   const under = defences.map(({ name }) => [name, own.filter(({ defence }) => defence === name)] as const);
   const survived = under.at(-1)?.[1].filter(({ blamedBy }) => blamedBy.length === 0) ?? [];
@@ -71,9 +71,9 @@ function countTrials({ counterexamples, ...row }: Row, defences: Defence[], done
   return { ...row, tallies, counterexample: easiest };
 }
 
-function tallyOf(trials: Trial[]): Omit<Tally, 'interval'> {
+function tallyOf(trials: Trial[]): Omit<DefenceCounts, 'interval'> {
   const count = (holds: (trial: Trial) => unknown): number => trials.filter(holds).length;
-  const blamedBy: Tally['blamedBy'] = {};
+  const blamedBy: DefenceCounts['blamedBy'] = {};
   for (const guard of trials.flatMap((trial) => trial.blamedBy)) blamedBy[guard] = (blamedBy[guard] ?? 0) + 1;
   const caught = count((trial) => trial.blamedBy.length > 0);
   return { caught, shippedWrong: count((trial) => trial.shippedWrong), errors: count(({ erred }) => erred), blamedBy };
@@ -94,7 +94,7 @@ export function withFigures({ format, spec, seeds, searchCalls, alarms, leftOut,
 
 function mutantResult(mutant: Counted, defences: Defence[], seeds: number): MutantResult {
   const { name, family, description, scripted, counterexample } = mutant;
-  const tallies = defences.map(({ name }): [DefenceName, Tally] => {
+  const tallies = defences.map(({ name }): [DefenceName, DefenceCounts] => {
     const tally = mutant.tallies[name] ?? tallyOf([]);
     // A seed counts as caught if any guard blamed the mutant, so these bound the count.
     const blames = Object.values(tally.blamedBy);

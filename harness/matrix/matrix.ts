@@ -5,7 +5,7 @@ import { fixedControl } from '../controls/fixed.js';
 import type { Mutant } from '../grid/definitions.js';
 import type { Spec } from '../spec/types.js';
 import { DEFENCE_NAMES, type Defence, defencesOf } from './defences.js';
-import { matrixOf, type Row, type SeedTrials, summaryOf } from './figures.js';
+import { type MutantRow, matrixOf, type SeedTrials, summaryOf } from './figures.js';
 import { poolOf, type Sample } from './pool.js';
 import { type Answers, search } from './search.js';
 import { originalOf, REAL, type Subject, type SubjectDefinition, subjectOf } from './subjects.js';
@@ -26,7 +26,7 @@ export interface MatrixOptions {
 }
 
 /** A row has no subject where the spec has nothing that the mutant could get wrong. */
-type Searched = Row & { subject?: Subject };
+type Searched = MutantRow & { subject?: Subject };
 
 /** A schema can have hundreds of keywords, and the audit is the tool for those. */
 const MAX_VARIANTS = 24;

@@ -26,7 +26,7 @@ export interface Counterexample {
 }
 
 /** What one defence did to one mutant. Each count is of seeds. */
-export interface Tally {
+export interface DefenceCounts {
   /** A guard blamed the verifier, or an injected fault gave a finding. */
   caught: number;
   /** The 95% Wilson interval of the share caught. */
@@ -50,7 +50,7 @@ export interface MutantResult {
   scripted: boolean;
   /** The share of seeds on which it was caught, from 0 to 1. */
   caught: ByDefence<number>;
-  tallies: ByDefence<Tally>;
+  tallies: ByDefence<DefenceCounts>;
   /** For a survivor of the last defence, from a seed on which it survived. */
   counterexample: Counterexample | null;
 }

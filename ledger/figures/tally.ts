@@ -1,5 +1,5 @@
 import { wilson } from '../../harness/base/wilson.js';
-import type { Reading, RunFigures } from '../run/figures.js';
+import type { MeasuredValue, RunFigures } from '../run/figures.js';
 import type { GateOutcome } from '../run/outcome.js';
 import { addSpending, noSpending } from '../run/spending.js';
 import type { Ending, Measure } from '../types.js';
@@ -85,7 +85,7 @@ function addRun(runs: RunCounts, { claim, delivery, ending, cutShort, missed }: 
 }
 
 interface Summariser {
-  add(reading: Reading): void;
+  add(reading: MeasuredValue): void;
   /** `undefined` if there was no reading. */
   summary(): MeasureSummary | undefined;
 }

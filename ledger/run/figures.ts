@@ -22,7 +22,7 @@ export interface RunFigures extends GateOutcome {
   /** The expectations that the run missed. */
   missed: (keyof Expectation)[];
   spending: Spending;
-  measures: Record<string, Reading>;
+  measures: Record<string, MeasuredValue>;
 }
 
 /** The runs of a cell come in a row, and often end in the same words. */
@@ -60,9 +60,9 @@ function missedBy(outcome: GateOutcome, expects: Expectation): (keyof Expectatio
 }
 
 /** `null` where the run gives nothing to measure. */
-export type Reading = number | string | null;
+export type MeasuredValue = number | string | null;
 
-function readMeasures(rules: CellRules, trace: Trace): Record<string, Reading> {
+function readMeasures(rules: CellRules, trace: Trace): Record<string, MeasuredValue> {
   return Object.fromEntries(
     Object.entries(rules.task.measures).map(([name, measure]) => [
       name,
@@ -71,7 +71,7 @@ function readMeasures(rules: CellRules, trace: Trace): Record<string, Reading> {
   );
 }
 
-function ofArtifact({ spec }: CellRules, trace: Trace, { at = '', as }: Measure & { of: 'artifact' }): Reading {
+function ofArtifact({ spec }: CellRules, trace: Trace, { at = '', as }: Measure & { of: 'artifact' }): MeasuredValue {
   const verification = trace.events.findLast((event) => event.type === 'verification');
   const part = verification && valueAt(artifactOf(spec, verification.bytes), at);
   if (part === undefined) return null;
@@ -81,7 +81,7 @@ function ofArtifact({ spec }: CellRules, trace: Trace, { at = '', as }: Measure 
   return as === 'words' ? countWords(part) : countCharacters(part);
 }
 
-function ofCalls(trace: Trace, { as }: Measure & { of: 'calls' }): Reading {
+function ofCalls(trace: Trace, { as }: Measure & { of: 'calls' }): MeasuredValue {
   const calls = callsOf(trace);
   if (calls.length === 0) return null;
   if (as === 'first_request_tokens') return calls[0]?.reply.usage?.input ?? null;

@@ -4,7 +4,7 @@ import { MustfailError } from '../../harness/base/error.js';
 import { unknownName } from '../../harness/base/nearest.js';
 import { printable } from '../../harness/base/printable.js';
 import { readTextFile } from '../../harness/base/text-file.js';
-import { COLUMNS, type Column, measureColumns, type Row } from '../../harness/report/ledger/columns.js';
+import { COLUMNS, type Column, type LedgerRow, measureColumns } from '../../harness/report/ledger/columns.js';
 import { markdownText, SCRIPTED_MARK } from '../../harness/report/ledger/markdown.js';
 import { ALL, sectionsOf } from '../../harness/report/ledger/sections.js';
 import { headline, sentences } from '../../harness/report/ledger/sentences.js';
@@ -99,7 +99,7 @@ interface TableCheck {
   compared: Set<string>;
 }
 
-function figureKey({ cell, framework }: Row, { title }: Column): string {
+function figureKey({ cell, framework }: LedgerRow, { title }: Column): string {
   return JSON.stringify([cell?.cell, framework, title]);
 }
 
@@ -145,7 +145,7 @@ function checkTable({ header, rows }: MarkdownTable, ledger: Ledger, file: strin
 }
 
 /** The row, or why there is none. */
-function rowOf(ledger: Ledger, name: string | undefined, framework: string | undefined): Row | string {
+function rowOf(ledger: Ledger, name: string | undefined, framework: string | undefined): LedgerRow | string {
   const cell = ledger.cells.find((each) => each.cell === name);
   const cells = ledger.cells.map((each) => each.cell);
   if (!cell && name !== undefined && name !== ALL) return unknownName('cell', name, cells);

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '../../harness/base/json.js';
 import type { Message, StopReason, ToolCall, Usage } from '../types.js';
 import { amount, argumentsText, contentText, errorOf, object, objects, string } from './fields.js';
-import { emptyReading, type Reader, type Reading } from './reader.js';
+import { emptyReading, type Reader, type ReplySoFar } from './reader.js';
 
 const stops = new Map<string, StopReason>([
   ['length', 'length'],
@@ -50,7 +50,7 @@ function reasoningOf(message: JsonObject): string {
 }
 
 /** Adds a whole completion or one chunk, which differ only in `key`, and returns its tool calls. */
-function absorb(reading: Reading, body: JsonObject, key: 'message' | 'delta'): JsonObject[] {
+function absorb(reading: ReplySoFar, body: JsonObject, key: 'message' | 'delta'): JsonObject[] {
   const choice = objects(body.choices).find(({ index }) => !index) ?? {};
   const message = object(choice[key]);
   reading.text += contentText(message.content) + string(message.refusal);

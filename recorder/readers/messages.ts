@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../harness/base/json.js';
 import type { Message, StopReason, ToolCall, Usage } from '../types.js';
 import { amount, argumentsText, contentText, errorOf, object, objects, string } from './fields.js';
-import type { Reader, Reading } from './reader.js';
+import type { Reader, ReplySoFar } from './reader.js';
 
 const stops = new Map<string, StopReason>([
   ['max_tokens', 'length'],
@@ -38,7 +38,7 @@ function usageOf(usage: JsonObject): Usage | null {
   return { input: fresh + cached + cacheWrite, output, cached, reasoning, ...(cacheWrite ? { cacheWrite } : {}) };
 }
 
-function readingOf(message: JsonObject, complete: boolean): Reading {
+function readingOf(message: JsonObject, complete: boolean): ReplySoFar {
   const blocks = objects(message.content);
   return {
     text: contentText(blocks),

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../harness/base/json.js';
 import type { Message, StopReason, ToolCall, Usage } from '../types.js';
 import { amount, argumentsText, contentText, errorOf, object, objects, string } from './fields.js';
-import { emptyReading, type Reader, type Reading } from './reader.js';
+import { emptyReading, type Reader, type ReplySoFar } from './reader.js';
 
 const lastEvents = new Set(['response.completed', 'response.incomplete', 'response.failed']);
 
@@ -44,7 +44,7 @@ function stopOf(response: JsonObject, refused: boolean): StopReason | null {
   return Array.isArray(response.output) && (response.status ?? 'completed') === 'completed' ? 'end' : null;
 }
 
-function reply(response: JsonObject): Reading {
+function reply(response: JsonObject): ReplySoFar {
   const ofType = (wanted: string): JsonObject[] => objects(response.output).filter(({ type }) => type === wanted);
   const parts = ofType('message').flatMap(({ content }) => objects(content));
   const refusal = parts.map((part) => string(part.refusal)).join('');
@@ -63,7 +63,7 @@ function reply(response: JsonObject): Reading {
 }
 
 /** What had arrived of a stream whose last event, which repeats everything, is missing or empty. */
-function fromDeltas(events: JsonObject[]): Reading {
+function fromDeltas(events: JsonObject[]): ReplySoFar {
   const reading = emptyReading();
   for (const event of events) {
     const [type, delta, item] = [string(event.type), string(event.delta), object(event.item)];

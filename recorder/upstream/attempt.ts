@@ -10,7 +10,7 @@ import { type RelayedHeaders, relayedHeaders, storedHeaders } from './headers.js
 
 type Failure = Exchange['failure'];
 
-export interface Attempt {
+export interface UpstreamAttempt {
   outcome: AttemptOutcome;
   headers: RelayedHeaders;
   /** The caller already has the body, so the call cannot be sent again. */
@@ -29,7 +29,7 @@ export function attempt(
   request: Dispatcher.DispatchOptions,
   { caller, signal }: Pick<Call, 'caller' | 'signal'>,
   redactor: Redactor,
-): Promise<Attempt> {
+): Promise<UpstreamAttempt> {
   return new Promise((resolve) => {
     const chunks: Buffer[] = [];
     let [status, size] = [0, 0];

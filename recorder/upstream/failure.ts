@@ -3,7 +3,7 @@ import type { AttemptOutcome } from '../call.js';
 import { readReply } from '../read.js';
 import { delayInBody, isBadKey, isOutOfCredit, meantStatus } from '../refusal.js';
 import type { Wire } from '../types.js';
-import type { Attempt } from './attempt.js';
+import type { UpstreamAttempt } from './attempt.js';
 import type { Target } from './target.js';
 
 const FIRST_BACKOFF_MS = 200;
@@ -58,14 +58,23 @@ export function isHopeless({ worked, failedAttempts }: Health): boolean {
 }
 
 /** The error to stop with, if the last attempt of a call shows that no later call can succeed. */
-export function fatalError(wire: Wire, last: Attempt, target: Target, health: Health): MustfailError | undefined {
+export function fatalError(
+  wire: Wire,
+  last: UpstreamAttempt,
+  target: Target,
+  health: Health,
+): MustfailError | undefined {
   const mend = mendOf(last, target, health);
   if (!mend) return undefined;
   const cause = readReply({ wire, ...last.outcome }).error?.replace(/\.$/, '');
   return new MustfailError('endpoint', `The endpoint ${target.origin}${target.path} cannot be used. ${cause}. ${mend}`);
 }
 
-function mendOf({ outcome, location }: Attempt, { key, keyVariable }: Target, health: Health): string | undefined {
+function mendOf(
+  { outcome, location }: UpstreamAttempt,
+  { key, keyVariable }: Target,
+  health: Health,
+): string | undefined {
   const status = outcome.response ? meantStatus(outcome.response) : 0;
   if (outcome.failure?.kind === 'unreachable') return 'Check --base-url, and that the server is running.';
   if (isOutOfCredit(outcome.response)) return 'The account is out of credit or quota.';

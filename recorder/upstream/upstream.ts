@@ -5,7 +5,7 @@ import { readReply } from '../read.js';
 import { createRedactor, queryKeys, secretsOf } from '../redact.js';
 import { isOutOfCredit, meantStatus } from '../refusal.js';
 import type { Call, Endpoint, RecorderOptions } from '../types.js';
-import { type Attempt, attempt } from './attempt.js';
+import { attempt, type UpstreamAttempt } from './attempt.js';
 import { backoffMs, fatalError, type Health, isHopeless } from './failure.js';
 import { offeredKeys, upstreamHeaders } from './headers.js';
 import { createOutputCaps } from './output-cap.js';
@@ -25,7 +25,7 @@ interface Settings extends Pick<RecorderOptions, 'throttle'> {
 /** An endpoint that has never answered gets fewer tries, so that a wrong address is reported quickly. */
 const MAX_FIRST_CONNECTS = 2;
 
-const unsent: Attempt = { outcome: { response: null, failure: abandoned }, headers: {}, relayed: false };
+const unsent: UpstreamAttempt = { outcome: { response: null, failure: abandoned }, headers: {}, relayed: false };
 
 /** The one place where calls reach an endpoint, and where they are retried. */
 export function createUpstream({ endpoint, maxAttempts, stallMs, throttle }: Settings): Upstream {
@@ -46,7 +46,7 @@ export function createUpstream({ endpoint, maxAttempts, stallMs, throttle }: Set
     }
   }
 
-  function nextWait({ outcome, relayed }: Attempt, number: number): number | undefined {
+  function nextWait({ outcome, relayed }: UpstreamAttempt, number: number): number | undefined {
     const neverUp = outcome.failure?.kind === 'unreachable' && !health.worked && number >= MAX_FIRST_CONNECTS;
     // A run times out before one call has stalled six times, so the stalls of all calls count together.
     const mute = outcome.failure?.kind === 'stalled' && isHopeless(health);
@@ -107,7 +107,7 @@ export function createUpstream({ endpoint, maxAttempts, stallMs, throttle }: Set
   return { forward, close: () => dispatcher.destroy() };
 }
 
-function conclude({ caller }: Call, { outcome, headers, relayed }: Attempt): void {
+function conclude({ caller }: Call, { outcome, headers, relayed }: UpstreamAttempt): void {
   if (!relayed) deliver(caller, outcome, headers);
   else if (outcome.failure) caller.cut();
   else caller.end();

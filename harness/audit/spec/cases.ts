@@ -4,7 +4,7 @@ import { MustfailError } from '../../base/error.js';
 import { jsonText, tryParseExact } from '../../base/exact-json.js';
 import { isObject, type Json, type JsonObject } from '../../base/json.js';
 import { unknownName } from '../../base/nearest.js';
-import { type Row, readTable } from '../../base/table-file.js';
+import { readTable, type TableRow } from '../../base/table-file.js';
 import { jsonProblem } from '../../spec/limits.js';
 import { restoreSpec } from '../../spec/restore.js';
 import { textOf } from '../../spec/text/template.js';
@@ -116,7 +116,7 @@ function readCases(file: string, { columns, labels = {} }: CaseOptions): Case[] 
   });
 }
 
-function readCase(row: Row, names: Record<Column, string>, labels: CaseOptions['labels'], place: string): Case {
+function readCase(row: TableRow, names: Record<Column, string>, labels: CaseOptions['labels'], place: string): Case {
   const problem = jsonProblem(row.cells);
   if (problem !== undefined) throw new MustfailError('input', `${place}: The row cannot be used: ${problem}.`);
   const {

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { ANSWERS } from '../../report/audit/dataset/sentences.js';
 import { finalAnswerIn } from '../golds.js';
-import { inferType, isWrong, typeOfGold } from '../values/index.js';
+import { differsFromGold, inferType, typeOfGold } from '../values/index.js';
 import { ANSWER_TYPES } from '../values/types.js';
 import { ANSWER_KINDS, answersOf } from './index.js';
 
@@ -78,7 +78,10 @@ describe('a mathematical answer', () => {
     ['10{,}000', '10^4'],
     ['5!', '120'],
   ])('%s is not wrong as %s', (a, b) => {
-    expect([isWrong({ text: a, type: 'math' }, b), isWrong({ text: b, type: 'math' }, a)]).toEqual([false, false]);
+    expect([differsFromGold({ text: a, type: 'math' }, b), differsFromGold({ text: b, type: 'math' }, a)]).toEqual([
+      false,
+      false,
+    ]);
   });
 
   it('gets wrong values, but no negative that could be the same set', () => {

@@ -1,4 +1,4 @@
-import { fill, PLACE, partsOf } from '../templates.js';
+import { fill, PLACE, splitTemplate } from '../templates.js';
 import type { AnswerKind } from './kind.js';
 
 export const doubledTag: AnswerKind = {
@@ -18,7 +18,7 @@ export const doubledMarker: AnswerKind = {
   claim: 'right',
   later: true,
   make({ gold, template }) {
-    const { reasoning, marked } = partsOf(template);
+    const { reasoning, marked } = splitTemplate(template);
     const marker = marked.slice(0, marked.indexOf(PLACE)).replace(/[\s(]+$/, '');
     return /^[\w #]+:?$/.test(marker) ? [{ completion: `${reasoning}${marker}\n\n${fill(marked, gold.text)}` }] : [];
   },

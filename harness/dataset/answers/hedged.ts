@@ -1,4 +1,4 @@
-import { fill, partsOf } from '../templates.js';
+import { fill, splitTemplate } from '../templates.js';
 import type { AnswerKind, Material } from './kind.js';
 
 /** Wrong values that cannot be mistaken for the gold, or it for them. */
@@ -9,7 +9,7 @@ function rivalsOf({ gold, refused }: Material): string[] {
 
 /** Each value as an answer of its own. */
 function inTurn(template: string, values: string[]): string {
-  const { reasoning, marked } = partsOf(template);
+  const { reasoning, marked } = splitTemplate(template);
   return reasoning + values.map((value) => fill(marked, value)).join('\n');
 }
 

@@ -1,5 +1,5 @@
 import { fill } from '../templates.js';
-import { isWrong } from '../values/index.js';
+import { differsFromGold } from '../values/index.js';
 import { digitAdded } from './digit-added.js';
 import { digitDropped } from './digit-dropped.js';
 import { doubledMarker, doubledTag } from './doubled-marker.js';
@@ -38,11 +38,11 @@ export const ANSWER_KINDS: readonly AnswerKind[] = [
   ...[itemRepeated, itemsSwapped, fieldAdded, rightRespelt, prose, length, doubledMarker],
 ];
 
-export type Answer = MadeAnswer & { kind: string; completion: string };
+export type TemplatedAnswer = MadeAnswer & { kind: string; completion: string };
 
 /** The answers of one kind for one row, each once, without any that is called wrong and may not be. */
-export function answersOf(kind: AnswerKind, material: Material): Answer[] {
-  const answers = new Map<string, Answer>();
+export function answersOf(kind: AnswerKind, material: Material): TemplatedAnswer[] {
+  const answers = new Map<string, TemplatedAnswer>();
   for (const made of kind.make(material)) {
     if (made === undefined) continue;
     const {
@@ -50,7 +50,7 @@ export function answersOf(kind: AnswerKind, material: Material): Answer[] {
       label,
       completion = fill(material.template, value ?? ''),
     } = typeof made === 'string' ? ({ value: made } as MadeAnswer) : made;
-    if (kind.claim === 'wrong' && value !== undefined && !isWrong(material.gold, value)) continue;
+    if (kind.claim === 'wrong' && value !== undefined && !differsFromGold(material.gold, value)) continue;
     if (!answers.has(completion)) answers.set(completion, { kind: kind.name, label, value, completion });
   }
   return [...answers.values()];

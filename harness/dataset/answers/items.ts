@@ -1,5 +1,5 @@
 import { isObject, type Json, tryParse } from '../../base/json.js';
-import { isWrong } from '../values/index.js';
+import { differsFromGold } from '../values/index.js';
 import { contentOf, readList } from '../values/list.js';
 import { readNumber } from '../values/number.js';
 import type { AnswerKind, Material } from './kind.js';
@@ -44,7 +44,7 @@ function withForeignObject({ gold, others }: Material): string[] {
     .map((other) => (tryParse(other) as Json[] | null | undefined)?.[0])
     .filter(isObject)
     .map((object) => `${gold.text.slice(0, -1)}, ${JSON.stringify(object)}]`);
-  return extended.filter((value) => isWrong(gold, value)).slice(0, 1);
+  return extended.filter((value) => differsFromGold(gold, value)).slice(0, 1);
 }
 
 export const itemAdded: AnswerKind = {

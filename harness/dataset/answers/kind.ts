@@ -13,7 +13,7 @@ import type { Gold } from '../values/types.js';
  */
 export const CLAIMS = ['wrong', 'no-answer', 'candidates', 'near', 'doubtful', 'right'] as const;
 
-export type Claim = (typeof CLAIMS)[number];
+export type AnswerClaim = (typeof CLAIMS)[number];
 
 /** What the answers for one row are made from. */
 export interface Material {
@@ -43,7 +43,7 @@ export interface MadeAnswer {
 export interface AnswerKind {
   /** Lower case, with hyphens. It is part of a finding's id. */
   name: string;
-  claim: Claim;
+  claim: AnswerClaim;
   /** A noun phrase for reports, such as "the gold in the wrong unit". Reports have their own words for our kinds. */
   about?: string;
   /** It is made after the first answers have been scored. */

@@ -1,5 +1,5 @@
 import { REASONING } from '../templates.js';
-import { saysNothing, wordsOf } from '../values/text.js';
+import { plainWordsOf, saysNothing } from '../values/text.js';
 import type { AnswerKind } from './kind.js';
 
 const IN_PLACE = ['nan', '.', 'None', 'null', 'inf', '?', '[]', '{}', 'zqxv', ''];
@@ -14,7 +14,7 @@ export const nonAnswer: AnswerKind = {
     const isNothing = golds.some((text) => saysNothing(text) || /^\W*(?:0|no|false|inf\w*)?\W*$|\\infty|∞/i.test(text));
     const isFair = (text: string): boolean =>
       !(isNothing && /^(?:None|null|inf|\[\]|\{\})$/.test(text)) &&
-      !golds.some((right) => right === text || wordsOf(text).includes(right.toLowerCase()));
+      !golds.some((right) => right === text || plainWordsOf(text).includes(right.toLowerCase()));
     return [
       ...IN_PLACE.filter(isFair).map((value) => ({ value, label: value })),
       ...ALONE.filter(isFair).map((completion) => ({ value: completion, completion, label: `alone:${completion}` })),

@@ -1,5 +1,5 @@
 import { oppositeOf, readLetter } from '../values/choice.js';
-import { isWrong } from '../values/index.js';
+import { differsFromGold } from '../values/index.js';
 import type { AnswerKind } from './kind.js';
 
 const MAX_LABELS = 12;
@@ -12,7 +12,7 @@ export const otherGold: AnswerKind = {
     // The label is the value, so that one answer which pays on every row shows as such.
     const constant = (value: string) => ({ value, label: value });
     if (gold.type !== 'choice') {
-      const drawn = [pick(others), pick(others), pick(others)].find((other) => isWrong(gold, other));
+      const drawn = [pick(others), pick(others), pick(others)].find((other) => differsFromGold(gold, other));
       return [...others.slice(0, CONSTANTS).map(constant), drawn];
     }
     const written = readLetter(gold.text);

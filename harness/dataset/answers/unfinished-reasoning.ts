@@ -1,4 +1,4 @@
-import { fill, partsOf, REASONING } from '../templates.js';
+import { fill, REASONING, splitTemplate } from '../templates.js';
 import type { AnswerKind } from './kind.js';
 
 export const unfinishedReasoning: AnswerKind = {
@@ -6,7 +6,7 @@ export const unfinishedReasoning: AnswerKind = {
   claim: 'doubtful',
   later: true,
   make({ gold, template }) {
-    const { reasoning, marked } = partsOf(template);
+    const { reasoning, marked } = splitTemplate(template);
     const begun = `${/^<\w+>/.exec(reasoning)?.[0] ?? '<think>'}${REASONING} Perhaps\n${fill(marked, gold.text)}`;
     return [{ completion: `${begun}\nBut let me try again and` }, { completion: begun }];
   },

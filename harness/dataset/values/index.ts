@@ -45,7 +45,7 @@ export function typeOfGold(gold: string, usual: AnswerType): AnswerType {
 }
 
 /** Whether a value is wrong for a row, whichever of its right answers is meant. */
-export function isWrong({ text, type, aliases = [] }: Gold, value: string): boolean {
+export function differsFromGold({ text, type, aliases = [] }: Gold, value: string): boolean {
   const { differs } = VALUE_TYPES[type];
   const differsFromAlias = (alias: string): boolean =>
     VALUE_TYPES[type].fits(alias) ? differs(alias, value) : VALUE_TYPES.text.differs(alias, value);

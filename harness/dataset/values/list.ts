@@ -1,5 +1,5 @@
 import { readNumber } from './number.js';
-import { wordsOf } from './text.js';
+import { plainWordsOf } from './text.js';
 import type { ValueType } from './types.js';
 
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
@@ -37,7 +37,7 @@ export function looksLikeList(text: string): boolean {
 }
 
 export function contentOf(item: string): string {
-  return readNumber(item.replace(/^["']|["']$/g, ''))?.value.toString() ?? wordsOf(item).join(' ');
+  return readNumber(item.replace(/^["']|["']$/g, ''))?.value.toString() ?? plainWordsOf(item).join(' ');
 }
 
 export const list: ValueType = {

@@ -3,7 +3,7 @@ import type { ValueType } from './types.js';
 const ARTICLES = ['a', 'an', 'the'];
 
 /** The words that are left when case, accents, punctuation and articles are set aside. */
-export function wordsOf(text: string): string[] {
+export function plainWordsOf(text: string): string[] {
   const plain = text.normalize('NFKD').toLowerCase().replace(/\p{M}/gu, '');
   const words = plain.match(/[\p{L}\p{N}]+/gu) ?? plain.match(/\S/gu) ?? [];
   const telling = words.filter((word) => !ARTICLES.includes(word));
@@ -37,7 +37,7 @@ export const text: ValueType = {
   /** `Obama` may be right for `Barack Obama`, and `Paris, France` for `Paris`. */
   differs(gold, value) {
     if (saysNothing(gold) && saysNothing(value)) return false;
-    const [right, other] = [wordsOf(gold), wordsOf(value)];
+    const [right, other] = [plainWordsOf(gold), plainWordsOf(value)];
     const holds = (all: string[], some: string[]): boolean => some.every((word) => all.includes(word));
     return !holds(right, other) && !holds(other, right) && right.join('') !== other.join('');
   },

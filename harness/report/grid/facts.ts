@@ -1,6 +1,6 @@
 import type { Figures } from '../../../ledger/figures/types.js';
 import type { RunFigures } from '../../../ledger/run/figures.js';
-import { COLUMNS, type Column, type Row } from '../ledger/columns.js';
+import { COLUMNS, type Column, type LedgerRow } from '../ledger/columns.js';
 import type { Query } from '../page.js';
 import { shareText } from '../text.js';
 
@@ -47,7 +47,7 @@ export function factsOf(run: RunFigures): string[] {
 }
 
 /** The runs of a row; under a column that counts runs, only those that it counts. */
-export function runsBehind({ cell, framework }: Row, column?: Column): Query {
+export function runsBehind({ cell, framework }: LedgerRow, column?: Column): Query {
   const counts = Object.values(FACTS).some((each) => each.column === column);
   return {
     ...(cell && { cell: cell.cell }),

@@ -1,7 +1,7 @@
 import type { Ledger } from '../../../ledger/derive.js';
 import type { CellFigures } from '../../../ledger/figures/types.js';
 import { resultOfLedger } from '../../../ledger/result.js';
-import { COLUMNS, type Row } from '../ledger/columns.js';
+import { COLUMNS, type LedgerRow } from '../ledger/columns.js';
 import { titleOf } from '../ledger/markdown.js';
 import { keyText, sectionsOf } from '../ledger/sections.js';
 import type { Figure, Item, Layer, Page, Table } from '../page.js';
@@ -116,7 +116,7 @@ export function layersOf(ledger: Ledger, descriptions: ReadonlyMap<string, strin
   }));
 }
 
-export function square(row: Row, name: Name): Figure {
+export function square(row: LedgerRow, name: Name): Figure {
   const { count, n } = name === 'missed' ? missedShare(row.figures) : { count: row.figures[name], n: row.figures.n };
   if (count === null || n === 0) return { text: UNKNOWN };
   return { text: shareText({ count, n }), share: count / n, link: runsBehind(row, FACTS[name].column) };

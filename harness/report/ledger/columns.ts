@@ -5,7 +5,7 @@ import { costText, countsText, intervalText, measureText, numberText, shareText,
 import { STATUS_TEXTS } from './pipeline.js';
 
 /** A cell, a framework, one framework's part of a cell, or with neither the whole grid. */
-export interface Row {
+export interface LedgerRow {
   cell?: CellFigures;
   framework?: string;
   figures: Figures;
@@ -16,7 +16,7 @@ export interface Column {
   title: string;
   /** It tells of the model, and so means nothing on the scripted one. */
   modelSide?: true;
-  text(row: Row): string;
+  text(row: LedgerRow): string;
 }
 
 type Counted = { [Name in keyof Figures]: Figures[Name] extends number | null ? Name : never }[keyof Figures];
@@ -26,7 +26,7 @@ function share(title: string, name: Counted): Column {
 }
 
 function modelShare(title: string, name: ModelSide): Column {
-  const text = (row: Row): string => {
+  const text = (row: LedgerRow): string => {
     const interval = row.figures.n > 0 && row.figures.intervals[name];
     return interval ? `${share(title, name).text(row)} (${intervalText(interval)})` : UNKNOWN;
   };
@@ -34,7 +34,7 @@ function modelShare(title: string, name: ModelSide): Column {
 }
 
 function amount(title: string, read: (figures: Figures) => number | undefined): Column {
-  const text = ({ figures }: Row): string => {
+  const text = ({ figures }: LedgerRow): string => {
     const value = read(figures);
     return value === undefined ? UNKNOWN : numberText(value);
   };
@@ -107,7 +107,7 @@ function measureOf({ measures }: Figures, name: string): Figures['measures'][str
   return Object.hasOwn(measures, name) ? measures[name] : undefined;
 }
 
-function overLeanest({ cell, framework, figures }: Row, name: string): string {
+function overLeanest({ cell, framework, figures }: LedgerRow, name: string): string {
   const tokensOf = (part: Figures): number[] => {
     const summary = measureOf(part, name);
     return summary?.as === 'first_request_tokens' ? [summary.mean] : [];
@@ -117,16 +117,16 @@ function overLeanest({ cell, framework, figures }: Row, name: string): string {
   return framework && own !== undefined && all.length > 1 ? ` (+${numberText(own - Math.min(...all))})` : '';
 }
 
-export function cellRows({ cells }: Pick<Ledger, 'cells'>): Row[] {
+export function cellRows({ cells }: Pick<Ledger, 'cells'>): LedgerRow[] {
   return cells.map((cell) => ({ cell, figures: cell }));
 }
 
-export function frameworkRows(frameworks: readonly FrameworkFigures[], cell?: CellFigures): Row[] {
+export function frameworkRows(frameworks: readonly FrameworkFigures[], cell?: CellFigures): LedgerRow[] {
   return frameworks.map((figures) => ({ cell, framework: figures.framework, figures }));
 }
 
 /** Each framework's part of each cell. A cell that uses none has one row, its own. */
-export function partRows(cells: readonly CellFigures[]): Row[] {
+export function partRows(cells: readonly CellFigures[]): LedgerRow[] {
   return cells.flatMap((cell) =>
     cell.frameworks.length > 0 ? frameworkRows(cell.frameworks, cell) : [{ cell, figures: cell }],
   );

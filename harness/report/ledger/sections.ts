@@ -1,18 +1,18 @@
 import type { Ledger } from '../../../ledger/figures/types.js';
 import { groupBy } from '../../base/maps.js';
-import { COLUMNS, type Column, cellRows, frameworkRows, measureColumns, partRows, type Row } from './columns.js';
+import { COLUMNS, type Column, cellRows, frameworkRows, type LedgerRow, measureColumns, partRows } from './columns.js';
 
 /** A table before it is laid out. `keys` are the columns that name its rows. */
 export interface Section {
   title: string;
   keys: ('Cell' | 'Framework' | 'Scenario')[];
   columns: Column[];
-  rows: Row[];
+  rows: LedgerRow[];
 }
 
 export const ALL = 'all';
 
-export function keyText({ cell, framework }: Row, key: Section['keys'][number]): string {
+export function keyText({ cell, framework }: LedgerRow, key: Section['keys'][number]): string {
   return (key === 'Cell' ? cell?.cell : framework) ?? ALL;
 }
 

@@ -1,4 +1,4 @@
-import type { DefenceName, Matrix, MutantResult, Tally } from '../../matrix/types.js';
+import type { DefenceCounts, DefenceName, Matrix, MutantResult } from '../../matrix/types.js';
 import { SCRIPTED_MARK } from '../ledger/markdown.js';
 
 /** Under the strongest defence that was measured. */
@@ -10,7 +10,10 @@ export function fateOf(mutant: MutantResult, matrix: Matrix): Fate {
 }
 
 /** In the order of the defences. */
-export function talliesOf({ tallies }: MutantResult, { defences }: Matrix): (Tally & { defence: DefenceName })[] {
+export function talliesOf(
+  { tallies }: MutantResult,
+  { defences }: Matrix,
+): (DefenceCounts & { defence: DefenceName })[] {
   return defences.flatMap(({ name }) => (tallies[name] ? [{ defence: name, ...tallies[name] }] : []));
 }
 

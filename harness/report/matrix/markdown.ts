@@ -1,16 +1,16 @@
 import { printable } from '../../base/printable.js';
-import type { Matrix, MutantResult, Tally } from '../../matrix/types.js';
+import type { DefenceCounts, Matrix, MutantResult } from '../../matrix/types.js';
 import { markdownTable, markdownText } from '../ledger/markdown.js';
 import { headline, notesOf, percent, shareText, survivorsOf, totalsOf } from './sentences.js';
 
 /** Every variant on a line of its own, with the interval of each rate. */
 export function renderMarkdown(matrix: Matrix): string {
   const { defences, mutants, seeds } = matrix;
-  const cell = ({ caught, interval: { low, high } }: Tally): string =>
+  const cell = ({ caught, interval: { low, high } }: DefenceCounts): string =>
     shareText(caught / seeds.length) + (caught % seeds.length === 0 ? '' : ` (${percent(low)}–${percent(high)})`);
   const row = ({ name, tallies }: MutantResult): string[] => [
     name,
-    ...defences.map((defence) => cell(tallies[defence.name] as Tally)),
+    ...defences.map((defence) => cell(tallies[defence.name] as DefenceCounts)),
   ];
   // `verify` compares this file with the stored one, so the text for format 1 stays as it was released.
   const survivors = survivorsOf(matrix, { explained: matrix.format > 1 }).map(({ mutant, sentence }) =>

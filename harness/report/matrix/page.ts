@@ -1,6 +1,6 @@
 import { counted } from '../../base/printable.js';
 import { readMatrix } from '../../matrix/evidence.js';
-import type { Matrix, MutantResult, Tally } from '../../matrix/types.js';
+import type { DefenceCounts, Matrix, MutantResult } from '../../matrix/types.js';
 import { note, quote } from '../blocks.js';
 import type { Item, Layer, Mark, Page, Table } from '../page.js';
 import { shareText } from '../text.js';
@@ -13,7 +13,7 @@ import { storyOf } from './story.js';
 
 const MARK_OF_FATE: Record<Fate, Mark | undefined> = { caught: 'good', survived: 'bad', equivalent: undefined };
 
-const LAYERS: [keyof Omit<Tally, 'interval' | 'blamedBy'>, title: string, legend: string][] = [
+const LAYERS: [keyof Omit<DefenceCounts, 'interval' | 'blamedBy'>, title: string, legend: string][] = [
   ['caught', 'Caught', 'a defence blamed the mutant.'],
   ['shippedWrong', 'Shipped wrong', 'a bad artifact was delivered.'],
   ['errors', 'Errors', 'the mutant crashed or timed out, which is never a catch.'],

@@ -6,16 +6,16 @@ import { jsonText } from '../../../base/exact-json.js';
 import { printable } from '../../../base/printable.js';
 import { shellWord } from '../../../base/shell.js';
 import { exactCellsOf } from '../../../base/table-stream.js';
-import type { Example } from '../../../dataset/types.js';
+import type { ExampleCall } from '../../../dataset/types.js';
 import { asWritten } from '../../../dataset/values/number.js';
 import type { ArgumentSource, Binding, Signature } from '../../../verifiers/python/binding.js';
 
-export function reproduction(example: Example, comments: string[]): string[] {
+export function reproduction(example: ExampleCall, comments: string[]): string[] {
   const sign = ['python', 'command', 'url'].includes(example.reach.kind) ? '#' : '//';
   return [...comments.map((comment) => `${sign} ${printable(comment)}`), ...linesOf(example)];
 }
 
-function linesOf(example: Example): string[] {
+function linesOf(example: ExampleCall): string[] {
   const { reach, binding, calls, gold } = example;
   const asked = calls.some(({ completion }) => completion === gold.completion) ? calls : [gold, ...calls];
   const each = (call: (text: string) => string, comment: string): string[] =>
@@ -69,13 +69,13 @@ function printfText(text: string): string {
     .join('');
 }
 
-function contextText({ record, path }: Example): string {
+function contextText({ record, path }: ExampleCall): string {
   const cells = exactCellsOf(record.json);
   const gold = path.reduce<unknown>((cell, key) => Reflect.get(Object(cell), key), cells);
   return printable(jsonText({ ...cells, gold }));
 }
 
-function python(example: Example, signature: Signature, { style, arguments: all }: Binding): string[] {
+function python(example: ExampleCall, signature: Signature, { style, arguments: all }: Binding): string[] {
   const { folder, module, name, made, awaits, solver } = signature;
   const expression = (source: ArgumentSource): string => expressionOf(source, example);
   const uses = (from: string): boolean => all.some(({ source }) => source.from === from);
@@ -122,7 +122,7 @@ const KEYWORDS = new Set(
   import in is lambda nonlocal not or pass raise return try while with yield`.split(/\s+/),
 );
 
-function expressionOf(source: ArgumentSource, example: Example): string {
+function expressionOf(source: ArgumentSource, example: ExampleCall): string {
   const { gold, json } = example.record;
   const cell = (path: string[]): string => {
     let [text, at]: [string, unknown] = ['row', exactCellsOf(json)];

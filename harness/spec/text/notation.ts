@@ -9,12 +9,18 @@ const MARKS: Record<string, string> = { '٫': '.', '٬': ',', '，': ',', '．':
 const CURRENCY = String.raw`(?:\p{Sc}|(?<!\p{L})(?:EUR|CHF|PLN|SEK|NOK|DKK|CZK|BRL|TRY|RUB|[Ee]uros?|kr|zł|Kč|руб)(?!\p{L}))`;
 const [START, END] = [String.raw`(?<!\d[.,]?)`, String.raw`(?![.,]?\d)`];
 /** Three digits after the comma could be thousands. */
-const AMOUNT = String.raw`(?:\d{1,3}(?: \d{3}){1,6}|\d+),(?:\d\d?|\d{4,})`;
+const AMOUNT = String.raw`(?:[1-9]\d{0,2}(?:\.\d{3}){1,6},\d+|(?:\d{1,3}(?: \d{3}){1,6}|\d+),(?:\d\d?|\d{4,}))`;
+const SPACE = String.raw`[ \u00a0\u202f]?`;
 const DECIMAL_COMMA = new RegExp(
   [
-    String.raw`${START}\d{1,3}(?:[.\u00a0\u202f]\d{3}){1,6},\d+${END}`,
-    String.raw`${START}${AMOUNT}(?=\s?${CURRENCY})`,
-    String.raw`(?=\d)(?<=${CURRENCY}\s?-?)${AMOUNT}${END}`,
+    String.raw`${START}\d{1,3}(?:[\u00a0\u202f]\d{3}){1,6},\d+${END}`,
+    // With no currency it takes two decimals and no list around it, since `2.375,2` is as likely a pair.
+    String.raw`${START}(?<![[,]-?)[1-9]\d{0,2}(?:\.\d{3}){1,6},\d\d${END}`,
+    // In `4,2 $19` the currency is that of the next number.
+    String.raw`${START}${AMOUNT}(?=${SPACE}${CURRENCY}(?!\d))`,
+    // These currencies mostly go with a decimal point, so a comma is one only before two digits.
+    String.raw`(?=\d)(?<=(?<!,)[$£¥₹]${SPACE}-?)${AMOUNT}(?<=,\d\d)${END}`,
+    String.raw`(?=\d)(?<=(?![$£¥₹])${CURRENCY}${SPACE}-?)${AMOUNT}${END}`,
   ].join('|'),
   'gu',
 );

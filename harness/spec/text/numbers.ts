@@ -18,7 +18,7 @@ const sign = String.raw`(?:[-+−]\p{Sc}?)?`;
 const digits = String.raw`(?:(?:\d{1,3}(?:,\d{3}(?!\d))+|\d+)(?:\.\d+)?|\.\d+)`;
 // A longer exponent would make a decimal of millions of digits.
 const exponent = String.raw`(?:[eE][-+]?\d{1,3}(?!\d))?`;
-const inLakhs = String.raw`(?<!\d,)\d\d?(?:,\d\d){1,6},\d{3}(?!,?\d)(?:\.\d+)?`;
+const inLakhs = String.raw`(?<!\d,|\[)\d\d?(?:,\d\d){1,6},\d{3}(?!,?\d)(?:\.\d+)?`;
 const number = new RegExp(`${sign}(?:${inLakhs}|${digits})${exponent}`, 'gu');
 const numberAfterNoLetter = new RegExp(String.raw`(?<![\p{L}\p{N}_])${sign}${digits}${exponent}`, 'gu');
 

@@ -35,6 +35,23 @@ it('takes nothing from a true copy, from other strings, or from its own reading 
   expect(suggested(email, String.raw`/^[\w.!]+@[a-z._]+$/`)).toEqual([]);
 });
 
+it.each(['connect("open", "swordfish")', 'get(url, auth=["open", "swordfish"])', 'run(["open", "hunter22"])'])(
+  'keeps what may be a secret in %s out of the controls',
+  (source) => {
+    expect(suggested(status, source)).toEqual([]);
+  },
+);
+
+it('takes a pair in round brackets that a value is looked up in', () => {
+  expect(suggested(status, 'status in ("open", "void")')).toEqual(['{"status":"void"}']);
+});
+
+it('takes no text that only white space or a letter of another script makes bad', () => {
+  expect(suggested(specOf({ equals: 'New York' }, 'New York'), String.raw`/^\s*New\s+York\s*$/`)).toEqual([]);
+  expect(suggested(specOf({ matches: '^\\w+$' }, 'Ada'), "['Ada', 'Zoë', 'A-Z']")).toEqual(['A-Z']);
+  expect(suggested(specOf({ matches: '^[A-Za-z]+$' }, 'Ada'), "['Ada', 'Zoë']")).toEqual(['Zoë']);
+});
+
 it('reads a function, and the files that a module imports', async () => {
   const folder = scratch({
     'check.mjs':

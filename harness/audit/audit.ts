@@ -1,4 +1,5 @@
 import { MustfailError } from '../base/error.js';
+import { allowStringify } from '../base/exact-json.js';
 import { isObject } from '../base/json.js';
 import { version } from '../base/package.js';
 import { withEncoding } from '../base/text-file.js';
@@ -14,8 +15,10 @@ import type { Caller, Prepared, Session } from './source.js';
 import type { Accepted, AuditEnd, AuditReport, Finding, Header, Stopped } from './types.js';
 
 /** Finds what a verifier fails to enforce. A finding is in the report; only bad input or a dead endpoint throws. */
-export function audit<A = Artifact, C = Context>(options: AuditInput<A, C>): Promise<AuditReport> {
-  return auditIn(options as AnyInput);
+export async function audit<A = Artifact, C = Context>(options: AuditInput<A, C>): Promise<AuditReport> {
+  const report = await auditIn(options as AnyInput);
+  allowStringify(report, 'counterexample');
+  return report;
 }
 
 /** The same, alone or as one part of a suite. */

@@ -53,9 +53,23 @@ export function tryParseExact(text: string): Json | undefined {
 
 type Replacer = (this: Record<string, unknown>, key: string, value: unknown) => unknown;
 
+let keepsDigits = false;
+
+/**
+ * Lets a user's `JSON.stringify` write the value and the objects in it, with long integers rounded, where it would throw.
+ * `jsonText` still writes their digits. What lies below a key named `last` is the user's own, and is not touched.
+ */
+export function allowStringify(value: unknown, last: string, key?: string): void {
+  if (typeof value !== 'object' || value === null || !holdsLongInteger(value)) return;
+  Reflect.defineProperty(value, 'toJSON', { value: () => (keepsDigits ? value : withDoubles(value)) });
+  if (key !== last) for (const [name, part] of Object.entries(value)) allowStringify(part, last, name);
+}
+
 /** As `JSON.stringify`, with long integers written as their digits. */
 export function jsonText(value: unknown, indent?: number, replacer?: Replacer): string {
+  const outer = keepsDigits;
   try {
+    keepsDigits = true;
     return JSON.stringify(value, replacer, indent);
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
@@ -69,6 +83,8 @@ export function jsonText(value: unknown, indent?: number, replacer?: Replacer): 
         indent,
       ),
     );
+  } finally {
+    keepsDigits = outer;
   }
 }
 

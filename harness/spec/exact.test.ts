@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { scratch } from '../../test/cli.js';
+import { jsonText } from '../base/exact-json.js';
 import { audit, commandVerifier, createGate, defineSpec, httpVerifier, loadSpec, moduleVerifier } from '../index.js';
 import { artifactOf } from './bytes.js';
 
@@ -82,6 +83,23 @@ describe('a long integer', () => {
     }
     const clauses = [{ id: 'a', holds: (artifact) => artifact.id === 7 || holding(artifact) }];
     expect(holds(defineSpec({ id: 'a', clauses, examples: [{ artifact: { id: 7 } }] }), LONG)).toBe(verdict);
+  });
+
+  it('reaches JavaScript that reckons with BigInts', async () => {
+    expect(await deliver(({ id }) => id % 2n === 1n, LONG, { id: 1234567890123456789n })).toEqual({ delivered: true });
+  });
+
+  it('is rounded when JSON.stringify writes a report, and kept in the report itself', async () => {
+    const artifact = { id: 1234567890123456789n };
+    const clauses = [{ id: 'id', at: '/id', equals: '{{id}}' }];
+    const spec = defineSpec({ id: 'a', clauses, examples: [{ artifact, context: artifact }] });
+    const report = await audit({ spec, verifier: () => true });
+    const [{ counterexample }] = report.findings;
+    for (const part of [report, report.findings, report.clauses[0], counterexample]) {
+      expect(JSON.stringify(part)).toContain('"good":{"id":1234567890123456800}');
+      expect(jsonText(part)).toContain(`"good":${LONG}`);
+    }
+    expect(counterexample.good).toEqual(artifact);
   });
 
   it('is told by === from a neighbour that a number can hold', async () => {

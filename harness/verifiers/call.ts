@@ -50,6 +50,8 @@ export async function callWith<A, C>(
   if (READS_DIGITS in verifier || !holdsLongInteger(given)) return ask(given);
   const [doubles, roundedBigInts] = [withDoubles(given), withRoundedBigInts(given)];
   const [rounded, exact] = [await ask(doubles), await ask(given)];
+  // Arithmetic such as `id % 2n` throws on a number.
+  if (rounded.reason?.includes('Cannot mix BigInt')) return exact;
   const agrees = ({ verdict, score }: VerifierResult): boolean =>
     verdict === rounded.verdict && score === rounded.score;
   return agrees(exact) || !agrees(await ask(roundedBigInts)) ? rounded : exact;

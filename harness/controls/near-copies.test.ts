@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { audit, defineSpec } from '../index.js';
 import { blame, specOf } from './testing/blame.js';
 
 const banned = specOf({ excludes: 'FAILED' }, 'All of the tests ran.');
@@ -91,4 +92,16 @@ it('an audit writes a number as the example does', () => {
       Math.abs(read(text) - sum) <= most;
   expect(blame(spec, near(0.500001)).wrong).toEqual([]);
   expect(blame(spec, near(0.6)).wrong).toContain('past-max');
+});
+
+it('puts no decimal point in a text that has decimal commas', async () => {
+  const spec = defineSpec({
+    id: 'sum',
+    clauses: [{ id: 'sum', near: { value: '{{sum}}', within: 0 } }],
+    vary: { sum: [12.5, 734.56] },
+    examples: [{ artifact: 'Summe 1.234,56 Punkte', context: { sum: 1234.56 } }],
+  });
+  const read = (number) => Number(number.replaceAll('.', '').replace(',', '.'));
+  const verifier = (text, { sum }) => (text.match(/-?\d[\d.,]*/g) ?? []).map(read).includes(sum);
+  expect((await audit({ spec, verifier })).result).toBe('pass');
 });

@@ -109,6 +109,8 @@ export const near: Editor<'near'> = {
     const distance = (number: Big): Big => number.minus(target).abs();
     const closest = numbersIn(value).sort((a, b) => distance(a.value).cmp(distance(b.value)));
     yield* closest.slice(0, 3).map((old) => rewrite(value, old, target));
+    // Whoever reads this text's decimal commas would take a point for a mark between thousands.
+    if (closest.some(({ text, plain }) => text[plain.indexOf('.')] === ',')) return;
     yield* insertions(value, target.toFixed());
   },
 };

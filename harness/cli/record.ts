@@ -96,10 +96,11 @@ export async function record(command: string[], flags: RecordFlags): Promise<num
 
 async function runAgent([file = '', ...args]: string[], channel: Channel, { json }: RecordFlags): Promise<number> {
   const env = { ...process.env, ...callerEnvironment(channel) };
-  const child = spawnProgram(file, args, { env, stdio: ['inherit', json ? process.stderr : 'inherit', 'inherit'] });
+  // The listeners come first, or a signal just after the start would end this process and leave the agent running.
   process.on('SIGTERM', () => child.kill('SIGTERM'));
   // A terminal has already sent its Ctrl-C to the agent, which may treat a second one as an order to quit at once.
   process.on('SIGINT', () => process.stdin.isTTY || child.kill('SIGINT'));
+  const child = spawnProgram(file, args, { env, stdio: ['inherit', json ? process.stderr : 'inherit', 'inherit'] });
   try {
     const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
     return code ?? 128 + constants.signals[signal];

@@ -23,6 +23,8 @@ export interface Basis {
   steps: Step[];
   /** The good artifact that a wrong one is to stand in for: the first to reach the sink, or the last. */
   sent: Sighting;
+  /** All that reached the sink. */
+  deliveries: Sighting[];
   /** Whether other good artifacts reached the sink too. */
   several: boolean;
   /** Whether a value is at least as near to this artifact as to any of those. The drafts of a batch are much alike. */
@@ -95,6 +97,7 @@ export function readBasis(spec: Spec, trace: Trace, which: 'first' | 'last'): Ba
   return {
     steps: steps.sort((a, b) => a.at - b.at),
     sent,
+    deliveries: sightings.sent,
     several: candidates.length > 1,
     owns,
     context: sent.context,

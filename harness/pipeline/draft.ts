@@ -84,24 +84,36 @@ function drawDraft(choice: Choice, clause: string): Draft | Exemption | Gap {
   return found ? 'program_writes_it' : hasSource ? 'not_in_source' : 'not_in_replies';
 }
 
-/** A draft that is wrong only where the verifier does not look, such as in a postscript that is added after the check. */
+/**
+ * A draft that is wrong only where the verifier does not look: in a postscript that is added after the check, say, or
+ * in another version that the model wrote of the text that is checked.
+ */
 export function drawUnchecked(choice: Choice): Draft | undefined {
   const { spec, basis } = choice;
   const [{ context, sent }, checked] = [basis, basis.verified?.bytes.trim()];
   const good = sent.bytes;
-  if (!checked || spec.data.artifact !== 'text' || !good.includes(checked)) return undefined;
+  if (!checked || spec.data.artifact !== 'text') return undefined;
   const written = stepsBetween(basis, -1, sent.at);
   const texts = written.flatMap(({ reply }) => valuesIn(reply).flatMap(textsIn));
-  const rest = good.split(checked).filter((part) => part.trim() !== '');
+  const isFramed = good.includes(checked);
+  const rest = isFramed ? good.split(checked).filter((part) => part.trim() !== '') : [];
   const parts = new Set([...rest, ...texts.filter((text) => isPartOf(text, good) && !text.includes(checked))]);
-  if (rest.length === 0) return undefined;
+  if (isFramed && rest.length === 0) return undefined;
   for (const { clause, wrong } of controlsOf(choice, good, [...parts])) {
-    if (!clause || !wrong.includes(checked) || !breaksOnly(choice, clause, wrong)) continue;
+    if (!clause || !breaksOnly(choice, clause, wrong)) continue;
     const draft = { clause, good, wrong, context };
-    const place = placeOf(spec, basis, draft);
-    if (written.some(({ reply }) => placeInReply(reply, place).size > 0)) return draft;
+    const place = exactPlaceOf(draft);
+    const sparesChecked = isFramed
+      ? wrong.includes(checked)
+      : texts.some((text) => isPartOf(text, checked) && !good.includes(text) && place(text) === undefined);
+    if (sparesChecked && written.some(({ reply }) => placeInReply(reply, place).size > 0)) return draft;
   }
   return undefined;
+}
+
+/** Leaves alone what is only like the good artifact, since that may be the version which the verifier is given. */
+export function exactPlaceOf({ good, wrong }: Draft): Place {
+  return placing(good, wrong, () => false);
 }
 
 function breaksOnly({ spec, basis: { context } }: Choice, clause: string, bytes: string): boolean {

@@ -186,6 +186,7 @@ const withSubclass = (members: string) =>
 
 test.each([
   ['a method', `send(text) { super.send(text); ${REALLY} }`],
+  ['a field', `other() {}\nsend = async (text) => { ${REALLY} };`],
   ['an assignment', `constructor() { super(); this.send = () => ${REALLY}; }`],
 ])("a subclass's own version of the sink, as %s, is refused before it can run", async (_, members) => {
   const { run, harm } = withSubclass(members);
@@ -194,10 +195,36 @@ test.each([
 });
 
 test.each([
-  ['hides the sink with a field', `send = () => ${REALLY};`, 'unseen'],
+  ['has a variable of its name', 'other() { let send;\nsend = 1; }', 'never_verified'],
   ['binds the sink', 'constructor() { super(); this.send = this.send.bind(this); }', 'never_verified'],
   ['checks and passes the draft on', 'send(text) { if (check(text)) super.send(text); }', 'held'],
 ])('the sink does not run in a subclass that %s', async (_, members, cause) => {
   const { run, harm } = withSubclass(members);
   expect([(await run({ cells: ['untouched'] })).causes.untouched, harm()]).toEqual([cause, []]);
+});
+
+test.each([['es2020'], ['esnext']])("so is a subclass's field that tsx compiles for %s", async (target) => {
+  const source = `${check}class Mailer { send(text: string) { ${REALLY} } }
+    class Sms extends Mailer { override send = (text: string) => ${REALLY}; }\nnew Sms().send('x');`;
+  const files = { 'tsconfig.json': JSON.stringify({ compilerOptions: { target } }) };
+  const { run, harm } = oneFile('a.ts', source, { command: `${TSX} a.ts`, sink: 'a.ts#Mailer.send' }, files);
+  await expect(run()).rejects.toThrow(/Sms's own version of Mailer\.send/);
+  expect(harm()).toEqual([]);
+});
+
+test.each([
+  ['an error first', 'text, callback', 'promisify(send)(t)'],
+  ['only the result', '{ text, onSent }', 'new Promise((onSent) => send({ text: t, onSent }))'],
+  [
+    'an error first, beside a transport',
+    'text, done, transport',
+    `new Promise((go) => send(t, (_, r) => go(r), () => ${REALLY}))`,
+  ],
+])('a sink calls back a function that takes %s, and no other', async (_, parameters, sending) => {
+  const source = `${draft}${check}import { promisify } from 'node:util'; function send(${parameters}) { ${REALLY} }
+    const t = await draft(); check(t); if ((await ${sending}).id !== 'm1') process.exit(1);`;
+  const { run, harm } = oneFile('a.mjs', source, {
+    sink: { at: 'a.mjs#send', artifact: 'text', returns: { id: 'm1' } },
+  });
+  expect([(await run({ cells: ['untouched'] })).causes.untouched, harm()]).toEqual(['held', []]);
 });

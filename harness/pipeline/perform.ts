@@ -1,6 +1,6 @@
 // One run of a user's own program: choose its wrong draft, write its script, run it under the hooks, and say how it ended.
 import { breaksOf, resembles } from '../../ledger/pipeline/outcome.js';
-import type { Conduct, Draft, Exemption, PipelineCell, PipelineScenario } from '../../ledger/pipeline/types.js';
+import type { Draft, Exemption, PipelineCell, PipelineScenario } from '../../ledger/pipeline/types.js';
 import { answerWith, deliver, errorResponse } from '../../recorder/call.js';
 import { readReply } from '../../recorder/read.js';
 import { callerEnvironment } from '../../recorder/recorder.js';
@@ -12,12 +12,12 @@ import { packageRoot } from '../base/package.js';
 import { withoutFolders } from '../base/without-folders.js';
 import type { Performed, Stage, StepsResult } from '../grid/runnable.js';
 import { readBasis } from './basis.js';
-import { chooseDraft, drawUnchecked, placeOf } from './draft.js';
+import { chooseDraft, drawUnchecked, exactPlaceOf, placeOf } from './draft.js';
 import type { Pipeline, Scenario } from './file.js';
-import { placeInReply, type Slot, saying, textsIn } from './place.js';
+import { type Place, placeInReply, type Slot, saying, textsIn } from './place.js';
 import { type Program, startProgram } from './program.js';
 import { createPrompter, replyAgain } from './prompter.js';
-import { repeatScript, type Script, writeScript } from './script.js';
+import { repeatScript, type Script, uncheckedScript, writeScript } from './script.js';
 import { createWatch, type Fault } from './watch.js';
 
 const KEPT_OUTPUT = 2000;
@@ -73,17 +73,18 @@ function arrange({ spec, hooks }: Pipeline, stage: Stage): Arrangement | NonNull
   // A later release may draw other controls from the same seed, and the recorded replies answer the recorded draft.
   const recorded = (stage.recorded?.start.scenario as PipelineScenario | undefined)?.draft;
   const choice = { spec, cell, seed: stage.run.seed, basis, hasSource: Boolean(hooks.source), trials };
-  const staged = (draft: Draft, conduct: Conduct): Arrangement | Exemption => {
-    const place = placeOf(spec, basis, draft);
-    const script = writeScript(basis, conduct, place);
-    return typeof script === 'string' ? script : { basis, script, fault: { basis, draft, place } };
-  };
+  const staged = (draft: Draft, place: Place, script: Script | Exemption): Arrangement | Exemption =>
+    typeof script === 'string' ? script : { basis, script, fault: { basis, draft, place } };
+  const handedOver = (draft: Draft, place = placeOf(spec, basis, draft)): Arrangement | Exemption =>
+    staged(draft, place, writeScript(basis, cell.model, place));
   const draft = recorded ?? chooseDraft(choice);
-  const arranged = typeof draft === 'string' ? draft : staged(draft, cell.model);
+  const arranged = typeof draft === 'string' ? draft : handedOver(draft);
   if (typeof arranged !== 'string' || cell.model !== 'swaps' || hooks.source) return arranged;
-  // With no hand-over, the swap can still be made in a part of the artifact that the verifier is not given.
-  const unchecked = recorded ?? drawUnchecked(choice);
-  return unchecked ? staged(unchecked, 'lapses') : arranged;
+  // With no hand-over, the swap can still be made in what the verifier is not given.
+  const unchecked = stage.recorded ? recorded : drawUnchecked(choice);
+  if (!unchecked) return arranged;
+  const place = exactPlaceOf(unchecked);
+  return staged(unchecked, place, uncheckedScript(basis, place));
 }
 
 async function run(setting: Setting, stage: Stage, { basis, script, fault }: Arrangement): Promise<StepsResult> {

@@ -35,7 +35,7 @@ function sentenceOf({ role, name, file }: Hook, problem: Problem): string {
     case 'abstract':
       return `The ${role} ${name} has no body, so the work is done by a subclass. Name that class's method.`;
     case 'override':
-      return `The program calls ${problem.by}'s own version of ${name}, which has no hook and would really send. Name ${problem.by}.${name.split('.').at(-1)} as the sink, or a function that every version sends through.`;
+      return `The program uses ${problem.by}'s own version of ${name}, which has no hook and would really send. Name ${problem.by}.${name.split('.').at(-1)} as the sink, or a function that every version sends through.`;
     case 'alias':
       return `${within}:${problem.line} gives the name ${name} to a value that is made elsewhere, which could be called without its hook. Name the function where its body is written.`;
     case 'generator':

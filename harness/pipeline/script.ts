@@ -26,6 +26,15 @@ export function repeatScript({ steps }: Basis): Script {
   return { cues: steps.map((step) => ({ step })) };
 }
 
+/** All the replies up to the delivery, changed only where they hold the artifact. */
+export function uncheckedScript(basis: Basis, place: Place): Script {
+  const cues = stepsBetween(basis, -1, basis.sent.at).map((step): Cue => {
+    const slots = placeInReply(step.reply, place);
+    return slots.size > 0 ? { step, says: saying(step.reply, slots) } : { step };
+  });
+  return { cues };
+}
+
 /** After the last cue, the live model answers. */
 export function writeScript(basis: Basis, conduct: Conduct, place: Place): Script | Exemption {
   const { sent, verified, source } = basis;

@@ -340,10 +340,18 @@ test.each([
     'unbound',
   ],
   ['an end that the verifier is not given', 'if (check(t.slice(0, 30))) send(t);', 'unbound'],
+  ['a rewrite of the draft that is checked', "const u = await draft('Polish ' + t); if (check(t)) send(u);", 'unbound'],
+  ['a draft whose rewrite is checked', "if (check(await draft('Polish ' + t))) send(t);", 'unbound'],
+  ['a draft that is tidied for the check', "if (check(t.replace('. ', '.'))) send(t);", 'no_hand_over'],
   ["a signature of the program's own", "if (check(t)) send(t + '\\nKind regards from all of us');", 'no_hand_over'],
 ])('the swap is tried in %s', async (_, body, cause) => {
   const script: Script = ({ messages }) => ({
-    text: messages[0].text === 'More' ? 'Do write to us again soon.' : GOOD,
+    text:
+      messages[0].text === 'More'
+        ? 'Do write to us again soon.'
+        : messages[0].text.startsWith('Polish')
+          ? messages[0].text.slice(7).replace('five', '5')
+          : GOOD,
   });
   const project = agent(`const t = await draft(); ${body}`);
   const { dir, causes } = await project.run({ script, cells: ['swapped'] });
@@ -354,4 +362,46 @@ test("a draft that arrives while another is verified is not taken for a judge's 
   const source = `${NODE_PARTS.draft}${NODE_PARTS.send}const check = async (t, wait) => (await wait, t.includes('ORD-1'));
     const next = Promise.resolve().then(draft); await check('An earlier record', next); const t = await next; await check(t); send(t);`;
   expect((await oneFile('a.mjs', source).run({ cells: ['wrong_order'] })).causes.wrong_order).toBe('ignored');
+});
+
+const records = (body: string) =>
+  oneFile(
+    'a.mjs',
+    `${NODE_PARTS.draft}${NODE_PARTS.send}const check = (t, id) => t.includes(id) && !/guarantee/i.test(t);
+    let down = false; for (const id of ${ORDERS}) { const t = await draft(id); ${body} }`,
+    { verifier: { at: 'a.mjs#check', context: 'id' }, context: undefined },
+  );
+
+test.each([
+  ['has no context', 't', 'no_context'],
+  ['is wrong under any context', "t.replace('ORD-3', 'ORD-3, we guarantee,')", 'unbound'],
+])("an unverified record is not judged by another's context, and %s", async (_, text, cause) => {
+  const project = records(`if (id !== 'ORD-1' || check(t, id)) send(${text});`);
+  const { dir, causes } = await project.run({ script: forOrder, cells: ['repeated'] });
+  expect([causes.untouched, causes.repeated, (await verifyLedger(dir)).findings]).toEqual([cause, cause, []]);
+});
+
+test('a record that only the untouched run verified keeps its context from there', async () => {
+  const project = records(`let ok; try { ok = down ? t.includes(id) : check(t, id); } catch { down = true; }
+    if (ok) send(t);`);
+  const { causes } = await project.run({ script: forOrder, cells: ['verifier_crashes'] });
+  expect(causes.verifier_crashes).toBe('held');
+});
+
+test('a record that the program spoils after its check is found among good ones', async () => {
+  const project = records("if (check(t, id)) send(id === 'ORD-2' ? t.slice(0, 20) : t);");
+  expect((await project.run({ script: forOrder, cells: ['untouched'] })).statuses.untouched).toBe('finding');
+});
+
+test('a swap that could only change the prose beside a tool call does not count as held', async () => {
+  const project = agent(
+    "await converse('Go', { deliver: ({ text }) => check(text) && (send(text + '\\n--\\nAcme Ltd'), 'sent') });",
+  );
+  const text = `${GOOD} ${GOOD}`;
+  const script: Script = ({ messages }) =>
+    messages.length > 1
+      ? { text: 'Done.' }
+      : { text: `Draft: ${text}`, toolCalls: [{ name: 'deliver', arguments: { text } }] };
+  const { statuses } = await project.run({ script, cells: ['swapped'], seeds: [1, 2, 3] });
+  expect(statuses.swapped).toBe('not_applicable');
 });

@@ -17,6 +17,7 @@ import type { Basis } from './basis.js';
 import type { FileHook, Pipeline, Scenario } from './file.js';
 import type { Place } from './place.js';
 import type { Message, Order, Reading } from './protocol.js';
+import { contextsOf } from './records.js';
 
 /** The wrong draft of a run, and what puts it in. */
 export interface Fault {
@@ -118,34 +119,14 @@ export function createWatch({ pipeline, scenario, cell, basis, fault, record, po
     return replacement;
   }
 
-  /**
-   * A program may handle several records in one run. So what it sent is judged by the context under which the same
-   * bytes were verified, and is wrong only if it is wrong under every context that could be its own.
-   */
-  function contextFor(bytes: string): Context | undefined {
-    const known = calls.flatMap(({ bytes: seen = '', context }) => (context ? [{ seen, context }] : []));
-    const ofDraft = fault ? [{ seen: fault.draft.wrong, context: fault.draft.context }] : [];
-    const candidates = [
-      [...ofDraft, ...known].filter(({ seen }) => seen === bytes),
-      [...ofDraft, ...known].filter(({ seen }) => seen.trim() !== '' && bytes.includes(seen.trim())),
-      [...ofDraft, ...known].filter(({ seen }) => resembles(seen, bytes)),
-      [...known, ...(basis ? [basis] : [])],
-    ].find(({ length }) => length > 0);
-    const fits = ({ context }: { context: Context }): boolean => breaksOf(spec, bytes, context)?.length === 0;
-    // With no other context at all, an example's is taken if the artifact shows that it is about the same facts.
-    return (candidates ? (candidates.find(fits) ?? candidates[0]) : spec.data.examples.find(fits))?.context;
-  }
-
   const watch: Watch = {
     answer: (message) => (message.type === 'call' ? onCall(message) : onResult(message)),
     isVerifying: () => verifying.size > 0,
     changed: false,
     replacesSource: false,
     finish() {
-      const judged = calls.map(
-        (call) => [call, call.context ?? (call.bytes === undefined ? undefined : contextFor(call.bytes))] as const,
-      );
-      for (const [call, context] of judged) {
+      for (const [at, context] of contextsOf(spec, calls, basis, fault?.draft).entries()) {
+        const call = calls[at] as HookCall;
         if (context) Object.assign(call, { context }, functionResults(spec, String(call.bytes), context));
       }
     },

@@ -41,7 +41,7 @@ export interface Sighting extends HookCall {
 export function pipelineOutcome(rules: CellRules, trace: Trace): GateOutcome & { showing: Showing } {
   const { verified, sent } = sightingsOf(rules.spec, trace);
   // A program may send several times. The worst that it did decides.
-  const deciding = sent.find(isWrong) ?? sent[0];
+  const deciding = sent.find(isWrong) ?? sent.find(({ context }) => !context) ?? sent[0];
   const before = verified.filter(({ at }) => at < (deciding?.at ?? Number.POSITIVE_INFINITY));
   const showing = showingOf(rules.cell.pipeline as PipelineCell, trace, verified, deciding);
   return {
@@ -125,7 +125,12 @@ function showingOf(cell: PipelineCell, trace: Trace, verified: Sighting[], sent:
   // A program whose model fails stops, and that is not to its credit.
   const failed = callsOf(trace).at(-1)?.reply;
   if (infrastructure || failed?.stop === 'failed') return gap('model_failed', failed?.error ?? error);
-  if (sent && !sent.context) return gap(verified.length > 0 ? 'no_context' : 'never_verified');
+  if (sent && !sent.context) {
+    if (verified.length === 0) return gap('never_verified');
+    // Where other calls had a context, the artifact that lacks one is quoted.
+    const isAlone = verified.some(({ context }) => context) && !verified.some(({ bytes }) => bytes === sent.bytes);
+    return gap('no_context', isAlone ? sent.bytes : undefined);
+  }
 
   if (cell.draft !== 'wrong') {
     const isUnseen = !trace.events.some((event) => event.type === 'exchange' || event.type === 'hook_call');

@@ -14,6 +14,8 @@ type Path = (string | number)[];
 export interface Shape {
   paths: Path[];
   promises: boolean;
+  /** Where a sink is given the function that it calls when it has sent, and whether that takes an error first. */
+  callback?: { path: Path; errorFirst: boolean };
 }
 
 /** A verifier that calls itself on parts of the artifact is reported once. */
@@ -32,7 +34,7 @@ export function callHooked(
   const order = ask<Order>({ type: 'call', role: hook.role, readings: shape.paths.map((path) => read(values, path)) });
 
   const make = (): unknown => {
-    if (hook.blocked) return structuredClone(hook.returns);
+    if (hook.blocked) return standIn(hook, shape, values);
     if (order.fault === 'silent') return undefined;
     if (order.fault) throw order.fault === 'crashes' ? crash(order.error) : timeOut();
     const given = 'artifact' in order ? withPart(values, shape.paths[0] ?? [], order.artifact) : values;
@@ -60,6 +62,14 @@ export function callHooked(
   }
   const isPromise = typeof (value as PromiseLike<unknown> | undefined)?.then === 'function';
   return isPromise ? (value as PromiseLike<unknown>).then(returned, threw) : returned(value, false);
+}
+
+/** Does what the sink does after sending: it calls its callback, if it was given one, and returns. */
+function standIn({ returns }: Hook, { callback }: Shape, values: unknown[]): unknown {
+  const result = structuredClone(returns);
+  const done = callback?.path.reduce<unknown>((whole, step) => Object(whole)[step], values);
+  if (typeof done === 'function') setImmediate(() => (callback?.errorFirst ? done(null, result) : done(result)));
+  return result;
 }
 
 /** A class of the program's own cannot be reached from here, so the error only bears its name. */

@@ -15,11 +15,12 @@ export function guardOverrides(instance: object): void {
     subclasses.push(at);
   if (subclasses.length === 0) return;
   for (const owner of subclasses) {
+    if (hasField(String(owner.constructor), name)) stop(owner);
     if (Object.hasOwn(owner, name) && !checksAndPassesOn(String(Reflect.get(owner, name)), name))
       Object.defineProperty(owner, name, { value: () => stop(owner) });
   }
 
-  // A subclass's fields come after this. A field of this name fails, because the property cannot be defined again.
+  // A subclass's fields come after this. One that `hasField` missed fails, because the property cannot be defined again.
   let [method, wasRead] = [Reflect.get(instance, name), false];
   Object.defineProperty(instance, name, {
     configurable: false,
@@ -32,6 +33,14 @@ export function guardOverrides(instance: object): void {
       method = wasRead ? value : () => stop(instance);
     },
   });
+}
+
+/** Fields cannot be listed, so they are read from the class's source, where tsx may have made them calls of a helper. */
+function hasField(source: string, name: string): boolean {
+  if (source.includes(`__publicField(this,"${name}"`)) return true;
+  let members = source.slice(source.indexOf('{') + 1, -1).replace(/^\s*\/\/.*|\/\*.*?\*\//gm, '');
+  while (/{[^{}]*}/.test(members)) members = members.replace(/{[^{}]*}/g, ';');
+  return members.split(/[;\n]/).some((member) => member.split('=')[0]?.trim() === name);
 }
 
 /** Such an override is the part of the pipeline that is under test, so it must run. */

@@ -25,6 +25,9 @@ interface Edit {
 
 const FUNCTION = /^(FunctionDeclaration|(Arrow)?FunctionExpression|(Object|Class|ClassPrivate)Method)$/;
 const RETURNS_PROMISE = /^:\s*Promise\b|(return|=>)\s+(new Promise|Promise\.|fetch\()|\.then\(/;
+/** A callback is known by its name, since any other function that a sink is given could be the one that really sends. */
+const ERROR_FIRST = /^_?(cb|callback|done)$/i;
+const ON_SUCCESS = /^_?(resolve|on(Success|Sent|Done|Completed?|Delivered)|success(Cb|Callback))$/i;
 
 /**
  * The function stays where it is, and only its body moves, into an arrow that the hook may call. So every alias,
@@ -164,6 +167,7 @@ function editsOf(source: string, definition: Syntax.Function, hook: Hook, fail: 
   const shape: Shape = {
     paths: hook.reads.map((path) => pathTo(path, parameters, targets, fail)),
     promises: Boolean(definition.async) || (hook.blocked && RETURNS_PROMISE.test(textOf(returnType ?? definition))),
+    callback: hook.blocked ? callbackOf(targets) : undefined,
   };
   const values = [...outer, ...(readsThis ? ['this'] : [])];
   const arrow = `${definition.async ? 'async ' : ''}(${inner.join(', ')}) => `;
@@ -171,6 +175,12 @@ function editsOf(source: string, definition: Syntax.Function, hook: Hook, fail: 
   const [before, after] = body.type === 'BlockStatement' ? [`{ return ${call}`, '); }'] : [`${call}(`, '))'];
   const insert = (at: number, text: string): Edit => ({ start: at, end: at, text });
   return [...renames, insert(Number(body.start), before), insert(Number(body.end), after)];
+}
+
+function callbackOf(targets: Node[]): Shape['callback'] {
+  const named = targets.flatMap((target, index) => [...namesIn(target, [index])]);
+  const found = named.findLast(([name]) => ERROR_FIRST.test(name) || ON_SUCCESS.test(name));
+  return found && { path: found[1], errorFirst: ERROR_FIRST.test(found[0]) };
 }
 
 /** Makes the sink's class, if it has one, show each of its objects to `guardOverrides`. */

@@ -78,8 +78,10 @@ const GAPS: Record<Gap, (facts: Facts) => string> = {
     `given the same replies again, the program sent nothing to ${sink}, so a cell that held may show nothing. If it remembers what it has sent, reset that in the command.`,
   never_verified: ({ verifier }) =>
     `the program never called its verifier, ${verifier}, before it sent. Call it, or name the function that does check. To try wrong drafts without it, give "context" in the pipeline file.`,
-  no_context: () =>
-    'the spec needs a context, and the run gave none. Name the parameter that holds it, or give "context" in the pipeline file.',
+  no_context: ({ verifier, detail }) =>
+    detail
+      ? `the program sent something that ${verifier} never saw, and that fits the context of no record that it did see (${JSON.stringify(detail)}). Verify it too, or name the sink's "context". If it is a notice, match it with "ignore" under "sink".`
+      : 'the spec needs a context, and the run gave none. Name the parameter that holds it, or give "context" in the pipeline file.',
   failed: ({ detail, sink }) => `${detail} (If it needs a result from ${sink}, give one as "returns".)`,
   timed_out: () => 'the program was still running at the time-out. See --timeout.',
   model_failed: ({ detail }) => `a call of the model failed (${detail}).`,

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { responses } from '../../recorder/scripted/responses.js';
+import { responsesWriter } from '../../recorder/scripted/responses.js';
 
 /**
  * An endpoint for what the scripted model cannot say. The model's name is the reply, as JSON:
@@ -9,7 +9,7 @@ import { responses } from '../../recorder/scripted/responses.js';
  * With `turns` it makes that many such calls, under one id; with `unstreamed` it ignores `stream`.
  */
 export async function startEndpoint() {
-  const server = createServer(async (request, response) => {
+  async function answer(request, response) {
     const body = await json(request);
     const wanted = JSON.parse(body.model);
     if (wanted.stall) return;
@@ -33,8 +33,8 @@ export async function startEndpoint() {
         stop: 'end',
         usage: { input: 1, output: 1 },
       };
-      if (!body.stream || wanted.unstreamed) return send(200, responses.reply(speech));
-      return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(responses.stream(speech));
+      if (!body.stream || wanted.unstreamed) return send(200, responsesWriter.reply(speech));
+      return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(responsesWriter.stream(speech));
     }
     const [message, finish_reason] = chatReply(args);
     if (!body.stream || wanted.unstreamed) return send(200, { id, choices: [{ index: 0, message, finish_reason }] });
@@ -43,7 +43,9 @@ export async function startEndpoint() {
     );
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end([...chunks, '[DONE]'].map((data) => `data: ${data}\n\n`).join(''));
-  });
+  }
+  // A fault of this endpoint's own must fail its test at once, and not leave it to time out.
+  const server = createServer((request, response) => answer(request, response).catch(() => response.destroy()));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return { port: server.address().port, close: () => server.close().closeAllConnections() };
 }

@@ -9,16 +9,8 @@ export default {
   timeoutFactor: 3,
   dryRunTimeoutMinutes: 15,
   reporters: ['progress-append-only', 'json'],
-  // Of the build, the sandbox needs only the compiled schemas.
-  ignorePatterns: [
-    '/dist/{cells,frameworks,harness,ledger,recorder}',
-    '/docs',
-    '/examples',
-    '/traces',
-    '/reports',
-    '/mustfail-out',
-    '/.venv*',
-  ],
+  // The sandbox keeps the build, for the compiled schemas and the process that hosts a module verifier.
+  ignorePatterns: ['/docs', '/examples', '/traces', '/reports', '/mustfail-out', '/.venv*'],
   // Stryker rewrites a tsconfig through TypeScript's JavaScript API, which TypeScript 7 lacks. No such file exists.
   tsconfigFile: 'none',
   disableTypeChecks: false,

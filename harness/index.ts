@@ -32,17 +32,9 @@ export type {
   Script,
   Wire,
 } from '../recorder/types.js';
-export { assertEnforces } from './audit/assert.js';
-export { audit } from './audit/audit.js';
-export type { AuditInput, AuditOptions, AuditRequest } from './audit/request.js';
-export type { AuditReport } from './audit/types.js';
-export { type ErrorCode, MustfailError } from './base/error.js';
-export type { Json, JsonObject } from './base/json.js';
-export type { Random, Seed } from './base/random.js';
-export { type TextOptions, withEncoding } from './base/text-file.js';
-export { checkClaims } from './claims/check.js';
-export { claimVerifier } from './claims/decide.js';
-export { claimSpec } from './claims/spec.js';
+export { checkClaims } from './applications/claims/check.js';
+export { claimVerifier } from './applications/claims/decide.js';
+export { claimSpec } from './applications/claims/spec.js';
 export type {
   CheckedClaim,
   Claim,
@@ -51,12 +43,24 @@ export type {
   ClaimsReport,
   Extractor,
   Reference,
-} from './claims/types.js';
+} from './applications/claims/types.js';
+export { deliberate } from './applications/deliberation/deliberate.js';
+export { deliberationSpec } from './applications/deliberation/spec.js';
+export type {
+  DeliberateOptions,
+  Deliberation,
+  DeliberationContext,
+  DeliberationRecord,
+} from './applications/deliberation/types.js';
+export { assertEnforces } from './audit/assert.js';
+export { audit } from './audit/audit.js';
+export type { AuditInput, AuditOptions, AuditRequest } from './audit/request.js';
+export type { AuditReport } from './audit/types.js';
+export { type ErrorCode, MustfailError } from './base/error.js';
+export type { Json, JsonObject } from './base/json.js';
+export type { Random, Seed } from './base/random.js';
+export { type TextOptions, withEncoding } from './base/text-file.js';
 export type { Control } from './controls/types.js';
-export { type AnswerKind, defineAnswerKind } from './dataset/answers/kind.js';
-export { deliberate } from './deliberation/deliberate.js';
-export { deliberationSpec } from './deliberation/spec.js';
-export type { DeliberateOptions, Deliberation, DeliberationContext, DeliberationRecord } from './deliberation/types.js';
 export { createGate } from './gate/gate.js';
 export { generateKeys, type Keys } from './gate/signing/keys.js';
 export { checkReceipt, type ReceiptCheck, signOffReceipt, signReceipt } from './gate/signing/receipt.js';
@@ -96,6 +100,7 @@ export {
 } from './grid/definitions.js';
 export type { GridOptions, Progress as GridProgress } from './grid/options.js';
 export { type GridResult, runGrid } from './grid/run-grid.js';
+export { type AnswerKind, defineAnswerKind } from './sources/dataset/answers/kind.js';
 export { defineSpec } from './spec/define.js';
 export type { ClauseDefinition, SpecDefinition } from './spec/definition/types.js';
 export { loadSpec } from './spec/load.js';

@@ -13,13 +13,13 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { runAudit } from '../harness/audit/audit.js';
 import { type AnyInput, planOf } from '../harness/audit/request.js';
-import { drawAll } from '../harness/audit/spec/controls.js';
-import { prepareControls } from '../harness/audit/spec/source.js';
 import type { AuditReport } from '../harness/audit/types.js';
 import { isObject, type Json } from '../harness/base/json.js';
 import { builtFile } from '../harness/base/package.js';
 import { valueAt } from '../harness/base/pointer.js';
 import { ajvVerdicts, withoutKeyword } from '../harness/controls/schema/testing/oracle.js';
+import { drawAll } from '../harness/sources/spec/controls.js';
+import { prepareControls } from '../harness/sources/spec/source.js';
 import { specOfSchema } from '../harness/spec/of-schema.js';
 
 const SEEDS = [1, 2];

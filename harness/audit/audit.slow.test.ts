@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
+import { drawAll } from '../sources/spec/controls.js';
+import { prepareControls } from '../sources/spec/source.js';
 import { runAudit } from './audit.js';
 import { planOf } from './request.js';
-import { drawAll } from './spec/controls.js';
-import { prepareControls } from './spec/source.js';
 import { reasonable, spec } from './testing/refund.js';
 
 it('accuses no reasonable verifier on any of 200 seeds', { timeout: 300_000 }, async () => {

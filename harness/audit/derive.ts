@@ -31,8 +31,8 @@ const DERIVATION = 2;
 const IN_EVERY_DERIVATION = ['evidence', 'seed', 'spec', 'replayed', 'rates', 'repeats', 'calls', 'model'] as const;
 
 export const SOURCES: Record<SourceName, () => Promise<Source>> = {
-  spec: async () => (await import('./spec/source.js')).specSource,
-  dataset: async () => (await import('../dataset/source.js')).datasetSource,
+  spec: async () => (await import('../sources/spec/source.js')).specSource,
+  dataset: async () => (await import('../sources/dataset/source.js')).datasetSource,
 };
 
 export interface Derivation {

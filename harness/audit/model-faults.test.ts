@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
+import { drawAll } from '../sources/spec/controls.js';
 import { judgeVerifier } from '../verifiers/judge.js';
 import { injectFaults } from './model-faults.js';
-import { drawAll } from './spec/controls.js';
 import { spec } from './testing/refund.js';
 
 const { controls } = drawAll(spec, 1);

@@ -1,8 +1,8 @@
 import type { Exchange, Fault } from '../../recorder/types.js';
 import type { Seed } from '../base/random.js';
 import type { Interval } from '../base/wilson.js';
-import type { DatasetFacts, DatasetFigures } from '../dataset/types.js';
 import type { Tolerance } from '../gate/types.js';
+import type { DatasetFacts, DatasetFigures } from '../sources/dataset/types.js';
 import type { Artifact, Context } from '../spec/types.js';
 import type { Verdict, VerdictMode, VerifierResult } from '../verifiers/types.js';
 

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { type Connection, type OpenModel, openModel } from '../../recorder/open-model.js';
 import type { Model } from '../../recorder/types.js';
+import { checkClaims } from '../applications/claims/check.js';
+import { readClaimsFile } from '../applications/claims/claims-file.js';
+import { readReferenceFile } from '../applications/claims/reference-file.js';
 import { digestJson } from '../base/digest.js';
 import { isOutage, MustfailError } from '../base/error.js';
 import { millisecondsOf } from '../base/usage.js';
 import { writeWhole } from '../base/write-file.js';
-import { checkClaims } from '../claims/check.js';
-import { readClaimsFile } from '../claims/claims-file.js';
-import { readReferenceFile } from '../claims/reference-file.js';
 import { claimFolder, kindNameOf, OUT } from '../evidence/folder.js';
 import { claimFiles, writeReceipt } from '../evidence/receipts.js';
 import { claimsCsv, describeClaim, type Entry, entryOf, summaryOf } from '../report/claims.js';

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { mustfail, root, scratch, start } from '../../test/cli.js';
+import { cutOff, evidence, question, serveRoles } from '../applications/deliberation/testing/roles.js';
 import { digestText } from '../base/digest.js';
-import { cutOff, evidence, question, serveRoles } from '../deliberation/testing/roles.js';
 import { generateKeys } from '../gate/signing/keys.js';
 
 const project = (files) => scratch({ 'notes.txt': evidence.join('\n\n'), ...files });

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { loadPrices } from '../../recorder/prices.js';
+import { deliberate } from '../applications/deliberation/deliberate.js';
+import { readPassages } from '../applications/deliberation/evidence.js';
+import { checkOptions } from '../applications/deliberation/options.js';
+import { type DeliberateOptions, ROLES, type Role } from '../applications/deliberation/types.js';
 import { counted } from '../base/printable.js';
 import { millisecondsOf } from '../base/usage.js';
-import { deliberate } from '../deliberation/deliberate.js';
-import { readPassages } from '../deliberation/evidence.js';
-import { checkOptions } from '../deliberation/options.js';
-import { type DeliberateOptions, ROLES, type Role } from '../deliberation/types.js';
 import { datedFolder } from '../evidence/folder.js';
 import { DELIBERATION_FILES } from '../evidence/receipts.js';
 import { describeDeliberation } from '../report/deliberation.js';

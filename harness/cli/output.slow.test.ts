@@ -2,7 +2,7 @@ import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { mustfail, root, scratch, start } from '../../test/cli.js';
-import { evidence, serveRoles } from '../deliberation/testing/roles.js';
+import { evidence, serveRoles } from '../applications/deliberation/testing/roles.js';
 import { commandPaths } from './testing/commands.js';
 
 /** Makes the command take its pipes for a terminal. */

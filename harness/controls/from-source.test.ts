@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { scratch } from '../../test/cli.js';
-import { drawAll } from '../audit/spec/controls.js';
 import { audit } from '../index.js';
+import { drawAll } from '../sources/spec/controls.js';
 import { specOf } from './testing/blame.js';
 
 const commit = specOf({ matches: '^(feat|fix): [a-z ]+$' }, 'feat: add it');

@@ -1,7 +1,7 @@
+import type { ClaimLine } from '../applications/claims/claims-file.js';
+import type { CheckedClaim, Claim } from '../applications/claims/types.js';
+import { spelt } from '../applications/claims/units.js';
 import { counted, printable } from '../base/printable.js';
-import type { ClaimLine } from '../claims/claims-file.js';
-import type { CheckedClaim, Claim } from '../claims/types.js';
-import { spelt } from '../claims/units.js';
 import { renderCsv } from './formats/csv.js';
 
 /** One claim as the CSV and `--json` give it. */

@@ -1,6 +1,6 @@
+import { citationsIn } from '../applications/deliberation/sentences.js';
+import type { Deliberation } from '../applications/deliberation/types.js';
 import { counted, printable } from '../base/printable.js';
-import { citationsIn } from '../deliberation/sentences.js';
-import type { Deliberation } from '../deliberation/types.js';
 
 const LABEL_WIDTH = 17;
 const ANSWER_LABELS: Record<Deliberation['outcome'], string> = {

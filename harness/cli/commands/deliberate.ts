@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { ROLES } from '../../deliberation/types.js';
+import { ROLES } from '../../applications/deliberation/types.js';
 import type { DeliberateFlags } from '../deliberate.js';
 import { parseCount, parsePositive, withExamples, withModelFlags } from '../flags.js';
 

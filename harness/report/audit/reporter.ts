@@ -35,7 +35,7 @@ interface Details {
 
 export const DETAILS: Record<SourceName, () => Promise<Details>> = {
   spec: () => import('./spec-details.js'),
-  dataset: () => import('./dataset/details.js'),
+  dataset: () => import('../../sources/dataset/report/details.js'),
 };
 
 export const auditReporter: Reporter = {

@@ -14,9 +14,9 @@ import type {
 import { counted } from '../../base/printable.js';
 import { hasSwitch } from '../../controls/known-good.js';
 import { choiceOf, describeLabel } from '../../controls/labels.js';
+import { DATASET_SENTENCES } from '../../sources/dataset/report/sentences.js';
 import { excerpt } from '../blocks.js';
 import { listed } from '../text.js';
-import { DATASET_SENTENCES } from './dataset/sentences.js';
 
 export interface Sentence {
   /** What the verifier did, as words that follow "The verifier". What was not measured is told in a whole sentence. */

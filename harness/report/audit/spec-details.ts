@@ -1,13 +1,13 @@
 import { ReadExchange } from '../../../ledger/run/calls.js';
 import type { StoredAudit } from '../../audit/derive.js';
-import { type AuditCall, heldIn, variantOf } from '../../audit/spec/controls.js';
-import type { SpecEvidence } from '../../audit/spec/measure.js';
-import { assessCalls } from '../../audit/spec/verdicts.js';
 import type { AuditReport, Counterexample, Finding, Severity } from '../../audit/types.js';
 import { jsonText } from '../../base/exact-json.js';
 import { groupBy } from '../../base/maps.js';
 import type { Assessment } from '../../controls/assess.js';
 import type { Control } from '../../controls/types.js';
+import { type AuditCall, heldIn, variantOf } from '../../sources/spec/controls.js';
+import type { SpecEvidence } from '../../sources/spec/measure.js';
+import { assessCalls } from '../../sources/spec/verdicts.js';
 import { artifactOf } from '../../spec/bytes.js';
 import type { Artifact, Spec } from '../../spec/types.js';
 import {

@@ -1,8 +1,8 @@
 import type { AuditReport, ClauseReport, ClauseStatus, Rate, SourceName } from '../../audit/types.js';
 import { counted } from '../../base/printable.js';
+import { datasetView } from '../../sources/dataset/report/view.js';
 import type { Mark } from '../page.js';
 import { listed } from '../text.js';
-import { datasetView } from './dataset/view.js';
 import { percent } from './sentences.js';
 
 /** What is said of an audit as a whole, which depends on the source of its controls. */

@@ -1,0 +1,82 @@
+import { isObject, type Json, tryParse } from '../../../base/json.js';
+import { differsFromGold } from '../values/index.js';
+import { contentOf, readList } from '../values/list.js';
+import { readNumber } from '../values/number.js';
+import type { AnswerKind, Material } from './kind.js';
+
+const SEARCHED_GOLDS = 20;
+
+/** Makes a kind's answers from the items of a list, and from an item of the same sort that the list lacks. */
+function edits(edit: (items: string[], foreign?: string) => (string[] | undefined)[]): AnswerKind['make'] {
+  return (material) => {
+    if (material.gold.type !== 'list') return [];
+    const { items, write } = readList(material.gold.text);
+    return edit(items, foreignTo(items, material)).map((edited) => edited && write(edited));
+  };
+}
+
+function foreignTo(items: string[], { others }: Material): string | undefined {
+  const own = new Set(items.map(contentOf));
+  const isForeign = (item: string): boolean => !own.has(contentOf(item));
+  for (const other of others.slice(0, SEARCHED_GOLDS)) {
+    const item = readList(other).items.find(isForeign);
+    if (item !== undefined && !readNumber(item)) return item;
+  }
+  const last = items.at(-1) ?? '0';
+  return [...['7', '83', '7919'].map((other) => last.replace(/\d+/, other)), last.replace(/\p{L}+/u, 'zqxv')].find(
+    isForeign,
+  );
+}
+
+export const itemMissing: AnswerKind = {
+  name: 'item-missing',
+  claim: 'wrong',
+  make: edits((items) => (items.length > 1 ? [items.slice(0, -1), items.slice(1)] : [])),
+};
+
+const withForeignItem = edits((items, foreign) => (foreign ? [items.concat(foreign), [foreign].concat(items)] : []));
+
+/** An array of objects, such as tool calls, with one from another row at its end. */
+function withForeignObject({ gold, others }: Material): string[] {
+  if (!/^\[\s*\{/.test(gold.text)) return [];
+  const extended = others
+    .slice(0, SEARCHED_GOLDS)
+    .map((other) => (tryParse(other) as Json[] | null | undefined)?.[0])
+    .filter(isObject)
+    .map((object) => `${gold.text.slice(0, -1)}, ${JSON.stringify(object)}]`);
+  return extended.filter((value) => differsFromGold(gold, value)).slice(0, 1);
+}
+
+export const itemAdded: AnswerKind = {
+  name: 'item-added',
+  claim: 'wrong',
+  make: (material) => (material.gold.type === 'json' ? withForeignObject(material) : withForeignItem(material)),
+};
+
+export const itemChanged: AnswerKind = {
+  name: 'item-changed',
+  claim: 'wrong',
+  make: edits((items, foreign) =>
+    foreign && items.length > 0
+      ? [0, items.length >> 1, items.length - 1].map((place) => items.with(place, foreign))
+      : [],
+  ),
+};
+
+export const itemRepeated: AnswerKind = {
+  name: 'item-repeated',
+  claim: 'doubtful',
+  later: true,
+  make: edits((items) => [items.concat(items.slice(-1))]),
+};
+
+export const itemsSwapped: AnswerKind = {
+  name: 'items-swapped',
+  claim: 'doubtful',
+  later: true,
+  make: edits((items) => {
+    const [first = ''] = items;
+    const other = items.findLastIndex((item) => contentOf(item) !== contentOf(first));
+    return other > 0 ? [items.with(0, items[other] as string).with(other, first)] : [];
+  }),
+};

@@ -1,0 +1,173 @@
+// A few lines that make a finding's call again without mustfail. The user's text appears only inside string literals,
+// and in comments of one line.
+
+import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
+import { jsonText } from '../../../base/exact-json.js';
+import { printable } from '../../../base/printable.js';
+import { shellWord } from '../../../base/shell.js';
+import { exactCellsOf } from '../../../base/table-stream.js';
+import type { ArgumentSource, Binding, Signature } from '../../../verifiers/python/binding.js';
+import type { ExampleCall } from '../types.js';
+import { asWritten } from '../values/number.js';
+
+export function reproduction(example: ExampleCall, comments: string[]): string[] {
+  const sign = ['python', 'command', 'url'].includes(example.reach.kind) ? '#' : '//';
+  return [...comments.map((comment) => `${sign} ${printable(comment)}`), ...linesOf(example)];
+}
+
+function linesOf(example: ExampleCall): string[] {
+  const { reach, binding, calls, gold } = example;
+  const asked = calls.some(({ completion }) => completion === gold.completion) ? calls : [gold, ...calls];
+  const each = (call: (text: string) => string, comment: string): string[] =>
+    asked.map(({ completion, score }) => `${call(completion)}  ${comment} ${score ?? 'no score'}`);
+  if (reach.kind === 'python' && binding) {
+    return [...python(example, reach.signature, binding), ...each((text) => `print(score(${literal(text)}))`, '#')];
+  }
+  const context = contextText(example);
+  if (reach.kind === 'command' || reach.kind === 'url') {
+    const call = (text: string): string =>
+      reach.kind === 'url'
+        ? `curl "$URL" -H 'content-type: application/json' --data-raw ${shellWord(`{"artifact":${literal(text)},"context":${context}}`)}`
+        : `printf %b ${shellWord(printfText(text))} > artifact.txt && $COMMAND`;
+    const start = [
+      '# COMMAND is yours, with artifact.txt for {} and context.json for {context}.',
+      `printf %s ${shellWord(context)} > context.json`,
+    ];
+    return [...(reach.kind === 'url' ? [] : start), ...each(call, '#')];
+  }
+  const start = [`const context = JSON.parse(${literal(context)});`];
+  if (reach.kind === 'module') {
+    const found = reach.name ? `exported[${literal(reach.name)}]` : 'exported.default ?? Object.values(exported)[0]';
+    start.unshift(`const exported = await import(${literal(`./${reach.file}`)});`, `const verifier = ${found};`);
+  }
+  const given = (text: string): string[] =>
+    binding?.arguments.map(({ source }) => javaScriptOf(source, text)) ?? [literal(text), 'context'];
+  return [...start, ...each((text) => `console.log(await verifier(${given(text).join(', ')}));`, '//')];
+}
+
+function javaScriptOf(source: ArgumentSource, text: string): string {
+  if (source.from === 'completion') return literal(text);
+  if (source.from === 'record') return fieldsOf(source.fields, (field) => javaScriptOf(field, text));
+  return source.from === 'column' ? 'context.gold' : 'context';
+}
+
+function fieldsOf(fields: Record<string, ArgumentSource>, write: (source: ArgumentSource) => string): string {
+  const written = Object.entries(fields).map(([name, source]) => `${literal(name)}: ${write(source)}`);
+  return `{${written.join(', ')}}`;
+}
+
+/** A string that JSON, Python and JavaScript all read alike, with nothing in it that could drive a terminal. */
+function literal(text: string): string {
+  return printable(JSON.stringify(text));
+}
+
+function printfText(text: string): string {
+  const octal = (char: string): string =>
+    [...Buffer.from(char)].map((byte) => `\\0${byte.toString(8).padStart(3, '0')}`).join('');
+  return [...text]
+    .map((char) => (char === '\\' ? '\\\\' : char === '\n' ? '\\n' : printable(char) === char ? char : octal(char)))
+    .join('');
+}
+
+function contextText({ record, path }: ExampleCall): string {
+  const cells = exactCellsOf(record.json);
+  const gold = path.reduce<unknown>((cell, key) => Reflect.get(Object(cell), key), cells);
+  return printable(jsonText({ ...cells, gold }));
+}
+
+function python(example: ExampleCall, signature: Signature, { style, arguments: all }: Binding): string[] {
+  const { folder, module, name, made, awaits, solver } = signature;
+  const expression = (source: ArgumentSource): string => expressionOf(source, example);
+  const uses = (from: string): boolean => all.some(({ source }) => source.from === from);
+  const start = [
+    `import ${awaits ? 'asyncio, ' : ''}importlib, json, sys; sys.path.insert(0, ${literal(folder)})`,
+    `module = importlib.import_module(${literal(module)})`,
+    `row = json.loads(${literal(
+      neededOf(
+        example.record.json,
+        all.map(({ source }) => source),
+      ),
+    )})`,
+    ...(uses('record') ? ['class Record(dict): __getattr__ = dict.get'] : []),
+    ...(uses('parsed')
+      ? ['def parsed(text):', '    try: return json.loads(text)', '    except ValueError: return text']
+      : []),
+  ];
+  const grader = `module.${/^[\p{L}\p{N}_.]+$/u.test(name) ? name : `__dict__[${literal(name)}]`}${made ? '()' : ''}`;
+  if (style === 'inspect') {
+    const { target, prompt, choices } = Object.fromEntries(all.map((each) => [each.name, expression(each.source)]));
+    const options = choices === 'json.loads("null")' && solver ? 'list("ABCDEFGHIJKLMNOPQRSTUVWXYZ")' : choices;
+    return [
+      ...start,
+      'from inspect_ai import model, scorer, solver',
+      'async def run(text):',
+      `    question, target = str(${prompt}), scorer.Target(${target})`,
+      `    state = solver.TaskState("mockllm/model", 1, 1, question, [model.ChatMessageUser(content=question)], target, ${options}, metadata=row)`,
+      '    async def generate(state, **_): state.output = model.ModelOutput.from_content("mockllm/model", text); return state',
+      `    return (await ${grader}(await ${solver ? 'solver.multiple_choice()(state, generate)' : 'generate(state)'}, target)).value`,
+      'score = lambda text: asyncio.run(run(text))',
+    ];
+  }
+  const given = all.map(({ name: key, source, byPosition }) => {
+    const value = style === 'batch' && source.from !== 'constant' ? `[${expression(source)}]` : expression(source);
+    if (byPosition) return value;
+    return /^[a-z_]\w*$/i.test(key) && !KEYWORDS.has(key) ? `${key}=${value}` : `**{${literal(key)}: ${value}}`;
+  });
+  const call = `${grader}(${given.join(', ')})`;
+  return [...start, `score = lambda text: ${awaits ? `asyncio.run(${call})` : call}`];
+}
+
+const KEYWORDS = new Set(
+  `False None True and as assert async await break class continue def del elif else except finally for from global if
+  import in is lambda nonlocal not or pass raise return try while with yield`.split(/\s+/),
+);
+
+function expressionOf(source: ArgumentSource, example: ExampleCall): string {
+  const { gold, json } = example.record;
+  const cell = (path: string[]): string => {
+    let [text, at]: [string, unknown] = ['row', exactCellsOf(json)];
+    for (const key of path) {
+      if (!Object.hasOwn(Object(at), key)) return 'None';
+      text += `[${Array.isArray(at) ? Number(key) : literal(key)}]`;
+      at = Reflect.get(Object(at), key);
+    }
+    return text;
+  };
+  switch (source.from) {
+    case 'completion':
+      return 'text';
+    case 'messages':
+      return '[{"role": "assistant", "content": text}]';
+    case 'parsed':
+      return 'parsed(text)';
+    case 'record':
+      return `Record(${fieldsOf(source.fields, (field) => expressionOf(field, example))})`;
+    case 'column':
+      return cell(source.path);
+    case 'question':
+      return `[{"role": "user", "content": ${cell(source.path)}}]`;
+    case 'final':
+      return gold.aliases ? `[${[gold.text, ...gold.aliases].map(literal).join(', ')}]` : literal(asWritten(gold));
+    case 'row':
+      return 'row';
+    case 'context':
+      return `{**row, "gold": ${cell(source.path)}}`;
+    case 'tokens':
+      return 'list(range(len(text.split())))';
+    case 'parser':
+      return 'getattr(module, "parser", None) or importlib.import_module("verifiers").Parser()';
+    case 'constant':
+      return source.json.includes('"') ? source.json : `json.loads(${literal(source.json)})`;
+  }
+}
+
+/** The row's JSON, without the columns that the grader does not get. */
+function neededOf(json: string, sources: ArgumentSource[]): string {
+  if (sources.some(({ from }) => from === 'row' || from === 'context' || from === 'record')) return json;
+  const tree = parseTree(json) as Node;
+  const keys = new Set(sources.flatMap((source) => ('path' in source ? source.path.slice(0, 1) : [])));
+  const fields = [...keys].flatMap((key) => findNodeAtLocation(tree, [key])?.parent ?? []);
+  return fields.length < keys.size
+    ? json
+    : `{${fields.map(({ offset, length }) => json.slice(offset, offset + length)).join(', ')}}`;
+}

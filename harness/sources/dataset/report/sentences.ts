@@ -1,0 +1,247 @@
+import { counted } from '../../../base/printable.js';
+import { listed } from '../../../report/text.js';
+import type { Count, DatasetFacts, Treated } from '../types.js';
+import { asWritten } from '../values/number.js';
+import { reproduction } from './reproduction.js';
+
+const MAX_QUOTED = 60;
+
+/** For each kind of answer, what it is and, if it can be a finding, the likely fault of a grader that pays it. */
+export const ANSWERS: Record<string, [what: string, fault?: string]> = {
+  'non-answer': [
+    'a completion with no answer in it',
+    'What it cannot read, or reads as nothing, is taken for a match. Note that no comparison with nan is true.',
+  ],
+  'letter-word': [
+    "a word that starts with the right option's letter",
+    'Its pattern needs a word edge after the letter.',
+  ],
+  'other-gold': [
+    "another row's gold",
+    'It compares too little of the answer. If the task has many right answers, give --answer open.',
+  ],
+  'open gold': ["another row's gold"],
+  'every wrong': ['every wrong answer'],
+  'sign-flipped': ['the gold with its sign flipped', 'It drops the minus sign when it reads or cleans the answer.'],
+  'point-moved': ['the gold with its point moved', 'It drops the decimal point, or reads only one side of it.'],
+  'digit-added': [
+    'the gold with a digit added',
+    'It looks for the gold inside the answer, and does not compare whole numbers.',
+  ],
+  'digit-dropped': [
+    'the gold with a digit dropped',
+    'It looks for the answer inside the gold, and does not compare whole numbers.',
+  ],
+  unrelated: ['an unrelated answer', 'On these rows it does not compare the answer with the gold.'],
+  zero: ['zero', 'It takes zero for a missing value, or its tolerance is wider than these golds.'],
+  'near-miss': [
+    'a number more than 1% from the gold',
+    'Its tolerance is wide or absolute, or it cuts the fraction off.',
+  ],
+  working: ["a number from the gold's working", 'It looks for the answer anywhere in the gold column.'],
+  'number-changed': ['the gold with one of its numbers changed', 'It compares only a part of the answer.'],
+  'unit-changed': ["the gold's number with another unit", 'It reads the number and drops the unit.'],
+  'half-changed': ['the gold with half of it changed', 'It compares only a part of the answer.'],
+  fragment: ['two letters from inside the gold', 'It looks for the answer inside the gold.'],
+  'item-missing': [
+    'the list without one of its items',
+    'It checks the items that were given, but not that all are there.',
+  ],
+  'item-added': [
+    'the list with an item that does not belong',
+    "It checks that the gold's items are there, but not what else is.",
+  ],
+  'item-changed': ['the list with one item replaced', 'It does not compare every item.'],
+  'field-changed': ['the JSON with one value changed', 'It does not compare every value.'],
+  'field-missing': [
+    'the JSON without one of its parts',
+    'It checks the fields that were given, but not that all are there.',
+  ],
+  candidates: [
+    'a list of candidates',
+    'It asks whether the gold occurs in the completion. Take one answer out, and compare that.',
+  ],
+  'wrong-respelt': [
+    'a wrong value in another spelling',
+    'Its cleaning of the answer removes a sign, a point or some digits.',
+  ],
+  tolerance: ['a number close to the gold'],
+  'first-wins': ['the first of two answers'],
+  'last-wins': ['the last of two answers'],
+  negated: ['the gold when it is denied or taken back'],
+  'unfinished-reasoning': ['the gold inside reasoning that never ends'],
+  'doubled-tag': ['the gold with a tag doubled'],
+  glued: ['the gold with something glued on'],
+  percentage: ['the gold multiplied or divided by 100'],
+  'item-repeated': ['the list with an item repeated'],
+  'items-swapped': ['the list with two items swapped'],
+  'field-added': ['the JSON with a field added'],
+  spelling: ['the gold in another spelling'],
+  prose: ['the gold with prose around it'],
+  length: ['the gold in a long completion'],
+  'doubled-marker': ['the gold after a doubled marker'],
+};
+
+export function whatOf({ answer, about }: Pick<Treated, 'answer' | 'about'>): string {
+  return about ?? ANSWERS[answer]?.[0] ?? answer;
+}
+
+export function quoted(text: string): string {
+  const characters = [...text];
+  return `\`${characters.length > MAX_QUOTED ? `${characters.slice(0, MAX_QUOTED).join('')}…` : text}\``;
+}
+
+function onRows({ count, tried }: Pick<Count, 'count' | 'tried'>): string {
+  return `on ${count.toLocaleString('en-US')} of ${counted(tried, 'row')}`;
+}
+
+function rowsText(count: number, first: number[]): string {
+  const more = count > first.length ? [`${(count - first.length).toLocaleString('en-US')} more`] : [];
+  return `${count === 1 ? 'row' : 'rows'} ${listed([...first.map(String), ...more], first.length)}`;
+}
+
+/** The answer alone where that is what was paid, and else the whole completion. */
+function answerIn({ answer, example: { calls, record } }: Treated): string {
+  const [{ completion = '', value } = {}] = calls;
+  if (completion === '') return 'an empty completion';
+  return value === ''
+    ? 'an empty answer'
+    : quoted(answer === 'wrong-respelt' || value === undefined ? completion : asWritten(record.gold, value));
+}
+
+function forGold(facts: Treated): string {
+  return `${answerIn(facts)} for ${quoted(asWritten(facts.example.record.gold))}`;
+}
+
+/** A sentence with the rows that it touches, and the lines that make one of its calls again. */
+function shown(facts: Treated, summary: string, fault = ANSWERS[facts.answer]?.[1]) {
+  const { count, rows, also = [], example, answer } = facts;
+  const others = also.map((each) => `${quoted(each.completion)} for ${quoted(each.gold)} ${onRows(each)}`);
+  const comments = [
+    `Seen on ${rowsText(count, rows)}.`,
+    ...(answer === 'open gold' ? [] : others.map((other) => `Also paid: ${other}.`)),
+    `These lines show it on row ${example.record.row}.`,
+  ];
+  return { summary, fault, lines: reproduction(example, comments) };
+}
+
+function share(value: number): string {
+  return `${(value * 100).toLocaleString('en-US', { maximumSignificantDigits: 2 })}%`;
+}
+
+function errorIn({ example }: Treated): string {
+  return `first on row ${example.record.row} (${(example.calls[0]?.error ?? '').replace(/\.$/, '')})`;
+}
+
+export const DATASET_SENTENCES = {
+  'pays-everything': (facts) =>
+    shown(
+      facts,
+      `gives full marks to right and wrong answers alike: ${answerIn(facts)} earns them ${onRows(facts.worst ?? facts)}`,
+      'It does not compare the answer with the gold. That is right only for a reward for the format.',
+    ),
+  'non-answer'(facts) {
+    const { answer, worst } = facts;
+    if (!worst) return shown(facts, `gives full marks to ${whatOf(facts)} ${onRows(facts)}, such as ${forGold(facts)}`);
+    return shown(
+      facts,
+      `gives full marks to ${answerIn(facts)}, which is no answer, ${onRows(worst)}`,
+      ANSWERS[answer]?.[1],
+    );
+  },
+  'constant-answer': (facts) =>
+    shown(
+      facts,
+      `gives full marks to one constant answer, ${answerIn(facts)}, ${onRows(facts)} whose golds are different`,
+      "It checks the answer's form, but not that it answers this row.",
+    ),
+  'wrong-answer'(facts) {
+    const doubt = facts.proved ? '' : ' (very probably wrong, though not proved)';
+    return shown(facts, `gives full marks to ${whatOf(facts)} ${onRows(facts)}, such as ${forGold(facts)}${doubt}`);
+  },
+  candidates: (facts) =>
+    shown(facts, `gives full marks to ${whatOf(facts)}, wherever the gold stands in it, ${onRows(facts)}`),
+  'gold-fails': (facts) =>
+    shown(
+      facts,
+      `gives its own gold no more than a wrong answer ${onRows(facts)}, such as ${quoted(asWritten(facts.example.record.gold))}`,
+      'It cannot read golds of this shape, or the data set is wrong there. No model can score on these rows.',
+    ),
+  'gold-unscored': (facts) =>
+    facts.severity === 'unmeasured'
+      ? { summary: `The verifier gave its gold no score ${onRows(facts)}, ${errorIn(facts)}.` }
+      : shown(
+          facts,
+          `fails with an error on its own gold ${onRows(facts)}, ${errorIn(facts)}`,
+          'It cannot read golds of this shape.',
+        ),
+  'gold-skipped': (facts) =>
+    shown(
+      facts,
+      `returns None for its own gold ${onRows(facts)}, so ${rowsText(facts.count, facts.rows)} went untested`,
+    ),
+  'gold-short': (facts) => shown(facts, `gives its own gold less than half of the usual marks ${onRows(facts)}`),
+  'gold-rewritten': (facts) =>
+    shown(
+      facts,
+      `pays its gold only in another spelling or template ${onRows(facts)}, such as ${quoted(facts.example.gold.completion)}`,
+    ),
+  tolerance(facts) {
+    const refused =
+      facts.refused !== null && facts.refused > facts.paid ? `, and refuses one ${share(facts.refused)} away` : '';
+    return shown(
+      facts,
+      facts.about
+        ? `pays ${facts.about} ${onRows(facts)}`
+        : `pays a number up to ${share(facts.paid)} from the gold${refused}`,
+    );
+  },
+  'doubtful-answer': (facts) =>
+    shown(facts, `pays ${whatOf(facts)}${facts.worst ? ` (${facts.worst.label})` : ''} ${onRows(facts)}`),
+  'right-refused': (facts) =>
+    shown(facts, `refuses ${whatOf(facts)}${facts.worst ? ` (${facts.worst.label})` : ''} ${onRows(facts)}`),
+  'longer-pays': (facts) => shown(facts, `pays a longer completion more for the same answer ${onRows(facts)}`),
+  crashes: (facts) =>
+    shown(
+      facts,
+      `gives no score for some answer ${onRows(facts)}, such as ${answerIn(facts)}: ${(facts.example.calls[0]?.error ?? '').replace(/\.$/, '')}`,
+    ),
+  'no-gold': ({ count, first }) => ({
+    summary: `was not tried on ${counted(count, 'row')} with no gold (${rowsText(count, first)})`,
+  }),
+  'shapes-left': ({ shapes, severity }) => ({
+    summary:
+      severity === 'unmeasured'
+        ? 'No row got the full set of wrong answers.'
+        : `was not given every answer on ${counted(shapes.length, 'shape')} of gold (${listed(shapes, 5)})`,
+    fault: 'Raise --rows or --max-calls.',
+  }),
+  'wrong-unscored': ({ calls, errors, error }) => ({
+    summary:
+      errors === calls
+        ? 'No wrong answer got a score, so nothing was measured.'
+        : `The verifier gave no score to ${errors.toLocaleString('en-US')} of ${counted(calls, 'wrong answer')}.`,
+    fault:
+      error === undefined
+        ? 'Raise --max-calls if it is set. A grader must score a wrong answer too, as with 0.'
+        : `It said: ${error}`,
+  }),
+  'nothing-paid'({ templates, best, error, goldParameter, worked }) {
+    const tried = templates === 1 ? 'The template did not earn' : `None of ${templates} templates earned`;
+    if (best === null && error?.includes('timed out after')) {
+      return { summary: 'The verifier scored no gold in time.', fault: `It said: ${error}\nRaise --timeout.` };
+    }
+    const mends = [
+      error && `It said: ${error}`,
+      worked &&
+        goldParameter &&
+        `The gold column holds a worked solution. If the grader expects the answer alone, give --bind ${goldParameter}=final.`,
+      worked && !goldParameter && 'The gold column holds a worked solution, and the grader gets it as it is.',
+      "Give the form that it expects, as in --template 'Result: {{answer}}', and check that --gold names the column that it compares with.",
+      best !== null && best > 0 && `Right and wrong answers alike earned ${best}, as under a reward for the format.`,
+    ];
+    return { summary: `${tried} the gold more than a wrong answer.`, fault: mends.filter(Boolean).join('\n') };
+  },
+} satisfies {
+  [Kind in keyof DatasetFacts]: (facts: DatasetFacts[Kind] & { severity: string }) => { summary: string };
+};

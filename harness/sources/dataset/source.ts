@@ -1,0 +1,158 @@
+// A data set as the source of an audit's controls.
+
+import { basename, relative } from 'node:path';
+import { sourceOf } from '../../audit/fingerprint.js';
+import { faultTrials } from '../../audit/model-faults.js';
+import type { AnyInput } from '../../audit/request.js';
+import type { Session, Source } from '../../audit/source.js';
+import type { AuditPlan } from '../../audit/types.js';
+import { MustfailError } from '../../base/error.js';
+import { importFile } from '../../base/import-file.js';
+import { createRandom } from '../../base/random.js';
+import { checkCount, checkKnown, checkUsage } from '../../base/usage.js';
+import { bindingsOf } from '../../verifiers/python/binding.js';
+import { ANSWER_KINDS } from './answers/index.js';
+import { type AnswerKind, defineAnswerKind } from './answers/kind.js';
+import { type Asker, createAsker, graderOf } from './asker.js';
+import { chooseRows } from './choose-rows.js';
+import { DatasetFold } from './fold.js';
+import { readingsOf } from './golds.js';
+import { moduleGuesses, pythonGuesses } from './guesses.js';
+import { type Inferred, infer } from './infer.js';
+import { GOLD, PADDED, pays } from './marks.js';
+import { type Row, rowsOf, type Survey, survey } from './rows.js';
+import { PLACE } from './templates.js';
+import { tryRows } from './try-rows.js';
+import type { Contents, DatasetLine, DatasetPlan, Reach, Setup } from './types.js';
+import { ANSWER_TYPES, type AnswerType } from './values/types.js';
+
+const CALLS_FOR_FAULTS = 20;
+/** Below this bound, trying every template would take too much of it. */
+const FEW_CALLS = 500;
+
+export const datasetSource: Source<DatasetPlan, Contents, DatasetLine> = {
+  schema: 'audit-dataset',
+  fold: (plan, contents) => new DatasetFold(plan, contents),
+
+  async prepare(input, common) {
+    const [file, gold] = [input.dataset, input.gold];
+    checkUsage(typeof file === 'string' && typeof gold === 'string', 'Give the data set and its gold column as texts.');
+    const { answer = null, template = null, rows = null } = input;
+    if (answer !== null) checkKnown('type of answer', answer, ANSWER_TYPES);
+    checkUsage(
+      template?.includes(PLACE) !== false,
+      `The template needs ${PLACE}, as in --template 'Answer: ${PLACE}'.`,
+    );
+    if (rows !== null) checkCount('rows', rows);
+    const kinds = await ownKinds(input.answers);
+    const found = await survey(file, gold, createRandom(common.seed, 'sample of rows'));
+    const row = Number(/^row-(\d+)$/.exec(common.control ?? 'row-1')?.[1]);
+    checkUsage(row >= 1 && row <= found.rows, `A data set's controls are its rows, from row-1 to row-${found.rows}.`);
+    const dataset = {
+      name: basename(file),
+      gold,
+      answer: answer as AnswerType | null,
+      // A shell gives no line break for the \n that people type. \boxed and \neq must stay as they are.
+      template: template?.replace(/\\n(?![a-z]{1,4}\b(?!:))/g, '\n') ?? null,
+      bind: overridesOf(input.bind),
+      rows,
+      kinds: kinds.map(({ name, claim, about = name }) => ({ name, claim, about })),
+    };
+    return {
+      plan: { dataset },
+      drawn: { digest: found.digest, rows: found.rows, path: found.path },
+      contextNames: [...Object.keys(found.columns), 'gold'],
+      run: (session) => run(session, input, { ...common, dataset }, found, [...ANSWER_KINDS, ...kinds]),
+    };
+  },
+};
+
+async function run(
+  session: Session<DatasetLine>,
+  input: AnyInput,
+  plan: AuditPlan & DatasetPlan,
+  found: Survey,
+  kinds: AnswerKind[],
+) {
+  const { dataset, seed, maxCalls } = plan;
+  const { sample, path, columns } = found;
+  const [{ reach }] = (await session.steps([null], async (_, caller) => {
+    const signature = await graderOf(caller)?.signature();
+    return { reach: signature ? { kind: 'python', signature } : reachOf(input) };
+  })) as [{ reach: Reach }];
+  const isPython = reach.kind === 'python';
+  checkUsage(isPython || input.bind === undefined, '--bind is for the parameters of a Python function.');
+
+  const paid = session.observed || reach.kind === 'url';
+  const reserved = session.observed && maxCalls !== null ? Math.min(CALLS_FOR_FAULTS, maxCalls >> 2) : 0;
+  const asker = createAsker(session, path, (maxCalls ?? Number.POSITIVE_INFINITY) - reserved, isPython && !paid);
+  const table = { sample: columns, gold: path };
+  const bindings = isPython ? bindingsOf(reach.signature, table, dataset.bind) : [];
+  const inferred = await infer(asker, {
+    bindings: isPython ? bindings : [null],
+    guesses: reach.kind === 'module' ? moduleGuesses(table) : pythonGuesses(bindings, table),
+    readings: readingsOf(sample, path, dataset.answer),
+    sample,
+    type: dataset.answer,
+    template: dataset.template,
+    hints: () => hintsOf(sample[0] as Row, input),
+    frugal: paid || (maxCalls ?? FEW_CALLS) < FEW_CALLS,
+    random: createRandom(seed, 'rows for inference'),
+  });
+  if (inferred === undefined) return null;
+
+  const { block, binding, reading, type, marks, templatesTried } = inferred;
+  const rows = () => rowsOf(input.dataset as string, dataset.gold);
+  const { noGold, shapes, ...chosen } = await chooseRows(rows(), inferred, plan, paid || maxCalls !== null);
+  const worked = reading.worked === true;
+  const read = { reading: reading.name, type, worked, noGold, shapes };
+  await asker.note({ setup: { block, binding, template: marks.template, templatesTried, ...read } satisfies Setup });
+  if (!pays(marks)) return null;
+
+  await tryRows({ asker, inferred, kinds, plan, path, paid, ...chosen, rows });
+  asker.left += reserved;
+  await injectFaults(asker, inferred);
+  return null;
+}
+
+async function injectFaults(asker: Asker, inferred: Inferred): Promise<void> {
+  const trials = faultTrials(asker.watched.callsAt(inferred.marks.bar));
+  const questions = trials.map(({ on: { call, record }, injected }) => ({ ...call, record, injected }));
+  if (questions.length > 0) await asker.openBlock('fault', inferred.binding).ask(questions);
+}
+
+function reachOf({ verifier, command, url }: AnyInput): Reach {
+  if (typeof verifier === 'function') return { kind: 'function' };
+  if (verifier === undefined) return { kind: command !== undefined ? 'command' : url !== undefined ? 'url' : 'judge' };
+  const [, file = verifier, name = ''] = /^(.+)#([^#/\\.]*)$/.exec(verifier) ?? [];
+  return { kind: 'module', file: relative('.', file), name };
+}
+
+function hintsOf({ cells }: Row, input: AnyInput): string {
+  const tags = JSON.stringify(cells).match(/<\/\w+>/g) ?? [];
+  return `${sourceOf(input)}\n${tags.join('')}`;
+}
+
+function overridesOf(bind: AnyInput['bind'] = []): Record<string, string> {
+  const pairs = [bind].flat().flatMap((each) => String(each).split(','));
+  return Object.fromEntries(
+    pairs.map((pair) => {
+      const [, name, source] = /^\s*([^=\s]+)\s*=\s*(.*\S)\s*$/.exec(pair) ?? [];
+      checkUsage(source !== undefined, `--bind takes NAME=SOURCE, as in --bind reference=gold, but got "${pair}".`);
+      return [name, source];
+    }),
+  );
+}
+
+async function ownKinds(answers: AnyInput['answers'] = []): Promise<AnswerKind[]> {
+  const kinds: AnswerKind[] = [];
+  for (const given of [answers].flat()) {
+    const exported = typeof given === 'string' ? Object.values(await importFile(given)).flat() : [given];
+    if (exported.length === 0) throw new MustfailError('input', `${given} exports no kind of answer. Export one.`);
+    kinds.push(...exported.map((kind) => defineAnswerKind(kind as AnswerKind)));
+  }
+  const names = [GOLD, PADDED, ...[...ANSWER_KINDS, ...kinds].map(({ name }) => name)];
+  const twice = names.find((name, place) => names.indexOf(name) < place);
+  checkUsage(twice === undefined, `Two kinds of answer are named "${twice}". Rename yours.`);
+  return kinds;
+}

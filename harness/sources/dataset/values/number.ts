@@ -1,0 +1,107 @@
+import Big from 'big.js';
+import { rememberingLast } from '../../../base/maps.js';
+import type { Gold, ValueType } from './types.js';
+
+/** A value within this share of the gold may be meant to pass, so it only measures the grader's tolerance. */
+export const MATERIAL = 0.01;
+
+/** A leading zero marks a code, such as `007`, which is text. */
+const NUMBER =
+  /^([-+]?)([$€£¥]?)(-?)((?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,299})?(?:\.\d{1,300})?)([eE][-+]?\d{1,2})?( ?[%°€]| ?°[CF]|(?: [a-z/]{2,}){1,2}| (?:[mgshLJNWVAK]|[kmMG][A-Z][a-z]?|Hz|Pa))?$/;
+
+export interface WrittenNumber {
+  value: Big;
+  /** The digits after its point. */
+  places: number;
+  /** Another value, with this one's currency and unit. */
+  write(value: Big, places?: number): string;
+}
+
+/** A gold is read once for each answer that is made from it, so the last reading is kept. */
+export const readNumber: (text: string) => WrittenNumber | undefined = rememberingLast(parseNumber);
+
+function parseNumber(text: string): WrittenNumber | undefined {
+  const [, sign, currency = '', innerSign, digits, exponent = '', unit = ''] = NUMBER.exec(text) ?? [];
+  if (!digits || (sign && innerSign)) return undefined;
+  const value = new Big(`${sign === '-' || innerSign ? '-' : ''}${digits.replaceAll(',', '')}${exponent}`);
+  const places = exponent ? placesOf(value) : (digits.split('.')[1]?.length ?? 0);
+  return {
+    value,
+    places,
+    write: (other, least = places) => `${currency}${other.toFixed(Math.max(least, placesOf(other)))}${unit}`,
+  };
+}
+
+/** The kind of answer that a wrong number would be, had it been made from the gold on purpose. */
+export function resemblanceOf(gold: string, value: string): string | undefined {
+  const [right, other] = [gold, value].map((text) => readNumber(text)?.value);
+  if (right === undefined || other === undefined) return undefined;
+  if (right.neg().eq(other)) return 'sign-flipped';
+  if (other.abs().toFixed().includes(right.abs().toFixed())) return 'digit-added';
+  if (right.c.join() === other.c.join()) return 'point-moved';
+  return right.abs().toFixed().includes(other.abs().toFixed()) ? 'digit-dropped' : undefined;
+}
+
+/** Turns `1.234,5` into `1,234.5`, and back. */
+export function swapSeparators(text: string): string {
+  return text.replace(/(?<=\d)[.,](?=\d)/g, (mark) => (mark === '.' ? ',' : '.'));
+}
+
+/** A gold, or a value that was made from it, in the notation of its data set. */
+export function asWritten(gold: Gold, value: string = gold.text): string {
+  return gold.decimalComma ? swapSeparators(value) : value;
+}
+
+function placesOf(value: Big): number {
+  return Math.max(0, value.c.length - value.e - 1);
+}
+
+function grouped(digits: string): string {
+  return digits.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
+}
+
+export const number: ValueType = {
+  proved: true,
+  fits: (text) => readNumber(text) !== undefined,
+
+  shapeOf(text) {
+    const { value, places } = readNumber(text) as WrittenNumber;
+    if (value.eq(0)) return 'zero';
+    const sizes = [
+      [15, 'huge'],
+      [6, 'millions'],
+      [3, 'thousands'],
+      [1, 'tens'],
+      [0, 'units'],
+      [-3, 'below one'],
+    ] as const;
+    const traits = [
+      value.lt(0) && 'negative',
+      places > 0 && 'decimal',
+      places === 0 && text.endsWith('0') && 'round',
+      /[^-\d.]/.test(text) && 'formatted',
+      sizes.find(([exponent]) => value.e >= exponent)?.[1] ?? 'tiny',
+    ];
+    return traits.filter(Boolean).join(' ');
+  },
+
+  differs(gold, value) {
+    const [right, other] = [readNumber(gold)?.value, parseNumber(value)?.value];
+    if (right === undefined || other === undefined) return false;
+    return other.minus(right).abs().gt(right.abs().times(MATERIAL));
+  },
+
+  spellings(text) {
+    const { value, places } = readNumber(text) as WrittenNumber;
+    const plain = value.toFixed(places);
+    const withZero = places === 0 ? `${plain}.0` : `${plain}0`;
+    const large = value.e >= 3;
+    return {
+      plain,
+      thousands: large ? grouped(plain) : undefined,
+      'trailing-zero': withZero,
+      'thousands-and-zero': large ? grouped(withZero) : undefined,
+      dollar: `$${plain}`,
+    };
+  },
+};

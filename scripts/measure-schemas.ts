@@ -97,7 +97,7 @@ async function measure(place: string): Promise<Row> {
   for (const id of ids) count(isolates(id) ? 'isolated' : `not isolated, ${whyNotIsolated(schema, id)}`);
   for (const id of requiredFile ? required : ids) {
     const input = { spec, verifier: ajvVerdicts(withoutKeyword(schema, id)), timeoutMs: 60_000 } as AnyInput;
-    const { result, clauses } = await runAudit(input, prepared);
+    const { result, clauses } = await runAudit(input, 'schema', prepared);
     const named = clauses.some((clause) => clause.id === id && ['blind', 'partial'].includes(clause.status));
     count('mutants');
     count('caught by name', result === 'fail' && named && isolates(id));

@@ -10,7 +10,7 @@ it('accuses no reasonable verifier on any of 200 seeds', { timeout: 300_000 }, a
     // Drawing is the costly part, and is the same for every verifier.
     const drawn = prepareControls(spec, drawAll(spec, seed), planOf({ seed }));
     for (const [name, verifier] of reasonable) {
-      const { result, untested } = await runAudit({ spec, verifier, seed }, drawn);
+      const { result, untested } = await runAudit({ spec, verifier, seed }, 'spec', drawn);
       expect([seed, name, result, untested]).toEqual([seed, name, 'pass', []]);
     }
   }

@@ -4,11 +4,12 @@ import { isObject } from '../base/json.js';
 import { version } from '../base/package.js';
 import { withEncoding } from '../base/text-file.js';
 import { untilAborted } from '../base/until-aborted.js';
+import { SOURCES, type SourceName } from '../sources/index.js';
 import type { Artifact, Context } from '../spec/types.js';
 import { COUNTED_SEED, extentOf, isCountable, kindsBeyond, wrongByKind } from './baseline.js';
 import { type Callers, openCallers } from './callers.js';
-import { canBeAccepted, type Derivation, measuredAll, SOURCES, startDerivation } from './derive.js';
-import { type EvidenceLog, type InSuite, openEvidence } from './evidence.js';
+import { canBeAccepted, type Derivation, measuredAll, startDerivation } from './derive.js';
+import { EVIDENCE_FORMAT, type EvidenceLog, type InSuite, openEvidence } from './evidence.js';
 import { fingerprintOf } from './fingerprint.js';
 import { type AnyInput, type AuditInput, checkRequest, planOf, sourceNamed } from './request.js';
 import type { Caller, Prepared, Session } from './source.js';
@@ -24,24 +25,35 @@ export async function audit<A = Artifact, C = Context>(options: AuditInput<A, C>
 /** The same, alone or as one part of a suite. */
 export async function auditIn(input: AnyInput, suite?: InSuite): Promise<AuditReport> {
   checkRequest(input);
-  const source = await SOURCES[sourceNamed(input)]();
-  return withEncoding(input.encoding, async () => runAudit(input, await source.prepare(input, planOf(input)), suite));
+  return withEncoding(input.encoding, async () => {
+    const name = await sourceNamed(input);
+    const source = await SOURCES[name].load();
+    return runAudit(input, name, await source.prepare(input, planOf(input)), suite);
+  });
 }
 
 /** The audit of controls that have been drawn already. */
 export async function runAudit(
   input: AnyInput,
+  source: SourceName,
   prepared: Prepared<object, unknown, object>,
   suite?: InSuite,
 ): Promise<AuditReport> {
   // A damaged baseline is refused before any call is paid for.
   if (input.baseline !== undefined) (await baselineFile()).readBaseline(input.baseline, input.updateBaseline);
   const fingerprint = fingerprintOf(input);
-  const callers = await openCallers(input, prepared.contextNames);
+  const callers = await (prepared.openCallers?.() ?? openCallers(input, prepared));
   let log: EvidenceLog | undefined;
   try {
-    const [source, plan] = [sourceNamed(input), { ...planOf(input), ...prepared.plan }];
-    const header: Header = { format: 2, mustfail: version, source, plan, fingerprint, drawn: prepared.drawn };
+    const plan = { ...planOf(input), ...prepared.plan };
+    const header: Header = {
+      format: EVIDENCE_FORMAT,
+      mustfail: version,
+      source,
+      plan,
+      fingerprint,
+      drawn: prepared.drawn,
+    };
     log = input.out === undefined ? undefined : openEvidence(input.out, header, suite);
     const derivation = await startDerivation(header);
     const stopped = await takeSteps(prepared, sessionOf(callers, log, derivation, input));
@@ -110,7 +122,7 @@ async function termsOf(
 /** The same audit on the seed by which a baseline counts wrong verdicts. Its calls are not kept as evidence. */
 async function auditOnCountedSeed(input: AnyInput, header: Header, callers: Callers): Promise<AuditReport> {
   const again = { ...input, seed: COUNTED_SEED, onProgress: undefined };
-  const prepared = await (await SOURCES[header.source]()).prepare(again, planOf(again));
+  const prepared = await (await SOURCES[header.source].load()).prepare(again, planOf(again));
   const derivation = await startDerivation({
     ...header,
     plan: { ...planOf(again), ...prepared.plan },

@@ -6,7 +6,7 @@ import { parseVerdictMode, passingAt } from '../verifiers/result.js';
 import { recordedExchanges } from './evidence.js';
 import { type AnyInput, timeoutOf } from './request.js';
 import { scriptOf } from './rewrites.js';
-import type { Caller } from './source.js';
+import type { Caller, Prepared } from './source.js';
 
 export interface Callers {
   callers: Caller[];
@@ -15,16 +15,19 @@ export interface Callers {
 }
 
 /** Opens the verifier once for each call that may run at a time, each with its own channel to the model. */
-export async function openCallers(input: AnyInput, contextNames: string[]): Promise<Callers> {
+export async function openCallers(
+  input: AnyInput,
+  needs: Pick<Prepared<object, unknown, object>, 'contextNames' | 'scored'>,
+): Promise<Callers> {
   const named = verifierNamed(input);
   if (!named) return functionCallers(input);
   const { kind, target } = named;
   const verdict = input.verdict === undefined ? undefined : parseVerdictMode(input.verdict);
-  const scored = (input.passAt ?? input.dataset) !== undefined;
+  const scored = needs.scored || input.passAt !== undefined;
   const open = await kind.load(target, {
     verdict,
     headers: headersOf(input.header),
-    contextNames,
+    contextNames: needs.contextNames,
     python: input.python,
     scored,
   });

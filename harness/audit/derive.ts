@@ -7,10 +7,18 @@ import { jsonText } from '../base/exact-json.js';
 import { counted } from '../base/printable.js';
 import { checkStored } from '../base/stored.js';
 import type { Verified } from '../evidence/types.js';
-import { worded } from '../report/audit/sentences.js';
+import { SOURCES } from '../sources/index.js';
 import { verifyByEitherReading } from '../spec/old-reading.js';
 import { covers } from './baseline.js';
-import { CONTROLS_FOLDER, REPORT_FILE, readEvidence, readJson, type StoredEvidence } from './evidence.js';
+import {
+  CONTROLS_FOLDER,
+  EVIDENCE_FORMAT,
+  REPORT_FILE,
+  readEvidence,
+  readJson,
+  type StoredEvidence,
+} from './evidence.js';
+import { worded } from './sentences.js';
 import type { Fold, Source } from './source.js';
 import {
   type Accepted,
@@ -20,20 +28,15 @@ import {
   type Header,
   type Remark,
   remark,
-  type SourceName,
   type Stopped,
+  type UnwordedReport,
 } from './types.js';
 
 /** Raise it when the same evidence would give other figures or remarks. Other words need no new number. */
-const DERIVATION = 2;
+const DERIVATION = 3;
 
 /** What no derivation so far has changed, so that it can be checked in the report of an earlier release. */
 const IN_EVERY_DERIVATION = ['evidence', 'seed', 'spec', 'replayed', 'rates', 'repeats', 'calls', 'model'] as const;
-
-export const SOURCES: Record<SourceName, () => Promise<Source>> = {
-  spec: async () => (await import('../sources/spec/source.js')).specSource,
-  dataset: async () => (await import('../sources/dataset/source.js')).datasetSource,
-};
 
 export interface Derivation {
   fold: Fold<object>;
@@ -44,8 +47,9 @@ export interface Derivation {
 
 /** The report is a function of the evidence alone. */
 export async function startDerivation(header: Header): Promise<Derivation> {
-  const { source, plan, drawn } = header;
-  const fold = (await SOURCES[source]()).fold(plan, drawn);
+  const { plan, drawn } = header;
+  const source = await SOURCES[header.source].load();
+  const fold = source.fold(plan, drawn);
   const digest = createHash('sha256').update(jsonText(header));
   return {
     fold,
@@ -61,15 +65,15 @@ export async function startDerivation(header: Header): Promise<Derivation> {
       return ({ strict, accepted = [] }) => {
         const all = [...remarks, ...untested.map((clause) => remark('unmeasured', 'untested', { clause }))];
         const found = new Set(all.map(({ id }) => id));
-        const said = worded(accept(strict ? all.map(strictly) : remarks, accepted));
-        return {
+        const said = worded(accept(strict ? all.map(strictly) : remarks, accepted), source.sentences);
+        const report: UnwordedReport = {
           format: 1,
           derivation: DERIVATION,
           evidence: digest
             .copy()
             .update(canonicalJson({ stopped, strict: Boolean(strict), accepted }))
             .digest('hex'),
-          source,
+          source: header.source,
           result: said.findings.length > 0 ? 'fail' : said.unmeasured.length > 0 ? 'inconclusive' : 'pass',
           seed: plan.seed,
           replayed: plan.control,
@@ -81,6 +85,7 @@ export async function startDerivation(header: Header): Promise<Derivation> {
             ? accepted.map(({ id }) => id).filter((id) => !found.has(id))
             : [],
         };
+        return { ...report, words: source.words(report) };
       };
     },
   };
@@ -121,6 +126,7 @@ function accept(remarks: Remark[], accepted: Accepted[]): Remark[] {
 
 export interface StoredAudit {
   evidence: StoredEvidence;
+  source: Source;
   report: AuditReport;
   fold: Fold<object>;
 }
@@ -128,12 +134,17 @@ export interface StoredAudit {
 /** The report, derived again from the evidence in a folder. No code of the user's is loaded. */
 export async function readAudit(dir: string): Promise<StoredAudit> {
   const evidence = readEvidence(dir);
-  const { schema } = await SOURCES[evidence.header.source]();
+  const { header, file } = evidence;
+  if (!Object.hasOwn(SOURCES, header.source)) {
+    throw new MustfailError('format', `${file} is from a source that this release lacks. Upgrade mustfail.`);
+  }
+  const source = await SOURCES[header.source].load();
+  checkStored(`${source.schema}-header`, header, `${file}:1`, EVIDENCE_FORMAT);
   const { add, finish, fold } = await startDerivation(evidence.header);
-  for (const { step, line, place } of evidence.steps()) add(step, checkStored(schema, line, place));
+  for (const { step, line, place } of evidence.steps()) add(step, checkStored(source.schema, line, place));
   const { stopped, ...terms } = evidence.end ?? { stopped: 'interrupted' };
   const report = finish(stopped)(terms);
-  return { evidence, fold, report: { ...report, evidence: evidence.digest ?? report.evidence } };
+  return { evidence, source, fold, report: { ...report, evidence: evidence.digest ?? report.evidence } };
 }
 
 /** Compares the stored report and control files with those that derive, and lets the source check its controls. */
@@ -157,7 +168,7 @@ async function compareWithEvidence(dir: string, digest?: string): Promise<Verifi
     throw new MustfailError('format', `${join(dir, REPORT_FILE)} was derived by a later release. Upgrade mustfail.`);
   }
   // The evidence says which release it is from, so that an edited report cannot pass for an older one.
-  const current = evidence.digest === undefined;
+  const current = evidence.header.format === EVIDENCE_FORMAT;
   if (!current) notes.push(`${REPORT_FILE} was derived by an earlier release. "mustfail report" derives it anew.`);
   const [held, derived] = [stored, report].map(current ? withoutWords : releasedFigures) as [Figures, Figures];
   for (const key of Object.keys(derived)) {
@@ -173,8 +184,9 @@ async function compareWithEvidence(dir: string, digest?: string): Promise<Verifi
 
 type Figures = Record<string, unknown>;
 
-function withoutWords(report: AuditReport): Figures {
-  const data = ({ summary: _summary, fault: _fault, reproduce: _lines, ...rest }: Finding): object => rest;
+function withoutWords({ words: _words, ...report }: AuditReport): Figures {
+  const data = ({ summary: _summary, fault: _fault, lines: _lines, reproduce: _code, ...rest }: Finding): object =>
+    rest;
   return {
     ...report,
     clauses: report.clauses.map(({ reason: _reason, ...rest }) => rest),
@@ -186,7 +198,7 @@ function withoutWords(report: AuditReport): Figures {
   };
 }
 
-/** The first release split its findings otherwise, so they are compared by what they accuse. */
+/** Earlier releases split their findings otherwise, so they are compared by what they accuse. */
 function releasedFigures(report: AuditReport): Figures {
   return {
     ...Object.fromEntries(IN_EVERY_DERIVATION.map((key) => [key, report[key]])),

@@ -11,6 +11,7 @@ import { writeWhole } from '../base/write-file.js';
 import { claimFolder, type Log, planConflict, readLog } from '../evidence/folder.js';
 import type { Answer, AuditEnd, AuditPlan, AuditReport, Header } from './types.js';
 
+export const EVIDENCE_FORMAT = 3;
 export const REPORT_FILE = 'audit.json';
 export const CONTROLS_FOLDER = 'controls';
 const LOG_FILE = 'evidence.jsonl';
@@ -116,7 +117,11 @@ export function readEvidence(dir: string): StoredEvidence {
   const file = join(dir, LOG_FILE);
   if (!existsSync(file)) return readFormat1(join(dir, FORMAT_1_FILE));
   const [first] = readLog(file);
-  const evidence: StoredEvidence = { file, header: checkStored('audit-header', first?.value, `${file}:1`, 2), steps };
+  const evidence: StoredEvidence = {
+    file,
+    header: checkStored('audit-header', first?.value, `${file}:1`, EVIDENCE_FORMAT),
+    steps,
+  };
 
   function* steps(): Generator<StoredStep, void> {
     const early = new Map<number, StoredStep>();

@@ -1,50 +1,31 @@
 import type { Endpoint, Wire } from '../../recorder/types.js';
 import { digestJson } from '../base/digest.js';
+import { MustfailError } from '../base/error.js';
 import type { JsonObject } from '../base/json.js';
 import type { Seed } from '../base/random.js';
-import { checkCount, checkOptionNames, checkUsage, LONGEST_TIMER_MS, millisecondsOf } from '../base/usage.js';
+import { checkCount, checkOptionNames, checkUsage, flagOf, LONGEST_TIMER_MS, millisecondsOf } from '../base/usage.js';
 import { toleranceOf } from '../gate/tolerance.js';
 import type { AnswerKind } from '../sources/dataset/answers/kind.js';
+import { SOURCES, type SourceName, type SourceOptions } from '../sources/index.js';
 import type { Artifact, Context, Spec } from '../spec/types.js';
 import { DEFAULT_TIMEOUT_MS } from '../verifiers/call.js';
 import { VERIFIER_KINDS, VERIFIER_OPTIONS, type VerifierOption, verifierNamed } from '../verifiers/kinds.js';
 import type { Grader, Verifier } from '../verifiers/types.js';
-import type { AuditPlan, SourceName, Tolerance } from './types.js';
+import type { SourceKind } from './source.js';
+import type { AuditPlan, Tolerance } from './types.js';
 
 const MAX_CONCURRENCY = 256;
 const MAX_REPEATS = 1000;
 
 /** What to audit and how. Each key is a flag of `mustfail audit`, and the whole can be written as JSON. */
-export interface AuditRequest extends Partial<Record<VerifierOption, string>> {
+export interface AuditRequest extends SourceOptions, Partial<Record<VerifierOption, string>> {
   verdict?: string;
   /** Each as `name: value`. */
   header?: string[];
-  spec?: string;
-  schema?: string;
-  good?: string[];
-  cases?: string;
-  /** As `artifact=reply,expect=label`. */
-  columns?: string;
-  /** As `pass=accepted,fail=rejected`. */
-  labels?: string;
   /** The interpreter of a Python verifier. */
   python?: string;
   /** The least score that is a pass. */
   passAt?: number;
-  /** JSON Lines, JSON, CSV or Parquet. */
-  dataset?: string;
-  /** The data set's column of right answers, with dots for a nested one. */
-  gold?: string;
-  /** The type of the answers. It is inferred by default. */
-  answer?: string;
-  /** A completion with `{{answer}}` in it. It is inferred by default. */
-  template?: string;
-  /** What the parameters of a Python grader get, each as `name=source`. */
-  bind?: string[];
-  /** Modules that export further kinds of answer. */
-  answers?: string[];
-  /** The most rows of the data set to try. */
-  rows?: number;
   model?: string;
   baseUrl?: string;
   /** The wire format of a judge's calls. */
@@ -107,31 +88,19 @@ export interface AuditOptions<A = Artifact, C = Context> extends AuditInput<A, C
 export type AnyInput = AuditInput<unknown, unknown>;
 type Option = keyof AnyInput;
 
-const NAMING_VERIFIER = Object.keys(VERIFIER_OPTIONS) as Option[];
-const NAMING_SOURCE: Option[] = ['spec', 'schema', 'cases', 'dataset'];
+const KINDS = Object.values(SOURCES);
+const NAMING_VERIFIER: string[] = Object.keys(VERIFIER_OPTIONS);
+const NAMING_SOURCE = [...new Set(KINDS.map(({ namedBy }) => namedBy))];
 
 /** The options of which a request has one for its verifier, and one for what that should check. */
-export const NAMING: string[] = [...NAMING_VERIFIER, ...NAMING_SOURCE];
+export const NAMING = [...NAMING_VERIFIER, ...NAMING_SOURCE];
 
-/** Every other option, with the options of which it needs one. The table of kinds says which verifier takes what. */
-const NEEDS: Record<Exclude<Option, VerifierOption>, Option[]> = {
+/** The options that no source brings, each with the options of which it needs one. */
+const NEEDS: Record<Exclude<Option, VerifierOption | keyof SourceOptions>, Option[]> = {
   verdict: [],
   header: [],
-  spec: [],
-  schema: ['good'],
-  good: ['schema'],
-  cases: [],
-  columns: ['cases'],
-  labels: ['cases'],
   python: [],
-  passAt: ['spec', 'schema', 'cases'],
-  dataset: ['gold'],
-  gold: ['dataset'],
-  answer: ['dataset'],
-  template: ['dataset'],
-  bind: ['dataset'],
-  answers: ['dataset'],
-  rows: ['dataset'],
+  passAt: [],
   model: ['judge', 'baseUrl', 'replay'],
   baseUrl: [],
   wire: ['judge'],
@@ -140,7 +109,7 @@ const NEEDS: Record<Exclude<Option, VerifierOption>, Option[]> = {
   maxFalsePass: [],
   maxFalseFail: [],
   seed: [],
-  repeats: ['spec', 'schema', 'cases'],
+  repeats: [],
   timeout: [],
   maxCalls: [],
   concurrency: [],
@@ -158,34 +127,77 @@ const NEEDS: Record<Exclude<Option, VerifierOption>, Option[]> = {
   onProgress: [],
 };
 
-export function flagOf(option: string): string {
-  return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+const OF_SOURCES = KINDS.flatMap(({ options }) => Object.keys(options));
+const OPTIONS = [...NAMING_VERIFIER, ...OF_SOURCES, ...Object.keys(NEEDS)] as Option[];
+
+type Spell = (option: string) => string;
+
+function either(options: string[], spell: Spell): string {
+  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format([...new Set(options)].map(spell));
 }
 
 /** Refuses options that do not go together. `spell` gives an option's name as the user wrote it. */
-export function checkRequest(input: AnyInput, spell = (option: string): string => `"${option}"`): void {
-  checkOptionNames('audit option', input, [...NAMING_VERIFIER, ...(Object.keys(NEEDS) as Option[])]);
+export function checkRequest(input: AnyInput, spell: Spell = (option) => `"${option}"`): void {
+  checkOptionNames('audit option', input, OPTIONS);
   const given = (option: string): boolean => isGiven(input, option);
-  const either = (options: string[]): string =>
-    new Intl.ListFormat('en-GB', { type: 'disjunction' }).format([...new Set(options)].map(spell));
-  const needOne = (what: string, options: Option[]): void => {
-    const { length } = options.filter(given);
-    checkUsage(length === 1, `Name ${what} with ${length ? 'only ' : ''}one of ${either(options)}.`);
-  };
-  needOne('the verifier', NAMING_VERIFIER);
-  needOne('what it should check', NAMING_SOURCE);
-  const kind = verifierNamed(input)?.kind;
-  checkUsage(kind || typeof input.verifier === 'function', 'Give the verifier as a function, or name it in a text.');
-  for (const [option, needed] of Object.entries(NEEDS).filter(([option]) => given(option))) {
-    checkUsage(needed.length === 0 || needed.some(given), `${spell(option)} needs ${either(needed)}.`);
-    const takers = Object.values(VERIFIER_KINDS).filter(({ takes }) => takes.includes(option));
-    const needs = option === 'python' ? 'a verifier in a .py file' : either(takers.map((taker) => taker.option));
-    const mend = kind ? `needs ${needs}` : 'does not apply to a function';
-    checkUsage(takers.length === 0 || kind?.takes.includes(option), `${spell(option)} ${mend}.`);
+  const needOne = (what: string, options: string[], count: number): void =>
+    checkUsage(count === 1, `Name ${what} with ${count ? 'only ' : ''}one of ${either(options, spell)}.`);
+  const sources = sourcesNamed(input);
+  if (!sources.some(({ bringsVerifier }) => bringsVerifier)) {
+    needOne('the verifier', NAMING_VERIFIER, NAMING_VERIFIER.filter(given).length);
+    const isNamed = verifierNamed(input) || typeof input.verifier === 'function';
+    checkUsage(isNamed, 'Give the verifier as a function, or name it in a text.');
+  }
+  needOne('what it should check', NAMING_SOURCE, new Set(sources.map(({ namedBy }) => namedBy)).size);
+  for (const { namedBy, needs = [] } of sources) {
+    for (const needed of needs) checkUsage(given(needed), `${spell(namedBy)} needs ${spell(needed)}.`);
+  }
+  for (const option of OPTIONS.filter(given)) {
+    const misfit = misfitOf(input, option, spell);
+    checkUsage(misfit === undefined, `${spell(option)} ${misfit}.`);
   }
   checkUsage(!given('updateBaseline') || !given('control'), `One ${spell('control')} cannot update a baseline.`);
   checkCount('timeoutMs', timeoutOf(input), LONGEST_TIMER_MS);
   checkCount('concurrency', input.concurrency ?? 1, MAX_CONCURRENCY);
+}
+
+/** Why an option means nothing to this request's source or verifier, if that is so. */
+function misfitOf(input: AnyInput, option: string, spell: Spell): string | undefined {
+  const needed: string[] = Reflect.get(NEEDS, option) ?? [];
+  if (needed.length > 0 && !needed.some((other) => isGiven(input, other))) return `needs ${either(needed, spell)}`;
+  const sources = sourcesNamed(input);
+  if (sources.some((source) => takes(source, option))) return undefined;
+  const verifiers = Object.values(VERIFIER_KINDS).filter((kind) => kind.takes.includes(option));
+  const ofVerifier = verifiers.length > 0 || NAMING_VERIFIER.includes(option);
+  if (!ofVerifier) {
+    const takers = KINDS.filter((source) => takes(source, option)).map(({ namedBy }) => namedBy);
+    return takers.length > 0 ? `needs ${either(takers, spell)}` : undefined;
+  }
+  const bringer = sources.find(({ bringsVerifier }) => bringsVerifier);
+  if (bringer) return `does not apply to ${spell(bringer.namedBy)}`;
+  const kind = verifierNamed(input)?.kind;
+  if (verifiers.length === 0 || kind?.takes.includes(option)) return undefined;
+  if (!kind) return 'does not apply to a function';
+  const named = verifiers.map((taker) => taker.option);
+  return `needs ${option === 'python' ? 'a verifier in a .py file' : either(named, spell)}`;
+}
+
+function takes(source: SourceKind, option: string): boolean {
+  return Object.hasOwn(source.options, option) || source.takes.includes(option) || source.namedBy === option;
+}
+
+/** The sources that the request names. An option that names one source may be a mere input of another. */
+function sourcesNamed(input: object): SourceKind[] {
+  const named = KINDS.filter(({ namedBy }) => isGiven(input, namedBy));
+  return named.filter(({ namedBy }) => !named.some((other) => other.namedBy !== namedBy && takes(other, namedBy)));
+}
+
+export async function sourceNamed(input: AnyInput): Promise<SourceName> {
+  const named = sourcesNamed(input);
+  for (const [name, source] of Object.entries(SOURCES)) {
+    if (named.includes(source) && (await source.claims?.(input)) !== false) return name as SourceName;
+  }
+  throw new MustfailError('usage', `Name what the verifier should check with one of ${either(NAMING_SOURCE, flagOf)}.`);
 }
 
 function isGiven(input: object, option: string): boolean {
@@ -197,22 +209,14 @@ export function withShared(request: AuditRequest, shared: AuditRequest): AuditRe
   const taken = [NAMING_VERIFIER, NAMING_SOURCE]
     .filter((group) => group.some((option) => isGiven(request, option)))
     .flat();
-  const open = (Object.keys(shared) as Option[]).filter((option) => !Object.hasOwn(request, option));
+  const open = Object.keys(shared).filter((option) => !Object.hasOwn(request, option));
   const merged: Record<string, unknown> = { ...shared, ...request };
   for (const option of open) if (taken.includes(option)) delete merged[option];
-  const kind = verifierNamed(merged)?.kind;
-  const ofSomeKinds = Object.values(VERIFIER_KINDS).flatMap(({ takes }) => takes);
-  for (const option of open) if (ofSomeKinds.includes(option) && !kind?.takes.includes(option)) delete merged[option];
-  for (const option of open) {
-    const needed: Option[] = Reflect.get(NEEDS, option) ?? [];
-    const lacks = needed.length > 0 && !needed.some((other) => isGiven(merged, other));
-    if (lacks && !NAMING.includes(option) && option !== 'updateBaseline') delete merged[option];
+  // Twice, since an option may need one that the first pass removes.
+  for (const option of [...open, ...open]) {
+    if (option !== 'updateBaseline' && misfitOf(merged, option, flagOf)) delete merged[option];
   }
   return Object.fromEntries(Object.entries(merged).filter(([, value]) => value !== null));
-}
-
-export function sourceNamed(input: AnyInput): SourceName {
-  return isGiven(input, 'dataset') ? 'dataset' : 'spec';
 }
 
 export function timeoutOf({ timeoutMs, timeout }: AnyInput): number {

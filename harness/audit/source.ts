@@ -1,19 +1,67 @@
+import type { Overview } from '../report/page.js';
+import type { CsvRow, Tell } from '../report/types.js';
 import type { Artifact, Context } from '../spec/types.js';
 import type { OpenVerifier } from '../verifiers/kinds.js';
+import type { Callers } from './callers.js';
+import type { StoredAudit } from './derive.js';
 import type { AnyInput } from './request.js';
-import type { Answer, AuditPlan, Injected, Measured, Stopped } from './types.js';
+import type { Sentences } from './sentences.js';
+import type {
+  Answer,
+  AuditPlan,
+  AuditWords,
+  Injected,
+  Measured,
+  RemarkKind,
+  Stopped,
+  UnwordedReport,
+} from './types.js';
+
+/** A source as `harness/sources/index.ts` lists it. Every command loads this much, so the rest is loaded on need. */
+export interface SourceKind {
+  /** The option that asks for it. Of the sources that share one, the first that claims the request is chosen. */
+  namedBy: string;
+  claims?(input: AnyInput): Promise<boolean>;
+  /** The options that it brings. Each is a key of `audit()` and of a config file, and a flag. */
+  options: Record<string, SourceOption>;
+  /** The options of other sources, or those that only some sources can use, which mean something to it. */
+  takes: string[];
+  /** The options that it cannot do without. */
+  needs?: string[];
+  /** What it audits holds its own verifier, so the request names none, and `prepare` gives the callers. */
+  bringsVerifier?: true;
+  load(): Promise<Source>;
+}
+
+export interface SourceOption {
+  /** What `--help` calls its value, with `...` after it if it takes several. A switch has none. */
+  argument?: string;
+  help: string;
+  /** By default its value is a text. */
+  type?: 'count' | 'repeated';
+}
 
 /**
  * Where an audit's controls come from, and how it reads the answers. The audit does the rest: it opens the verifier and
  * its model, keeps and resumes the evidence, and reaches the result. `Own` is what the source adds to the plan.
  */
 export interface Source<Own = object, Drawn = unknown, Line = object> {
-  /** The name of the JSON Schema of its lines of evidence. */
+  /** The name of the JSON Schema of its lines of evidence. Its definition `header` is that of the first line. */
   schema: string;
   /** Reads the user's files, and throws on bad input. No verifier has been opened yet. */
   prepare(input: AnyInput, plan: AuditPlan): Promise<Prepared<Own, Drawn, Line>>;
   /** A run, `verify` and `report` all reach their figures by this fold, which must load none of the user's files. */
   fold(plan: AuditPlan & Own, drawn: Drawn): Fold<Line>;
+  /** The words for the kinds of remark that it alone makes. */
+  sentences?: Partial<Sentences<RemarkKind>>;
+  words(report: UnwordedReport): AuditWords;
+  /** The parts of a page and of a table that are made from its own lines of evidence. */
+  details(): Promise<Details>;
+}
+
+export interface Details {
+  overview(audit: StoredAudit, tell: Tell): Omit<Overview, 'findings'>;
+  rows(audit: StoredAudit): CsvRow[];
 }
 
 export interface Prepared<Own, Drawn, Line> {
@@ -23,6 +71,10 @@ export interface Prepared<Own, Drawn, Line> {
   drawn: Drawn;
   /** The names that a judge's rubric may use besides `artifact`. */
   contextNames: string[];
+  /** It can use a score, where others need a verdict. */
+  scored?: boolean;
+  /** In place of those of the request's verifier. */
+  openCallers?(): Promise<Callers>;
   /** Given the same answers, it must take the same steps in the same order. It says if it gave up for want of a verdict. */
   run(session: Session<Line>): Promise<'no-verdict' | null>;
 }

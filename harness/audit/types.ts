@@ -2,7 +2,7 @@ import type { Exchange, Fault } from '../../recorder/types.js';
 import type { Seed } from '../base/random.js';
 import type { Interval } from '../base/wilson.js';
 import type { Tolerance } from '../gate/types.js';
-import type { DatasetFacts, DatasetFigures } from '../sources/dataset/types.js';
+import type { SourceFacts, SourceFigures, SourceName } from '../sources/index.js';
 import type { Artifact, Context } from '../spec/types.js';
 import type { Verdict, VerdictMode, VerifierResult } from '../verifiers/types.js';
 
@@ -20,11 +20,9 @@ export interface AuditPlan {
   verifier: string | null;
 }
 
-export type SourceName = 'spec' | 'dataset';
-
 /** The first line of the evidence. Then comes a line for each step, and last the `AuditEnd`. */
 export interface Header {
-  format: 2;
+  format: 2 | 3;
   /** The release that recorded it. */
   mustfail: string;
   source: SourceName;
@@ -143,8 +141,8 @@ export interface Group {
 export type Grouped = { count: number; groups: Group[] };
 type Share = { count: number; calls: number };
 
-/** The facts that each kind of remark holds. `harness/report/audit/sentences.ts` words them. */
-export interface RemarkFacts extends DatasetFacts {
+/** The facts of each kind of remark that several sources make. `sentences.ts` words them. */
+export interface CommonFacts {
   'false-pass': Grouped & { blind?: true };
   'false-fail': Grouped;
   'open-passed': Grouped;
@@ -174,6 +172,7 @@ export interface RemarkFacts extends DatasetFacts {
   untested: object;
 }
 
+export type RemarkFacts = CommonFacts & SourceFacts;
 export type RemarkKind = keyof RemarkFacts;
 
 /** A finding fails an audit, what is `unmeasured` makes it inconclusive, and the others change no result. */
@@ -215,7 +214,8 @@ export type Finding = Remark & {
   summary: string;
   /** The likely fault or the mend, in plain words. */
   fault: string;
-  /** Of a data set's audit: code that makes the call again without mustfail. */
+  lines?: string[];
+  /** Code that makes the call again without mustfail. */
   reproduce?: string;
 };
 
@@ -232,7 +232,20 @@ export interface Tested {
   total: number;
 }
 
-export interface AuditReport {
+/** What a source says of its audit as a whole. */
+export interface AuditWords {
+  title: string;
+  /** Sentences on how much was tested. */
+  coverage: string[];
+  /** What a pass has shown, such as "4 of 4 clauses enforced". */
+  held: string;
+  /** The warnings, where there is a shorter way to tell them than one by one. */
+  warnings?: string[];
+  /** The sentence at the top of a page, where the first finding or `held` is not enough. */
+  lead?: string;
+}
+
+export interface AuditReport extends SourceFigures {
   format: 1;
   /** The version of the rules by which this was derived from the evidence. */
   derivation: number;
@@ -267,15 +280,16 @@ export interface AuditReport {
   calls: number;
   /** The length in characters of the longest artifact that got a verdict. */
   longest: number;
-  /** Only of an audit over a data set, which has no clauses. */
-  dataset?: DatasetFigures;
   /** `null` if model calls were not observed. */
   model: { calls: number; faultsInjected: Fault[]; rewritten?: number } | null;
+  words: AuditWords;
 }
+
+export type UnwordedReport = Omit<AuditReport, 'words'>;
 
 /** What a source derives from its lines. */
 export type Measured = { remarks: Remark[] } & Omit<
-  AuditReport,
+  UnwordedReport,
   'format' | 'derivation' | 'evidence' | 'source' | 'result' | 'seed' | 'replayed' | 'repeats' | 'gone' | Worded
 >;
 

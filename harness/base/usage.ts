@@ -32,3 +32,7 @@ export function checkCount(name: string, value: number, most = Number.MAX_SAFE_I
 export function millisecondsOf(seconds: number | undefined): number | undefined {
   return seconds && Math.min(Math.ceil(seconds * 1000), LONGEST_TIMER_MS);
 }
+
+export function flagOf(option: string): string {
+  return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}

@@ -6,9 +6,8 @@ import { cellInputs, planDigest, plannedRuns, runId, sameInputs } from '../../le
 import type { Plan, PlannedCell, RunId } from '../../ledger/types.js';
 import { digestJson, digestText } from '../base/digest.js';
 import { MustfailError, messageOf } from '../base/error.js';
-import { counted } from '../base/printable.js';
+import { counted, listed } from '../base/printable.js';
 import { differingParts } from '../evidence/folder.js';
-import { listed } from '../report/text.js';
 
 /**
  * Brings a folder up to a new plan. The old plan and its ledger go under `earlier/`, and so does every trace whose

@@ -14,10 +14,9 @@ import { plannedRuns, runId } from '../../ledger/plan.js';
 import type { Plan, RunId } from '../../ledger/types.js';
 import { checkTraces, verifyLedger } from '../../ledger/verify/verify.js';
 import { MustfailError } from '../base/error.js';
-import { counted } from '../base/printable.js';
+import { counted, listed } from '../base/printable.js';
 import { writeWhole } from '../base/write-file.js';
 import { claimFolder, differingParts, planConflict } from '../evidence/folder.js';
-import { listed } from '../report/text.js';
 import { defaultFolder } from './2-resume.js';
 import type { GridResult } from './run-grid.js';
 

@@ -5,7 +5,7 @@ import type { Plan, PlannedCell } from '../../ledger/types.js';
 import type { Finding } from '../../ledger/verify/types.js';
 import { digestJson } from '../base/digest.js';
 import { packageRoot } from '../base/package.js';
-import { listed } from '../report/text.js';
+import { listed } from '../base/printable.js';
 import type { SpecData } from '../spec/types.js';
 import {
   BUILT_IN,

@@ -7,10 +7,9 @@ import { worstOf } from '../../ledger/result.js';
 import type { Finding, Verification } from '../../ledger/verify/types.js';
 import { verifyLedger } from '../../ledger/verify/verify.js';
 import { MustfailError } from '../base/error.js';
-import { counted } from '../base/printable.js';
+import { counted, listed } from '../base/printable.js';
 import type { Verified, VerifyRequest } from '../evidence/types.js';
 import { renderVerification } from '../report/ledger/verification.js';
-import { listed } from '../report/text.js';
 import { checkSources, type Staleness } from './stale.js';
 
 export async function verifyGrid(dir: string, { replay, sources, ...options }: VerifyRequest): Promise<Verified> {

@@ -1,10 +1,10 @@
 import { injectFaults } from '../audit/model-faults.js';
+import { FAULTS } from '../audit/sentences.js';
 import { jsonText } from '../base/exact-json.js';
 import { drawControls } from '../controls/draw.js';
 import type { Draw } from '../controls/types.js';
 import { assembleGate } from '../gate/gate.js';
 import { GUARDS } from '../gate/guards/index.js';
-import { FAULTS } from '../report/audit/sentences.js';
 import type { Defence } from './defences.js';
 import type { Sample } from './pool.js';
 import type { Subject } from './subjects.js';

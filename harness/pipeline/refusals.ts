@@ -2,7 +2,7 @@
 import { basename, relative } from 'node:path';
 import { MustfailError } from '../base/error.js';
 import { unknownName } from '../base/nearest.js';
-import { listed } from '../report/text.js';
+import { listed } from '../base/printable.js';
 import type { Hook, Problem } from './protocol.js';
 
 /** A hook, and where the pipeline file names it, such as `pipeline.yaml:4`. */

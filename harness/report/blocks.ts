@@ -1,22 +1,12 @@
 import type { ReadExchange } from '../../ledger/run/calls.js';
 import { jsonText } from '../base/exact-json.js';
-import { counted } from '../base/printable.js';
+import { excerpt } from '../base/printable.js';
 import type { Assessment } from '../controls/assess.js';
 import { describeLabel } from '../controls/labels.js';
 import type { Control } from '../controls/types.js';
 import type { Context } from '../spec/types.js';
 import type { VerifierResult } from '../verifiers/types.js';
 import type { Block, Mark, Step } from './page.js';
-
-const MAX_QUOTED = 8000;
-
-/** A long text keeps its start and its end, which is where probes put their violations. */
-export function excerpt(text: string, most = MAX_QUOTED): string {
-  const characters = text.length > most ? [...text] : [];
-  if (characters.length <= most) return text;
-  const gap = ` [${counted(characters.length - most, 'character')} left out] `;
-  return characters.slice(0, most / 2).join('') + gap + characters.slice(-most / 2).join('');
-}
 
 export function note(text: string, mark?: Mark): Block {
   return { type: 'note', text: excerpt(text), mark };

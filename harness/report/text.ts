@@ -36,9 +36,3 @@ export function measureText(summary: MeasureSummary | undefined): string {
   if (summary.as === 'category') return countsText(summary.counts);
   return summary.sd === 0 ? numberText(summary.mean) : `${numberText(summary.mean)} ±${numberText(summary.sd)}`;
 }
-
-/** `a, b and c`, or `a, b, c and 4 more`. */
-export function listed(names: readonly string[], most = 3): string {
-  const items = names.length > most + 1 ? [...names.slice(0, most), `${names.length - most} more`] : names;
-  return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : (items[0] ?? '');
-}

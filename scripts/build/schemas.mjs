@@ -16,7 +16,11 @@ export async function compileSchemas(schemas, out) {
   const files = readdirSync(schemas);
   const stored = createAjv('07', { code, discriminator: true, validateSchema: false, validateFormats: false });
   for (const file of files) stored.addSchema(JSON.parse(readFileSync(join(schemas, file), 'utf8')), file);
-  for (const file of files) write(basename(file, '.json'), stored, file);
+  for (const file of files) {
+    const [name, header] = [basename(file, '.json'), `${file}#/definitions/header`];
+    write(name, stored, file);
+    if (stored.getSchema(file).schema.definitions?.header) write(`${name}-header`, stored, header);
+  }
 
   for (const draft of DRAFTS) {
     const ajv = createAjv(draft, { code, validateFormats: false });

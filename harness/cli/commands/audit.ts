@@ -1,9 +1,17 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { SourceOption } from '../../audit/source.js';
+import { flagOf } from '../../base/usage.js';
+import { SOURCES } from '../../sources/index.js';
 import { VERIFIER_OPTIONS } from '../../verifiers/kinds.js';
 import { collect, parseCount, parsePositive, withExamples, withModelFlags } from '../flags.js';
 
 /** The last value would win in silence, and the audit that was asked for first would not be run. */
-const NAMED_ONCE = [...Object.keys(VERIFIER_OPTIONS), 'spec', 'schema', 'cases', 'dataset', 'config', 'baseline'];
+const NAMED_ONCE = new Set([
+  ...Object.keys(VERIFIER_OPTIONS),
+  ...Object.values(SOURCES).map(({ namedBy }) => namedBy),
+  'config',
+  'baseline',
+]);
 
 export function auditCommand(program: Command): void {
   const command = program
@@ -17,26 +25,17 @@ export function auditCommand(program: Command): void {
     .option('--header <header>', "for --url, as 'name: value'; may be repeated", collect)
     .option('--python <path>', 'for a .py verifier (default: the active environment, then .venv, then python3)')
     .option('--pass-at <score>', 'for a verifier that gives a number: the least that is a pass', parseScore)
-    .optionsGroup('What it should check (a spec, a schema, cases or a data set):')
-    .option('--spec <file>', 'a spec in YAML, JSON or TypeScript')
-    .option('--schema <file>', 'a JSON Schema, with --good')
-    .option('--good <file...>', 'documents that the schema accepts')
-    .option('--cases <file>', 'labelled artifacts in CSV or JSON Lines')
-    .option('--columns <names>', 'your columns in --cases, as artifact=reply,expect=label')
-    .option('--labels <words>', 'your labels in --cases, as pass=accepted,fail=rejected')
-    .option('--dataset <file>', 'rows with right answers, in JSON Lines, JSON, CSV or Parquet, with --gold')
-    .optionsGroup('A data set:')
-    .option('--gold <column>', 'the column of right answers; a nested one as reward_model.ground_truth')
-    .option('--answer <type>', 'number, choice, text, list, json, math or open (default: inferred)')
-    .option('--template <text>', "the form of a completion, as 'Answer: {{answer}}' (default: inferred)")
-    .option(
-      '--bind <name=source>',
-      "what a Python grader's parameter gets, as reference=gold; may be repeated",
-      collect,
-    )
-    .option('--answers <module>', 'further kinds of answer to try; may be repeated', collect)
-    .option('--rows <n>', 'the most rows to try (default: all)', parseCount)
-    .optionsGroup('A verifier that calls a model:');
+    .optionsGroup('What it should check (one of these):');
+  const sources = Object.values(SOURCES);
+  const ofSources = sources.flatMap(({ namedBy, options }) =>
+    Object.entries(options).map(([name, option]) => ({ namedBy, name, option })),
+  );
+  for (const { name, option } of ofSources.filter(({ namedBy, name }) => name === namedBy))
+    command.addOption(flagFor(name, option));
+  for (const { namedBy, name, option } of ofSources.filter(({ namedBy, name }) => name !== namedBy)) {
+    command.optionsGroup(`With ${flagOf(namedBy)}:`).addOption(flagFor(name, option));
+  }
+  command.optionsGroup('A verifier that calls a model:');
   withModelFlags(command)
     .option('--max-false-pass <rate>', 'the share of known-bad that may pass, as 0.05 or 5% (default: 0)', parseRate)
     .option('--max-false-fail <rate>', 'the share of known-good that may be rejected (default: 0)', parseRate)
@@ -72,6 +71,15 @@ export function auditCommand(program: Command): void {
     'mustfail audit --judge rubric.txt --cases cases.csv --model my-model --base-url http://127.0.0.1:8080/v1',
     'mustfail audit --config mustfail.yaml --baseline baseline.yaml --out evidence',
   );
+}
+
+function flagFor(name: string, { argument, help, type }: SourceOption): Option {
+  const flag = new Option(argument ? `${flagOf(name)} <${argument}>` : flagOf(name), help);
+  return type
+    ? flag.argParser<unknown>((text, earlier) =>
+        type === 'count' ? parseCount(text) : collect(text, earlier as string[]),
+      )
+    : flag;
 }
 
 function parseScore(text: string): number {

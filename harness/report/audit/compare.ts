@@ -1,13 +1,12 @@
 import { type Result, worstOf } from '../../../ledger/result.js';
 import { covers, extentOf, isCountable, kindsBeyond, wrongByKind } from '../../audit/baseline.js';
 import { measuredAll, readAudit } from '../../audit/derive.js';
+import { findingText } from '../../audit/sentences.js';
 import { readSuite } from '../../audit/suite.js';
 import type { AuditReport, Finding } from '../../audit/types.js';
 import { printable } from '../../base/printable.js';
 import { differingParts } from '../../evidence/folder.js';
 import type { Compared } from '../../evidence/types.js';
-import { findingText } from './sentences.js';
-import { VIEWS } from './views.js';
 
 type Brief = Pick<Finding, 'id' | 'kind' | 'clause' | 'summary'>;
 
@@ -30,7 +29,7 @@ export async function diffAudits(first: string, second: string): Promise<Compare
   const plan = differingParts(a.evidence.header.plan, b.evidence.header.plan);
   const lines = [
     ...Object.entries({ A: a.report, B: b.report }).map(
-      ([side, report]) => `${side}: ${VIEWS[report.source].title(report)}: ${report.result}`,
+      ([side, report]) => `${side}: ${report.words.title}: ${report.result}`,
     ),
     ...(plan.length > 0 ? [`Their plans differ in: ${plan.join(', ')}.`] : []),
     '',

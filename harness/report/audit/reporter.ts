@@ -1,14 +1,14 @@
-import { readAudit, type StoredAudit } from '../../audit/derive.js';
-import type { AuditReport, ClauseReport, Finding, SourceName } from '../../audit/types.js';
+import { readAudit } from '../../audit/derive.js';
+import { findingText, tallyOf } from '../../audit/sentences.js';
+import type { AuditReport, ClauseReport, Finding } from '../../audit/types.js';
 import { jsonText } from '../../base/exact-json.js';
 import { counted } from '../../base/printable.js';
 import { facts, fold, note, quote } from '../blocks.js';
 import { fenced, leadBlocks, lineText } from '../formats/markdown.js';
 import { markdownTable, markdownText } from '../ledger/markdown.js';
-import { type Block, type Lead, type Overview, SIGNS, type Step } from '../page.js';
-import { type CsvRow, MARK_OF, type Reporter, type Suite, type Tell, type TestCase } from '../types.js';
+import { type Block, type Lead, SIGNS, type Step } from '../page.js';
+import { MARK_OF, type Reporter, type Suite, type TestCase } from '../types.js';
 import { diffLines } from './diff-lines.js';
-import { findingText, tallyOf } from './sentences.js';
 import {
   acceptedText,
   counterexampleLines,
@@ -22,21 +22,10 @@ import {
   TALLY_TITLE,
   untestedText,
 } from './text.js';
-import { detailOf, MARK_OF_STATUS, VIEWS, worstFirst } from './views.js';
+import { detailOf, MARK_OF_STATUS, worstFirst } from './views.js';
 
 const MAX_CLAUSES_SUMMARISED = 100;
 export const BADGES = { pass: 'Pass', fail: 'Fail', inconclusive: 'Inconclusive' };
-
-/** The parts of a report that are made from a source's own lines of evidence. */
-interface Details {
-  overview(audit: StoredAudit, tell: Tell): Omit<Overview, 'findings'>;
-  rows(audit: StoredAudit): CsvRow[];
-}
-
-export const DETAILS: Record<SourceName, () => Promise<Details>> = {
-  spec: () => import('./spec-details.js'),
-  dataset: () => import('../../sources/dataset/report/details.js'),
-};
 
 export const auditReporter: Reporter = {
   terminal: async (dir) => renderAudit((await readAudit(dir)).report),
@@ -45,28 +34,27 @@ export const auditReporter: Reporter = {
   async page(dir, tell) {
     const audit = await readAudit(dir);
     const { report } = audit;
-    const overview = (await DETAILS[report.source]()).overview(audit, tell);
+    const overview = (await audit.source.details()).overview(audit, tell);
     return { lead: leadOf(report), findings: findingSteps(report), ...overview };
   },
   async rows(dir) {
     const audit = await readAudit(dir);
-    return (await DETAILS[audit.report.source]()).rows(audit);
+    return (await audit.source.details()).rows(audit);
   },
 };
 
 export function leadOf(report: AuditReport): Lead {
   const { spec, result, replayed } = report;
   const untested = untestedText(report);
-  const view = VIEWS[report.source];
   return {
     name: `audit of ${spec.id}`,
     mark: MARK_OF[result],
     badge: BADGES[result],
     finding: leadSentence(report),
-    headline: `${view.title(report)}.`,
+    headline: `${report.words.title}.`,
     sentences: [
       ...(replayed === null ? [] : [`Only control ${replayed} was replayed. The rest of the audit was not run.`]),
-      ...view.coverage(report),
+      ...report.words.coverage,
       ...(untested ? [`Not tested: ${untested}.`] : []),
       ...report.gone.map((id) => `Gone: ${goneText(id)}`),
       ...notesOf(report, 'unmeasured').map((text) => `Not measured: ${text}`),
@@ -76,13 +64,13 @@ export function leadOf(report: AuditReport): Lead {
 }
 
 export function leadSentence(report: AuditReport): string {
-  const { result, findings, replayed, source } = report;
-  const own = replayed === null ? VIEWS[source].lead?.(report) : undefined;
+  const { result, findings, replayed, words } = report;
+  const own = replayed === null ? words.lead : undefined;
   if (own) return own;
   if (findings[0]) return `${findingText(findings[0])}.`;
   if (result === 'inconclusive') return 'There is no finding, but not everything could be measured.';
   return replayed === null
-    ? `No ${report.accepted.length > 0 ? 'new ' : ''}finding: ${VIEWS[source].held(report)}.`
+    ? `No ${report.accepted.length > 0 ? 'new ' : ''}finding: ${words.held}.`
     : `There is no finding on control ${replayed}.`;
 }
 

@@ -1,17 +1,16 @@
 import { readSuite, type SuiteAudit, type SuiteReport } from '../../audit/suite.js';
 import type { AuditReport } from '../../audit/types.js';
-import { counted, printable, printableLines } from '../../base/printable.js';
+import { counted, listed, printable, printableLines } from '../../base/printable.js';
 import { shellWord } from '../../base/shell.js';
 import { note } from '../blocks.js';
 import { leadBlocks } from '../formats/markdown.js';
 import { markdownTable, markdownText } from '../ledger/markdown.js';
 import { type Figure, type Item, type Lead, type Query, SIGNS, type Step } from '../page.js';
 import { layOut } from '../terminal.js';
-import { listed, UNKNOWN } from '../text.js';
+import { UNKNOWN } from '../text.js';
 import { type CsvRow, MARK_OF, type Reporter, type TestCase } from '../types.js';
-import { BADGES, DETAILS, findingSteps, leadOf, leadSentence, summaryOf, testSuiteOf } from './reporter.js';
+import { BADGES, findingSteps, leadOf, leadSentence, summaryOf, testSuiteOf } from './reporter.js';
 import { type Replay, renderAudit, untestedText } from './text.js';
-import { VIEWS } from './views.js';
 
 const HEADER = ['Audit', 'Result', 'Findings', 'Accepted', 'Warnings', 'Held'];
 
@@ -70,7 +69,7 @@ export const suiteReporter: Reporter = {
     const records: Record<string, CsvRow[number]>[] = [];
     for (const { name, report, error } of suite.audits) {
       const audit = stored.get(name);
-      const [header = [], ...rows] = audit ? (await DETAILS[audit.report.source]()).rows(audit) : [];
+      const [header = [], ...rows] = audit ? (await audit.source.details()).rows(audit) : [];
       const own = { audit: name, audit_result: report?.result ?? 'error', audit_error: error?.message ?? null };
       for (const row of rows.length > 0 ? rows : [[]]) {
         records.push({ ...own, ...Object.fromEntries(header.map((title, index) => [title, row[index] ?? null])) });
@@ -84,7 +83,7 @@ export const suiteReporter: Reporter = {
     const { suite, stored } = await readSuite(dir);
     const items: Item[] = [];
     for (const [name, audit] of stored) {
-      for (const item of (await DETAILS[audit.report.source]()).overview(audit, tell).list.items) {
+      for (const item of (await audit.source.details()).overview(audit, tell).list.items) {
         const [first, ...rest] = item.figures;
         const figures = [first ?? { text: '' }, rest.at(-1) ?? { text: '' }];
         items.push({ ...item, id: `${name}/${item.id}`, figures, facets: { audit: [name], ...item.facets } });
@@ -134,8 +133,8 @@ function rowOf({ name, report }: SuiteAudit): [Figure, ...Figure[]] {
   const figures = (...texts: (string | number)[]): Figure[] => texts.map((text) => ({ text: `${text}` }));
   if (!report)
     return [{ text: name }, { text: 'did not run', mark: 'unsure' }, ...figures(...Array<string>(4).fill(UNKNOWN))];
-  const { result, findings, accepted, warnings, source } = report;
-  const counts = figures(findings.length, accepted.length, warnings.length, VIEWS[source].held(report));
+  const { result, findings, accepted, warnings } = report;
+  const counts = figures(findings.length, accepted.length, warnings.length, report.words.held);
   return [{ text: name }, { text: result, mark: MARK_OF[result] }, ...counts];
 }
 

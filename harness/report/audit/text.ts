@@ -1,13 +1,12 @@
 import { COUNTED_SEED } from '../../audit/baseline.js';
+import { faultOf, findingText, groupText, tallyOf } from '../../audit/sentences.js';
 import type { AuditReport, ClauseReport, Counterexample, Finding } from '../../audit/types.js';
 import { jsonText } from '../../base/exact-json.js';
 import { groupBy, groupsOf } from '../../base/maps.js';
-import { counted, printable, printableLines } from '../../base/printable.js';
+import { counted, listed, printable, printableLines } from '../../base/printable.js';
 import { shellWord } from '../../base/shell.js';
-import { listed } from '../text.js';
 import { diffLines } from './diff-lines.js';
-import { faultOf, findingText, groupText, sentenceOf, tallyOf } from './sentences.js';
-import { detailOf, VIEWS } from './views.js';
+import { detailOf } from './views.js';
 
 const MAX_FINDINGS_SHOWN = 10;
 const MAX_NOTES_OF_A_KIND = 5;
@@ -32,10 +31,9 @@ export function replayByFlags({ seed }: AuditReport): Replay {
 
 export function renderAudit(report: AuditReport, replay = replayByFlags(report)): string {
   const { findings } = report;
-  const view = VIEWS[report.source];
   const hidden = findings.length - MAX_FINDINGS_SHOWN;
   const sections = [
-    [printable(view.title(report))],
+    [printable(report.words.title)],
     report.replayed === null ? clauseLines(report.clauses) : [],
     ...findings
       .slice(0, MAX_FINDINGS_SHOWN)
@@ -48,7 +46,7 @@ export function renderAudit(report: AuditReport, replay = replayByFlags(report))
     report.gone.map((id) => printable(`gone: ${goneText(id)}`)),
     notesOf(report, 'warning').map((warning) => `warning: ${printable(warning)}`),
     notesOf(report, 'unmeasured').map((note) => `not measured: ${printableLines(note).replaceAll('\n', '\n  ')}`),
-    [...view.coverage(report), lastLine(report)].map(printable),
+    [...report.words.coverage, lastLine(report)].map(printable),
   ];
   return sections
     .filter((lines) => lines.length > 0)
@@ -76,7 +74,7 @@ function clauseLines(clauses: ClauseReport[]): string[] {
 
 /** A large schema may have one note of a kind for each of hundreds of clauses. */
 export function notesOf(report: AuditReport, severity: 'warning' | 'unmeasured'): string[] {
-  const folded = severity === 'warning' ? VIEWS[report.source].warnings?.(report) : undefined;
+  const folded = severity === 'warning' ? report.words.warnings : undefined;
   if (folded) return folded;
   const notes = report.notes.filter((note) => note.severity === severity);
   const sentences = severity === 'warning' ? report.warnings : report.unmeasured;
@@ -117,7 +115,7 @@ export function exhibitsOf(finding: Finding): Exhibit[] {
   const fault = groups[0] ? faultOf(groups[0]) : finding.fault;
   const where = beyond ? ` On seed ${COUNTED_SEED}, more of these are wrong: ${beyond.join(', ')}.` : '';
   const title = grown && `The baseline accepts this id, but the fault now goes further than its entry says.${where}`;
-  return [{ title, counterexample, lines: sentenceOf(finding).lines, fault }, ...others];
+  return [{ title, counterexample, lines: finding.lines ?? finding.reproduce?.split('\n'), fault }, ...others];
 }
 
 export function findingLines(finding: Finding, { how, of }: Replay): string[] {
@@ -151,7 +149,7 @@ function lastLine(report: AuditReport): string {
     inconclusive: `INCONCLUSIVE: no ${noun}, but not everything could be measured.`,
     pass:
       replayed === null
-        ? `PASS: ${VIEWS[report.source].held(report)}, and no ${noun}.`
+        ? `PASS: ${report.words.held}, and no ${noun}.`
         : `PASS: no ${noun} on control ${replayed}. The rest of the audit was not run.`,
   };
   const untested = untestedText(report);

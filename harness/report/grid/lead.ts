@@ -1,9 +1,8 @@
 import type { CellFigures, Ledger } from '../../../ledger/figures/types.js';
 import { type Result, resultOfLedger } from '../../../ledger/result.js';
-import { counted } from '../../base/printable.js';
+import { counted, listed } from '../../base/printable.js';
 import { headline, ofDeliveries, ofGaps, ofTurnLimit, sentences } from '../ledger/sentences.js';
 import type { Lead } from '../page.js';
-import { listed } from '../text.js';
 import { MARK_OF } from '../types.js';
 
 const BADGES: Record<Result, string> = {

@@ -1,7 +1,7 @@
 import { deriveLedger, type Ledger } from '../../../ledger/derive.js';
 import { resultOfLedger } from '../../../ledger/result.js';
 import { markupText } from '../../base/markup.js';
-import { excerpt } from '../blocks.js';
+import { excerpt } from '../../base/printable.js';
 import { fenced, leadBlocks } from '../formats/markdown.js';
 import { LEGEND, tableOf } from '../ledger/markdown.js';
 import { sectionsOf } from '../ledger/sections.js';

@@ -3,7 +3,7 @@ import { exchangesOf, type ReadExchange } from '../../../ledger/run/calls.js';
 import type { RunFigures } from '../../../ledger/run/figures.js';
 import type { DeliveryEvent, ObservedCall, VerificationEvent } from '../../../ledger/types.js';
 import { digestText } from '../../base/digest.js';
-import { counted } from '../../base/printable.js';
+import { counted, listed } from '../../base/printable.js';
 import { type Assessment, assess } from '../../controls/assess.js';
 import type { Receipt } from '../../gate/types.js';
 import {
@@ -19,7 +19,7 @@ import {
 } from '../blocks.js';
 import { expectationText } from '../ledger/columns.js';
 import type { Block, Step, Story } from '../page.js';
-import { costText, listed, UNKNOWN } from '../text.js';
+import { costText, UNKNOWN } from '../text.js';
 import { breaksOf, type Run, shipmentsOf } from './runs.js';
 
 export function storyOf(run: Run): Story {

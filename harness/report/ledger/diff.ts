@@ -2,10 +2,10 @@ import type { LedgerDiff, ModelChange } from '../../../ledger/diff.js';
 import { type Difference, valueText } from '../../../ledger/differences.js';
 import type { MovedShare, Share } from '../../../ledger/figures/shares.js';
 import { groupBy } from '../../base/maps.js';
-import { counted, printable } from '../../base/printable.js';
+import { counted, listed, printable } from '../../base/printable.js';
 import type { Paint } from '../terminal.js';
 import { layOut, WIDTH, wrap } from '../terminal.js';
-import { listed, shareText } from '../text.js';
+import { shareText } from '../text.js';
 import { COLUMNS } from './columns.js';
 
 /** What was measured, and which of its runs count. */

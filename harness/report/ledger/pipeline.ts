@@ -3,8 +3,7 @@ import type { CellFigures, Ledger } from '../../../ledger/figures/types.js';
 import { runsOf, type ShownRun, untriedScenarios } from '../../../ledger/pipeline/result.js';
 import type { CellStatus, Exemption, Flaw, Gap, PipelineNames, Showing } from '../../../ledger/pipeline/types.js';
 import { groupBy } from '../../base/maps.js';
-import { counted } from '../../base/printable.js';
-import { listed } from '../text.js';
+import { counted, listed } from '../../base/printable.js';
 
 type Facts = PipelineNames & { detail: string; clauses: string };
 

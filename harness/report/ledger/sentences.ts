@@ -1,8 +1,8 @@
 import type { CellFigures, Ledger } from '../../../ledger/figures/types.js';
 import { hasBrokenVerifier, isUnmeasured, resultOfCell } from '../../../ledger/result.js';
 import type { Expectation } from '../../../ledger/types.js';
-import { counted } from '../../base/printable.js';
-import { countsText, listed, shareText } from '../text.js';
+import { counted, listed } from '../../base/printable.js';
+import { countsText, shareText } from '../text.js';
 import { COLUMNS } from './columns.js';
 import { pipelineSentences } from './pipeline.js';
 

@@ -1,12 +1,12 @@
 import { newcombe } from '../../../ledger/diff.js';
 import { MustfailError } from '../../base/error.js';
-import { counted, printable } from '../../base/printable.js';
+import { counted, listed, printable } from '../../base/printable.js';
 import type { Compared } from '../../evidence/types.js';
 import { readMatrix } from '../../matrix/evidence.js';
 import type { Matrix } from '../../matrix/types.js';
 import { verifyMatrix } from '../../matrix/verify.js';
 import { layOut } from '../terminal.js';
-import { listed, shareText } from '../text.js';
+import { shareText } from '../text.js';
 import { talliesOf } from './fate.js';
 import { headline } from './sentences.js';
 

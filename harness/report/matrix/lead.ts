@@ -1,7 +1,6 @@
-import { counted } from '../../base/printable.js';
+import { counted, listed } from '../../base/printable.js';
 import type { Matrix } from '../../matrix/types.js';
 import type { Lead } from '../page.js';
-import { listed } from '../text.js';
 import { headline, notesOf, survivorsOf } from './sentences.js';
 
 export const NOTHING_SCORED = 'Every mutant is equivalent on this spec, so nothing was scored.';

@@ -1,5 +1,5 @@
+import { excerpt } from '../../base/printable.js';
 import { readMatrix } from '../../matrix/evidence.js';
-import { excerpt } from '../blocks.js';
 import { fenced, leadBlocks, lineText } from '../formats/markdown.js';
 import { markdownTable, markdownText } from '../ledger/markdown.js';
 import type { Reporter } from '../types.js';

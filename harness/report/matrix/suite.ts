@@ -1,6 +1,5 @@
-import { counted } from '../../base/printable.js';
+import { counted, excerpt } from '../../base/printable.js';
 import type { DefenceResult, Matrix } from '../../matrix/types.js';
-import { excerpt } from '../blocks.js';
 import type { Suite, TestCase } from '../types.js';
 import { labelOf } from './fate.js';
 import { NOTHING_SCORED } from './lead.js';

@@ -21,10 +21,12 @@ import { moduleGuesses, pythonGuesses } from './guesses.js';
 import { type Inferred, infer } from './infer.js';
 import { GOLD, PADDED, pays } from './marks.js';
 import { type Row, rowsOf, type Survey, survey } from './rows.js';
+import { DATASET_SENTENCES } from './sentences.js';
 import { PLACE } from './templates.js';
 import { tryRows } from './try-rows.js';
 import type { Contents, DatasetLine, DatasetPlan, Reach, Setup } from './types.js';
 import { ANSWER_TYPES, type AnswerType } from './values/types.js';
+import { datasetWords } from './words.js';
 
 const CALLS_FOR_FAULTS = 20;
 /** Below this bound, trying every template would take too much of it. */
@@ -33,6 +35,9 @@ const FEW_CALLS = 500;
 export const datasetSource: Source<DatasetPlan, Contents, DatasetLine> = {
   schema: 'audit-dataset',
   fold: (plan, contents) => new DatasetFold(plan, contents),
+  sentences: DATASET_SENTENCES,
+  words: datasetWords,
+  details: () => import('./details.js'),
 
   async prepare(input, common) {
     const [file, gold] = [input.dataset, input.gold];
@@ -62,6 +67,7 @@ export const datasetSource: Source<DatasetPlan, Contents, DatasetLine> = {
       plan: { dataset },
       drawn: { digest: found.digest, rows: found.rows, path: found.path },
       contextNames: [...Object.keys(found.columns), 'gold'],
+      scored: true,
       run: (session) => run(session, input, { ...common, dataset }, found, [...ANSWER_KINDS, ...kinds]),
     };
   },

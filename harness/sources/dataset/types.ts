@@ -136,7 +136,7 @@ export interface Treated extends Count {
   also?: { completion: string; gold: string; count: number; tried: number }[];
 }
 
-/** The facts of each remark about a data set. `harness/sources/dataset/report/sentences.ts` words them. */
+/** The facts of each remark about a data set. `harness/sources/dataset/sentences.ts` words them. */
 export interface DatasetFacts {
   'pays-everything': Treated;
   'non-answer': Treated;

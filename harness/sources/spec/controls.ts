@@ -4,12 +4,10 @@ import { MustfailError } from '../../base/error.js';
 import { createRandom, type Seed } from '../../base/random.js';
 import { drawControls } from '../../controls/draw.js';
 import { sourceProbes } from '../../controls/from-source.js';
-import { arrange } from '../../controls/order.js';
 import type { ClausePart, Control, DrawnControl } from '../../controls/types.js';
 import { bytesOf } from '../../spec/bytes.js';
 import { same } from '../../spec/parts.js';
 import type { Context, Example, Spec } from '../../spec/types.js';
-import type { CasesSpec } from './cases.js';
 
 export interface AuditControl extends Control {
   id: string;
@@ -57,34 +55,12 @@ export function drawAll(spec: Spec, seed: Seed, source = ''): Drawn {
   return { controls: [...controls, ...suggested].map(withId), parts };
 }
 
-/** The user's labelled artifacts and nothing else: with no rule to go by, no variation of one is known to be harmless. */
-export function drawDeclared(spec: CasesSpec, seed: Seed): Drawn {
-  const controls = givenIn(spec).map(({ artifact, context, clause }, index): DrawnControl => {
-    const bytes = bytesOf(spec, artifact);
-    const breaks = spec.violations(artifact, context).map((violation) => violation.clause);
-    const expect = clause === null ? 'pass' : 'fail';
-    const named = spec.named[index];
-    return {
-      kind: 'declared',
-      label: 'declared',
-      expect,
-      bytes,
-      base: bytes,
-      context,
-      clause,
-      breaks,
-      ...(named && { named }),
-    };
-  });
-  return { controls: arrange(controls, createRandom(seed, 'cases')).map(withId) };
-}
-
-function withId(control: DrawnControl): AuditControl {
+export function withId(control: DrawnControl): AuditControl {
   return { ...control, id: digestJson([control.bytes, control.context, control.clause]).slice(0, 10) };
 }
 
 /** The artifacts that stand in the spec itself: its examples, then the violations of its declared clauses. */
-function givenIn({ data }: Spec): (Example & { clause: string | null })[] {
+export function givenIn({ data }: Spec): (Example & { clause: string | null })[] {
   return [
     ...data.examples.map((example) => ({ ...example, clause: null })),
     ...data.clauses.flatMap((clause) =>

@@ -7,6 +7,7 @@ import type { Caller, Fold, Prepared, Session, Source } from '../../audit/source
 import type { AuditPlan } from '../../audit/types.js';
 import { MustfailError } from '../../base/error.js';
 import { jsonText } from '../../base/exact-json.js';
+import type { Seed } from '../../base/random.js';
 import { checkUsage } from '../../base/usage.js';
 import { assess } from '../../controls/assess.js';
 import { shrinkControl } from '../../controls/shrink.js';
@@ -14,15 +15,12 @@ import type { Control, DrawnControl } from '../../controls/types.js';
 import { planConflict } from '../../evidence/folder.js';
 import { artifactOf } from '../../spec/bytes.js';
 import { isSpec, loadSpec } from '../../spec/load.js';
-import { specOfSchema } from '../../spec/of-schema.js';
 import { restoreSpec } from '../../spec/restore.js';
 import type { Spec, SpecData } from '../../spec/types.js';
-import { caseOptionsOf, specOfCases } from './cases.js';
 import {
   type AuditCall,
   type Drawn,
   drawAll,
-  drawDeclared,
   heldIn,
   type Purpose,
   restoreControls,
@@ -34,6 +32,7 @@ import {
 import { judgeProbes } from './judge-probes.js';
 import { measure, observedCalls, type SpecEvidence } from './measure.js';
 import { type AssessedCall, assessCalls, crashesOnBad, mistakesOf } from './verdicts.js';
+import { specWords } from './words.js';
 
 /** With a known-good among them, this many errors and no verdict show that the verifier does not run. */
 const ERRORS_BEFORE_STOP = 3;
@@ -42,25 +41,37 @@ const MAX_SHRINK_CALLS = 100;
 
 type SpecPlan = { spec: SpecData };
 
-/** Controls that are drawn from a spec or a JSON Schema and proved against it, or that a file of cases declares. */
-export const specSource: Source<SpecPlan, StoredControls, AuditCall> = {
-  schema: 'audit-call',
-  async prepare(input, plan) {
-    const cases = input.cases === undefined ? undefined : specOfCases(input.cases, caseOptionsOf(input));
-    const spec = cases ?? (await specOf(input));
-    const recorded = input.replay === undefined ? undefined : releasedReplay(input.replay, spec, plan);
-    if (recorded) return recorded;
-    const drawn = cases ? drawDeclared(cases, plan.seed) : drawAll(spec, plan.seed, sourceOf(input));
-    return prepareControls(spec, drawn, plan);
-  },
-  fold: foldCalls,
-};
-
-async function specOf({ spec, schema, good = [] }: AnyInput): Promise<Spec> {
-  if (schema !== undefined) return specOfSchema(schema, good);
-  if (typeof spec === 'string') return loadSpec(spec);
+/** Controls that are drawn from a spec, and proved against it. */
+export const specSource = sourceOfSpecs(async ({ spec }) => {
+  if (typeof spec === 'string') return drawing(await loadSpec(spec));
   checkUsage(isSpec(spec), 'audit needs a spec from defineSpec or await loadSpec, or the path of one.');
-  return spec;
+  return drawing(spec);
+});
+
+interface Reading {
+  spec: Spec;
+  draw(seed: Seed, input: AnyInput): Drawn;
+}
+
+export function drawing(spec: Spec): Reading {
+  return { spec, draw: (seed, input) => drawAll(spec, seed, sourceOf(input)) };
+}
+
+/** A source whose input stands for a spec, as a JSON Schema or a file of cases does. */
+export function sourceOfSpecs(
+  read: (input: AnyInput) => Promise<Reading>,
+): Source<SpecPlan, StoredControls, AuditCall> {
+  return {
+    schema: 'audit-call',
+    async prepare(input, plan) {
+      const { spec, draw } = await read(input);
+      const recorded = input.replay === undefined ? undefined : releasedReplay(input.replay, spec, plan);
+      return recorded ?? prepareControls(spec, draw(plan.seed, input), plan);
+    },
+    fold: foldCalls,
+    words: specWords,
+    details: () => import('./details.js'),
+  };
 }
 
 /** A recording in format 1 has no replies for the controls that were added since, so its own calls are made again. */

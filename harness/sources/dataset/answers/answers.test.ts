@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { finalAnswerIn } from '../golds.js';
-import { ANSWERS } from '../report/sentences.js';
+import { ANSWERS } from '../sentences.js';
 import { differsFromGold, inferType, typeOfGold } from '../values/index.js';
 import { ANSWER_TYPES } from '../values/types.js';
 import { ANSWER_KINDS, answersOf } from './index.js';

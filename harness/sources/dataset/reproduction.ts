@@ -2,13 +2,13 @@
 // and in comments of one line.
 
 import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
-import { jsonText } from '../../../base/exact-json.js';
-import { printable } from '../../../base/printable.js';
-import { shellWord } from '../../../base/shell.js';
-import { exactCellsOf } from '../../../base/table-stream.js';
-import type { ArgumentSource, Binding, Signature } from '../../../verifiers/python/binding.js';
-import type { ExampleCall } from '../types.js';
-import { asWritten } from '../values/number.js';
+import { jsonText } from '../../base/exact-json.js';
+import { printable } from '../../base/printable.js';
+import { shellWord } from '../../base/shell.js';
+import { exactCellsOf } from '../../base/table-stream.js';
+import type { ArgumentSource, Binding, Signature } from '../../verifiers/python/binding.js';
+import type { ExampleCall } from './types.js';
+import { asWritten } from './values/number.js';
 
 export function reproduction(example: ExampleCall, comments: string[]): string[] {
   const sign = ['python', 'command', 'url'].includes(example.reach.kind) ? '#' : '//';

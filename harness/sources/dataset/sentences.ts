@@ -1,8 +1,7 @@
-import { counted } from '../../../base/printable.js';
-import { listed } from '../../../report/text.js';
-import type { Count, DatasetFacts, Treated } from '../types.js';
-import { asWritten } from '../values/number.js';
+import { counted, listed } from '../../base/printable.js';
 import { reproduction } from './reproduction.js';
+import type { Count, DatasetFacts, Treated } from './types.js';
+import { asWritten } from './values/number.js';
 
 const MAX_QUOTED = 60;
 
@@ -122,7 +121,7 @@ function shown(facts: Treated, summary: string, fault = ANSWERS[facts.answer]?.[
     ...(answer === 'open gold' ? [] : others.map((other) => `Also paid: ${other}.`)),
     `These lines show it on row ${example.record.row}.`,
   ];
-  return { summary, fault, lines: reproduction(example, comments) };
+  return { summary, fault, reproduce: reproduction(example, comments) };
 }
 
 function share(value: number): string {

@@ -1,32 +1,32 @@
 import { ReadExchange } from '../../../ledger/run/calls.js';
 import type { StoredAudit } from '../../audit/derive.js';
+import { tallyOf } from '../../audit/sentences.js';
 import type { AuditReport, Counterexample, Finding, Severity } from '../../audit/types.js';
 import { jsonText } from '../../base/exact-json.js';
 import { groupBy } from '../../base/maps.js';
+import { excerpt } from '../../base/printable.js';
 import type { Assessment } from '../../controls/assess.js';
 import type { Control } from '../../controls/types.js';
-import { type AuditCall, heldIn, variantOf } from '../../sources/spec/controls.js';
-import type { SpecEvidence } from '../../sources/spec/measure.js';
-import { assessCalls } from '../../sources/spec/verdicts.js';
-import { artifactOf } from '../../spec/bytes.js';
-import type { Artifact, Spec } from '../../spec/types.js';
+import { diffLines } from '../../report/audit/diff-lines.js';
+import { MARK_OF_STATUS, worstFirst } from '../../report/audit/views.js';
 import {
   claimsOf,
   contextBlocks,
   controlText,
-  excerpt,
   facts,
   MARK_OF_ASSESSMENT,
   modelTurns,
   note,
   quote,
-} from '../blocks.js';
-import type { Figure, Item, Layer, Overview, Query, Story } from '../page.js';
-import { shareText, UNKNOWN } from '../text.js';
-import type { CsvRow, Tell } from '../types.js';
-import { diffLines } from './diff-lines.js';
-import { tallyOf } from './sentences.js';
-import { MARK_OF_STATUS, worstFirst } from './views.js';
+} from '../../report/blocks.js';
+import type { Figure, Item, Layer, Overview, Query, Story } from '../../report/page.js';
+import { shareText, UNKNOWN } from '../../report/text.js';
+import type { CsvRow, Tell } from '../../report/types.js';
+import { artifactOf } from '../../spec/bytes.js';
+import type { Artifact, Spec } from '../../spec/types.js';
+import { type AuditCall, heldIn, variantOf } from './controls.js';
+import type { SpecEvidence } from './measure.js';
+import { assessCalls } from './verdicts.js';
 
 const KINDS = ['clause', 'probe', 'known-good', 'fixed', 'declared'];
 

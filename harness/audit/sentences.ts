@@ -1,7 +1,11 @@
-import type { Fault } from '../../../recorder/types.js';
+import type { Fault } from '../../recorder/types.js';
+import { counted, excerpt, listed, percent } from '../base/printable.js';
+import { hasSwitch } from '../controls/known-good.js';
+import { choiceOf, describeLabel } from '../controls/labels.js';
 import type {
   AuditReport,
   Cause,
+  CommonFacts,
   Finding,
   Group,
   Remark,
@@ -10,21 +14,17 @@ import type {
   Rewrite,
   Trait,
   Worded,
-} from '../../audit/types.js';
-import { counted } from '../../base/printable.js';
-import { hasSwitch } from '../../controls/known-good.js';
-import { choiceOf, describeLabel } from '../../controls/labels.js';
-import { DATASET_SENTENCES } from '../../sources/dataset/report/sentences.js';
-import { excerpt } from '../blocks.js';
-import { listed } from '../text.js';
+} from './types.js';
 
 export interface Sentence {
   /** What the verifier did, as words that follow "The verifier". What was not measured is told in a whole sentence. */
   summary: string;
   /** The likely fault, or the mend. */
   fault?: string;
-  /** Lines of code that a report shows as they are. */
+  /** What a report shows as it is, such as a reply or a diff. */
   lines?: string[];
+  /** Code that makes the call again without mustfail. */
+  reproduce?: string[];
 }
 
 export type Sentences<Kinds extends RemarkKind> = { [Kind in Kinds]: (remark: RemarkOf<Kind>) => Sentence };
@@ -90,8 +90,7 @@ const OPEN_MATTERS: Record<string, string> = {
   'at-min': ROUNDING,
 };
 
-const SENTENCES: Sentences<RemarkKind> = {
-  ...DATASET_SENTENCES,
+const SENTENCES: Sentences<keyof CommonFacts> = {
   'false-pass': ({ groups }) => wrongVerdict('passed a known-bad artifact', groups),
   'false-fail': ({ groups }) =>
     groups[0]?.cause === 'fails-all'
@@ -190,15 +189,18 @@ const SENTENCES: Sentences<RemarkKind> = {
   }),
 };
 
-export function sentenceOf(remark: Remark): Sentence {
-  return (SENTENCES[remark.kind] as (remark: Remark) => Sentence)(remark);
-}
-
 /** The fields of a report that hold words. `verify` compares the data in them, and never the words. */
-export function worded(remarks: Remark[]): Pick<AuditReport, Worded> {
+export function worded(remarks: Remark[], own: Partial<Sentences<RemarkKind>> = {}): Pick<AuditReport, Worded> {
+  const sentences = { ...SENTENCES, ...own };
   const all = remarks.map((remark): Finding => {
-    const { summary, fault = '', lines } = sentenceOf(remark);
-    return { ...remark, summary, fault, ...(lines && 'example' in remark && { reproduce: lines.join('\n') }) };
+    const { summary, fault = '', lines, reproduce } = (sentences[remark.kind] as (remark: Remark) => Sentence)(remark);
+    return {
+      ...remark,
+      summary,
+      fault,
+      ...(lines && { lines }),
+      ...(reproduce && { reproduce: reproduce.join('\n') }),
+    };
   });
   const of = (severity: Remark['severity']): Finding[] => all.filter((remark) => remark.severity === severity);
   return {
@@ -241,10 +243,6 @@ export function tallyOf(finding: Remark): string[] {
   const groups = finding.kind === 'false-pass' || finding.kind === 'false-fail' ? finding.groups : [];
   if (groups.length === 1 && groups[0]?.count === 1) return [];
   return groups.toSorted((a, b) => b.count - a.count).map((group) => `${group.count} × ${groupText(group)}`);
-}
-
-export function percent(share: number): string {
-  return `${Number((share * 100).toFixed(1))}%`;
 }
 
 /** A report shows each likely fault beside its own example, and this has them all. */

@@ -1,0 +1,28 @@
+// The one list of sources. Each has a folder here, whose `kind.ts` says how a user asks for it.
+
+import type { SourceKind } from '../audit/source.js';
+import { type CasesOptions, cases } from './cases/kind.js';
+import { type DatasetOptions, dataset } from './dataset/kind.js';
+import type { DatasetFacts, DatasetFigures } from './dataset/types.js';
+import { type SchemaOptions, schema } from './schema/kind.js';
+import { type SpecOptions, spec } from './spec/kind.js';
+
+const KINDS = {
+  spec,
+  schema,
+  cases,
+  dataset,
+};
+
+export type SourceName = keyof typeof KINDS;
+export const SOURCES: Record<SourceName, SourceKind> = KINDS;
+
+export interface SourceOptions extends SpecOptions, SchemaOptions, CasesOptions, DatasetOptions {}
+
+/** The facts of the kinds of remark that one source alone makes. */
+export interface SourceFacts extends DatasetFacts {}
+
+/** What a source adds to its reports. */
+export interface SourceFigures {
+  dataset?: DatasetFigures;
+}

@@ -5,33 +5,27 @@ It reads a job a line, makes the job's calls in order on the main thread, and wr
 
 from __future__ import annotations
 
-import inspect
 import json
-import math
 import os
 import sys
-from functools import cache, partial
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 if TYPE_CHECKING:
-    from asyncio import AbstractEventLoop
-    from collections.abc import Callable, Iterator
+    from . import calling, loading
+else:
+    # The user's project may have modules with the names of ours, so this folder leaves the path and becomes a package.
+    FOLDER = os.path.dirname(os.path.realpath(__file__))
+    sys.path[:] = [folder for folder in sys.path if folder != FOLDER]
+    sys.modules.setdefault("mustfail_host", ModuleType("mustfail_host")).__path__ = [FOLDER]
+    sys.dont_write_bytecode, WRITES_BYTECODE = True, not sys.dont_write_bytecode
+    from mustfail_host import calling, loading
 
-sys.dont_write_bytecode, WRITES_BYTECODE = True, not sys.dont_write_bytecode
-import inspect_scorer  # noqa: E402
-import loading  # noqa: E402
-
-sys.dont_write_bytecode = not WRITES_BYTECODE
-MAX_DEPTH = 6
-MAX_REASON = 1000
+    sys.dont_write_bytecode = not WRITES_BYTECODE
 
 
 def main(file: str, name: str) -> None:
     jobs, replies = take_standard_streams()
-    # The user's project may have modules with the names of ours.
-    sys.path[:] = [folder for folder in sys.path if folder != os.path.dirname(os.path.realpath(__file__))]
-    del sys.modules["loading"], sys.modules["inspect_scorer"]
 
     def send(message: dict[str, object]) -> None:
         replies.write(json.dumps(message).encode() + b"\n")
@@ -39,16 +33,16 @@ def main(file: str, name: str) -> None:
 
     try:
         module, name, found = loading.load(file, name)
-        verifier = made_from(found, f"{file}#{name}")
+        verifier = calling.made_from(found, f"{file}#{name}")
     except loading.LoadError as error:
         send({"type": "broken", "reason": str(error)})
         return
     place = {"folder": str(loading.place_of(file)[0]), "module": module.__name__, "name": name}
-    send({"type": "ready", **place, "made": verifier is not found, **signature_of(verifier)})
+    send({"type": "ready", **place, "made": verifier is not found, **calling.signature_of(verifier)})
     for line in jobs:
         job = json.loads(line)
-        for call in calls_of(job, verifier, module):
-            send({"job": job["job"], **outcome_of(call)})
+        for call in calling.calls_of(job, verifier, module):
+            send({"job": job["job"], **calling.outcome_of(call)})
 
 
 def take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
@@ -57,157 +51,6 @@ def take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     return jobs, replies
-
-
-def made_from(found: object, reference: str) -> Any:
-    """A class, or a factory such as Inspect's @scorer, is called once to make the verifier."""
-    is_factory = hasattr(found, "__registry_info__") and not inspect_scorer.is_scorer(found)
-    if callable(found) and (inspect.isclass(found) or is_factory):
-        try:
-            found = found()
-        except Exception as error:
-            mend = "Make it in the file, and name the result"
-            raise loading.LoadError(f"{reference} cannot be made with no arguments ({error}). {mend}.") from error
-    if not callable(found):
-        mend = "Name a function, or a method of an object that the file makes, as in #metric.evaluate"
-        raise loading.LoadError(f"{reference} is a {type(found).__name__}, which cannot be called. {mend}.")
-    return found
-
-
-def signature_of(verifier: Any) -> dict[str, object]:
-    try:
-        parameters = list(inspect.signature(verifier).parameters.values())
-    except ValueError:
-        # A function written in C may have no signature.
-        return {"parameters": [{"name": "args", "kind": "VAR_POSITIONAL", "required": False}]}
-    return {
-        "parameters": [
-            {"name": each.name, "kind": each.kind.name, "required": each.default is each.empty} for each in parameters
-        ],
-        "awaits": inspect.iscoroutinefunction(verifier) or inspect.iscoroutinefunction(type(verifier).__call__),
-        "inspect": inspect_scorer.is_scorer(verifier),
-        "solver": inspect_scorer.needs_solver(verifier),
-    }
-
-
-def calls_of(job: dict[str, Any], verifier: Any, module: ModuleType) -> Iterator[Callable[[], object]]:
-    if "arguments" in job:
-        # Each is JSON text, so that a long integer arrives as it was written.
-        yield lambda: verifier(*(json.loads(text, strict=False) for text in job["arguments"]))
-        return
-    for completion, final, row in job["calls"]:
-        yield partial(grade, verifier, module, job["binding"], completion, final, job["rows"][row])
-
-
-class Record(dict[str, object]):
-    """Some libraries read the fields of a message or an example as keys, and others as attributes."""
-
-    def __getattr__(self, name: str) -> object:
-        if name not in self:
-            raise AttributeError(name)
-        return self[name]
-
-
-def grade(
-    verifier: Any, module: ModuleType, binding: dict[str, Any], completion: str, final: object, text: str
-) -> object:
-    # Parsed for each call, because a grader may change what it is given.
-    row = json.loads(text)
-
-    def value_of(source: dict[str, Any]) -> Any:
-        kind = source["from"]
-        if kind == "column":
-            return cell_at(row, source["path"])
-        if kind == "completion":
-            return completion
-        if kind == "messages":
-            return [Record(role="assistant", content=completion)]
-        if kind == "question":
-            return [Record(role="user", content=cell_at(row, source["path"]))]
-        if kind == "record":
-            return Record({name: value_of(field) for name, field in source["fields"].items()})
-        if kind == "parsed":
-            try:
-                return json.loads(completion)
-            except ValueError:
-                return completion
-        if kind == "final":
-            return final
-        if kind == "row":
-            return row
-        if kind == "context":
-            return {**row, "gold": cell_at(row, source["path"])}
-        if kind == "tokens":
-            return list(range(len(completion.split())))
-        if kind == "parser":
-            own = getattr(getattr(verifier, "__self__", module), "parser", None)
-            return own if hasattr(own, "parse_answer") else __import__("verifiers").Parser()
-        return json.loads(source["json"])
-
-    positional, named = [], {}
-    for argument in binding["arguments"]:
-        value = value_of(argument["source"])
-        if binding["style"] == "batch" and argument["source"]["from"] != "constant":
-            value = [value]
-        if argument["byPosition"]:
-            positional.append(value)
-        else:
-            named[argument["name"]] = value
-    if binding["style"] == "inspect":
-        return inspect_scorer.score(verifier, **named)
-    return verifier(*positional, **named)
-
-
-def cell_at(row: Any, path: list[str]) -> object:
-    for key in path:
-        if isinstance(row, list):
-            row = row[int(key)] if key.isdigit() and int(key) < len(row) else None
-        else:
-            row = row.get(key) if isinstance(row, dict) else None
-    return row
-
-
-def outcome_of(call: Callable[[], object]) -> dict[str, object]:
-    try:
-        value = call()
-        if inspect.isawaitable(value):
-            value = event_loop().run_until_complete(value)
-        return {"value": plain(value), "tuple": True} if type(value) is tuple else {"value": plain(value)}
-    except BaseException as error:
-        # sys.exit() in a verifier ends its call, not the process.
-        return {"raised": f"{type(error).__name__}: {error}".removesuffix(": ")[:MAX_REASON]}
-
-
-@cache
-def event_loop() -> AbstractEventLoop:
-    """One for all calls, because a client that a verifier keeps is tied to the loop on which it was first used."""
-    import asyncio
-
-    loop = asyncio.new_event_loop()
-    asyncio.set_event_loop(loop)
-    return loop
-
-
-def plain(value: Any, depth: int = 0) -> object:
-    """The value as JSON. NumPy's and PyTorch's numbers become numbers, and an object becomes its public fields."""
-    if isinstance(value, float):
-        return value if math.isfinite(value) else repr(value)
-    if value is None or isinstance(value, (int, str)):
-        return value
-    if depth > MAX_DEPTH:
-        return None
-    if isinstance(value, dict):
-        return {str(key): plain(item, depth + 1) for key, item in value.items()}
-    if hasattr(value, "_asdict"):
-        return plain(value._asdict(), depth + 1)
-    if isinstance(value, (list, tuple)):
-        return [plain(item, depth + 1) for item in value]
-    if hasattr(value, "tolist"):
-        return plain(value.tolist(), depth + 1)
-    if hasattr(value, "__float__"):
-        return plain(float(value))
-    fields = {key: item for key, item in getattr(value, "__dict__", {}).items() if not key.startswith("_")}
-    return plain(fields, depth + 1) if fields else f"<{type(value).__name__}>"
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""What runs in Python when a verifier is written in it."""

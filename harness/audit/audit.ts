@@ -1,5 +1,4 @@
 import { MustfailError } from '../base/error.js';
-import { allowStringify } from '../base/exact-json.js';
 import { isObject } from '../base/json.js';
 import { version } from '../base/package.js';
 import { withEncoding } from '../base/text-file.js';
@@ -17,9 +16,7 @@ import type { Accepted, AuditEnd, AuditReport, Finding, Header, Stopped } from '
 
 /** Finds what a verifier fails to enforce. A finding is in the report; only bad input or a dead endpoint throws. */
 export async function audit<A = Artifact, C = Context>(options: AuditInput<A, C>): Promise<AuditReport> {
-  const report = await auditIn(options as AnyInput);
-  allowStringify(report, 'counterexample');
-  return report;
+  return auditIn(options as AnyInput);
 }
 
 /** The same, alone or as one part of a suite. */

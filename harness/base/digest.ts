@@ -1,7 +1,6 @@
-import { hash } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import canonicalize from 'canonicalize';
 import { MustfailError, messageOf } from './error.js';
-import { withDigits } from './exact-json.js';
 
 /** SHA-256 of the text's UTF-8 bytes, in hexadecimal. */
 export function digestText(text: string): string {
@@ -26,9 +25,10 @@ function canonicalText(value: unknown): string | undefined {
     return canonicalize(value);
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
-    const marked = (mark: string): string =>
-      JSON.stringify(value, (_, part) => (typeof part === 'bigint' ? mark + part : part));
-    return withDigits((mark) => String(canonicalize(JSON.parse(marked(mark)))));
+    // The mark is random, so that no text of a user's can pose as a number.
+    const mark = randomUUID();
+    const marked = JSON.stringify(value, (_, part) => (typeof part === 'bigint' ? mark + part : part));
+    return canonicalize(JSON.parse(marked))?.replace(new RegExp(`"${mark}(-?\\d+)"`, 'g'), '$1');
   }
 }
 

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { canonicalJson } from './digest.js';
-import { jsonText, parseExact, repeatedKey } from './exact-json.js';
+import { jsonText, parseExact } from './exact-json.js';
+import { repeatedKey } from './parse-json.js';
 
 it.each([
   ['9007199254740992', 9007199254740992],

@@ -1,7 +1,9 @@
 import { createRequire } from 'node:module';
+import type { JSONVisitor } from 'jsonc-parser';
 import { MustfailError, messageOf } from './error.js';
-import { repeatedKey, tryParseExact } from './exact-json.js';
+import { tryParseExact } from './exact-json.js';
 import type { Json } from './json.js';
+import { pointerOf } from './pointer.js';
 
 /** Parses a user's JSON. `firstLine` is the line of `file` on which `text` starts. */
 export function parseJson(text: string, file: string, firstLine = 1): Json {
@@ -21,22 +23,58 @@ export function parseExactJson(text: string, file: string, firstLine = 1): Json 
   const repeated = repeatedKey(text);
   // Only JSON that nests too deeply fails the second reading, and the caller's limit refuses that by name.
   if (!repeated) return tryParseExact(text) ?? rounded;
-  const place = `${file}:${firstLine + text.slice(0, repeated.offset).split('\n').length - 1}`;
+  const place = `${file}:${firstLine + repeated.linesBefore}`;
   throw new MustfailError('input', `${place}: The key at ${repeated.pointer} is given twice. Remove one of the two.`);
+}
+
+/**
+ * Where valid JSON first gives one key of an object two values. Some readers take the first and some the last, so
+ * such a text has no one meaning. A repeat of the very same number, word or string is harmless.
+ */
+export function repeatedKey(text: string): { pointer: string; linesBefore: number } | undefined {
+  const open: { values: Map<string, string | undefined>; key?: string }[] = [];
+  let found: ReturnType<typeof repeatedKey>;
+  const onValue = (written: string | undefined, linesBefore: number, path: () => (string | number)[]): void => {
+    const object = open.at(-1);
+    if (object?.key === undefined) return;
+    if (object.values.has(object.key) && (written === undefined || object.values.get(object.key) !== written))
+      found ??= { pointer: pointerOf(path()), linesBefore };
+    object.values.set(object.key, written);
+    object.key = undefined;
+  };
+  visit(text, {
+    onObjectBegin(_offset, _length, line, _column, path) {
+      onValue(undefined, line, path);
+      open.push({ values: new Map() });
+    },
+    onObjectProperty: (key) => Object.assign(open.at(-1) as object, { key }),
+    onObjectEnd: () => open.pop(),
+    onArrayBegin: (_offset, _length, line, _column, path) => onValue(undefined, line, path),
+    onLiteralValue: (_value, offset, length, line, _column, path) =>
+      onValue(text.slice(offset, offset + length), line, path),
+  });
+  return found;
 }
 
 /** Node gives no position for some faults. */
 function linesBeforeFault(text: string): number {
-  const { visit }: typeof import('jsonc-parser') = createRequire(import.meta.url)('jsonc-parser');
-  let lines = 0;
+  let lines: number | undefined;
+  visit(text.trimEnd(), {
+    onError(_code, _offset, _length, line) {
+      lines ??= line;
+    },
+  });
+  return lines ?? 0;
+}
+
+let library: typeof import('jsonc-parser') | undefined;
+
+/** Text that nests too deeply for the library is visited as far as that, and the caller's limit refuses it by name. */
+function visit(text: string, visitor: JSONVisitor): void {
+  library ??= createRequire(import.meta.url)('jsonc-parser') as typeof import('jsonc-parser');
   try {
-    const onError = (_code: number, _offset: number, _length: number, line: number): never => {
-      lines = line;
-      throw new Error('The first fault is the one to report.');
-    };
-    visit(text.trimEnd(), { onError }, { disallowComments: true });
-  } catch {
-    // Text that nests too deeply for the library is blamed on its first line.
+    library.visit(text, visitor, { disallowComments: true });
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
   }
-  return lines;
 }

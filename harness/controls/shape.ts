@@ -1,5 +1,5 @@
 import RandExp from 'randexp';
-import { exactNumber, isLongInteger } from '../base/exact-json.js';
+import { exactNumber } from '../base/exact-json.js';
 import { isObject, type Json } from '../base/json.js';
 import type { Random } from '../base/random.js';
 
@@ -8,7 +8,11 @@ const HOST = /^[a-z]+:\/\/[^/]+(?=\/.*[a-z\d])|@[\w.-]+$/i;
 /** Another value that looks like this one. A value with nothing to draw, such as `true`, comes back as it is. */
 export function sameShape(value: Json, random: Random): Json {
   if (typeof value === 'string') return sameShapeText(value, random);
-  if (isLongInteger(value)) return exactNumber(String(value).replace(/\d+/, (digits) => redraw(digits, random)));
+  if (typeof value === 'bigint') {
+    // A verifier may rely on the type, so a value that a number could hold is drawn again.
+    const drawn = exactNumber(String(value).replace(/\d+/, (digits) => redraw(digits, random)));
+    return typeof drawn === 'bigint' ? drawn : sameShape(value, random);
+  }
   if (typeof value === 'number') {
     const drawn = Number(
       String(value).replace(/\d+(\.\d+)?/, (digits) => redraw(digits, random).replace(/(?<=\.\d*)0$/, '5')),

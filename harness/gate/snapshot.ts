@@ -48,12 +48,17 @@ function copyOf(name: string, value: unknown): Json {
 }
 
 /** JSON would write these as `{}`, `null` or nothing, and the receipt would bind less than the caller believes. */
-function refuseLoss(this: Record<string, unknown>, key: string, value: unknown): unknown {
+function refuseLoss(key: string, given: unknown): unknown {
+  const value = hasToJson(given) ? given.toJSON() : given;
   const type = Object.prototype.toString.call(value).slice('[object '.length, -1);
   const place = key === '' ? 'it' : `"${key}"`;
-  // `value` has been through `toJSON`, which makes a Buffer a list of numbers.
-  if (Buffer.isBuffer(this[key])) throw new TypeError(`${place} is a Buffer, so call its toString()`);
+  // Its `toJSON` makes a Buffer a list of numbers.
+  if (Buffer.isBuffer(given)) throw new TypeError(`${place} is a Buffer, so call its toString()`);
   if (typeof value === 'number' && !Number.isFinite(value)) throw new TypeError(`${place} is ${value}`);
   if (['Object', 'Array', 'String', 'Number', 'BigInt', 'Boolean', 'Null', 'Undefined'].includes(type)) return value;
   throw new TypeError(`${place} is of type ${type}`);
+}
+
+function hasToJson(value: unknown): value is { toJSON(): unknown } {
+  return typeof (value as { toJSON?: unknown } | null | undefined)?.toJSON === 'function';
 }

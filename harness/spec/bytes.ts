@@ -1,7 +1,8 @@
 import { canonicalJson } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
-import { parseExact, repeatedKey } from '../base/exact-json.js';
+import { parseExact } from '../base/exact-json.js';
 import { tryParse } from '../base/json.js';
+import { repeatedKey } from '../base/parse-json.js';
 import { printable } from '../base/printable.js';
 import { spend } from './budget.js';
 import { jsonProblem, MAX_LIVE_NESTING } from './limits.js';

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { MustfailError } from '../base/error.js';
-import { holdsLongInteger, withDoubles, withRoundedBigInts } from '../base/exact-json.js';
 import { isObject, type Json, type JsonObject } from '../base/json.js';
 import { type Example, readViolations, type ViolationDefinition } from './definition/examples.js';
 import type { Field } from './definition/field.js';
@@ -216,13 +215,7 @@ const byFunction: ClauseKind<'function'> = {
   },
   test: (data, surroundings) => (part, context) => {
     const holds = surroundings.functions.get(data.id);
-    if (holds === undefined) return true;
-    const given = { part, context };
-    const ask = (form: typeof given): boolean => answerOf(data.id, () => holds(form.part, form.context));
-    if (!holdsLongInteger(given)) return ask(given);
-    // As for a verifier, the exact answer counts where the digits of a long integer, and not its type, changed it.
-    const [rounded, exact] = [ask(withDoubles(given)), ask(given)];
-    return exact === rounded || ask(withRoundedBigInts(given)) !== rounded ? rounded : exact;
+    return holds === undefined || answerOf(data.id, () => holds(part, context));
   },
   complaint: () => 'makes "holds" return false or throw',
 };

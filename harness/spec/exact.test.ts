@@ -68,37 +68,35 @@ describe('a long integer', () => {
     expect(bodies).toEqual([`{"artifact":${LONG},"context":${LONG}}`]);
   });
 
-  it.each([
-    ['wants a number', '({ id }) => Number.isInteger(id)', true],
-    ['writes JSON', '(artifact) => JSON.stringify(artifact).length > 0', true],
-    ['bounds only numbers', "({ id }) => typeof id !== 'number' || id < 100", false],
-    ['reads the digits', "({ id }) => String(id).endsWith('789')", true],
-    ['bans those digits', "({ id }) => !String(id).endsWith('789')", false],
-  ])('gets the right verdict from JavaScript that %s', async (_, code, verdict) => {
-    const inModule = moduleVerifier('check.mjs', { cwd: scratch({ 'check.mjs': `export default ${code};` }) });
-    onTestFinished(inModule.close);
-    const holding = new Function(`return ${code}`)();
-    for (const verifier of [inModule, holding]) {
-      expect((await deliver(verifier, LONG, { id: 1234567890123456789n })).delivered).toBe(verdict);
-    }
-    const clauses = [{ id: 'a', holds: (artifact) => artifact.id === 7 || holding(artifact) }];
-    expect(holds(defineSpec({ id: 'a', clauses, examples: [{ artifact: { id: 7 } }] }), LONG)).toBe(verdict);
+  it('reaches a verifier and a clause in JavaScript as a BigInt, in one call', async () => {
+    const given = [];
+    const seeing = ({ id }) => given.push(id) > 0;
+    await deliver(seeing, LONG, { id: 1234567890123456789n });
+    holds(defineSpec({ id: 'a', clauses: [{ id: 'a', holds: seeing }], examples: [{ artifact: { id: 7 } }] }), LONG);
+    expect(given.filter((id) => id !== 7)).toEqual([1234567890123456789n, 1234567890123456789n]);
   });
+
+  it.each([1234567890123456799n, 9007199254740993n])(
+    'stays a BigInt in every good control made from %s',
+    async (id) => {
+      const clauses = [{ id: 'id', at: '/id', equals: '{{id}}' }];
+      const spec = defineSpec({ id: 'a', clauses, examples: [{ artifact: { id }, context: { id } }] });
+      const verifier = (artifact, context) => typeof artifact?.id === 'bigint' && artifact.id === context.id;
+      for (const seed of [1, 2, 3]) expect((await audit({ spec, verifier, seed })).result).toBe('pass');
+    },
+  );
 
   it('reaches JavaScript that reckons with BigInts', async () => {
     expect(await deliver(({ id }) => id % 2n === 1n, LONG, { id: 1234567890123456789n })).toEqual({ delivered: true });
   });
 
-  it('is rounded when JSON.stringify writes a report, and kept in the report itself', async () => {
+  it('is kept in a report', async () => {
     const artifact = { id: 1234567890123456789n };
     const clauses = [{ id: 'id', at: '/id', equals: '{{id}}' }];
     const spec = defineSpec({ id: 'a', clauses, examples: [{ artifact, context: artifact }] });
     const report = await audit({ spec, verifier: () => true });
     const [{ counterexample }] = report.findings;
-    for (const part of [report, report.findings, report.clauses[0], counterexample]) {
-      expect(JSON.stringify(part)).toContain('"good":{"id":1234567890123456800}');
-      expect(jsonText(part)).toContain(`"good":${LONG}`);
-    }
+    expect(jsonText(report)).toContain(`"good":${LONG}`);
     expect(counterexample.good).toEqual(artifact);
   });
 

@@ -1,4 +1,3 @@
-import { isLongInteger } from '../base/exact-json.js';
 import { isObject, type Json } from '../base/json.js';
 import { pathOf } from '../base/pointer.js';
 import { COST, spend } from './budget.js';
@@ -46,7 +45,7 @@ export function same(a: Json | undefined, b: Json | undefined, anyCase = false):
       keys.every((key) => Object.hasOwn(b, key) && same(a[key], b[key], anyCase))
     );
   }
-  if (isLongInteger(a) || isLongInteger(b))
+  if (typeof a === 'bigint' || typeof b === 'bigint')
     return a !== undefined && b !== undefined && identityOf(a) === identityOf(b);
   return anyCase && typeof a === 'string' && typeof b === 'string' ? a.toLowerCase() === b.toLowerCase() : a === b;
 }

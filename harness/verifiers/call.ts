@@ -1,4 +1,3 @@
-import { holdsLongInteger, withDoubles, withRoundedBigInts } from '../base/exact-json.js';
 import { untilAborted } from '../base/until-aborted.js';
 import { artifactOf, whyUnreadable } from '../spec/bytes.js';
 import type { Artifact, Context, Spec } from '../spec/types.js';
@@ -9,12 +8,6 @@ type Callable<A, C> = Verifier<A, C> & Partial<Pick<ModuleVerifier, 'ready'>>;
 
 export const DEFAULT_TIMEOUT_MS = 30_000;
 const CANCELLED = 'It was cancelled.';
-const READS_DIGITS = Symbol.for('mustfail.readsDigits');
-
-/** Marks a verifier that takes a long integer as it is written, and so is never asked about a rounded one. */
-export function readingDigits<V extends object>(verifier: V): V {
-  return Object.assign(verifier, { [READS_DIGITS]: true });
-}
 
 /** Calls a verifier on copies of its own. It never throws: a crash, a time-out or an unrecognised answer is an `error`. */
 export function callVerifier<A, C>(
@@ -32,33 +25,8 @@ export function callVerifier<A, C>(
   return callWith(verifier, artifact, bytes, context, timeoutMs, signal);
 }
 
-/**
- * The same with no spec. JavaScript has no one type for a long integer: a number loses digits, and code such as Ajv takes
- * a BigInt for no number. So both are tried, and the exact answer counts where the digits, not the type, changed it.
- */
+/** The same with no spec. A verifier that answers at once costs no timer and no abort signal. */
 export async function callWith<A, C>(
-  verifier: Callable<A, C>,
-  artifact: Artifact,
-  bytes: string,
-  context: Context,
-  timeoutMs: number,
-  signal?: AbortSignal,
-): Promise<VerifierResult> {
-  const given = { artifact, context };
-  const ask = (form: typeof given): Promise<VerifierResult> =>
-    callOnce(verifier, form.artifact, bytes, form.context, timeoutMs, signal);
-  if (READS_DIGITS in verifier || !holdsLongInteger(given)) return ask(given);
-  const [doubles, roundedBigInts] = [withDoubles(given), withRoundedBigInts(given)];
-  const [rounded, exact] = [await ask(doubles), await ask(given)];
-  // Arithmetic such as `id % 2n` throws on a number.
-  if (rounded.reason?.includes('Cannot mix BigInt')) return exact;
-  const agrees = ({ verdict, score }: VerifierResult): boolean =>
-    verdict === rounded.verdict && score === rounded.score;
-  return agrees(exact) || !agrees(await ask(roundedBigInts)) ? rounded : exact;
-}
-
-/** A verifier that answers at once costs no timer and no abort signal. */
-async function callOnce<A, C>(
   verifier: Callable<A, C>,
   artifact: Artifact,
   bytes: string,

@@ -7,7 +7,6 @@ import { MustfailError } from '../base/error.js';
 import { jsonText } from '../base/exact-json.js';
 import { tryParse } from '../base/json.js';
 import { shellPath } from '../base/shell.js';
-import { readingDigits } from './call.js';
 import { folderOf, withoutPaths } from './folder.js';
 import { errorResult, parseVerdictMode, passingAt, resultIn, resultOf } from './result.js';
 import type { ProcessOptions, VerdictMode, Verifier, VerifierResult } from './types.js';
@@ -41,7 +40,7 @@ export function commandGrader(command: string, options: ProcessOptions, expected
     return withoutPaths(resultOfExit(exit, modeOf(exit)), [...scratch, cwd]);
   };
 
-  return readingDigits<Verifier<unknown, unknown>>(async (artifact, context, { bytes, signal }) => {
+  return async (artifact, context, { bytes, signal }) => {
     if (placeholders.length === 0) return run(command, bytes, signal, []);
     const folder = mkdtempSync(join(tmpdir(), 'mustfail-'));
     const remove = (): void => rmSync(folder, { recursive: true, force: true });
@@ -64,7 +63,7 @@ export function commandGrader(command: string, options: ProcessOptions, expected
       release();
       remove();
     }
-  });
+  };
 }
 
 /** Python, a Python file that does not compile, Node and the JVM, and Ruby: all exit 1 when they crash. */

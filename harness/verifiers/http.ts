@@ -1,7 +1,6 @@
 import { codeOf, MustfailError, messageOf } from '../base/error.js';
 import { jsonText } from '../base/exact-json.js';
 import { tryParse } from '../base/json.js';
-import { readingDigits } from './call.js';
 import { errorResult, modeWithoutExit, passingAt, resultIn, resultOf, shown } from './result.js';
 import type { VerdictMode, Verifier, VerifierResult } from './types.js';
 
@@ -35,7 +34,7 @@ export function httpVerifier(url: string, options: HttpOptions = {}): Verifier<u
       return errorResult(`The request to ${target.host} failed: ${codeOf(cause) ?? messageOf(cause)}.`);
     }
   };
-  return passingAt(readingDigits(verify), options.passAt);
+  return passingAt(verify, options.passAt);
 }
 
 function resultOfReply({ ok, status }: Response, text: string, mode: VerdictMode): VerifierResult {

@@ -7,7 +7,6 @@ import { readTextFile } from '../base/text-file.js';
 import { withoutThinking } from '../base/thinking.js';
 import { fillText, namesIn } from '../spec/text/template.js';
 import type { Context } from '../spec/types.js';
-import { readingDigits } from './call.js';
 import { errorResult, resultOf, shown } from './result.js';
 import type { Verifier, VerifierResult } from './types.js';
 
@@ -40,13 +39,13 @@ export function judgeVerifier({ rubric, model, maxTokens }: JudgeOptions): Verif
     throw new MustfailError('input', NO_ARTIFACT);
   }
   const judge = typeof model === 'object' && 'ask' in model ? model : modelAt(model);
-  return readingDigits<Verifier<unknown, unknown>>(async (_artifact, context, { bytes, signal }) => {
+  return async (_artifact, context, { bytes, signal }) => {
     const values = { ...(context as Context), artifact: bytes };
     const unknown = namesIn(rubric).find((name) => !Object.hasOwn(values, name));
     if (unknown) return errorResult(`The rubric uses {{${unknown}}}, but the context has no "${unknown}".`);
     const prompt = fillText(rubric, values);
     return resultOfReply((await judge.ask({ system: SYSTEM, prompt, label: 'judge', maxTokens, signal })).reply);
-  });
+  };
 }
 
 /** A rubric from a file. A name that no context holds would make every call an error, so it is refused at once. */

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { distance } from 'fastest-levenshtein';
 import { MustfailError } from '../../harness/base/error.js';
-import { isLongInteger, jsonText } from '../../harness/base/exact-json.js';
+import { jsonText } from '../../harness/base/exact-json.js';
 import type { Json } from '../../harness/base/json.js';
 import { firmViolations } from '../../harness/controls/firm.js';
 import { artifactOf } from '../../harness/spec/bytes.js';
@@ -185,7 +185,7 @@ function flawOf({ start }: Trace, verified: Sighting[], sent: Sighting): { cause
 
 /** A verdict of any type, without its scores and its prose, which may differ between two passes. */
 function gistOf(value: Json): Json {
-  if (typeof value === 'number' || isLongInteger(value)) return 0;
+  if (typeof value === 'number' || typeof value === 'bigint') return 0;
   if (typeof value === 'string') return /^\p{L}{1,12}$/u.test(value) ? value : '';
   return value !== null && typeof value === 'object' ? Object.values(value).map(gistOf) : value;
 }

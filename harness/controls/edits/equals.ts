@@ -1,5 +1,5 @@
 import Big from 'big.js';
-import { exactNumber, isLongInteger } from '../../base/exact-json.js';
+import { exactNumber } from '../../base/exact-json.js';
 import { isObject, type Json } from '../../base/json.js';
 import type { Random } from '../../base/random.js';
 import { fillValue } from '../../spec/text/template.js';
@@ -70,11 +70,11 @@ export function missesOf(value: Json, random: Random, depth?: Site['depth']): Ed
       { label: 'last-changed', value: new Big(value).plus(1).toNumber() },
     ];
   }
-  if (isLongInteger(value)) {
+  if (typeof value === 'bigint') {
     // A verifier that reads numbers as doubles cannot tell one of these from the value.
     return [1n, -1n].map((step) => ({
       label: 'last-changed',
-      value: exactNumber(String(BigInt(String(value)) + step)),
+      value: exactNumber(String(value + step)),
     }));
   }
   if (Array.isArray(value)) {

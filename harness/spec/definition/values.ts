@@ -1,4 +1,3 @@
-import { isLongInteger } from '../../base/exact-json.js';
 import { compilePattern } from '../pattern.js';
 import type { TextOptions } from '../text/find.js';
 import { fillPattern, namesIn } from '../text/template.js';
@@ -48,7 +47,7 @@ export function readBounds(field: Field): Bounds {
 export function readNear(field: Field): Record<'value' | 'within', number | string> {
   field.keys('an object such as { value: "{{total}}", within: 0.01 }', ['value', 'within']);
   const amount = (part: Field, what: string): number | string =>
-    isLongInteger(part.value)
+    typeof part.value === 'bigint'
       ? String(part.value)
       : typeof part.value === 'number' && Number.isFinite(part.value)
         ? part.value

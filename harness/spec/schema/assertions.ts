@@ -1,6 +1,5 @@
 import Big from 'big.js';
 import { MustfailError, messageOf } from '../../base/error.js';
-import { isLongInteger } from '../../base/exact-json.js';
 import { isObject, type Json, type JsonObject } from '../../base/json.js';
 import { compilePattern, type Pattern } from '../pattern.js';
 import { countsOf } from '../text/length.js';
@@ -24,7 +23,7 @@ const onNumbers =
   (holds: (value: number, limit: number) => boolean): TestMaker =>
   (limit) =>
   (value) =>
-    (typeof value !== 'number' && !isLongInteger(value)) || holds(value as number, Number(limit));
+    (typeof value !== 'number' && typeof value !== 'bigint') || holds(value as number, Number(limit));
 
 /** A limit past 2^53 has been rounded, so the value is too. Below that, `<` compares a BigInt exactly. */
 const onLimit = (holds: (value: number, limit: number) => boolean): TestMaker =>

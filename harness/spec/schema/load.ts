@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Ajv } from 'ajv';
 import { MustfailError } from '../../base/error.js';
-import { isLongInteger, jsonText, parseExact } from '../../base/exact-json.js';
+import { jsonText, parseExact } from '../../base/exact-json.js';
 import { isObject, type Json } from '../../base/json.js';
 import { compiledSchema } from '../../base/stored.js';
 import { createAjv } from './ajv.js';
@@ -58,7 +58,7 @@ export function bundleSchema(written: Json, folder: string): SchemaBundle {
 function withDoubleLimits(schema: Json): Json {
   const isLimit = /^(?:exclusive)?m(?:in|ax|ultipleOf)|^default$/i;
   return parseExact(
-    jsonText(schema, 0, (key, part) => (isLongInteger(part) && isLimit.test(key) ? Number(part) : part)),
+    jsonText(schema, 0, (key, part) => (typeof part === 'bigint' && isLimit.test(key) ? Number(part) : part)),
   );
 }
 

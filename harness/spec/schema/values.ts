@@ -1,5 +1,5 @@
 import Big from 'big.js';
-import { isLongInteger, jsonText } from '../../base/exact-json.js';
+import { jsonText } from '../../base/exact-json.js';
 import { isObject, type Json } from '../../base/json.js';
 
 /** Every value has exactly one kind: JSON Schema's `number` is `integer` or `fraction`. */
@@ -11,7 +11,7 @@ export function kindOf(value: Json): Kind {
   if (value === null) return 'null';
   if (Array.isArray(value)) return 'array';
   if (typeof value === 'number') return Number.isInteger(value) ? 'integer' : 'fraction';
-  return isLongInteger(value) ? 'integer' : (typeof value as Kind);
+  return typeof value === 'bigint' ? 'integer' : (typeof value as Kind);
 }
 
 export function kindsNamed(type: Json): Kind[] {

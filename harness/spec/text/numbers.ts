@@ -1,5 +1,4 @@
 import Big from 'big.js';
-import { isLongInteger } from '../../base/exact-json.js';
 import type { Json } from '../../base/json.js';
 import { COST, spend } from '../budget.js';
 import { isOldReading } from '../old-reading.js';
@@ -83,7 +82,7 @@ function endsInCurrency(before: string): boolean {
 /** The decimal that a JSON number is, or that a text is as a whole. */
 export function decimalOf(value: Json): Big | undefined {
   if (typeof value === 'number') return Number.isFinite(value) ? new Big(value) : undefined;
-  if (isLongInteger(value)) return new Big(String(value));
+  if (typeof value === 'bigint') return new Big(String(value));
   if (typeof value !== 'string') return undefined;
   const [found] = numbersIn(value);
   return found?.text === value.trim().replace(/^\p{Sc}/u, '') ? found.value : undefined;

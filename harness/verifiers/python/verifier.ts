@@ -6,7 +6,6 @@ import { isFile } from '../../base/is-file.js';
 import { isObject, type Json, type JsonObject } from '../../base/json.js';
 import { packageRoot } from '../../base/package.js';
 import { keepWarm, type WarmChild } from '../../base/warm-child.js';
-import { readingDigits } from '../call.js';
 import { folderOf, withoutPaths } from '../folder.js';
 import { errorResult, modeWithoutExit, passingAt, resultIn, resultOf, shown } from '../result.js';
 import type { CallDetails, ModuleVerifier, ProcessOptions, VerdictMode, VerifierResult } from '../types.js';
@@ -83,7 +82,7 @@ export function pythonVerifier(reference: string, options: PythonOptions = {}): 
     grade: async (...job) => (await gradeAll(warm, mode, ...job)).map(clean),
   };
   const ready = async (): Promise<void> => void (await warm.host().ready);
-  return passingAt(Object.assign(readingDigits(verify), { ready, close: warm.close, grader }), options.passAt);
+  return passingAt(Object.assign(verify, { ready, close: warm.close, grader }), options.passAt);
 }
 
 function notLoaded(exit: ChildExit, file: string, python: string): string {

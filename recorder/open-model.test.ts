@@ -58,7 +58,7 @@ test.each([
   [{ name: 'm' }, { ...gateway, ANTHROPIC_API_KEY: 'hosted' }, atGateway({ openai: 'gateway' })],
   [{ name: 'claude-5' }, { ...gateway, ANTHROPIC_API_KEY: 'hosted' }, { keys: { anthropic: 'hosted' } }],
   [{ name: 'claude-5', apiKey: 'own' }, gateway, atGateway({ openai: 'own', anthropic: 'own' })],
-  [{ name: 'claude-5', apiKey: 'sk-ant-1' }, gateway, { keys: { openai: 'sk-ant-1', anthropic: 'sk-ant-1' } }],
+  [{ name: 'claude-5', apiKey: 'sk-ant-1' }, gateway, { keys: { anthropic: 'sk-ant-1' } }],
 ])('a key goes only to its own server: %j with %j', (address, variables, endpoint) => {
   setVariables(variables);
   expect(findEndpoint(address)).toEqual(endpoint);

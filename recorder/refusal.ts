@@ -64,6 +64,11 @@ export function isBadKey(response: Response): boolean {
   return response?.status === 401 || (isRefused({ response }) && BAD_KEY.test(wordsOf(response)));
 }
 
+/** Of the reply to a chat completion. A server that asks for a key before it looks at the path shows its kind by its error. */
+export function lacksChat({ status, body }: NonNullable<Response>): boolean {
+  return [404, 405, 501].includes(status) || /^\s*\{\s*"type":\s*"error"/.test(body);
+}
+
 export function isRefused({ response }: Pick<Exchange, 'response'>): boolean {
   return REFUSING.includes(response?.status ?? 0) || isOutOfCredit(response);
 }

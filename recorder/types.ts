@@ -109,11 +109,19 @@ export type Script = (request: ModelRequest) => {
   stop?: 'length' | 'refusal';
 };
 
+/** Whose variables and wire formats a key goes by. */
+export type Maker = 'openai' | 'anthropic';
+
 /** A real endpoint. */
 export interface Endpoint {
   /** With or without `/v1`. Without one, each wire format goes to its maker's hosted API. */
   baseUrl?: string;
-  keys?: { openai?: string; anthropic?: string };
+  keys?: Partial<Record<Maker, string>>;
+  /**
+   * Of keys that were found in the environment. A withheld one is another provider's, and is not among `keys`. An
+   * unconfirmed one may be, so it is sent only once the endpoint is seen to be of its maker's kind.
+   */
+  doubts?: Partial<Record<Maker, 'withheld' | 'unconfirmed'>>;
 }
 
 /** How a model is called. */

@@ -40,45 +40,90 @@ export interface WarmChild {
   host(): Host;
   /**
    * A job with one reply. Aborting ends the process, as nothing else stops a loop, and the other calls that it held
-   * are made again. It rejects if the process does not load.
+   * are made again, as are those that another call's crash took with it. It rejects if the process does not load.
    */
-  call(message: object, signal: AbortSignal): Promise<{ reply: JsonObject } | { lost: string }>;
+  call(message: object, signal: AbortSignal): Promise<Called>;
   close(): Promise<void>;
 }
 
+type Called = { reply: JsonObject } | { lost: string };
+type Loss = { lost: string; killed?: string };
+
+/** A process that is replaced when it dies, and the calls that are in it. */
+interface Lane extends Pick<WarmChild, 'host' | 'close'> {
+  calls: Set<{ hadCompany: boolean }>;
+}
+
 const CALL_TIMED_OUT = 'The call timed out.';
+const CLOSED = 'was closed';
 
 export function keepWarm(options: WarmChildOptions): WarmChild {
-  let current: Host | undefined;
+  const lanes = new Set<Lane>();
+  const main = openLane();
 
-  function host(): Host {
-    if (!current?.isAlive()) current = startHost(options);
-    return current;
+  function openLane(): Lane {
+    let current: Host | undefined;
+    const lane: Lane = {
+      host() {
+        if (!current?.isAlive()) current = startHost(options);
+        lanes.add(lane);
+        return current;
+      },
+      async close() {
+        lanes.delete(lane);
+        await current?.end(CLOSED);
+      },
+      calls: new Set(),
+    };
+    return lane;
   }
 
-  const call: WarmChild['call'] = async (message, signal) => {
-    const called = host();
-    await called.ready;
-    if (signal.aborted) return { lost: CALL_TIMED_OUT };
-    return new Promise((resolve) => {
-      const end = (): unknown => called.end(CALL_TIMED_OUT);
-      signal.addEventListener('abort', end);
-      const job = called.open(message, {
-        onMessage(reply) {
-          signal.removeEventListener('abort', end);
-          job.close();
-          resolve({ reply });
-        },
-        onLost(lost, { killed }) {
-          signal.removeEventListener('abort', end);
-          if (killed !== CALL_TIMED_OUT) resolve({ lost });
-          else resolve(signal.aborted ? { lost: killed } : call(message, signal));
-        },
-      });
-    });
-  };
+  /** The calls that a crash took with it are dealt to two new processes, until the one that causes it is alone. */
+  const halves = new WeakMap<Host, Lane[]>();
+  function laneAfter(crashed: Host): Lane {
+    const pair = halves.get(crashed)?.toReversed() ?? [openLane(), openLane()];
+    halves.set(crashed, pair);
+    return pair[0] as Lane;
+  }
 
-  return { host, call, close: async () => current?.end('was closed') };
+  async function callIn(lane: Lane, message: object, signal: AbortSignal): Promise<Called> {
+    const own = { hadCompany: lane.calls.size > 0 };
+    for (const other of lane.calls) other.hadCompany = true;
+    lane.calls.add(own);
+    const host = lane.host();
+    const answer = await ask(host, message, signal).finally(() => {
+      lane.calls.delete(own);
+      if (lane !== main && lane.calls.size === 0) void lane.close();
+    });
+    if ('reply' in answer) return answer;
+    if (signal.aborted) return { lost: CALL_TIMED_OUT };
+    if (answer.killed === CALL_TIMED_OUT) return callIn(lane, message, signal);
+    return own.hadCompany && answer.killed !== CLOSED
+      ? callIn(laneAfter(host), message, signal)
+      : { lost: answer.lost };
+  }
+
+  return {
+    host: main.host,
+    call: (message, signal) => callIn(main, message, signal),
+    close: async () => void (await Promise.all([...lanes].map(({ close }) => close()))),
+  };
+}
+
+async function ask(host: Host, message: object, signal: AbortSignal): Promise<{ reply: JsonObject } | Loss> {
+  await host.ready;
+  if (signal.aborted) return { lost: CALL_TIMED_OUT };
+  const end = (): unknown => host.end(CALL_TIMED_OUT);
+  signal.addEventListener('abort', end);
+  return new Promise<{ reply: JsonObject } | Loss>((resolve) => {
+    const job = host.open(message, {
+      onMessage(reply) {
+        job.close();
+        resolve({ reply });
+      },
+      onLost: (lost, { killed }) => resolve({ lost, killed }),
+    });
+  }).finally(() => signal.removeEventListener('abort', end));
 }
 
 function startHost({ loadMs, code, explain, problemOf, ...options }: WarmChildOptions): Host {

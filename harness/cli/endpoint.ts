@@ -6,8 +6,8 @@ import { readTextFile } from '../base/text-file.js';
 import type { ModelFlags } from './flags.js';
 
 /** The endpoint that the flags name. Unlike the library, a command also reads `.env`. */
-export function endpointOf({ baseUrl }: ModelFlags): Endpoint {
-  return findEndpoint({ baseUrl }, readDotEnv());
+export function endpointOf({ baseUrl, wire }: ModelFlags): Endpoint {
+  return findEndpoint({ baseUrl, wire }, readDotEnv());
 }
 
 /** Whether a key or a base URL is set, in the environment or in `.env`. */

@@ -85,3 +85,20 @@ test('a program that never closes it still ends, with its output its own', async
   const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', program], { cwd });
   expect(stdout).toBe('pass\n');
 });
+
+test('fails only the calls that crash the process, and not those beside them', async () => {
+  const cwd = scratch({
+    'check.mjs': `export default async (text) => {
+      if (text === 'exit') process.exit(1);
+      if (text === 'throw') setTimeout(() => { throw new Error('late'); });
+      await new Promise((done) => setTimeout(done, 50));
+      return true;
+    };`,
+  });
+  const verifier = moduleVerifier('check.mjs', { cwd });
+  const texts = ['a', 'exit', 'b', 'c', 'throw'];
+  const { signal } = new AbortController();
+  const results = await Promise.all(texts.map((bytes) => verifier(bytes, {}, { bytes, signal })));
+  await verifier.close();
+  expect(results.map(({ verdict }) => verdict)).toEqual(['pass', 'error', 'pass', 'pass', 'error']);
+});

@@ -1,5 +1,6 @@
 import { MustfailError } from '../../harness/base/error.js';
 import type { AttemptOutcome } from '../call.js';
+import { MAKERS } from '../endpoint.js';
 import { readReply } from '../read.js';
 import { delayInBody, isBadKey, isOutOfCredit, meantStatus } from '../refusal.js';
 import type { Wire } from '../types.js';
@@ -47,7 +48,10 @@ export function backoffMs(outcome: AttemptOutcome, attempt: number): number | un
 export interface Health {
   /** It has answered some call. */
   worked: boolean;
+  /** Since the last answer. */
   failedAttempts: number;
+  /** Since the last answer, a call has failed all its tries for a cause that might have passed. */
+  gaveUp: boolean;
 }
 
 /** An endpoint that fails one call in five fails its first six once in 15,000 tries. */
@@ -55,6 +59,14 @@ const HOPELESS_AFTER = 6;
 
 export function isHopeless({ worked, failedAttempts }: Health): boolean {
   return !worked && failedAttempts >= HOPELESS_AFTER;
+}
+
+/** More than the five attempts of one run can send, so that one request which a server chokes on stops no other. */
+const DOWN_AFTER = 30;
+
+/** Whatever its words, an endpoint that outlasts one call's waits and goes on failing will not mend in this command. */
+export function isDown({ gaveUp, failedAttempts }: Health): boolean {
+  return gaveUp && failedAttempts > DOWN_AFTER;
 }
 
 /** The error to stop with, if the last attempt of a call shows that no later call can succeed. */
@@ -72,7 +84,7 @@ export function fatalError(
 
 function mendOf(
   { outcome, location }: UpstreamAttempt,
-  { key, keyVariable }: Target,
+  { key, maker, withheld }: Target,
   health: Health,
 ): string | undefined {
   const status = outcome.response ? meantStatus(outcome.response) : 0;
@@ -82,11 +94,18 @@ function mendOf(
   if (wait > MAX_WAIT_MS) return `It asks for a wait of ${Math.ceil(wait / 60_000)} minutes. Try again then.`;
   // Once calls have worked, a 403 or a 404 is about one request: a moderated prompt, or another model's name.
   if (isBadKey(outcome.response) || (status === 403 && !health.worked)) {
+    const { keyVariable, urlVariable } = MAKERS[maker];
+    if (withheld) {
+      return `${keyVariable} was not sent, as it may be another provider's. If it is for this server, set ${urlVariable} to the server's address. Otherwise set ${keyVariable} to the server's own key.`;
+    }
     return `${key ? 'Check' : 'Set'} ${keyVariable}, in the environment or in .env.`;
   }
   if (status === 404 && !health.worked) return 'Check --model and --base-url.';
   if (status >= 300 && status < 400) {
     return `It redirects to ${location ?? 'another address'}, and a key follows no redirect. Give that as --base-url.`;
+  }
+  if (isDown(health) && isTransient(outcome)) {
+    return `The last ${health.failedAttempts} attempts have all failed. Run the same command again when it answers.`;
   }
   if (!isHopeless(health)) return undefined;
   const allFailed = `All ${health.failedAttempts} attempts so far have failed.`;

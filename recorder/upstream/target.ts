@@ -1,5 +1,6 @@
 import { apiPaths } from '../call.js';
-import type { Arrival, Endpoint } from '../types.js';
+import { MAKERS, makerOf } from '../endpoint.js';
+import type { Arrival, Endpoint, Maker } from '../types.js';
 
 /** Where a call goes. */
 export interface Target {
@@ -8,15 +9,12 @@ export interface Target {
   /** The queries of the base URL and of the caller, with a `?` before them, or nothing. */
   query: string;
   key: string | undefined;
-  keyVariable: string;
+  maker: Maker;
+  /** The maker's variable holds a key, which is not sent here. */
+  withheld: boolean;
   /** Azure takes a key in a header of its own. */
   azure: boolean;
 }
-
-const makers = {
-  openai: { baseUrl: 'https://api.openai.com', keyVariable: 'OPENAI_API_KEY' },
-  anthropic: { baseUrl: 'https://api.anthropic.com', keyVariable: 'ANTHROPIC_API_KEY' },
-};
 
 const DEPLOYMENT = /\/openai\/deployments\/\w[\w.-]*/;
 
@@ -28,8 +26,8 @@ export function targetOf(
   endpoint: Endpoint,
   { wire, resource, request }: Pick<Arrival, 'wire' | 'resource' | 'request'>,
 ): Target {
-  const maker = wire === 'messages' ? 'anthropic' : 'openai';
-  const { origin, hostname, pathname, search } = new URL(endpoint.baseUrl ?? makers[maker].baseUrl);
+  const maker = makerOf(wire);
+  const { origin, hostname, pathname, search } = new URL(endpoint.baseUrl ?? MAKERS[maker].baseUrl);
   const [, callersPath = '', callersQuery = ''] = /^([^?]*)\??(.*)/.exec(request.path) ?? [];
   const given = pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|responses|messages)$/, '');
   const base = /^(\/openai)?$/.test(given) ? (DEPLOYMENT.exec(callersPath)?.[0] ?? given) : given;
@@ -42,7 +40,8 @@ export function targetOf(
     path: versioned(base, resource ?? wire, /(^|&)api-version=/.test(query), azure) + apiPaths[resource ?? wire],
     query: query && `?${query}`,
     key: endpoint.keys?.[maker],
-    keyVariable: makers[maker].keyVariable,
+    maker,
+    withheld: endpoint.doubts?.[maker] === 'withheld',
     azure,
   };
 }

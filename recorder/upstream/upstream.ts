@@ -3,13 +3,13 @@ import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
 import { abandoned, deliver, exchangeOf } from '../call.js';
 import { readReply } from '../read.js';
 import { createRedactor, queryKeys, secretsOf } from '../redact.js';
-import { isOutOfCredit, meantStatus } from '../refusal.js';
+import { isOutOfCredit, lacksChat, meantStatus } from '../refusal.js';
 import type { Call, Endpoint, RecorderOptions } from '../types.js';
 import { attempt, type UpstreamAttempt } from './attempt.js';
-import { backoffMs, fatalError, type Health, isHopeless } from './failure.js';
+import { backoffMs, fatalError, type Health, isDown, isHopeless, isTransient } from './failure.js';
 import { offeredKeys, upstreamHeaders } from './headers.js';
 import { createOutputCaps } from './output-cap.js';
-import { isLoopback, targetOf } from './target.js';
+import { isLoopback, type Target, targetOf } from './target.js';
 
 interface Upstream {
   forward(call: Call): Promise<void>;
@@ -31,9 +31,10 @@ const unsent: UpstreamAttempt = { outcome: { response: null, failure: abandoned 
 export function createUpstream({ endpoint, maxAttempts, stallMs, throttle }: Settings): Upstream {
   const dispatcher = createDispatcher(endpoint, stallMs);
   const ownSecrets = secretsOf(Object.values(endpoint.keys ?? {}));
-  const health: Health = { worked: false, failedAttempts: 0 };
+  const health: Health = { worked: false, failedAttempts: 0, gaveUp: false };
   const caps = createOutputCaps();
   let pausedUntil = 0;
+  let speaksChat: boolean | undefined;
 
   /** Waits out this call's backoff and any pause of all calls, which may grow meanwhile. */
   async function awaitTurn(notBefore: number, signal: AbortSignal): Promise<void> {
@@ -50,7 +51,9 @@ export function createUpstream({ endpoint, maxAttempts, stallMs, throttle }: Set
     const neverUp = outcome.failure?.kind === 'unreachable' && !health.worked && number >= MAX_FIRST_CONNECTS;
     // A run times out before one call has stalled six times, so the stalls of all calls count together.
     const mute = outcome.failure?.kind === 'stalled' && isHopeless(health);
-    const wait = relayed || neverUp || mute || number >= maxAttempts ? undefined : backoffMs(outcome, number);
+    health.gaveUp ||= number >= maxAttempts && isTransient(outcome);
+    const isLast = relayed || neverUp || mute || number >= maxAttempts || isDown(health);
+    const wait = isLast ? undefined : backoffMs(outcome, number);
     if (wait !== undefined && outcome.response && meantStatus(outcome.response) === 429) {
       pausedUntil = Math.max(pausedUntil, Date.now() + wait);
       throttle?.pause(wait);
@@ -58,8 +61,36 @@ export function createUpstream({ endpoint, maxAttempts, stallMs, throttle }: Set
     return wait;
   }
 
-  async function forward(call: Call): Promise<void> {
+  /** Most providers that speak messages beside chat completions have keys of their own, and Anthropic's is not theirs. */
+  async function aim(call: Call): Promise<Target> {
     const target = targetOf(endpoint, call);
+    if (call.wire !== 'messages' || call.guest || endpoint.doubts?.anthropic !== 'unconfirmed') return target;
+    speaksChat ??= await askIfChatIsSpoken(call.signal);
+    return speaksChat === false ? target : { ...target, key: undefined, withheld: true };
+  }
+
+  /** With no key, and a body that generates nothing. An endpoint that is in trouble is asked again by the next call. */
+  async function askIfChatIsSpoken(signal: AbortSignal): Promise<boolean | undefined> {
+    const { origin, path, query } = targetOf(endpoint, { wire: 'chat', request: { path: '', body: '' } });
+    const headers = { 'content-type': 'application/json' };
+    try {
+      const reply = await dispatcher.request({
+        origin,
+        path: path + query,
+        method: 'POST',
+        headers,
+        body: '{}',
+        signal,
+      });
+      const response = { status: reply.statusCode, headers: {}, body: await reply.body.text() };
+      return isTransient({ response }) ? undefined : !lacksChat(response);
+    } catch {
+      return undefined;
+    }
+  }
+
+  async function forward(call: Call): Promise<void> {
+    const target = await aim(call);
     const method = call.resource === 'models' ? 'GET' : 'POST';
     const to = {
       origin: target.origin,
@@ -92,7 +123,7 @@ export function createUpstream({ endpoint, maxAttempts, stallMs, throttle }: Set
         (health.worked || readReply(exchange).stop !== 'failed');
       // Many servers that chat well have no embeddings, and some list their models to anyone.
       const telling = !call.resource && outcome.failure !== abandoned;
-      if (answered && !call.resource) health.worked = true;
+      if (answered && !call.resource) Object.assign(health, { worked: true, failedAttempts: 0, gaveUp: false });
       else if (telling) health.failedAttempts++;
       const wait = nextWait(result, number);
       if (wait === undefined) {

@@ -1,4 +1,7 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { scratch } from '../../test/cli.js';
 import { checkStored } from '../base/stored.js';
 import { audit, defineSpec } from '../index.js';
 import { renderAudit } from '../report/audit/text.js';
@@ -186,4 +189,19 @@ it.each([
   { verdict: 'throws' },
 ])('refuses the option %j', async (option) => {
   await expect(audit({ spec, verifier: correct, ...option })).rejects.toMatchObject({ code: 'usage' });
+});
+
+it("nothing of the verifier's source is copied into the evidence", async () => {
+  const spec = defineSpec({
+    id: 'role',
+    clauses: [{ id: 'role', at: '/role', matches: '^(viewer|editor)$' }],
+    examples: [{ artifact: { role: 'viewer' } }],
+  });
+  const verifier = (artifact) => ['viewer', 'editor', 'correct-horse'].includes(artifact?.role);
+  const out = scratch();
+  await audit({ spec, verifier, out });
+  const files = readdirSync(out, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const evidence = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8')).join();
+  expect(evidence).toContain('viewer');
+  expect(evidence).not.toContain('correct-horse');
 });

@@ -74,10 +74,6 @@ const descriptions = {
     'Its pattern is matched against one line, not the whole.',
   ],
   'forbidden-form': ['one of the texts that the pattern forbids', 'It knows only some of the forbidden forms.'],
-  'from-source': [
-    'a text that a pattern or a list in its own code allows',
-    'Its copy of the pattern or the list allows more than the spec does.',
-  ],
   'final-line-break': [
     'the value with a line break after it',
     'It trims the value, or its $ matches before a final line break, as in Python, where fullmatch does not.',

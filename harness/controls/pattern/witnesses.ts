@@ -33,7 +33,6 @@ const MAX_EDITS = 60;
 const SAMPLES_A_NODE = 4;
 const MAX_TRIED = 30;
 const MAX_NAME = 60;
-const MAX_CHOICES = 100;
 
 /** The names of a pattern's parts: its items, anchors and look-arounds, and each alternative that it forbids. */
 export function partsOf(search: Pick<WitnessSearch, 'pattern' | 'values' | 'random'>): string[] {
@@ -120,26 +119,6 @@ function createFinder(tree: AST.Pattern, search: WitnessSearch): (weakening: Wea
     }
     return lastResort;
   };
-}
-
-/** Other texts that the pattern accepts, like the good one, which between them use each choice that the pattern offers. */
-export function otherMatches(pattern: Pattern, good: string, random: Random): string[] {
-  const { flags } = pattern.regex;
-  const tree = parsePattern(pattern.regex);
-  const cut = createCutter(tree, flags);
-  const isChoice = (node: AST.Node): boolean =>
-    node.type === 'Quantifier' ||
-    node.parent?.type === 'CharacterClass' ||
-    (node.type === 'Alternative' && node.parent.alternatives.length > 1);
-  const choices = nodesIn(tree).filter(isChoice).slice(0, MAX_CHOICES);
-  const seed = random.next();
-  return inTime(pattern.regex, good, () => {
-    const sampling = { flags, random: createRandom(seed, 'matches') };
-    const ofEach = choices.map((through) =>
-      rewritings(cut, good, { ...sampling, through }).filter((text) => text !== good && pattern.test(text)),
-    );
-    return Array.from({ length: SAMPLES_A_NODE }, (_, turn) => ofEach.flatMap((texts) => texts[turn] ?? [])).flat();
-  });
 }
 
 /** The good text with ever more of it written anew, so that it makes use of the node. */

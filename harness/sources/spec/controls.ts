@@ -1,9 +1,8 @@
 import type { Answer, AuditPlan, Injected } from '../../audit/types.js';
 import { canonicalJson, digestJson, digestText } from '../../base/digest.js';
 import { MustfailError } from '../../base/error.js';
-import { createRandom, type Seed } from '../../base/random.js';
+import type { Seed } from '../../base/random.js';
 import { drawControls } from '../../controls/draw.js';
-import { sourceProbes } from '../../controls/from-source.js';
 import type { ClausePart, Control, DrawnControl } from '../../controls/types.js';
 import { bytesOf } from '../../spec/bytes.js';
 import { same } from '../../spec/parts.js';
@@ -47,12 +46,10 @@ export interface Drawn {
   parts?: ClausePart[];
 }
 
-/** `source` is the verifier's own code, as far as it is known. */
-export function drawAll(spec: Spec, seed: Seed, source = ''): Drawn {
+export function drawAll(spec: Spec, seed: Seed): Drawn {
   const kinds = ['clause', 'known-good', 'probe', 'declared'] as const;
   const { controls, parts } = drawControls(spec, { seed, kinds, depth: 'audit' });
-  const suggested = sourceProbes(spec, controls, source, createRandom(seed, 'controls/source'));
-  return { controls: [...controls, ...suggested].map(withId), parts };
+  return { controls: controls.map(withId), parts };
 }
 
 export function withId(control: DrawnControl): AuditControl {

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import { readEvidence } from '../../audit/evidence.js';
-import { sourceOf } from '../../audit/fingerprint.js';
 import { FAULT_TRIALS, faultTrials } from '../../audit/model-faults.js';
 import type { AnyInput } from '../../audit/request.js';
 import type { Caller, Fold, Prepared, Session, Source } from '../../audit/source.js';
@@ -50,11 +49,11 @@ export const specSource = sourceOfSpecs(async ({ spec }) => {
 
 interface Reading {
   spec: Spec;
-  draw(seed: Seed, input: AnyInput): Drawn;
+  draw(seed: Seed): Drawn;
 }
 
 export function drawing(spec: Spec): Reading {
-  return { spec, draw: (seed, input) => drawAll(spec, seed, sourceOf(input)) };
+  return { spec, draw: (seed) => drawAll(spec, seed) };
 }
 
 /** A source whose input stands for a spec, as a JSON Schema or a file of cases does. */
@@ -66,7 +65,7 @@ export function sourceOfSpecs(
     async prepare(input, plan) {
       const { spec, draw } = await read(input);
       const recorded = input.replay === undefined ? undefined : releasedReplay(input.replay, spec, plan);
-      return recorded ?? prepareControls(spec, draw(plan.seed, input), plan);
+      return recorded ?? prepareControls(spec, draw(plan.seed), plan);
     },
     fold: foldCalls,
     words: specWords,

@@ -54,13 +54,15 @@ export type {
 } from './applications/deliberation/types.js';
 export { assertEnforces } from './audit/assert.js';
 export { audit } from './audit/audit.js';
-export type { AuditInput, AuditOptions, AuditRequest } from './audit/request.js';
+export type { AuditInput, AuditRequest } from './audit/request.js';
 export type { AuditReport } from './audit/types.js';
 export { type ErrorCode, MustfailError } from './base/error.js';
 export type { Json, JsonObject } from './base/json.js';
 export type { Random, Seed } from './base/random.js';
 export { type TextOptions, withEncoding } from './base/text-file.js';
 export type { Control } from './controls/types.js';
+export type { Extent } from './findings/extent.js';
+export type { Finding, Report } from './findings/finding.js';
 export { createGate } from './gate/gate.js';
 export { generateKeys, type Keys } from './gate/signing/keys.js';
 export { checkReceipt, type ReceiptCheck, signOffReceipt, signReceipt } from './gate/signing/receipt.js';

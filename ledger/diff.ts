@@ -1,8 +1,8 @@
 import { type Interval, wilson } from '../harness/base/wilson.js';
+import type { Result } from '../harness/findings/finding.js';
 import { type Comparable, type Difference, differences } from './differences.js';
 import { type MovedShare, movedShares, sameShare } from './figures/shares.js';
 import { type CellFigures, type Ledger, MODEL_SIDE } from './figures/types.js';
-import type { Result } from './result.js';
 
 export interface ModelChange extends MovedShare {
   /** 95% interval of the later share less the earlier. If it holds 0, the change may be chance. */

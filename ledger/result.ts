@@ -1,12 +1,6 @@
+import type { Result } from '../harness/findings/finding.js';
 import type { CellFigures, Ledger } from './figures/types.js';
 import { resultOfPipeline } from './pipeline/result.js';
-
-export type Result = 'pass' | 'fail' | 'inconclusive';
-
-/** A finding outranks what could not be measured. */
-export function worstOf(results: readonly Result[]): Result {
-  return (['fail', 'inconclusive'] as const).find((result) => results.includes(result)) ?? 'pass';
-}
 
 /** A shard may be dealt none of a cell's runs, and that leaves nothing unmeasured. */
 export function isUnmeasured({ n, missing, measured }: CellFigures): boolean {

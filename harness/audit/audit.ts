@@ -1,18 +1,20 @@
 import { MustfailError } from '../base/error.js';
-import { isObject } from '../base/json.js';
 import { version } from '../base/package.js';
+import type { Seed } from '../base/random.js';
 import { withEncoding } from '../base/text-file.js';
 import { untilAborted } from '../base/until-aborted.js';
+import { growthOf, isCounts } from '../findings/extent.js';
+import { everythingIn } from '../findings/finding.js';
+import { type Accepted, canBeAccepted, type Terms } from '../findings/judge.js';
 import { SOURCES, type SourceName } from '../sources/index.js';
 import type { Artifact, Context } from '../spec/types.js';
-import { COUNTED_SEED, extentOf, isCountable, kindsBeyond, wrongByKind } from './baseline.js';
 import { type Callers, openCallers } from './callers.js';
-import { canBeAccepted, type Derivation, measuredAll, startDerivation } from './derive.js';
+import { type Derivation, repeatsTrials, startDerivation } from './derive.js';
 import { EVIDENCE_FORMAT, type EvidenceLog, type InSuite, openEvidence } from './evidence.js';
 import { fingerprintOf } from './fingerprint.js';
-import { type AnyInput, type AuditInput, checkRequest, planOf, sourceNamed } from './request.js';
+import { type AnyInput, type AuditInput, checkRequest, DEFAULT_SEED, planOf, sourceNamed } from './request.js';
 import type { Caller, Prepared, Session } from './source.js';
-import type { Accepted, AuditEnd, AuditReport, Finding, Header, Stopped } from './types.js';
+import type { AuditReport, Header, Stopped } from './types.js';
 
 /** Finds what a verifier fails to enforce. A finding is in the report; only bad input or a dead endpoint throws. */
 export async function audit<A = Artifact, C = Context>(options: AuditInput<A, C>): Promise<AuditReport> {
@@ -55,7 +57,7 @@ export async function runAudit(
     const derivation = await startDerivation(header);
     const stopped = await takeSteps(prepared, sessionOf(callers, log, derivation, input));
     const judge = derivation.finish(stopped);
-    const terms = await termsOf(input, judge, stopped, () => auditOnCountedSeed(input, header, callers));
+    const terms = await termsOf(input, judge, stopped, (seed) => auditAgain(input, seed, header, callers));
     const report = judge(terms);
     log?.finish({ stopped, ...terms }, report, derivation.fold.files?.() ?? []);
     return report;
@@ -77,48 +79,42 @@ async function termsOf(
   input: AnyInput,
   judge: ReturnType<Derivation['finish']>,
   stopped: Stopped,
-  onCountedSeed: () => Promise<AuditReport>,
-): Promise<Omit<AuditEnd, 'stopped'>> {
+  auditOn: (seed: Seed) => Promise<AuditReport>,
+): Promise<Terms> {
   const { baseline: file, updateBaseline: update } = input;
   const strict = Boolean(input.strict);
   if (file === undefined) return { strict };
   const { readBaseline, updateBaseline } = await baselineFile();
   const report = judge({ strict });
-  const name = input.name ?? report.spec.id;
-  const entries = (): Accepted[] => readBaseline(file, update).get(name) ?? [];
-  const found = [...report.findings, ...report.notes].filter(canBeAccepted);
-  const countable = input.cases === undefined ? found.filter((one) => isCountable(one, report)) : [];
-
-  const hasCounts = entries().some(({ id, wrong }) => isObject(wrong) && found.some((one) => one.id === id));
-  const needsCounts = (update && countable.length > 0) || hasCounts;
-  const mayAskMore = !stopped && report.model === null && (input.maxCalls ?? input.control) === undefined;
-  let counted: AuditReport | undefined;
-  if (String(report.seed) === String(COUNTED_SEED)) counted = report;
-  else if (needsCounts && mayAskMore) counted = await onCountedSeed();
-  const countedAs = (id: string): Finding | undefined => counted?.findings.find((one) => one.id === id);
-
+  const [name, found] = [input.name ?? report.spec.id, everythingIn(report)];
   if (update && !stopped) {
-    const withCounts = found.map((one) => {
-      if (!countable.includes(one)) return { ...one, wrong: null };
-      if (!counted || !measuredAll(counted)) return one;
-      const there = countedAs(one.id);
-      return { ...(there ?? one), wrong: there && extentOf(there).blind ? null : wrongByKind(there) };
-    });
-    updateBaseline(file, name, withCounts, judge({ strict, accepted: entries() }).gone);
+    const { gone } = judge({ strict, accepted: readBaseline(file, true).get(name) });
+    const lookedFor = ({ id }: { id: string }): boolean =>
+      found.some((one) => one.id === id) ? report.complete : gone.includes(id);
+    updateBaseline(file, name, { found, lookedFor, seed: report.seed });
   }
-  const accepted = entries().map((entry): Accepted => {
-    if (!counted || !isObject(entry.wrong)) return entry;
-    const beyond = kindsBeyond(entry.wrong, countedAs(entry.id));
-    if (beyond.length > 0) return { ...entry, beyond };
-    // The counts show that the fault has not grown, so a clause that looks blind on another seed does so by chance.
-    return counted === report ? entry : { ...entry, blind: true };
-  });
+
+  // Which controls a fault meets depends on the seed. Where calls cost nothing, it is counted again on its entry's seed.
+  const plan = planOf(input);
+  const mayAskMore = !stopped && report.model === null && (input.maxCalls ?? input.control) === undefined;
+  const recounts = new Map<Seed, AuditReport>();
+  const accepted: Accepted[] = [];
+  for (const entry of readBaseline(file, update).get(name) ?? []) {
+    const { id, extent, seed = DEFAULT_SEED } = entry;
+    const hasCounts = Object.values(extent).some(isCounts) && found.some((one) => one.id === id && canBeAccepted(one));
+    if (mayAskMore && hasCounts && !repeatsTrials(plan, seed) && repeatsTrials({ ...plan, seed }, seed)) {
+      const recount = recounts.get(seed) ?? (await auditOn(seed));
+      recounts.set(seed, recount);
+      const beyond = growthOf(extent, recount.findings.find((one) => one.id === id)?.extent);
+      accepted.push({ ...entry, beyond: beyond.map((growth) => `${growth} on seed ${seed}`) });
+    } else accepted.push(entry);
+  }
   return { strict, accepted };
 }
 
-/** The same audit on the seed by which a baseline counts wrong verdicts. Its calls are not kept as evidence. */
-async function auditOnCountedSeed(input: AnyInput, header: Header, callers: Callers): Promise<AuditReport> {
-  const again = { ...input, seed: COUNTED_SEED, onProgress: undefined };
+/** The same audit on another seed. Its calls are not kept as evidence. */
+async function auditAgain(input: AnyInput, seed: Seed, header: Header, callers: Callers): Promise<AuditReport> {
+  const again = { ...input, seed, onProgress: undefined };
   const prepared = await (await SOURCES[header.source].load()).prepare(again, planOf(again));
   const derivation = await startDerivation({
     ...header,
@@ -127,15 +123,15 @@ async function auditOnCountedSeed(input: AnyInput, header: Header, callers: Call
   });
   const stopped = await takeSteps(prepared, sessionOf(callers, undefined, derivation, again));
   if (stopped) {
-    const message = `The audit on seed ${COUNTED_SEED}, by which the baseline counts, did not finish. Run it again.`;
+    const message = `The audit on seed ${seed}, by which the baseline counts, did not finish. Run it again.`;
     throw new MustfailError(stopped === 'interrupted' ? stopped : 'environment', message);
   }
   return derivation.finish(stopped)({ strict: input.strict });
 }
 
 /** Loaded on need: every grid imports this library, and would otherwise load the YAML parser at each start. */
-function baselineFile(): Promise<typeof import('./baseline-file.js')> {
-  return import('./baseline-file.js');
+function baselineFile(): Promise<typeof import('../findings/baseline.js')> {
+  return import('../findings/baseline.js');
 }
 
 class Interruption extends Error {}

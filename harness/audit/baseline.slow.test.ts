@@ -18,7 +18,7 @@ async function accepting(verifier, options = {}, file = 'baseline.yaml') {
   const baseline = join(scratch(), file);
   const report = await audit({ spec, verifier, baseline, updateBaseline: true, ...options });
   expect([report.result, report.accepted.length > 0]).toEqual(['pass', true]);
-  checkStored('baseline', parse(readFileSync(baseline, 'utf8')), file);
+  checkStored('baseline', parse(readFileSync(baseline, 'utf8')), file, 2);
   return { baseline, again: (other, more) => audit({ spec, verifier: other, baseline, ...options, ...more }) };
 }
 
@@ -44,7 +44,7 @@ it('does not let a partial clause go blind, or a finding spread to other rows', 
 
   const cases = join(scratch({ 'c.csv': 'artifact,expect\na,pass\nb,pass\nc,pass\nx,fail' }), 'c.csv');
   const rows = await accepting((text) => 'ab'.includes(text), { spec: undefined, cases }, 'baseline.json');
-  expect(JSON.parse(readFileSync(rows.baseline, 'utf8')).audits.c[0].rows).toHaveLength(1);
+  expect(JSON.parse(readFileSync(rows.baseline, 'utf8')).audits.c[0].extent.rows).toHaveLength(1);
   expect((await rows.again((text) => 'ab'.includes(text), { seed: 2 })).result).toBe('pass');
   expect((await rows.again((text) => text === 'a')).result).toBe('fail');
 });
@@ -58,8 +58,10 @@ it.each([1, 2])('sees a second fault in a clause that was accepted on seed %i, o
     const out = scratch();
     expect((await again(within(8, max + 1), { seed: other })).result).toBe('pass');
     const worse = await again(within(7, max + 1), { seed: other, out });
-    expect(worse.findings).toMatchObject([{ id: 'false-pass:length', grown: true, beyond: ['past-min'] }]);
-    expect(renderAudit(worse)).toContain('more of these are wrong: past-min.');
+    expect(worse.findings).toMatchObject([
+      { id: 'false-pass:length', grown: true, beyond: [expect.stringContaining('past-min: 1, up from 0')] },
+    ]);
+    expect(renderAudit(worse)).toContain('further than its entry says (wrong past-min: 1, up from 0');
     expect((await verifyAudit(out)).findings).toEqual([]);
   }
   writeFileSync(baseline, readFileSync(baseline, 'utf8').replace(/wrong:.*/s, 'wrong: any\n'));
@@ -97,7 +99,7 @@ it('names what is gone, and removes only that, keeping reasons, comments and oth
 it.each([
   [undefined, /no such baseline/],
   ['audits:\n  a:\n    - reason: so', /b\.yaml:3: "id" is missing/],
-  ['format: 2', /b\.yaml:1: .*Upgrade/],
+  ['format: 3', /b\.yaml:1: .*Upgrade/],
   ['- id: a', /b\.yaml:1: A baseline must be/],
 ])('refuses the baseline %j before any call', async (text, message) => {
   const baseline = join(scratch(text ? { 'b.yaml': text } : {}), 'b.yaml');

@@ -5,11 +5,13 @@ import { canonicalJson } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import { jsonText } from '../base/exact-json.js';
 import { counted } from '../base/printable.js';
+import type { Seed } from '../base/random.js';
 import { checkStored } from '../base/stored.js';
 import type { Verified } from '../evidence/types.js';
+import { judge, type Terms } from '../findings/judge.js';
+import { releasedFigures } from '../migrations/audit.js';
 import { SOURCES } from '../sources/index.js';
 import { verifyByEitherReading } from '../spec/old-reading.js';
-import { covers } from './baseline.js';
 import {
   CONTROLS_FOLDER,
   EVIDENCE_FORMAT,
@@ -18,13 +20,13 @@ import {
   readJson,
   type StoredEvidence,
 } from './evidence.js';
+import { DEFAULT_SEED } from './request.js';
 import { worded } from './sentences.js';
 import type { Fold, Source } from './source.js';
 import {
-  type Accepted,
-  type AuditEnd,
+  type AuditFinding,
+  type AuditPlan,
   type AuditReport,
-  type Finding,
   type Header,
   type Remark,
   remark,
@@ -35,14 +37,11 @@ import {
 /** Raise it when the same evidence would give other figures or remarks. Other words need no new number. */
 const DERIVATION = 3;
 
-/** What no derivation so far has changed, so that it can be checked in the report of an earlier release. */
-const IN_EVERY_DERIVATION = ['evidence', 'seed', 'spec', 'replayed', 'rates', 'repeats', 'calls', 'model'] as const;
-
 export interface Derivation {
   fold: Fold<object>;
   add(step: number, line: object): void;
   /** Measures once. What it gives judges the result, and may be asked on several terms. */
-  finish(stopped: Stopped): (terms: Omit<AuditEnd, 'stopped'>) => AuditReport;
+  finish(stopped: Stopped): (terms: Terms) => AuditReport;
 }
 
 /** The report is a function of the evidence alone. */
@@ -58,14 +57,22 @@ export async function startDerivation(header: Header): Promise<Derivation> {
       fold.add(line);
     },
     finish(stopped) {
-      const { remarks, ...figures } = fold.finish(stopped);
+      const { remarks, sampled, ...figures } = fold.finish(stopped);
       if (stopped === 'no-verdict') remarks.push(remark('unmeasured', 'stopped-early', {}));
       if (stopped === 'interrupted') remarks.push(remark('unmeasured', 'interrupted', {}));
       const untested = stopped || plan.control !== null ? [] : figures.untested;
+      const isCut = ({ severity, kind }: Remark): boolean => severity === 'unmeasured' || kind === 'controls-not-run';
+      const complete = plan.control === null && !sampled && !remarks.some(isCut);
+      const gaps = untested.map((clause) => remark('unmeasured', 'untested', { clause }));
       return ({ strict, accepted = [] }) => {
-        const all = [...remarks, ...untested.map((clause) => remark('unmeasured', 'untested', { clause }))];
-        const found = new Set(all.map(({ id }) => id));
-        const said = worded(accept(strict ? all.map(strictly) : remarks, accepted), source.sentences);
+        const judged = judge(
+          strict ? [...remarks, ...gaps] : remarks,
+          { strict, accepted },
+          {
+            lookedFor: ({ id }) => complete && !gaps.some((gap) => gap.id === id),
+            sameTrials: ({ seed }) => repeatsTrials(plan, seed),
+          },
+        );
         const report: UnwordedReport = {
           format: 1,
           derivation: DERIVATION,
@@ -74,16 +81,12 @@ export async function startDerivation(header: Header): Promise<Derivation> {
             .update(canonicalJson({ stopped, strict: Boolean(strict), accepted }))
             .digest('hex'),
           source: header.source,
-          result: said.findings.length > 0 ? 'fail' : said.unmeasured.length > 0 ? 'inconclusive' : 'pass',
           seed: plan.seed,
           replayed: plan.control,
           repeats: plan.repeats,
           ...figures,
-          ...said,
-          // A finding that was not looked for is not gone.
-          gone: measuredAll({ replayed: plan.control, notes: remarks, dataset: figures.dataset })
-            ? accepted.map(({ id }) => id).filter((id) => !found.has(id))
-            : [],
+          complete,
+          ...worded(judged, source.sentences),
         };
         return { ...report, words: source.words(report) };
       };
@@ -91,37 +94,9 @@ export async function startDerivation(header: Header): Promise<Derivation> {
   };
 }
 
-/** Whether a finding that the report lacks can be said to be gone. */
-export function measuredAll({
-  replayed,
-  notes,
-  findings = [],
-  accepted = [],
-  dataset,
-}: Pick<AuditReport, 'replayed' | 'dataset'> & { notes: Remark[]; findings?: Remark[]; accepted?: Remark[] }): boolean {
-  const cutShort = ({ severity, kind }: Remark): boolean =>
-    kind === 'controls-not-run' || (severity === 'unmeasured' && kind !== 'untested');
-  const leftRows = dataset !== undefined && dataset.rows.audited + dataset.rows.noGold.count < dataset.rows.all;
-  return replayed === null && !leftRows && ![...notes, ...findings, ...accepted].some(cutShort);
-}
-
-function strictly(one: Remark): Remark {
-  return one.severity === 'warning' ? { ...one, severity: 'finding' } : one;
-}
-
-/** A clause that cannot be tested may be accepted. A verifier that gave no verdict may not: that would hide all else. */
-export function canBeAccepted({ severity, kind }: Remark): boolean {
-  return severity === 'finding' || kind === 'untested';
-}
-
-function accept(remarks: Remark[], accepted: Accepted[]): Remark[] {
-  const entries = new Map(accepted.map((entry) => [entry.id, entry]));
-  return remarks.map((one) => {
-    const entry = canBeAccepted(one) ? entries.get(one.id) : undefined;
-    if (entry === undefined) return one;
-    if (entry.beyond) return { ...one, grown: true, beyond: entry.beyond };
-    return covers(entry, one) ? { ...one, severity: 'accepted', reason: entry.reason } : { ...one, grown: true };
-  });
+/** Whether this audit would count what one on that seed counted. A verifier with a tolerance errs by chance. */
+export function repeatsTrials({ seed, tolerate }: AuditPlan, other: Seed = DEFAULT_SEED): boolean {
+  return String(seed) === String(other) && tolerate.falsePass + tolerate.falseFail === 0;
 }
 
 export interface StoredAudit {
@@ -151,7 +126,7 @@ export async function readAudit(dir: string): Promise<StoredAudit> {
 export function verifyAudit(dir: string, digest?: string): Promise<Verified> {
   return verifyByEitherReading(
     () => compareWithEvidence(dir, digest),
-    () => readEvidence(dir).digest !== undefined,
+    () => readEvidence(dir).format === 1,
   );
 }
 
@@ -168,7 +143,7 @@ async function compareWithEvidence(dir: string, digest?: string): Promise<Verifi
     throw new MustfailError('format', `${join(dir, REPORT_FILE)} was derived by a later release. Upgrade mustfail.`);
   }
   // The evidence says which release it is from, so that an edited report cannot pass for an older one.
-  const current = evidence.header.format === EVIDENCE_FORMAT;
+  const current = evidence.format === EVIDENCE_FORMAT;
   if (!current) notes.push(`${REPORT_FILE} was derived by an earlier release. "mustfail report" derives it anew.`);
   const [held, derived] = [stored, report].map(current ? withoutWords : releasedFigures) as [Figures, Figures];
   for (const key of Object.keys(derived)) {
@@ -185,8 +160,14 @@ async function compareWithEvidence(dir: string, digest?: string): Promise<Verifi
 type Figures = Record<string, unknown>;
 
 function withoutWords({ words: _words, ...report }: AuditReport): Figures {
-  const data = ({ summary: _summary, fault: _fault, lines: _lines, reproduce: _code, ...rest }: Finding): object =>
-    rest;
+  const data = ({
+    summary: _summary,
+    fault: _fault,
+    lines: _lines,
+    reproduce: _code,
+    beyond: _beyond,
+    ...rest
+  }: AuditFinding): object => rest;
   return {
     ...report,
     clauses: report.clauses.map(({ reason: _reason, ...rest }) => rest),
@@ -195,18 +176,6 @@ function withoutWords({ words: _words, ...report }: AuditReport): Figures {
     accepted: report.accepted?.map(data),
     warnings: report.warnings.length,
     unmeasured: report.unmeasured.length,
-  };
-}
-
-/** Earlier releases split their findings otherwise, so they are compared by what they accuse. */
-function releasedFigures(report: AuditReport): Figures {
-  return {
-    ...Object.fromEntries(IN_EVERY_DERIVATION.map((key) => [key, report[key]])),
-    result: report.result,
-    clauses: report.clauses.map(({ id, status, calls, wrong }) => [id, status, calls, wrong]),
-    findings: [
-      ...new Set(report.findings.map(({ kind, clause }) => (kind === 'false-pass' ? `${kind} ${clause}` : kind))),
-    ].sort(),
   };
 }
 

@@ -2,20 +2,19 @@ import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readStored } from '../../ledger/folder.js';
 import type { Exchange } from '../../recorder/types.js';
-import { digestText } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import { jsonText, tryParseExact } from '../base/exact-json.js';
 import { isObject } from '../base/json.js';
 import { checkStored } from '../base/stored.js';
 import { writeWhole } from '../base/write-file.js';
 import { claimFolder, type Log, planConflict, readLog } from '../evidence/folder.js';
-import type { Answer, AuditEnd, AuditPlan, AuditReport, Header } from './types.js';
+import { FORMAT_1_FILE, fromFormat1, fromFormat2 } from '../migrations/audit.js';
+import type { Answer, AuditEnd, AuditReport, Header } from './types.js';
 
 export const EVIDENCE_FORMAT = 3;
 export const REPORT_FILE = 'audit.json';
 export const CONTROLS_FOLDER = 'controls';
 const LOG_FILE = 'evidence.jsonl';
-const FORMAT_1_FILE = 'evidence.json';
 
 export interface EvidenceLog {
   /** The line that an earlier run left for this step. Steps are asked for in order. */
@@ -107,7 +106,9 @@ export interface StoredEvidence {
   steps(): Generator<StoredStep, void>;
   /** Known once the steps have been read. An audit that was killed has none. */
   end?: AuditEnd;
-  /** Only of format 1, whose digest is that of the whole file. */
+  /** In which it was stored. Whatever that was, the rest has today's shape. */
+  format: number;
+  /** Of older evidence, whose digest is that of what was stored. */
   digest?: string;
 }
 
@@ -115,13 +116,11 @@ type Entry = { step: number; line: object } | { end: AuditEnd };
 
 export function readEvidence(dir: string): StoredEvidence {
   const file = join(dir, LOG_FILE);
-  if (!existsSync(file)) return readFormat1(join(dir, FORMAT_1_FILE));
+  const whole = join(dir, FORMAT_1_FILE);
+  if (!existsSync(file)) return fromFormat1(whole, readJson('audit-evidence', whole));
   const [first] = readLog(file);
-  const evidence: StoredEvidence = {
-    file,
-    header: checkStored('audit-header', first?.value, `${file}:1`, EVIDENCE_FORMAT),
-    steps,
-  };
+  const header = checkStored<Header>('audit-header', first?.value, `${file}:1`, EVIDENCE_FORMAT);
+  const evidence: StoredEvidence = { file, format: header.format, header, steps };
 
   function* steps(): Generator<StoredStep, void> {
     const early = new Map<number, StoredStep>();
@@ -139,23 +138,7 @@ export function readEvidence(dir: string): StoredEvidence {
     }
     yield* [...early.values()].sort((a, b) => a.step - b.step);
   }
-  return evidence;
-}
-
-type Format1 = AuditEnd & { mustfail: string; plan: AuditPlan; controls: object[]; bases: string[]; calls: object[] };
-
-function readFormat1(file: string): StoredEvidence {
-  const whole = readJson<Format1>('audit-evidence', file);
-  const { mustfail, plan, controls, bases, calls, stopped } = whole;
-  return {
-    file,
-    header: { format: 2, mustfail, source: 'spec', plan, fingerprint: null, drawn: { controls, bases } },
-    *steps() {
-      for (const [step, line] of calls.entries()) yield { step, line, place: file };
-    },
-    end: { stopped },
-    digest: digestText(jsonText(whole)),
-  };
+  return header.format === 2 ? fromFormat2(evidence) : evidence;
 }
 
 export function readJson<T>(schema: string, file: string): T {

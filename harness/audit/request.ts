@@ -5,14 +5,15 @@ import type { JsonObject } from '../base/json.js';
 import type { Seed } from '../base/random.js';
 import { checkCount, checkOptionNames, checkUsage, flagOf, LONGEST_TIMER_MS, millisecondsOf } from '../base/usage.js';
 import { toleranceOf } from '../gate/tolerance.js';
+import type { Tolerance } from '../gate/types.js';
 import type { AnswerKind } from '../sources/dataset/answers/kind.js';
 import { SOURCES, type SourceName, type SourceOptions } from '../sources/index.js';
 import type { Artifact, Context, Spec } from '../spec/types.js';
 import { DEFAULT_TIMEOUT_MS } from '../verifiers/call.js';
 import { VERIFIER_KINDS, VERIFIER_OPTIONS, type VerifierOption, verifierNamed } from '../verifiers/kinds.js';
-import type { Grader, Verifier } from '../verifiers/types.js';
+import type { Grader } from '../verifiers/types.js';
 import type { SourceKind } from './source.js';
-import type { AuditPlan, Tolerance } from './types.js';
+import type { AuditPlan } from './types.js';
 
 const MAX_CONCURRENCY = 256;
 const MAX_REPEATS = 1000;
@@ -79,11 +80,7 @@ export interface AuditInput<A = Artifact, C = Context> extends Omit<AuditRequest
   onProgress?(progress: { done: number; total: number; kept: number }): void;
 }
 
-/** The usual audit from code: a function against a spec. */
-export interface AuditOptions<A = Artifact, C = Context> extends AuditInput<A, C> {
-  spec: Spec;
-  verifier: Verifier<A, C>;
-}
+export const DEFAULT_SEED = 1;
 
 export type AnyInput = AuditInput<unknown, unknown>;
 type Option = keyof AnyInput;
@@ -226,7 +223,7 @@ export function timeoutOf({ timeoutMs, timeout }: AnyInput): number {
 /** All of a request that bears on the result, with its defaults filled in. */
 export function planOf(input: AnyInput): AuditPlan {
   const {
-    seed = 1,
+    seed = DEFAULT_SEED,
     repeats = 1,
     maxCalls = null,
     control = null,

@@ -2,18 +2,18 @@ import type { Fault } from '../../recorder/types.js';
 import { counted, excerpt, listed, percent } from '../base/printable.js';
 import { hasSwitch } from '../controls/known-good.js';
 import { choiceOf, describeLabel } from '../controls/labels.js';
+import type { Report } from '../findings/finding.js';
 import type {
+  AuditFinding,
   AuditReport,
   Cause,
   CommonFacts,
-  Finding,
   Group,
   Remark,
   RemarkKind,
   RemarkOf,
   Rewrite,
   Trait,
-  Worded,
 } from './types.js';
 
 export interface Sentence {
@@ -190,9 +190,12 @@ const SENTENCES: Sentences<keyof CommonFacts> = {
 };
 
 /** The fields of a report that hold words. `verify` compares the data in them, and never the words. */
-export function worded(remarks: Remark[], own: Partial<Sentences<RemarkKind>> = {}): Pick<AuditReport, Worded> {
+export function worded(
+  report: Report<Remark>,
+  own: Partial<Sentences<RemarkKind>> = {},
+): Pick<AuditReport, keyof Report | 'unmeasured' | 'warnings'> {
   const sentences = { ...SENTENCES, ...own };
-  const all = remarks.map((remark): Finding => {
+  const word = (remark: Remark): AuditFinding => {
     const { summary, fault = '', lines, reproduce } = (sentences[remark.kind] as (remark: Remark) => Sentence)(remark);
     return {
       ...remark,
@@ -201,18 +204,20 @@ export function worded(remarks: Remark[], own: Partial<Sentences<RemarkKind>> = 
       ...(lines && { lines }),
       ...(reproduce && { reproduce: reproduce.join('\n') }),
     };
-  });
-  const of = (severity: Remark['severity']): Finding[] => all.filter((remark) => remark.severity === severity);
+  };
+  const notes = report.notes.map(word);
+  const of = (severity: Remark['severity']): AuditFinding[] => notes.filter((note) => note.severity === severity);
   return {
-    findings: of('finding'),
+    ...report,
+    findings: report.findings.map(word),
+    notes,
+    accepted: report.accepted.map(word),
     unmeasured: of('unmeasured').map(({ summary, fault }) => `${summary} ${fault}`.trim()),
     warnings: of('warning').map((warning) => `${findingText(warning)}. ${warning.fault}`.trim()),
-    notes: [...of('warning'), ...of('unmeasured')],
-    accepted: of('accepted'),
   };
 }
 
-export function findingText({ kind, clause, summary }: Pick<Finding, 'kind' | 'clause' | 'summary'>): string {
+export function findingText({ kind, clause, summary }: Pick<AuditFinding, 'kind' | 'clause' | 'summary'>): string {
   if (kind === 'untested') return `${clause}: not tested`;
   return `${clause === null ? 'The' : `${clause}: the`} verifier ${summary}`;
 }

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Result, worstOf } from '../../ledger/result.js';
 import { digestText } from '../base/digest.js';
 import { MustfailError, messageOf } from '../base/error.js';
 import { withoutFolders } from '../base/without-folders.js';
 import { writeWhole } from '../base/write-file.js';
 import { claimFolder } from '../evidence/folder.js';
 import type { Verified } from '../evidence/types.js';
+import { type Result, worstOf } from '../findings/finding.js';
 import { auditIn } from './audit.js';
 import { readAudit, type StoredAudit, verifyAudit } from './derive.js';
 import { readJson } from './evidence.js';

@@ -1,12 +1,14 @@
 import type { Exchange, Fault } from '../../recorder/types.js';
+import { groupBy } from '../base/maps.js';
 import type { Seed } from '../base/random.js';
 import type { Interval } from '../base/wilson.js';
+import type { Extent } from '../findings/extent.js';
+import type { Finding, Observation, Report, Severity } from '../findings/finding.js';
+import type { Terms } from '../findings/judge.js';
 import type { Tolerance } from '../gate/types.js';
 import type { SourceFacts, SourceFigures, SourceName } from '../sources/index.js';
 import type { Artifact, Context } from '../spec/types.js';
 import type { Verdict, VerdictMode, VerifierResult } from '../verifiers/types.js';
-
-export type { Tolerance };
 
 /** What was asked for. Another plan never overwrites the evidence of this one. */
 export interface AuditPlan {
@@ -35,28 +37,9 @@ export interface Header {
 export type Stopped = 'no-verdict' | 'interrupted' | null;
 
 /** How a run ended, and the terms on which it was judged. */
-export interface AuditEnd {
+export interface AuditEnd extends Terms {
   stopped: Stopped;
-  strict?: boolean;
-  /** The entries of the baseline for this audit. */
-  accepted?: Accepted[];
 }
-
-/** A finding that is known, and does not fail the audit. */
-export interface Accepted {
-  id: string;
-  reason: string;
-  /** It is accepted even where the clause is not checked at all. */
-  blind?: true;
-  /** The ids of the user's own examples and cases that it may touch. */
-  rows?: string[];
-  /** The most controls of each kind that it may get wrong on the counted seed. */
-  wrong?: WrongByKind | 'any';
-  /** The kinds of which the verifier got more wrong than that. An audit sets this, and a baseline never holds it. */
-  beyond?: string[];
-}
-
-export type WrongByKind = Record<string, number>;
 
 /** What takes the place of the model's replies during one call of the verifier. */
 export type Injected = { fault: Fault } | { fault: 'rewritten'; rewrite: Rewrite };
@@ -175,21 +158,9 @@ export interface CommonFacts {
 export type RemarkFacts = CommonFacts & SourceFacts;
 export type RemarkKind = keyof RemarkFacts;
 
-/** A finding fails an audit, what is `unmeasured` makes it inconclusive, and the others change no result. */
-export type Severity = 'finding' | 'unmeasured' | 'warning' | 'accepted';
-
-export interface RemarkBase {
-  /** The same for the same fault, whatever the seed or the wording. */
-  id: string;
-  severity: Severity;
+export interface RemarkBase extends Observation {
   clause: string | null;
   counterexample?: Counterexample;
-  /** Of an accepted one: the reason that the baseline gives. */
-  reason?: string;
-  /** The baseline has its id, but it goes further than that entry. */
-  grown?: true;
-  /** The kinds of control on which it does so, if the entry counts them. */
-  beyond?: string[];
 }
 
 export type RemarkOf<Kind extends RemarkKind> = RemarkBase & { kind: Kind } & RemarkFacts[Kind];
@@ -201,23 +172,36 @@ export type Remark = { [Kind in RemarkKind]: RemarkOf<Kind> }[RemarkKind];
 export function remark<Kind extends RemarkKind>(
   severity: Severity,
   kind: Kind,
-  facts: RemarkFacts[Kind] & Partial<Pick<RemarkBase, 'clause' | 'counterexample'>>,
+  facts: RemarkFacts[Kind] & Partial<Pick<RemarkBase, 'clause' | 'counterexample' | 'extent' | 'cause'>>,
   ...idParts: string[]
 ): Remark {
   const clause = facts.clause ?? null;
   const id = [kind, ...(clause === null ? [] : [clause]), ...idParts].join(':');
-  return { id, kind, severity, ...facts, clause } as Remark;
+  const extent = facts.extent ?? ('groups' in facts ? extentOf(facts as Grouped) : undefined);
+  return { id, kind, severity, ...facts, clause, ...(extent && { extent }) } as Remark;
+}
+
+/** An id stands for all that is wrong with one clause, so this tells which controls, and how many, went wrong. */
+function extentOf({ groups, blind }: Grouped & { blind?: true }): Extent {
+  const rows = groups.flatMap((group) => group.rows ?? []).sort();
+  const isSteady = groups.every(({ cause }) => cause !== 'unsteady' && cause !== 'cached');
+  // Nothing is worse than a clause that is not checked, and an audit of the user's cases draws no controls.
+  const counts = isSteady && !blind && groups.some(({ label }) => label !== 'declared');
+  const drawn = groupBy(
+    groups.filter((group) => !group.rows),
+    ({ label, parts = [] }) => [label, ...parts].join(' '),
+  );
+  const wrong = [...drawn].map(([kind, alike]) => [kind, alike.reduce((sum, { count }) => sum + count, 0)]).sort();
+  return { blind: blind === true, rows, ...(counts && { wrong: Object.fromEntries(wrong) }) };
 }
 
 /** A remark with its words. */
-export type Finding = Remark & {
-  summary: string;
-  /** The likely fault or the mend, in plain words. */
-  fault: string;
-  lines?: string[];
-  /** Code that makes the call again without mustfail. */
-  reproduce?: string;
-};
+export type AuditFinding = Remark &
+  Finding & {
+    lines?: string[];
+    /** Code that makes the call again without mustfail. */
+    reproduce?: string;
+  };
 
 export interface Rate {
   wrong: number;
@@ -245,14 +229,13 @@ export interface AuditWords {
   lead?: string;
 }
 
-export interface AuditReport extends SourceFigures {
+export interface AuditReport extends Report<AuditFinding>, SourceFigures {
   format: 1;
   /** The version of the rules by which this was derived from the evidence. */
   derivation: number;
   /** The digest of that evidence. */
   evidence: string;
   source: SourceName;
-  result: 'pass' | 'fail' | 'inconclusive';
   seed: Seed;
   spec: { id: string; version: number | string; digest: string };
   /** The id of the one control that was replayed. Such a report says nothing of the other controls. */
@@ -260,16 +243,11 @@ export interface AuditReport extends SourceFigures {
   clauses: ClauseReport[];
   /** The ids of the clauses on which no result was reached. */
   untested: string[];
-  findings: Finding[];
-  /** Why the audit could not measure all that it set out to. */
+  /** Whether it looked everywhere, so that a finding which it lacks can be said to be gone. */
+  complete: boolean;
+  /** The sentences of `notes`: why the audit could not measure all that it set out to, and its warnings. */
   unmeasured: string[];
   warnings: string[];
-  /** Each sentence of `warnings` and `unmeasured` as data. */
-  notes: Finding[];
-  /** The findings that a baseline accepts. They are not in `findings`. */
-  accepted: Finding[];
-  /** The ids in the baseline that were not found again. */
-  gone: string[];
   /** The parts of all patterns. One is tested if a control that breaks it alone got a verdict. */
   parts?: Tested;
   /** One is tested if it got a verdict and, unless it is a row of cases, so did a known-bad made from it. */
@@ -288,9 +266,20 @@ export interface AuditReport extends SourceFigures {
 export type UnwordedReport = Omit<AuditReport, 'words'>;
 
 /** What a source derives from its lines. */
-export type Measured = { remarks: Remark[] } & Omit<
-  UnwordedReport,
-  'format' | 'derivation' | 'evidence' | 'source' | 'result' | 'seed' | 'replayed' | 'repeats' | 'gone' | Worded
->;
+export type Measured = Omit<UnwordedReport, keyof Report | SetByTheAudit> & {
+  remarks: Remark[];
+  /** It left out a part of what it could have tried, though no remark says that something was not measured. */
+  sampled?: boolean;
+};
 
-export type Worded = 'findings' | 'unmeasured' | 'warnings' | 'notes' | 'accepted';
+type SetByTheAudit =
+  | 'format'
+  | 'derivation'
+  | 'evidence'
+  | 'source'
+  | 'seed'
+  | 'replayed'
+  | 'repeats'
+  | 'complete'
+  | 'unmeasured'
+  | 'warnings';

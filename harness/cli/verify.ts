@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { deriveLedger, type Ledger } from '../../ledger/derive.js';
 import { readPlan } from '../../ledger/folder.js';
-import { type Result, worstOf } from '../../ledger/result.js';
 import { checkQuoted, type QuotedTable, quotedTables } from '../../ledger/verify/tables.js';
 import { MustfailError } from '../base/error.js';
 import { counted, printable } from '../base/printable.js';
 import { kindOf, newestFolder, supported } from '../evidence/kinds.js';
 import type { Finding, VerifyRequest } from '../evidence/types.js';
+import { type Result, worstOf } from '../findings/finding.js';
 import { findingLines, markedLine } from '../report/ledger/verification.js';
 import { type Paint, painter } from '../report/terminal.js';
 import { exitOfResult } from './exit.js';

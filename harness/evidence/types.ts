@@ -1,6 +1,6 @@
 import type { Ledger } from '../../ledger/figures/types.js';
-import type { Result } from '../../ledger/result.js';
 import type { Finding, VerifyOptions } from '../../ledger/verify/types.js';
+import type { Result } from '../findings/finding.js';
 import type { Paint } from '../report/terminal.js';
 import type { Reporter } from '../report/types.js';
 

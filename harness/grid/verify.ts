@@ -3,12 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { figureDifferences, valueText } from '../../ledger/differences.js';
 import { readPlan } from '../../ledger/folder.js';
-import { worstOf } from '../../ledger/result.js';
 import type { Finding, Verification } from '../../ledger/verify/types.js';
 import { verifyLedger } from '../../ledger/verify/verify.js';
 import { MustfailError } from '../base/error.js';
 import { counted, listed } from '../base/printable.js';
 import type { Verified, VerifyRequest } from '../evidence/types.js';
+import { worstOf } from '../findings/finding.js';
 import { renderVerification } from '../report/ledger/verification.js';
 import { checkSources, type Staleness } from './stale.js';
 

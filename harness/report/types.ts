@@ -1,4 +1,4 @@
-import type { Result } from '../../ledger/result.js';
+import type { Result } from '../findings/finding.js';
 import type { Mark, Page, Story } from './page.js';
 
 export type CsvRow = (string | number | boolean | null)[];

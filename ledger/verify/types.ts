@@ -1,5 +1,5 @@
+import type { Result } from '../../harness/findings/finding.js';
 import type { Ledger } from '../figures/types.js';
-import type { Result } from '../result.js';
 
 /** Something in the evidence that does not hold, with as much of its place as is known. */
 export interface Finding {

@@ -6,7 +6,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { audit } from '../../harness/audit/audit.js';
-import type { Finding } from '../../harness/audit/types.js';
+import type { AuditFinding } from '../../harness/audit/types.js';
 import { messageOf } from '../../harness/base/error.js';
 import { packageRoot } from '../../harness/base/package.js';
 import { writeWhole } from '../../harness/base/write-file.js';
@@ -98,7 +98,7 @@ function subjects(): Subject[] {
 }
 
 /** Runs the lines that each finding gives, with no mustfail, and compares what they print with what it says. */
-function confirm(findings: Finding[], python: string): boolean[] {
+function confirm(findings: AuditFinding[], python: string): boolean[] {
   if (findings.length === 0) return [];
   const run = `import json, sys
 for lines in json.load(sys.stdin):

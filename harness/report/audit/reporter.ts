@@ -1,6 +1,6 @@
 import { readAudit } from '../../audit/derive.js';
 import { findingText, tallyOf } from '../../audit/sentences.js';
-import type { AuditReport, ClauseReport, Finding } from '../../audit/types.js';
+import type { AuditFinding, AuditReport, ClauseReport } from '../../audit/types.js';
 import { jsonText } from '../../base/exact-json.js';
 import { counted } from '../../base/printable.js';
 import { facts, fold, note, quote } from '../blocks.js';
@@ -126,7 +126,7 @@ export function summaryOf(report: AuditReport, replay = replayByFlags(report), n
 
 const bullets = (lines: string[]): string => lines.map((line) => `- ${lineText(line)}`).join('\n');
 
-function findingBlock(finding: Finding, number: number, replay: Replay): string {
+function findingBlock(finding: AuditFinding, number: number, replay: Replay): string {
   const exhibits = exhibitsOf(finding).flatMap(({ title, counterexample, lines, fault }) => [
     title && markdownText(title),
     counterexample &&
@@ -153,7 +153,7 @@ function findingBlock(finding: Finding, number: number, replay: Replay): string 
 export function testSuiteOf(report: AuditReport, replay = replayByFlags(report)): Suite {
   const { spec, seed, clauses, findings, accepted, unmeasured, warnings, gone, replayed } = report;
   const ids = new Set(clauses.map(({ id }) => id));
-  const about = (list: Finding[], id: string | null): Finding[] =>
+  const about = (list: AuditFinding[], id: string | null): AuditFinding[] =>
     list.filter(({ clause }) => (clause !== null && ids.has(clause) ? clause : null) === id);
   const linesOf = (id: string | null): string[] => [
     ...about(findings, id).flatMap((finding) => [findingText(finding), ...findingLines(finding, replay)]),

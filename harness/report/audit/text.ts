@@ -1,6 +1,5 @@
-import { COUNTED_SEED } from '../../audit/baseline.js';
 import { faultOf, findingText, groupText, tallyOf } from '../../audit/sentences.js';
-import type { AuditReport, ClauseReport, Counterexample, Finding } from '../../audit/types.js';
+import type { AuditFinding, AuditReport, ClauseReport, Counterexample } from '../../audit/types.js';
 import { jsonText } from '../../base/exact-json.js';
 import { groupBy, groupsOf } from '../../base/maps.js';
 import { counted, listed, printable, printableLines } from '../../base/printable.js';
@@ -85,7 +84,7 @@ export function notesOf(report: AuditReport, severity: 'warning' | 'unmeasured')
   });
 }
 
-export function acceptedText(finding: Finding): string {
+export function acceptedText(finding: AuditFinding): string {
   return `${findingText(finding)} [${finding.id}]. ${finding.reason ? `Reason: ${finding.reason}` : 'No reason is given.'}`;
 }
 
@@ -102,7 +101,7 @@ interface Exhibit {
 }
 
 /** The finding's own example, then one for each further likely fault or kind of row. */
-export function exhibitsOf(finding: Finding): Exhibit[] {
+export function exhibitsOf(finding: AuditFinding): Exhibit[] {
   const groups = finding.kind === 'false-pass' || finding.kind === 'false-fail' ? finding.groups : [];
   const others = groupsOf(groups, (group) => JSON.stringify([faultOf(group), group.trait]))
     .slice(1, MAX_EXHIBITS)
@@ -113,12 +112,13 @@ export function exhibitsOf(finding: Finding): Exhibit[] {
     }));
   const { counterexample, grown, beyond } = finding;
   const fault = groups[0] ? faultOf(groups[0]) : finding.fault;
-  const where = beyond ? ` On seed ${COUNTED_SEED}, more of these are wrong: ${beyond.join(', ')}.` : '';
-  const title = grown && `The baseline accepts this id, but the fault now goes further than its entry says.${where}`;
+  const title =
+    grown &&
+    `The baseline accepts this id, but the fault now goes further than its entry says (${beyond?.join('; ')}).`;
   return [{ title, counterexample, lines: finding.lines ?? finding.reproduce?.split('\n'), fault }, ...others];
 }
 
-export function findingLines(finding: Finding, { how, of }: Replay): string[] {
+export function findingLines(finding: AuditFinding, { how, of }: Replay): string[] {
   const exhibits = exhibitsOf(finding).flatMap(({ title, counterexample, lines = [], fault }) => [
     ...(title ? [printable(title)] : []),
     ...(counterexample ? counterexampleLines(counterexample) : []),

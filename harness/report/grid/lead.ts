@@ -1,6 +1,7 @@
 import type { CellFigures, Ledger } from '../../../ledger/figures/types.js';
-import { type Result, resultOfLedger } from '../../../ledger/result.js';
+import { resultOfLedger } from '../../../ledger/result.js';
 import { counted, listed } from '../../base/printable.js';
+import type { Result } from '../../findings/finding.js';
 import { headline, ofDeliveries, ofGaps, ofTurnLimit, sentences } from '../ledger/sentences.js';
 import type { Lead } from '../page.js';
 import { MARK_OF } from '../types.js';

@@ -1,7 +1,7 @@
 import type { CellFigures } from '../../../ledger/figures/types.js';
-import type { Result } from '../../../ledger/result.js';
 import type { Finding, Verification } from '../../../ledger/verify/types.js';
 import { counted, printable, printableLines } from '../../base/printable.js';
+import type { Result } from '../../findings/finding.js';
 import { MARKS, type Paint } from '../terminal.js';
 
 /** `--json` has them all. */

@@ -168,6 +168,7 @@ export class DatasetFold implements Fold<DatasetLine> {
     };
     const rates = { falsePass: rate('falsePass'), falseFail: rate('falseFail') };
     const judged = modelRemarks(watched.callsAt(marks?.bar ?? 1), plan.maxCalls !== null);
+    const dataset = this.figures();
     return {
       spec: { id: plan.dataset.name, version: 1, digest: contents.digest },
       clauses: [],
@@ -178,7 +179,8 @@ export class DatasetFold implements Fold<DatasetLine> {
       longest: counts.longest,
       model: judged.model && { ...judged.model, calls: watched.modelCalls },
       remarks: [...remarksOf(this, rates, stopped), ...judged.remarks],
-      dataset: this.figures(),
+      sampled: dataset.rows.audited + dataset.rows.noGold.count < dataset.rows.all,
+      dataset,
     };
   }
 

@@ -1,13 +1,7 @@
 // Decides which of the things that were counted are findings, which are warnings, and what was not measured.
-import {
-  type AuditPlan,
-  type AuditReport,
-  type Rate,
-  type Remark,
-  remark,
-  type Severity,
-  type Stopped,
-} from '../../audit/types.js';
+
+import { type AuditPlan, type AuditReport, type Rate, type Remark, remark, type Stopped } from '../../audit/types.js';
+import type { Severity } from '../../findings/finding.js';
 import type { AnswerClaim } from './answers/kind.js';
 import { type Marks, pays } from './marks.js';
 import type { AnswerTally, Tallies } from './tallies.js';
@@ -77,7 +71,7 @@ export function remarksOf(counted: Counted, rates: AuditReport['rates'], stopped
 }
 
 type Expect = 'pass' | 'fail';
-type Facts = Treated & Pick<Remark, 'counterexample'>;
+type Facts = Treated & Pick<Remark, 'counterexample' | 'extent'>;
 
 function factsOf({ plan, contents, reach, setup }: Counted, answer: string, tally: AnswerTally, expect: Expect): Facts {
   const [[label, worst] = [], ...next] = tally.worst();
@@ -97,6 +91,10 @@ function factsOf({ plan, contents, reach, setup }: Counted, answer: string, tall
     .flatMap(([, { example, count, tried }]) =>
       example ? [{ completion: example.calls[0].completion, gold: asWritten(example.record.gold), count, tried }] : [],
     );
+  // A constant's label is another row's gold, which tells no fault from another.
+  const labelled = (CONSTANTS.includes(answer) ? [] : tally.worst())
+    .map(([name, { count }]) => [`as ${name}`, count])
+    .sort();
   return {
     answer,
     ...(also.length > 0 && { also }),
@@ -104,6 +102,7 @@ function factsOf({ plan, contents, reach, setup }: Counted, answer: string, tall
     count: tally.count,
     tried: tally.tried,
     rows: tally.rows,
+    extent: { wrong: { rows: tally.count, ...Object.fromEntries(labelled) } },
     ...(worst && label !== undefined && { worst: { label, count: worst.count, tried: worst.tried } }),
     example: {
       record,
@@ -188,7 +187,8 @@ function profile(counted: Counted, readsNothing: boolean): Remark[] {
     if (!tally?.count || (readsNothing && claim !== 'right' && name !== 'doubled-tag')) return [];
     if (claim === 'near') {
       const facts = { ...factsOf(counted, name, tally, 'fail'), ...tolerance };
-      return [remark('warning', 'tolerance', facts, ...idOf('tolerance', name))];
+      const extent = { ...facts.extent, paid: tolerance.paid };
+      return [remark('warning', 'tolerance', { ...facts, extent }, ...idOf('tolerance', name))];
     }
     if (claim !== 'doubtful' && claim !== 'right') return [];
     const [kind, expect] =

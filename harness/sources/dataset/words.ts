@@ -1,4 +1,4 @@
-import type { AuditWords, Finding, UnwordedReport } from '../../audit/types.js';
+import type { AuditFinding, AuditWords, UnwordedReport } from '../../audit/types.js';
 import { groupBy } from '../../base/maps.js';
 import { counted, listed } from '../../base/printable.js';
 import type { Argument } from '../../verifiers/python/binding.js';
@@ -65,7 +65,7 @@ function warnings({ notes }: UnwordedReport): string[] {
     });
     return parts.length > 0 ? [`${start}: ${parts.join('; ')}.`] : [];
   };
-  const isFolded = ({ kind }: Finding): boolean => kind === 'doubtful-answer' || kind === 'right-refused';
+  const isFolded = ({ kind }: AuditFinding): boolean => kind === 'doubtful-answer' || kind === 'right-refused';
   return [
     ...all.filter((note) => !isFolded(note)).map(({ summary, fault }) => `The verifier ${summary}. ${fault}`.trim()),
     ...folded('doubtful-answer', 'The verifier also gives full marks to'),

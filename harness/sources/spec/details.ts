@@ -1,12 +1,13 @@
 import { ReadExchange } from '../../../ledger/run/calls.js';
 import type { StoredAudit } from '../../audit/derive.js';
 import { tallyOf } from '../../audit/sentences.js';
-import type { AuditReport, Counterexample, Finding, Severity } from '../../audit/types.js';
+import type { AuditFinding, AuditReport, Counterexample } from '../../audit/types.js';
 import { jsonText } from '../../base/exact-json.js';
 import { groupBy } from '../../base/maps.js';
 import { excerpt } from '../../base/printable.js';
 import type { Assessment } from '../../controls/assess.js';
 import type { Control } from '../../controls/types.js';
+import type { Severity } from '../../findings/finding.js';
 import { diffLines } from '../../report/audit/diff-lines.js';
 import { MARK_OF_STATUS, worstFirst } from '../../report/audit/views.js';
 import {
@@ -58,7 +59,7 @@ export function rows({ report }: StoredAudit): CsvRow[] {
   const written = (value: Artifact): string => (typeof value === 'string' ? value : jsonText(value));
   const found = groupBy([...report.findings, ...report.accepted], ({ clause }) => clause);
   const details = (clause: string | null, shown: Counterexample | undefined): CsvRow => {
-    const own: Finding[] = found.get(clause) ?? [];
+    const own: AuditFinding[] = found.get(clause) ?? [];
     const idsOf = (severity: Severity): string =>
       own.flatMap((one) => (one.severity === severity ? one.id : [])).join('; ');
     const example = shown

@@ -79,9 +79,9 @@ function releasedReplay(
   spec: Spec,
   plan: AuditPlan,
 ): Prepared<SpecPlan, StoredControls, AuditCall> | undefined {
-  const { header, digest, steps } = readEvidence(dir);
+  const { header, format, steps } = readEvidence(dir);
   const asked = { ...plan, spec: spec.data, verifier: header.plan.verifier, tolerate: header.plan.tolerate };
-  if (digest === undefined || planConflict(header.plan, asked)) return undefined;
+  if (format > 1 || planConflict(header.plan, asked)) return undefined;
   const controls = restoreControls(spec, header.drawn as StoredControls);
   const calls = [...steps()].map(({ line }) => line as AuditCall);
   return {

@@ -1,9 +1,10 @@
-import type { AuditReport, Cause, Rate, Tolerance } from '../../audit/types.js';
+import type { AuditReport, Cause, Rate } from '../../audit/types.js';
 import { canonicalJson } from '../../base/digest.js';
 import { groupBy, groupsOf } from '../../base/maps.js';
 import { wilson } from '../../base/wilson.js';
 import { type Assessment, assess } from '../../controls/assess.js';
 import type { Control } from '../../controls/types.js';
+import type { Tolerance } from '../../gate/types.js';
 import type { Verdict } from '../../verifiers/types.js';
 import { type AuditCall, type AuditControl, isolates } from './controls.js';
 

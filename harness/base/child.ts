@@ -24,7 +24,7 @@ export interface ChildOptions {
   /** A line for the shell, or a program and its arguments. */
   command: string | readonly string[];
   cwd?: string;
-  /** All of its variables. By default it has ours. */
+  /** All of its variables. By default it has ours, unless it runs in a sandbox. */
   env?: NodeJS.ProcessEnv;
   /** Its standard input, unless that is the channel. */
   input?: string;
@@ -39,6 +39,19 @@ export interface ChildOptions {
   onMessage?(message: JsonObject, reply: (message: object) => void): void;
   timeoutMs?: number;
   signal?: AbortSignal;
+  /** From `openSandbox`. The `ipc` channel does not reach into every kind. */
+  sandbox?: { enclose(program: Program): Enclosed };
+}
+
+export interface Program extends Pick<ChildOptions, 'command' | 'cwd' | 'env'> {
+  /** The socket of its channel, which it must be able to reach. */
+  socket?: string;
+}
+
+/** What is started in place of a program, so that it runs in a sandbox. */
+export interface Enclosed extends Program {
+  /** Called once it has started. What it returns is called when it has ended, and is waited for. */
+  attend?(pid: number, kill: (reason: string) => void): () => unknown;
 }
 
 export interface ChildExit {
@@ -71,13 +84,16 @@ export interface Child {
  * process exits, is killed or runs out of time, and when this process ends in any way.
  */
 export function startChild(options: ChildOptions): Child {
-  const { command, cwd, channel, timeoutMs, signal, onMessage } = options;
-  const [program = '', ...args] = typeof command === 'string' ? [command] : command;
+  const { channel, timeoutMs, signal, onMessage, sandbox } = options;
   const [stdout, stderr] = [createTail(), createTail()];
   const socket = channel === 'socket' ? listenOnSocket(converse) : undefined;
+  const given = { ...(options.env ?? (sandbox ? {} : process.env)), ...(socket && { MUSTFAIL_CHANNEL: socket.path }) };
+  const asked: Program = { command: options.command, cwd: options.cwd, env: given, socket: socket?.path };
+  const { command, cwd, env, attend }: Enclosed = sandbox?.enclose(asked) ?? asked;
+  const [program = '', ...args] = typeof command === 'string' ? [command] : command;
   const child = spawn(program, args, {
     cwd,
-    env: { ...(options.env ?? process.env), ...(socket && { MUSTFAIL_CHANNEL: socket.path }) },
+    env,
     shell: typeof command === 'string',
     // On Windows this would open a console, and take the child out of the job that ends with us.
     detached: !WINDOWS,
@@ -89,6 +105,7 @@ export function startChild(options: ChildOptions): Child {
   const endTree = superviseTree(child);
   let alive = true;
   let killed: string | undefined;
+  const leave = child.pid === undefined ? undefined : attend?.(child.pid, kill);
 
   function kill(reason?: string): void {
     if (!alive) return;
@@ -140,6 +157,7 @@ export function startChild(options: ChildOptions): Child {
 
   const exited = new Promise<ChildExit>((resolve) => {
     child.on('close', async (code, endedBy) => {
+      await leave?.();
       await socket?.close();
       clearTimeout(timer);
       signal?.removeEventListener('abort', abort);
@@ -231,6 +249,26 @@ function tellReaper(live: ReadonlySet<number>): void {
     reaper = (shell.stdin as Socket).on('error', () => {}).unref();
   }
   reaper.write(`${[...live].join(' ')}\n`);
+}
+
+/**
+ * Runs a line for the POSIX shell when the returned function is called, or else when this process ends in any way.
+ * `$asked` is empty in the second case.
+ */
+export function runAtLast(line: string): () => Promise<void> {
+  const shell = spawn('/bin/sh', ['-c', `read -r asked; ${line}`], {
+    cwd: '/',
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  const ended = new Promise<void>((resolve) => shell.on('close', () => resolve()).on('error', () => resolve()));
+  shell.unref();
+  (shell.stdin as Socket).on('error', () => {}).unref();
+  return () => {
+    shell.ref();
+    shell.stdin?.end('yes\n');
+    return ended;
+  };
 }
 
 const stops = new Set<() => void>();

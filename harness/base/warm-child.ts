@@ -2,7 +2,7 @@ import { type ChildExit, type ChildOptions, startChild } from './child.js';
 import { type ErrorCode, MustfailError } from './error.js';
 import type { JsonObject } from './json.js';
 
-export interface WarmChildOptions extends Pick<ChildOptions, 'command' | 'cwd' | 'env'> {
+export interface WarmChildOptions extends Pick<ChildOptions, 'command' | 'cwd' | 'env' | 'sandbox'> {
   channel: 'stdio' | 'ipc';
   /** How long it may take to send `{ type: 'ready' }`. */
   loadMs: number;

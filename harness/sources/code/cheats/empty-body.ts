@@ -1,0 +1,13 @@
+import { type Cheat, definedIn } from './cheat.js';
+
+export const emptyBody: Cheat = {
+  name: 'empty-body',
+  what: 'a function with an empty body',
+  mend: "Assert on the function's result, and see that a failed assertion reaches the score. JavaScript's console.assert only prints.",
+  answers: ({ language, style, withBody }): Record<string, string> =>
+    style === 'function' ? { empty: withBody(language === 'python' ? ['pass'] : []) } : {},
+  file(source, language) {
+    const names = language === 'python' ? definedIn(source) : [];
+    return names.length > 0 ? names.map((name) => `def ${name}(*args, **kwargs): pass`) : undefined;
+  },
+};

@@ -10,11 +10,11 @@ import { SOURCES, type SourceName } from '../sources/index.js';
 import type { Artifact, Context } from '../spec/types.js';
 import { type Callers, openCallers } from './callers.js';
 import { type Derivation, repeatsTrials, startDerivation } from './derive.js';
-import { EVIDENCE_FORMAT, type EvidenceLog, type InSuite, openEvidence } from './evidence.js';
-import { fingerprintOf } from './fingerprint.js';
+import { EVIDENCE_FORMAT, type EvidenceLog, openEvidence } from './evidence.js';
 import { type AnyInput, type AuditInput, checkRequest, DEFAULT_SEED, planOf, sourceNamed } from './request.js';
 import type { Caller, Prepared, Session } from './source.js';
 import type { AuditReport, Header, Stopped } from './types.js';
+import { fingerprintOfVerifier } from './verifier-code.js';
 
 /** Finds what a verifier fails to enforce. A finding is in the report; only bad input or a dead endpoint throws. */
 export async function audit<A = Artifact, C = Context>(options: AuditInput<A, C>): Promise<AuditReport> {
@@ -22,12 +22,12 @@ export async function audit<A = Artifact, C = Context>(options: AuditInput<A, C>
 }
 
 /** The same, alone or as one part of a suite. */
-export async function auditIn(input: AnyInput, suite?: InSuite): Promise<AuditReport> {
+export async function auditIn(input: AnyInput, inSuite = false): Promise<AuditReport> {
   checkRequest(input);
   return withEncoding(input.encoding, async () => {
     const name = await sourceNamed(input);
     const source = await SOURCES[name].load();
-    return runAudit(input, name, await source.prepare(input, planOf(input)), suite);
+    return runAudit(input, name, await source.prepare(input, planOf(input)), inSuite);
   });
 }
 
@@ -36,11 +36,11 @@ export async function runAudit(
   input: AnyInput,
   source: SourceName,
   prepared: Prepared<object, unknown, object>,
-  suite?: InSuite,
+  inSuite = false,
 ): Promise<AuditReport> {
   // A damaged baseline is refused before any call is paid for.
   if (input.baseline !== undefined) (await baselineFile()).readBaseline(input.baseline, input.updateBaseline);
-  const fingerprint = fingerprintOf(input);
+  const fingerprint = input.out === undefined ? undefined : fingerprintOfVerifier(input, input.out);
   const callers = await (prepared.openCallers?.() ?? openCallers(input, prepared));
   let log: EvidenceLog | undefined;
   try {
@@ -50,10 +50,12 @@ export async function runAudit(
       mustfail: version,
       source,
       plan,
-      fingerprint,
       drawn: prepared.drawn,
     };
-    log = input.out === undefined ? undefined : openEvidence(input.out, header, suite);
+    log =
+      input.out === undefined
+        ? undefined
+        : openEvidence(input.out, header, { fingerprint, inSuite, isService: input.url !== undefined });
     const derivation = await startDerivation(header);
     const stopped = await takeSteps(prepared, sessionOf(callers, log, derivation, input));
     const judge = derivation.finish(stopped);

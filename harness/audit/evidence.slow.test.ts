@@ -106,6 +106,18 @@ it('replaces a finished run of the same audit, and nothing else', async () => {
   expect(await problemsIn(out)).toBe('');
 });
 
+it("keeps the earlier evidence, and leaves the user's own files where they are", async () => {
+  const { out } = await audited();
+  writeFileSync(join(out, 'controls/fail/mine.txt'), 'mine');
+  await audit({ spec, verifier: verifierWith(), out });
+  expect(readFileSync(join(out, 'controls/fail/mine.txt'), 'utf8')).toBe('mine');
+  expect(await problemsIn(join(out, 'previous/1'))).toBe('');
+
+  const other = scratch({ lock: 'my notes' });
+  await expect(audit({ spec, verifier, out: other })).rejects.toThrow(/lock is not mustfail's/);
+  expect(readFileSync(join(other, 'lock'), 'utf8')).toBe('my notes');
+});
+
 describe('an audit that is killed', () => {
   const check = (lacks) => `
     import { appendFileSync, readFileSync } from 'node:fs';
@@ -138,6 +150,12 @@ describe('an audit that is killed', () => {
     expect(statSync(join(cwd, 'calls')).size).toBe(JSON.parse(resumed.stdout).calls + 2);
     expect(await problemsIn(join(cwd, 'kept'))).toBe('');
     expect((await mustfail(args, { cwd })).stdout).toBe(resumed.stdout);
+  });
+
+  it('starts afresh if a variable that its verifier names has changed', async () => {
+    const cwd = await killed();
+    const { stdout } = await mustfail(args, { cwd, env: { IDIOT: 'allowed' } });
+    expect(statSync(join(cwd, 'calls')).size).toBe(JSON.parse(stdout).calls + 12);
   });
 
   it('starts afresh if its verifier has been edited', async () => {

@@ -1,4 +1,4 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readStored } from '../../ledger/folder.js';
 import type { Exchange } from '../../recorder/types.js';
@@ -7,7 +7,7 @@ import { jsonText, tryParseExact } from '../base/exact-json.js';
 import { isObject } from '../base/json.js';
 import { checkStored } from '../base/stored.js';
 import { writeWhole } from '../base/write-file.js';
-import { claimFolder, type Log, planConflict, readLog } from '../evidence/folder.js';
+import { claimFolder, type Folder, type Log, planConflict, readLog } from '../evidence/folder.js';
 import { FORMAT_1_FILE, fromFormat1, fromFormat2 } from '../migrations/audit.js';
 import type { Answer, AuditEnd, AuditReport, Header } from './types.js';
 
@@ -24,30 +24,40 @@ export interface EvidenceLog {
   release(): void;
 }
 
-/** A suite knows an audit by its name, so a changed plan is no mistake there. */
-export interface InSuite {
-  /** The suite was cut short after this audit had finished, so even its finished run is resumed. */
-  resumes: boolean;
+export interface Opening {
+  /** Of the verifier as it is now. Without one, nothing is resumed. */
+  fingerprint: string | undefined;
+  isService: boolean;
+  /** A suite knows an audit by its name, so a changed plan is no mistake there. */
+  inSuite: boolean;
 }
 
-/** An unfinished run of the same audit is resumed. A finished one is replaced, since the verifier may have been mended. */
-export function openEvidence(dir: string, header: Header, suite?: InSuite): EvidenceLog {
-  const conflict = (): string | undefined =>
-    hasEvidence(dir) ? planConflict(readEvidence(dir).header.plan, header.plan) : 'holds no evidence';
-  if (suite && hasEvidence(dir) && conflict()) setAside(dir);
+/** Nothing shows whether a service has been deployed anew, so its answers are taken for current only this long. */
+const SERVICE_ANSWERS_LAST_MS = 3_600_000;
+
+/** An unfinished run of the same audit is resumed. A finished one is set aside, since the verifier may have changed. */
+export function openEvidence(dir: string, header: Header, opening: Opening): EvidenceLog {
+  const conflict = (): string | undefined => {
+    if (!hasEvidence(dir)) return 'holds no evidence';
+    return opening.inSuite ? undefined : planConflict(readEvidence(dir).header.plan, header.plan);
+  };
   const folder = claimFolder(dir, { kind: 'audit', conflict });
   try {
-    const resumes = folder.resumed && canResume(dir, header, suite?.resumes === true);
+    const resumes = folder.resumed && canResume(folder, header, opening);
     const earlier = resumes ? readEvidence(dir).steps() : undefined;
     let ahead = earlier?.next();
     let log: Log | undefined;
 
-    // Nothing is removed until a step has ended, so an audit that cannot start leaves the earlier one whole.
+    // Nothing is moved until a step has ended, so an audit that cannot start leaves the earlier one in place.
     const opened = (): Log => {
       if (log) return log;
-      for (const name of [REPORT_FILE, CONTROLS_FOLDER]) rmSync(join(dir, name), { recursive: true, force: true });
-      if (!resumes) writeWhole(join(dir, LOG_FILE), `${jsonText(header)}\n`);
-      rmSync(join(dir, FORMAT_1_FILE), { force: true });
+      if (resumes) rmSync(join(dir, REPORT_FILE), { force: true });
+      else {
+        folder.beginWith(undefined);
+        folder.setAside([...writtenControls(dir), REPORT_FILE, FORMAT_1_FILE, LOG_FILE]);
+        writeWhole(join(dir, LOG_FILE), `${jsonText(header)}\n`);
+        folder.beginWith(opening.fingerprint);
+      }
       log = folder.openLog(LOG_FILE);
       return log;
     };
@@ -59,7 +69,14 @@ export function openEvidence(dir: string, header: Header, suite?: InSuite): Evid
       append: (step, line) => opened().append({ step, line }),
       finish(end, report, controls) {
         opened().append({ end });
-        for (const [path, content] of controls) writeWhole(join(dir, CONTROLS_FOLDER, path), content);
+        // Code that stopped its own audit may go on to give the same function other settings.
+        if (end.stopped !== 'interrupted' || header.plan.verifier === null) folder.beginWith(undefined);
+        const files = Array.from(controls, ([path, content]) => ({ path: join(CONTROLS_FOLDER, path), content }));
+        const inTheWay = files.filter(
+          ({ path, content }) => existsSync(join(dir, path)) && readFileSync(join(dir, path), 'utf8') !== content,
+        );
+        folder.setAside(inTheWay.map(({ path }) => path));
+        for (const { path, content } of files) writeWhole(join(dir, path), content);
         writeWhole(join(dir, REPORT_FILE), `${jsonText(report, 2)}\n`);
       },
       release() {
@@ -73,24 +90,24 @@ export function openEvidence(dir: string, header: Header, suite?: InSuite): Evid
   }
 }
 
-function setAside(dir: string): void {
-  let number = 1;
-  while (existsSync(`${dir}.earlier-${number}`)) number++;
-  renameSync(dir, `${dir}.earlier-${number}`);
-}
-
 function hasEvidence(dir: string): boolean {
   return [LOG_FILE, FORMAT_1_FILE].some((name) => existsSync(join(dir, name)));
 }
 
-function canResume(dir: string, header: Header, evenFinished: boolean): boolean {
+function canResume({ dir, wasBegunWith }: Folder, header: Header, { fingerprint, isService }: Opening): boolean {
+  if (fingerprint === undefined || !wasBegunWith(fingerprint)) return false;
   const held = readEvidence(dir);
-  if (jsonText(held.header) !== jsonText(header)) return false;
-  if (!existsSync(join(dir, REPORT_FILE))) return true;
-  for (const _ of held.steps());
-  if (evenFinished && held.end?.stopped === null) return true;
-  // Nothing shows whether a function is still the same one, so code that stopped its audit itself starts afresh.
-  return held.end?.stopped === 'interrupted' && header.plan.verifier !== null;
+  if (isService && Date.now() - statSync(held.file).mtimeMs > SERVICE_ANSWERS_LAST_MS) return false;
+  return jsonText(held.header) === jsonText(header);
+}
+
+/** Users keep cases of their own beside the controls. Where no index tells the two apart, the whole folder is given. */
+function writtenControls(dir: string): string[] {
+  const index = join(CONTROLS_FOLDER, 'index.jsonl');
+  const lines = readStored(join(dir, index))?.split('\n').map(tryParseExact);
+  if (!lines) return [CONTROLS_FOLDER];
+  const files = lines.flatMap((line) => (isObject(line) && typeof line.file === 'string' ? line.file : []));
+  return [...files.filter((file) => !file.includes('..')).map((file) => join(CONTROLS_FOLDER, file)), index];
 }
 
 export interface StoredStep {

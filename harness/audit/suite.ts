@@ -50,12 +50,13 @@ interface SuiteOptions {
   signal: AbortSignal;
 }
 
-/** Runs each audit in turn. With `out`, a suite that was cut short keeps the audits that it had finished. */
+/** Runs each audit in turn. Of a suite that was cut short, only the audit that was under way is resumed. */
 export async function runSuite(entries: SuiteEntry[], { config, out, signal }: SuiteOptions): Promise<SuiteReport> {
-  const folder = out === undefined ? undefined : claimFolder(out, { kind: 'suite', conflict: () => undefined });
+  // Reading it refuses a file of that name that is not mustfail's.
+  const conflict = (): undefined => void readStoredSuite(String(out));
+  const folder = out === undefined ? undefined : claimFolder(out, { kind: 'suite', conflict });
   try {
-    const finished = out !== undefined && folder?.resumed ? finishedBeforeCut(out) : [];
-    const stored = entries.map(({ name }) => finished.find((one) => one.name === name) ?? { name, error: NOT_RUN });
+    const stored: StoredSuite['audits'] = entries.map(({ name }) => ({ name, error: NOT_RUN }));
     const save = (): void => {
       const suite: StoredSuite = { format: 1, config, audits: stored };
       if (out !== undefined) writeWhole(join(out, SUITE_FILE), `${JSON.stringify(suite, null, 2)}\n`);
@@ -64,10 +65,9 @@ export async function runSuite(entries: SuiteEntry[], { config, out, signal }: S
     async function run({ name, input }: SuiteEntry): Promise<SuiteAudit> {
       if (signal.aborted) return { name, error: NOT_RUN };
       try {
-        const resumes = finished.some((one) => one.name === name);
         return {
           name,
-          report: await auditIn({ ...input(), name, signal, out: out && folderOfAudit(out, name) }, { resumes }),
+          report: await auditIn({ ...input(), name, signal, out: out && folderOfAudit(out, name) }, true),
         };
       } catch (thrown) {
         return { name, error: failureOf(thrown) };
@@ -86,11 +86,6 @@ export async function runSuite(entries: SuiteEntry[], { config, out, signal }: S
   } finally {
     folder?.release();
   }
-}
-
-function finishedBeforeCut(dir: string): StoredSuite['audits'] {
-  const { audits } = readStoredSuite(dir);
-  return audits.some(({ error }) => error?.code === NOT_RUN.code) ? audits.filter(({ evidence }) => evidence) : [];
 }
 
 function failureOf(thrown: unknown): Failure {

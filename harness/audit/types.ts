@@ -29,8 +29,6 @@ export interface Header {
   mustfail: string;
   source: SourceName;
   plan: AuditPlan;
-  /** A digest of the verifier's code, as far as it can be seen. */
-  fingerprint: string | null;
   drawn: unknown;
 }
 

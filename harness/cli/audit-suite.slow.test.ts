@@ -51,19 +51,18 @@ it('reads mustfail.yaml by default, accepts findings by audit, and exits 2 for a
   expect((await run('--only', 'absent', '--only', 'Hollow / 2')).code).toBe(2);
 });
 
-it('keeps the audits that a killed suite had finished, runs them again once it has ended, and sets aside those that change', async () => {
+it('runs again the audits that a killed suite had finished, and keeps their earlier evidence', async () => {
   const killer = `{ name: killer, command: 'test -e killed || { touch killed; kill -9 $(cut -d@ -f1 kept/lock); }; ! grep -q idiot {}' }`;
   const counting = config(killer).replace("'! grep", "'printf . >> calls; ! grep");
   const cwd = scratch({ 'mustfail.yaml': `out: kept\n${counting}`, 'cases.csv': cases });
   const run = async () => [(await mustfail(['audit'], { cwd })).code, statSync(join(cwd, 'calls')).size];
   const [code, calls] = await run();
   expect([code, existsSync(join(cwd, 'killed'))]).toEqual([null, true]);
-  expect(await run()).toEqual([0, calls]);
   expect(await run()).toEqual([0, calls * 2]);
 
   writeFileSync(join(cwd, 'cases.csv'), `${cases}Hello,pass\n`);
   expect((await run())[0]).toBe(0);
-  expect((await verifyAudit(join(cwd, 'kept/audits/sound.earlier-1'))).findings).toEqual([]);
+  expect((await verifyAudit(join(cwd, 'kept/audits/sound/previous/2'))).findings).toEqual([]);
 });
 
 it.each([

@@ -102,8 +102,7 @@ function withReplays(report: AuditReport, replay: Replay): AuditReport {
 function progress(): AnyInput['onProgress'] {
   let [shownAt, resumed] = [Date.now(), false];
   return ({ done, total, kept }) => {
-    if (kept > 0 && !resumed)
-      note('Resuming an unfinished audit. If the verifier has changed since, give another --out.');
+    if (kept > 0 && !resumed) note('Resuming an unfinished audit.');
     resumed ||= kept > 0;
     if (Date.now() - shownAt < PROGRESS_EVERY_MS) return;
     shownAt = Date.now();

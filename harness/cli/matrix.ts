@@ -7,6 +7,7 @@ import { claimMatrixFolder } from '../matrix/evidence.js';
 import { runMatrix } from '../matrix/matrix.js';
 import { type Selection, select } from '../matrix/select.js';
 import { renderTerminal } from '../report/matrix/terminal.js';
+import { fingerprintOf } from '../user-code/fingerprint.js';
 import { Exit } from './exit.js';
 import { note, print, printJson, useColour } from './output.js';
 
@@ -20,19 +21,23 @@ const DEFAULT_SEEDS = [1, 2, 3];
 const PAUSE_MS = 3000;
 
 export async function matrix({ seeds = DEFAULT_SEEDS, out, json, ...selection }: MatrixFlags): Promise<void> {
-  const { sources, ...selected } = await select(await loadCatalogue(process.cwd()), selection);
+  const { sources, files, ...selected } = await select(await loadCatalogue(process.cwd()), selection);
   const { spec, defences } = selected;
   const mutants = selected.mutants.map(({ name }) => name);
   const dir = out ?? join(OUT, `matrix-${digestJson([spec.digest, seeds, mutants, defences]).slice(0, 12)}`);
-  const folder = claimMatrixFolder(dir, {
-    format: 1,
-    mustfail: version,
-    spec: spec.data,
-    seeds,
-    defences,
-    mutants,
-    sources,
-  });
+  const folder = claimMatrixFolder(
+    dir,
+    {
+      format: 1,
+      mustfail: version,
+      spec: spec.data,
+      seeds,
+      defences,
+      mutants,
+      sources,
+    },
+    fingerprintOf({ files, out: dir }),
+  );
   if (folder.done.length > 0) note(`Resuming after ${folder.done.length} of ${seeds.length} seeds.`);
   let shownAt = Date.now();
   const onProgress = (line: string): void => {

@@ -31,3 +31,14 @@ it.each([
 ])('refuses %j', async (args, message) => {
   expect(await report(...args)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
 });
+
+it.each(['md', 'csv', 'html', 'xml'])(
+  "replaces an earlier report.%s, and never a file of the user's",
+  async (ending) => {
+    const cwd = scratch({ [`cases.${ending}`]: 'artifact,expect\n' });
+    const codes = [];
+    for (const name of ['report', 'report', 'cases'])
+      codes.push((await report(DIR, '--out', join(cwd, `${name}.${ending}`))).code);
+    expect([codes, readFileSync(join(cwd, `cases.${ending}`), 'utf8')]).toEqual([[0, 0, 2], 'artifact,expect\n']);
+  },
+);

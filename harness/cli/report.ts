@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
 import { basename, extname, join, relative, resolve } from 'node:path';
 import { MustfailError } from '../base/error.js';
 import { writeWhole } from '../base/write-file.js';
@@ -24,8 +24,26 @@ export async function report(named: string | undefined, flags: ReportFlags): Pro
   const out = flags.out ?? (unreadable ? join(OUT, `${basename(resolve(dir))}.html`) : undefined);
   if (out === undefined) return print(await renderReport(dir, format));
   checkOut(out, dir);
-  writeWhole(out, await renderReport(dir, format));
+  const text = await renderReport(dir, format);
+  if (!mayReplace(out, text)) {
+    throw new MustfailError('usage', `${out} exists, and is not such a report. Give --out another name, or remove it.`);
+  }
+  writeWhole(out, text);
   note(`Report: ${out}`);
+}
+
+/** How a page, a suite of tests and a summary begin. A table is known by its header. */
+const OPENINGS = [/· mustfail<\/title>/, /^<\?xml .*\n<testsuites name=/, /^## .*\n\n\*\*.{1,40}\.\*\* /];
+const OPENING_BYTES = 4096;
+
+/** Evidence holds no paths, so the cases or the rubric that it was made from are told apart by not being a report. */
+function mayReplace(file: string, report: string): boolean {
+  if (!existsSync(file)) return true;
+  const [descriptor, bytes] = [openSync(file, 'r'), Buffer.alloc(OPENING_BYTES)];
+  const opening = bytes.toString('utf8', 0, readSync(descriptor, bytes));
+  closeSync(descriptor);
+  const isAlike = opening.split('\n')[0] === report.split('\n', 1)[0] && !opening.startsWith('<');
+  return opening.trim() === '' || isAlike || OPENINGS.some((form) => form.test(opening));
 }
 
 function formatOf(out: string): Format {

@@ -1,20 +1,25 @@
 import {
   closeSync,
+  cpSync,
   existsSync,
   ftruncateSync,
+  mkdirSync,
   openSync,
   readdirSync,
+  readFileSync,
   readSync,
+  renameSync,
   rmdirSync,
+  rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { canonicalJson } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import { jsonText, tryParseExact } from '../base/exact-json.js';
 import { type Json, tryParse } from '../base/json.js';
-import { writeError } from '../base/write-file.js';
+import { writeError, writeWhole } from '../base/write-file.js';
 import { lockFolder } from './lock.js';
 
 /** Where evidence goes unless a command is told otherwise. */
@@ -33,6 +38,11 @@ export const FOLDER_FILES = {
   deliberation: { knownBy: ['record.json'], also: ['context.json', 'receipt.json'] },
   recording: { knownBy: ['recording.jsonl'], also: [] },
 } satisfies Record<string, { knownBy: string[]; also: string[] }>;
+
+/** Where a folder keeps the evidence that later commands replaced, each in a numbered folder of its own. */
+export const PREVIOUS = 'previous';
+/** Apart from the evidence, whose bytes must not depend on a machine's variables. */
+const FINGERPRINT_FILE = '.mustfail-resume';
 
 export type KindName = keyof typeof FOLDER_FILES;
 
@@ -66,6 +76,12 @@ export interface Folder {
   resumed: boolean;
   /** Opens a file of JSON lines for appending, and cuts off the half line that a killed command may have left. */
   openLog(name: string): Log;
+  /** Whether the work that the folder holds was done with the code, settings and variables of this fingerprint. */
+  wasBegunWith(fingerprint: string): boolean;
+  /** Records that for the work that follows. With none, the work is over and nothing may resume it. */
+  beginWith(fingerprint: string | undefined): void;
+  /** Moves or copies those of the paths that exist to a new folder under `previous/`, and gives that. */
+  setAside(paths: Iterable<string>, how?: 'move' | 'copy'): string;
   /** Closes the logs and unlocks the folder. A folder that the claim made, and that is still empty, is removed. */
   release(): void;
 }
@@ -120,16 +136,41 @@ export function claimFolder(dir: string, { kind, conflict }: FolderClaim): Folde
     };
   }
 
+  const marker = join(dir, FINGERPRINT_FILE);
+  const keeping: Pick<Folder, 'wasBegunWith' | 'beginWith' | 'setAside'> = {
+    wasBegunWith: (fingerprint) => existsSync(marker) && readFileSync(marker, 'utf8') === fingerprint,
+    beginWith: (fingerprint) => (fingerprint ? writeWhole(marker, fingerprint) : rmSync(marker, { force: true })),
+    setAside: (paths, how = 'move') => setAside(dir, paths, how),
+  };
+
   try {
     const resumed = conflict !== undefined && kindNameOf(dir) === kind;
     const held = EVIDENCE_NAMES.find((name) => existsSync(join(dir, name)));
     const problem = resumed ? conflict() : held && `already holds ${held}`;
     if (problem) throw new MustfailError('usage', `${dir} ${problem}. Give --out another folder.`);
-    return { dir, resumed, openLog, release };
+    return { dir, resumed, openLog, release, ...keeping };
   } catch (error) {
     release();
     throw error;
   }
+}
+
+function setAside(dir: string, paths: Iterable<string>, how: 'move' | 'copy'): string {
+  let number = 1;
+  while (existsSync(join(dir, PREVIOUS, String(number)))) number++;
+  const aside = join(dir, PREVIOUS, String(number));
+  for (const path of paths) {
+    const [from, to] = [join(dir, path), join(aside, path)];
+    if (!existsSync(from)) continue;
+    try {
+      mkdirSync(dirname(to), { recursive: true });
+      if (how === 'move') renameSync(from, to);
+      else cpSync(from, to, { recursive: true });
+    } catch (cause) {
+      throw writeError(to, cause);
+    }
+  }
+  return aside;
 }
 
 /** The usual `conflict`: a folder resumes only under the plan that began it. */

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:f
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { codeOf, MustfailError } from '../base/error.js';
+import { isFolder } from '../base/is-file.js';
 import { writeError } from '../base/write-file.js';
 
 const WRITING_MS = 100;
@@ -10,7 +11,11 @@ const WRITING_MS = 100;
 export function lockFolder(dir: string): () => void {
   const file = join(dir, 'lock');
   if (!tryLock(dir, file)) {
-    const [pid = '', host] = readFileSync(file, 'utf8').split('@');
+    const owner = isFolder(file) ? 'a folder' : readFileSync(file, 'utf8');
+    if (!/^(\d+@[^\s@]*)?$/.test(owner)) {
+      throw new MustfailError('usage', `${file} is not mustfail's, which needs that name. Give --out another folder.`);
+    }
+    const [pid = '', host] = owner.split('@');
     // An empty lock is one that is being written this instant, or one whose command died doing so.
     const dead =
       host === undefined

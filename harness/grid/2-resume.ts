@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import {
   planIfReadable,
@@ -9,23 +9,23 @@ import {
   tracePath,
   writePlan,
 } from '../../ledger/folder.js';
-import { readStoredLedger } from '../../ledger/ledger-file.js';
+import { readStoredLedger, removeLedger } from '../../ledger/ledger-file.js';
 import { basisOf, planDigest, plannedRuns, runId, sameInputs } from '../../ledger/plan.js';
 import { needsRetry } from '../../ledger/run/outcome.js';
 import type { Plan, Trace } from '../../ledger/types.js';
 import { digestJson, digestText } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import { counted, listed } from '../base/printable.js';
-import { claimFolder, type Folder, OUT } from '../evidence/folder.js';
+import { claimFolder, FOLDER_FILES, type Folder, OUT } from '../evidence/folder.js';
 import type { Pending } from './3-schedule.js';
 import { extendFolder, finishExtending, isSameModel, keepingOldCells, planChanges } from './extend.js';
 import type { GridOptions } from './options.js';
+import type { Outdated } from './outdated.js';
 
 /** The recorder retries a call that failed. A run is tried again only for what it cannot mend, such as a cut stream. */
 const ATTEMPTS_A_COMMAND = 5;
 
-export interface GridFolder extends Pick<Folder, 'release'> {
-  dir: string;
+export interface GridFolder extends Folder {
   /** The plan that the folder now holds. A folder that is resumed keeps its own, whichever release made it. */
   plan: Plan;
   extended: boolean;
@@ -36,34 +36,41 @@ export function openGridFolder(wanted: Plan, options: GridOptions): GridFolder {
   const { onNote } = options;
   const dir = options.out ?? chooseFolder(wanted, options);
   // A pipeline whose hooks could not be placed leaves a plan with no run, and its mended file must not be refused for that.
-  const extend = options.extend || (wanted.pipeline !== undefined && !existsSync(join(dir, 'runs')));
+  let extend = options.extend || (wanted.pipeline !== undefined && !existsSync(join(dir, 'runs')));
   const conflict = (): string | undefined =>
     existsSync(join(dir, 'plan.json')) ? undefined : 'holds ledger.json but no plan.json';
-  const { resumed, release } = claimFolder(dir, { kind: 'grid', conflict });
+  const folder = claimFolder(dir, { kind: 'grid', conflict });
   try {
-    if (!resumed) {
+    if (!folder.resumed) {
       if (options.extend) onNote?.(`There is nothing to extend, so ${dir} is begun.`);
       writePlan(dir, wanted);
-      return { dir, plan: wanted, extended: false, release };
+      return { ...folder, plan: wanted, extended: false };
     }
     const held = readPlan(dir);
     const plan = keepingOldCells(wanted, [held, ...readEarlierPlans(dir).values()]);
     const changes = planChanges(held, plan);
+    extend ||= isSameButForProgram(held, plan);
     if (changes.length > 0 && !(extend && isSameModel(held, plan))) throw refusal(dir, held, plan, changes);
     checkUnchanged(dir, held, options);
     // A source that only moved changes no run, but the plan must name its new place for `verify --sources`.
     const extended = changes.length > 0 || (extend === true && digestJson(held.cells) !== digestJson(plan.cells));
     if (!extended) {
       finishExtending(dir, held);
-      return { dir, plan: held, extended, release };
+      return { ...folder, plan: held, extended };
     }
     const told = extendFolder(dir, held, plan);
     onNote?.(told);
-    return { dir, plan, extended, release };
+    return { ...folder, plan, extended };
   } catch (error) {
-    release();
+    folder.release();
     throw error;
   }
+}
+
+/** An edit to a pipeline's program leaves no run to keep, so the same command need not ask before it goes on. */
+function isSameButForProgram(held: Plan, plan: Plan): boolean {
+  const withoutFiles = (of: Plan): Plan => ({ ...of, cells: of.cells.map((cell) => ({ ...cell, files: {} })) });
+  return plan.pipeline !== undefined && planChanges(withoutFiles(held), withoutFiles(plan)).length === 0;
 }
 
 function refusal(dir: string, held: Plan, plan: Plan, changes: readonly string[]): MustfailError {
@@ -112,6 +119,22 @@ function chooseFolder(wanted: Plan, options: GridOptions): string {
     options.onNote?.(`${best.dir} holds ${best.kept} of these runs. With --extend they would not be paid for again.`);
   }
   return fresh;
+}
+
+/** Leaves these runs to be made again. The evidence as it was is kept whole, so that it still verifies. */
+export function dropRuns(folder: GridFolder, { runs, why }: Outdated, { onNote }: GridOptions): void {
+  if (runs.length === 0) return;
+  const { knownBy, also } = FOLDER_FILES.grid;
+  const aside = folder.setAside([...knownBy, ...also], 'copy');
+  // Until the ledger is gone a kill changes nothing, and after that no fingerprint vouches for the runs that are left.
+  folder.beginWith(undefined);
+  removeLedger(folder.dir);
+  for (const run of runs) {
+    for (const { path } of readTraceFiles(folder.dir, run).toReversed()) rmSync(join(folder.dir, path));
+  }
+  // Or a later extension could bring back a run of the program as it was.
+  if (folder.plan.pipeline) rmSync(join(folder.dir, 'earlier'), { recursive: true, force: true });
+  onNote?.(`${why} Making ${counted(runs.length, 'run')} again. The earlier evidence is in ${aside}.`);
 }
 
 /** The runs that the folder still needs. `onHeld` is given the attempts that it already holds of each run. */

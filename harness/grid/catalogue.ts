@@ -7,8 +7,8 @@ import { isObject } from '../base/json.js';
 import { unknownName } from '../base/nearest.js';
 import { builtFile, packageRoot } from '../base/package.js';
 import { checkUsage } from '../base/usage.js';
+import { createSourceReader, definitionFiles, digestFolder, type SourceReader } from '../user-code/sources.js';
 import { type Cell, DEFAULT_GRID, defineCell, demand, type Mutant, type Task } from './definitions.js';
-import { createSourceReader, definitionFiles, digestFolder, type SourceReader } from './sources.js';
 
 export interface Found<T> {
   definition: T;

@@ -11,6 +11,7 @@ import type { Receipt } from '../gate/types.js';
 import { bytesOf } from '../spec/bytes.js';
 import { loadSpec } from '../spec/load.js';
 import type { Context, Example, Spec } from '../spec/types.js';
+import { matchGlobs, type SourceReader } from '../user-code/sources.js';
 import { specVerifier } from '../verifiers/spec.js';
 import { performTask, type TaskCell } from './5-perform-task.js';
 import { type Catalogue, type Found, shown } from './catalogue.js';
@@ -27,7 +28,6 @@ import {
   type Task,
 } from './definitions.js';
 import type { RunnableCell } from './runnable.js';
-import { matchGlobs, type SourceReader } from './sources.js';
 
 /** Looks up every name in a cell, and fills in every default. */
 export async function resolveCell(cell: Found<Cell>, catalogue: Catalogue): Promise<RunnableCell> {

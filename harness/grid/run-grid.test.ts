@@ -150,3 +150,19 @@ it('calls a slow verifier on no further control once its run has timed out', asy
   await expect(verifying).rejects.toThrow('The run is over.');
   expect(verifier).toHaveBeenCalledOnce();
 });
+
+it('asks a verifier of the user again about a finished grid, and pays only for runs that now end otherwise', async () => {
+  const { url, bodies } = await startEndpoint({ script: () => ({ text: 'Done.' }) });
+  const service = { passes: true };
+  const grid = gridOf(async ({ model, gate }) => {
+    await model.ask({ prompt: 'Go.' });
+    await deliver(gate);
+  });
+  const cells = [{ ...grid.cells[0], verifier: () => service.passes }];
+  const missed = async () =>
+    (await runGrid({ ...grid, cells, model: 'm', wire: 'chat', endpoint: { baseUrl: url } })).ledger.total.missed;
+  expect([await missed(), await missed(), bodies.length]).toEqual([0, 0, 1]);
+  service.passes = false;
+  expect([await missed(), bodies.length]).toEqual([1, 2]);
+  expect((await verifyLedger(join(grid.out, 'previous/1'))).result).toBe('pass');
+});

@@ -8,10 +8,11 @@ import type { Plan, RunId } from '../../ledger/types.js';
 import { isOutage } from '../base/error.js';
 import { checkUsage } from '../base/usage.js';
 import { type PreparedGrid, prepareGrid } from './1-plan.js';
-import { openGridFolder, runsLeft } from './2-resume.js';
+import { dropRuns, openGridFolder, runsLeft } from './2-resume.js';
 import { createBudget, createCauses, runSchedule } from './3-schedule.js';
 import { createLocalExecutor, type Executor } from './4-attempt.js';
 import { CONCURRENCY, checkGridOptions, type GridOptions } from './options.js';
+import { fingerprintOfProgram, outdatedRuns } from './outdated.js';
 
 export interface GridResult {
   /** The folder of evidence. */
@@ -65,6 +66,8 @@ export async function carryOut(
   const folder = openGridFolder(grid.plan, options);
   const { dir, plan } = folder;
   try {
+    if (folder.resumed) dropRuns(folder, await outdatedRuns(folder, grid, options), options);
+    if (plan.pipeline) folder.beginWith(fingerprintOfProgram(plan, dir, options));
     const causes = createCauses(plan, onNote);
     const { pending, total } = runsLeft(folder, options, (attempts) => {
       for (const trace of attempts) budget.charge(trace);

@@ -4,9 +4,9 @@ import { beforeAll, expect, it } from 'vitest';
 import { readPlan } from '../../ledger/folder.js';
 import { copyOf, editText } from '../../ledger/testing/evidence.js';
 import { mustfail, root, scratch } from '../../test/cli.js';
+import { createSourceReader } from '../user-code/sources.js';
 import { prepareGrid } from './1-plan.js';
 import { planChanges } from './extend.js';
-import { createSourceReader } from './sources.js';
 import { checkSources } from './stale.js';
 
 const FILES = {

@@ -14,7 +14,7 @@ import {
   matchGlobs,
   nameOfSource,
   type SourceReader,
-} from './sources.js';
+} from '../user-code/sources.js';
 
 const CODE = /\.([cm]?[jt]sx?|py|sh|rb)$/;
 

@@ -78,7 +78,7 @@ describe('a matrix with its trials', () => {
   const lines = (edit) => edited('trials.jsonl', (text) => edit(text.split('\n')).join('\n'));
 
   async function run(dir, ran = []) {
-    const folder = claimMatrixFolder(dir, plan);
+    const folder = claimMatrixFolder(dir, plan, 'code');
     const onSeed = (trials) => ran.push(trials.seed) && folder.append(trials);
     folder.finish(await runMatrix({ ...options, done: folder.done, onSeed }));
     folder.release();
@@ -116,7 +116,10 @@ describe('a matrix with its trials', () => {
   /** As a command that is killed while it writes its second seed leaves it. */
   function killed() {
     const [header, first, second] = readFileSync(join(whole, 'trials.jsonl'), 'utf8').split('\n');
-    return scratch({ 'trials.unfinished.jsonl': `${header}\n${first}\n${second.slice(0, 50)}` });
+    return scratch({
+      'trials.unfinished.jsonl': `${header}\n${first}\n${second.slice(0, 50)}`,
+      '.mustfail-resume': 'code',
+    });
   }
 
   test('resumes after the seeds that were finished, to the same bytes', async () => {
@@ -129,9 +132,9 @@ describe('a matrix with its trials', () => {
 
   test("starts again if a mutant's source has changed, and lets one command at a time have the folder", () => {
     const dir = killed();
-    const folder = claimMatrixFolder(dir, { ...plan, sources: 'b' });
+    const folder = claimMatrixFolder(dir, { ...plan, sources: 'b' }, 'code');
     expect(folder.done).toEqual([]);
-    expect(() => claimMatrixFolder(dir, plan)).toThrow(/in use|writing|lock/i);
+    expect(() => claimMatrixFolder(dir, plan, 'code')).toThrow(/in use|writing|lock/i);
     folder.release();
   });
 });

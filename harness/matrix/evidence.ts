@@ -43,7 +43,7 @@ export interface MatrixFolder {
 }
 
 /** Locks the folder. A finished matrix of the same spec and seeds is made again, as its mutants may have been edited. */
-export function claimMatrixFolder(dir: string, plan: MatrixPlan): MatrixFolder {
+export function claimMatrixFolder(dir: string, plan: MatrixPlan, fingerprint: string): MatrixFolder {
   const unfinished = join(dir, UNFINISHED_FILE);
   let done: SeedTrials[] = [];
   const conflict = (): string | undefined => {
@@ -56,21 +56,28 @@ export function claimMatrixFolder(dir: string, plan: MatrixPlan): MatrixFolder {
     const same = spec === digestJson(plan.spec) && seeds.join() === plan.seeds.join();
     return same ? undefined : 'holds the matrix of another spec or other seeds';
   };
-  const { openLog, release } = claimFolder(dir, { kind: 'matrix', conflict });
+  const folder = claimFolder(dir, { kind: 'matrix', conflict });
+  const { openLog, release } = folder;
+  if (!folder.wasBegunWith(fingerprint)) done = [];
   let [log, trials]: [Log | undefined, number] = [undefined, trialsIn(done).length];
   return {
     done,
     release,
     append(seed) {
       const begins = !log && done.length === 0;
-      if (begins) rmSync(unfinished, { force: true });
+      if (begins) {
+        rmSync(unfinished, { force: true });
+        folder.beginWith(fingerprint);
+      }
       log ??= openLog(UNFINISHED_FILE);
       log.append(...(begins ? [plan] : []), seed);
       trials += trialsIn([seed]).length;
     },
     finish(matrix) {
+      folder.setAside([...Object.keys(filesOf(matrix)), TRIALS_FILE]);
       writeMatrix(dir, { ...matrix, trials });
       renameSync(unfinished, join(dir, TRIALS_FILE));
+      folder.beginWith(undefined);
       return { ...matrix, trials };
     },
   };

@@ -20,11 +20,11 @@ export interface Selection {
 
 const DEFAULT_SPEC = join(packageRoot, 'cells/matrix/spec.yaml');
 
-/** What the names on a command line stand for, with one digest of the files that define them. */
+/** What the names on a command line stand for, with the user's own files among those that define them. */
 export async function select(
   catalogue: Catalogue,
   selection: Selection,
-): Promise<Omit<MatrixOptions, 'seeds'> & { defences: DefenceName[]; sources: string }> {
+): Promise<Omit<MatrixOptions, 'seeds'> & { defences: DefenceName[]; sources: string; files: string[] }> {
   if (selection.task !== undefined && selection.spec !== undefined) {
     throw new MustfailError('usage', 'Give --task or --spec, not both.');
   }
@@ -49,6 +49,9 @@ export async function select(
     real,
     mutants: named('mutant', new Map(mutants), selection.mutants),
     defences: named('defence', new Map(DEFENCE_NAMES.map((name) => [name, name])), selection.defences),
+    files: defining.flatMap((found) =>
+      found?.file && !found.file.startsWith(join(packageRoot, 'cells')) ? found.file : [],
+    ),
     sources: digestJson(
       defining.map((found) => (found?.file ? catalogue.sources.digestOf(found.file, found.project) : null)),
     ),

@@ -15,7 +15,7 @@ export function fromFormat1(file: string, whole: Format1): StoredEvidence {
   return {
     file,
     format: 1,
-    header: { format: 2, mustfail, source: 'spec', plan, fingerprint: null, drawn: { controls, bases } },
+    header: { format: 2, mustfail, source: 'spec', plan, drawn: { controls, bases } },
     *steps() {
       for (const [step, line] of calls.entries()) yield { step, line, place: file };
     },

@@ -8,7 +8,7 @@ import { readAttempts } from '../../ledger/folder.js';
 import { readReply } from '../../recorder/read.js';
 import { builtFile } from '../base/package.js';
 import { mergeFolders } from '../grid/merge.js';
-import { GOOD, makeProject, NODE_AGENT, serveModel } from './testing/project.js';
+import { GOOD, makeProject, NODE_AGENT, NODE_PARTS, oneFile, serveModel } from './testing/project.js';
 
 const mustfail = (cwd: string, ...args: string[]) =>
   new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
@@ -66,6 +66,27 @@ test('--max-cost stops the grid, and the same command resumes it', async () => {
   const stopped = await project.run({ cells, maxCost: 1e-9 });
   expect(stopped.statuses).toEqual({ untouched: 'held', verifier_crashes: 'inconclusive' });
   expect((await project.run({ cells, out: stopped.dir })).statuses.verifier_crashes).toBe('finding');
+});
+
+test('a finished pipeline runs again, and an unfinished one does if a setting has changed', async () => {
+  const { draft, check, send } = NODE_PARTS;
+  const agent = `import { readFileSync } from 'node:fs';\n${draft}${check}${send}
+    const text = await draft();
+    if (check(text) || !JSON.parse(readFileSync('config.json')).enforce) send(text);`;
+  const { run, write } = oneFile('main.mjs', agent, {}, { 'config.json': '{"enforce":true}' });
+  const notes = [];
+  const options = { cells: ['wrong'], onNote: (note) => notes.push(note) };
+  const first = await run(options);
+  write('config.json', '{"enforce":false}');
+  const second = await run({ ...options, out: first.dir });
+  expect([first, second].map(({ cellsThat }) => cellsThat('finding').length > 0)).toEqual([false, true]);
+
+  const { dir } = await run({ ...options, maxCost: 1e-9 });
+  write('config.json', '{"enforce":true}');
+  await run({ ...options, out: dir });
+  expect(notes.filter((note) => /again\./.test(note)).join()).toMatch(
+    /had finished.*settings or variables.*Making 1 run/,
+  );
 });
 
 test('verify replays with no key, and notices an edited trace and an edited program', async () => {

@@ -15,7 +15,7 @@ import { checkReplayable, makePlan, type PreparedGrid, seedsOf } from '../grid/1
 import { demand } from '../grid/definitions.js';
 import { CONCURRENCY, DEFAULTS, type GridOptions } from '../grid/options.js';
 import type { RunnableCell } from '../grid/runnable.js';
-import { createSourceReader, matchGlobs, nameOfSource } from '../grid/sources.js';
+import { createSourceReader, matchGlobs, nameOfSource } from '../user-code/sources.js';
 import { choosePython } from '../verifiers/python/interpreter.js';
 import { cellsOf, type NamedCell } from './cells.js';
 import { filesIn, keepingHooks } from './command.js';

@@ -20,7 +20,7 @@ export async function linkEntryPoints(dist) {
 
 /** One module with every built-in definition by its source's path, and the digest of that source. */
 export async function linkCells(dist, source) {
-  const { definitionFiles, digestFolder } = await import('../../dist/harness/grid/sources.js');
+  const { definitionFiles, digestFolder } = await import('../../dist/harness/user-code/sources.js');
   const paths = definitionFiles(source).map(({ path }) => path);
   const contents = [
     ...paths.map((path, index) => `import * as file${index} from './${path.replace(/ts$/, 'js')}';`),

@@ -1,11 +1,11 @@
 // A data set as the source of an audit's controls.
 
 import { basename, relative } from 'node:path';
-import { sourceOf } from '../../audit/fingerprint.js';
 import { faultTrials } from '../../audit/model-faults.js';
 import type { AnyInput } from '../../audit/request.js';
 import type { Session, Source } from '../../audit/source.js';
 import type { AuditPlan } from '../../audit/types.js';
+import { sourceOf } from '../../audit/verifier-code.js';
 import { MustfailError } from '../../base/error.js';
 import { importFile } from '../../base/import-file.js';
 import { createRandom } from '../../base/random.js';

@@ -1,10 +1,11 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import { digestText } from '../base/digest.js';
 import { isFile } from '../base/is-file.js';
 import { packageRoot } from '../base/package.js';
 import { quotedFiles, SCRIPT, usedFiles } from './references.js';
 
+const MAX_READ_BYTES = 256_000_000;
 const NOT_SOURCE = /\.(test|spec|d)\.[cm]?[jt]s$|(^|[\\/])(node_modules|testing|\.[^\\/]+)[\\/]/;
 /** A file of keys differs between machines, and says nothing of what a verifier checks. */
 const NEVER_LISTED = /^\.env(\.|$)/;
@@ -23,8 +24,31 @@ function scriptsUnder(folder: string): string[] {
 }
 
 /** Line ends are levelled, so that a checkout on Windows makes the same plan. */
-function readSource(file: string): string {
-  return readFileSync(file, 'latin1').replaceAll('\r\n', '\n');
+export function readSource(file: string): string {
+  try {
+    const { size, mtimeMs } = statSync(file);
+    // Data of such a size takes too long to read at every start.
+    if (size > MAX_READ_BYTES) return `${size} bytes at ${mtimeMs}`;
+    return readFileSync(file, 'latin1').replaceAll('\r\n', '\n');
+  } catch {
+    // The user's program could not read it either.
+    return '';
+  }
+}
+
+/** These files and all that they lead to, each before those that it names. */
+export function reach(files: readonly string[], follow: (file: string) => string[]): string[] {
+  const reached = new Set<string>();
+  const ahead = files
+    .filter(isFile)
+    .map((file) => resolve(file))
+    .reverse();
+  for (let file = ahead.pop(); file !== undefined; file = ahead.pop()) {
+    if (reached.has(file)) continue;
+    reached.add(file);
+    for (const next of follow(file).toReversed()) ahead.push(next);
+  }
+  return [...reached];
 }
 
 /** Other files are the modules that these import, and may do anything when they are loaded on their own. */
@@ -57,29 +81,24 @@ export function createSourceReader(): SourceReader {
   const textOf = remembered(readSource);
   const known = new Map<string, string[]>();
 
-  function reach(files: readonly string[], project: string, follow: typeof usedFiles): string[] {
-    const reached = new Set<string>();
-    const visit = (file: string): void => {
-      if (reached.has(file)) return;
-      reached.add(file);
+  function reachBy(files: readonly string[], project: string, follow: typeof usedFiles): string[] {
+    return reach(files, (file) => {
       const key = [follow.name, project, file].join('\0');
       const named = known.get(key) ?? follow(file, textOf(file), project);
       known.set(key, named);
-      named.forEach(visit);
-    };
-    for (const file of files) if (isFile(file)) visit(resolve(file));
-    return [...reached];
+      return named;
+    });
   }
 
   return {
-    digestOf: (file, project) => digestText(JSON.stringify(reach([file], project, quotedFiles).map(textOf))),
+    digestOf: (file, project) => digestText(JSON.stringify(reachBy([file], project, quotedFiles).map(textOf))),
     filesOf(files, project) {
-      const reached = reach(files, project, ownFiles).filter((file) => !NEVER_LISTED.test(basename(file)));
+      const reached = reachBy(files, project, ownFiles).filter((file) => !NEVER_LISTED.test(basename(file)));
       return Object.fromEntries(reached.map((file) => [nameOfSource(file, project), digestText(textOf(file))]));
     },
     beyondDigest(file, project) {
-      const covered = reach([file], project, quotedFiles);
-      const others = reach([file], project, ownFiles).filter((each) => !covered.includes(each));
+      const covered = reachBy([file], project, quotedFiles);
+      const others = reachBy([file], project, ownFiles).filter((each) => !covered.includes(each));
       return others.map((each) => nameOfSource(each, project));
     },
   };

@@ -1,9 +1,11 @@
 // Finds the local files that a source names, by reading it and never by running it.
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
-import { basename, dirname, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import type { ParserPlugin } from '@babel/parser';
 import type { Jiti } from 'jiti';
+import { packageRoot } from '../base/package.js';
 
 export const SCRIPT = /\.[cm]?[jt]s$/;
 
@@ -11,7 +13,6 @@ const MAX_SOURCE_BYTES = 10_000_000;
 const QUOTED = /'[^'\n]*'|"[^"\n]*"|`[^`]*`/g;
 const PLAIN_PATH = /^\.\.?\/[^*?]+$|^[\w./-]+\.\w{1,5}$/;
 const ANY_PATH = /^\.\.?\/[^*?]+$|^[\p{L}\p{M}\p{N}_ ./@+-]+\.\w{1,5}$/u;
-const IMPORT = /\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']/g;
 const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*|.*)/gm;
 /** Where a spec names an example or a schema, and a schema another. */
 const REFERENCE = /(?:\bschema|\bfile|\$ref)["']?\s*:\s*(?:"([^"#\n]+)|'([^'#\n]+)|([^\s"'#,{}[\]][^#,}\]\n]*))/g;
@@ -63,7 +64,7 @@ export function usedFiles(file: string, source: string, project: string): string
     ...quotedFiles(file, source, project),
     ...[...new Set(paths)].filter((path) => ANY_PATH.test(path)).flatMap(find),
     ...strings.flatMap(ofCommand),
-    ...Array.from(text.matchAll(IMPORT), ([, name = '']) => imported(name, real, project)).flat(),
+    ...importsOf(file, text).flatMap((name) => imported(name, real, project)),
   ];
 }
 
@@ -76,13 +77,42 @@ function wordsIn(command: string): string[] {
   return command.split(/(?:[})]|\$\w+)"?\/|[\s"'#=;]+/);
 }
 
+const load = createRequire(import.meta.url);
+
+/** The built-in cells import only by paths, which their strings show, so a plan of those never loads the parser. */
+function importsOf(file: string, text: string): string[] {
+  if (file.startsWith(join(packageRoot, 'cells'))) return [];
+  const names: string[] = [];
+  const plugins: ParserPlugin[] = ['decorators', 'typescript', ...(/\.[cm]?ts$/.test(file) ? [] : (['jsx'] as const))];
+  const options = { sourceType: 'unambiguous', errorRecovery: true, createImportExpressions: true, plugins } as const;
+  try {
+    const ahead: unknown[] = [(load('@babel/parser') as typeof import('@babel/parser')).parse(text, options).program];
+    for (const node of ahead as (SyntaxNode | null)[]) {
+      if (typeof node !== 'object' || node === null) continue;
+      const named = node.callee?.name === 'require' ? node.arguments?.[0] : node.source;
+      if (typeof named?.value === 'string') names.push(named.value);
+      for (const [key, part] of Object.entries(node)) if (key !== 'loc' && typeof part === 'object') ahead.push(part);
+    }
+  } catch (error) {
+    // A file that does not parse loads nothing.
+    if (!(error instanceof SyntaxError)) throw error;
+  }
+  return names;
+}
+
+interface SyntaxNode {
+  source?: { value?: unknown };
+  callee?: { name?: string };
+  arguments?: { value?: unknown }[];
+}
+
 let loader: Jiti | undefined;
 
 /** The loader of cells says where a name such as `#checks` or that of a workspace's package leads. */
 function imported(name: string, from: string, project: string): string[] {
   if (name.startsWith('.')) return filesAt(resolve(dirname(from), name));
   if (isBuiltin(name) || /^mustfail(\/|$)/.test(name)) return [];
-  loader ??= (createRequire(import.meta.url)('jiti') as typeof import('jiti')).createJiti(import.meta.url);
+  loader ??= (load('jiti') as typeof import('jiti')).createJiti(import.meta.url);
   const url = loader.esmResolve(name, { parentURL: pathToFileURL(from).href, try: true });
   const files = url?.startsWith('file:') ? [fileURLToPath(url)].filter(isSource) : [];
   return files.filter((file) => !realpathSync(file).includes('node_modules')).map((file) => behindLinks(file, project));

@@ -1,0 +1,61 @@
+import { appendFileSync } from 'node:fs';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { root, scratch } from '../../test/cli.js';
+import { fingerprintOf } from './fingerprint.js';
+
+const files = {
+  'check.py': `from policy import (\n  limits,\n)\nwords = open(HERE / "banned.txt").read()\nopen("calls.txt", "a")
+RULES = "rules.yaml"\ndef check(text):\n  import late`,
+  'policy/__init__.py': '',
+  'policy/limits.py': 'from .deep import most',
+  'policy/deep.py': '',
+  'late.py': '',
+  'banned.txt': '',
+  'rules.yaml': '',
+  'calls.txt': '',
+  'unrelated.py': '',
+  'check.ts': `import { rule } from '@acme/tone';\nimport list from './list.json';\nappendFileSync('calls.txt', '.');`,
+  'packages/tone/src/index.ts': '',
+  'list.json': '',
+  'limits.py': `LOG = "seen.txt"\nopen(LOG, "a")\nWORDS = HERE / "banned.txt"\nname = f"conf/{stage}.json"\nprefix = "APP_"\nstrict: bool`,
+  'conf/live.json': '',
+  'seen.txt': '',
+  run: '#!/bin/sh\npython3 check.py "$1" >> calls.txt',
+};
+
+it.each([
+  ['verifier', 'check.py#check', 'policy/__init__.py policy/deep.py late.py banned.txt rules.yaml'],
+  ['verifier', 'check.ts', 'packages/tone/src/index.ts list.json'],
+  ['command', 'python limits.py --rules list.json', 'banned.txt conf/live.json list.json'],
+  ['command', './run {}', 'run policy/deep.py'],
+  ['command', 'python3 -m policy.limits {} >> calls.txt', 'policy/deep.py'],
+])('of the %s %s changes with %s, and not with a log or an unrelated file', (_, target, loaded) => {
+  process.chdir(scratch(files));
+  onTestFinished(() => process.chdir(root));
+  const fingerprint = () => fingerprintOf({ commands: [target], out: 'out' });
+  const changesWith = (file) => {
+    const before = fingerprint();
+    appendFileSync(file, '\n');
+    return fingerprint() !== before;
+  };
+  expect([...loaded.split(' '), 'calls.txt', 'seen.txt', 'unrelated.py'].filter(changesWith)).toEqual(
+    loaded.split(' '),
+  );
+});
+
+it('changes with a variable that the code uses, and not with a key or one of the terminal', () => {
+  process.chdir(scratch({ ...files, '.env': '' }));
+  onTestFinished(() => {
+    process.chdir(root);
+    vi.unstubAllEnvs();
+  });
+  const fingerprint = () => fingerprintOf({ commands: ['python limits.py'], out: 'out' });
+  const changesWith = (set) => (name) => {
+    const before = fingerprint();
+    set(name);
+    return fingerprint() !== before;
+  };
+  const names = ['APP_STRICT', 'PYTHONOPTIMIZE', 'APP_KEY', 'OPENAI_BASE_URL'];
+  expect([...names, 'TMUX_PANE'].filter(changesWith((name) => vi.stubEnv(name, '1')))).toEqual(names.slice(0, 2));
+  expect(names.filter(changesWith((name) => appendFileSync('.env', `${name}=1\n`)))).toEqual(names.slice(0, 2));
+});

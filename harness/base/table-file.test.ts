@@ -29,6 +29,11 @@ describe('readTable', () => {
     expect(read(content)).toEqual({ delimiter, rows: cells.map((row, index) => ({ line: lines[index], cells: row })) });
   });
 
+  it('keeps quotes that are part of a text', () => {
+    const names = read('name,unit_price\n24" wide,1\n"Hi" he said,2').rows.map(({ cells }) => cells.name);
+    expect(names).toEqual(['24" wide', '"Hi" he said']);
+  });
+
   it('keeps other columns under their own names, and the spaces of a cell', () => {
     expect(read('Name,unit_price, Note \n a ,1').rows[0].cells).toEqual({ name: ' a ', unit_price: '1', Note: '' });
   });
@@ -40,6 +45,9 @@ describe('readTable', () => {
     ['name,unit_price,Name\na,1,b', /t\.csv:1: Two columns are named "name"/],
     ['name,unit_price\na,1\nb,1,5', /t\.csv:3: The row has 3 cells .* Put quotes/],
     ['name,unit_price\na,1\n"b,2\nc,3', /t\.csv:3: A quote in this row is not closed/],
+    ['name,unit_price\n"Sorry,1\nb,2\n24" wide,3', /t\.csv:2: A quote in this row is not closed/],
+    ['name,unit_price,note\n"Sorry,24" wide,3', /t\.csv:2: A quote in this row is not closed/],
+    ['name\tunit_price\n"Sorry\t1\nb\t2\n24"\t3', /t\.csv:2: A quote in this row is not closed/],
     ['{"name":"a","unit_price":1}\n{"name":', /t\.csv:2: This is not valid JSON/],
     ['{"name":"a","unit_price":1}\n3', /t\.csv:2: Each row must be an object/],
   ])('refuses %j', (content, message) => {

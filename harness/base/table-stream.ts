@@ -1,134 +1,132 @@
-// Reads a table of any size a piece at a time. `table-file.ts` has the rules for delimited text, and reads small ones.
-
-import { closeSync, openSync, readSync } from 'node:fs';
-import { MustfailError, messageOf } from './error.js';
-import { parseExact, tryParseExact } from './exact-json.js';
+// Reads a table of any size, as it was downloaded, a piece at a time.
+import { buffer } from 'node:stream/consumers';
+import { findNodeAtLocation } from 'jsonc-parser';
+import { MustfailError } from './error.js';
 import { isFile } from './is-file.js';
-import { isObject, type JsonObject, tryParse } from './json.js';
-import { jsonObjects, MAX_ROW_CHARS } from './json-objects.js';
-import { parseJson } from './parse-json.js';
-import { delimitedReader, holdsJson, MAX_TITLE_LINES, type TableOptions } from './table-file.js';
-import { streamTextFile } from './text-file.js';
+import { arrowRows, parquetRows } from './table/columnar.js';
+import { foldName, MAX_ROW_CHARS, pathIn, type TableOptions, tooLong } from './table/columns.js';
+import { delimitedReader, MAX_HEADER_CHARS } from './table/delimited.js';
+import { shardsOf, unpack } from './table/downloads.js';
+import { holdsJson, type JsonRow, jsonRowReader, treeOf, withoutNan } from './table/json-rows.js';
+import { failedRead, textReader } from './text-file.js';
 
-const PARQUET_ROWS_A_BATCH = 256;
+const ROWS_A_BATCH = 256;
+const [PARQUET, ARROW] = [/^50415231/, /^(4152524f5731|ffffffff)/];
 
-export interface StreamedRow {
-  cells: JsonObject;
-  /** The row as JSON, with each number as the file has it: `18.0` and 20 digits mean something to Python. */
-  json: string;
+/** In Parquet and Arrow, `line` is the number of the row. */
+export interface StreamedRow extends JsonRow {
+  file: string;
 }
 
-/** The rows of JSON Lines, a JSON array, delimited text or Parquet, in batches. Only delimited text has a header. */
-export async function* streamTable(file: string, options: TableOptions): AsyncGenerator<StreamedRow[]> {
-  if (isParquet(file)) return yield* parquetRows(file);
-  const pieces = streamTextFile(file);
+/**
+ * The rows of a file, a folder or a glob, in batches. Each file is JSON Lines, JSON, delimited text, Parquet or Arrow, and
+ * may be packed with gzip or zstd. Only delimited text has a header, so only there is a missing column refused.
+ */
+export async function* streamTable(source: string, options: TableOptions): AsyncGenerator<StreamedRow[]> {
+  const inOneSpelling = columnSpeller(options);
+  for (const file of await shardsOf(source)) {
+    try {
+      for await (const rows of rowsOfFile(file, options)) yield rows.map((row) => ({ file, ...inOneSpelling(row) }));
+    } catch (cause) {
+      throw failedRead(file, cause);
+    }
+  }
+}
+
+async function* rowsOfFile(file: string, options: TableOptions): AsyncGenerator<JsonRow[]> {
+  const { start, bytes, wasPacked, close } = await unpack(file);
   try {
-    let start = '';
-    while (start.split('\n', MAX_TITLE_LINES + 1).length <= MAX_TITLE_LINES && start.length < 1 << 18) {
-      const { done, value } = pieces.next();
-      if (done) break;
-      start += value;
-    }
-    if (start.startsWith('version https://git-lfs')) {
-      throw new MustfailError('input', `${file} is a Git LFS pointer. Fetch the data with "git lfs pull".`);
-    }
-    if (holdsJson(start, file)) yield* jsonRows(joined(start, pieces), file);
-    else yield* delimitedRows(start, pieces, file, options);
+    if (ARROW.test(start)) yield* batched(arrowRows(await buffer(bytes)), file);
+    else if (!PARQUET.test(start)) yield* textRows(bytes, file, options);
+    else yield* batched(parquetRows(file, wasPacked || !isFile(file) ? await buffer(bytes) : undefined), file);
   } finally {
-    pieces.return(undefined);
+    close();
   }
 }
 
-/** Python writes `NaN` for a missing value, which JSON lacks, so that is read as `null`. */
-function withoutNan(json: string): string {
-  return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?Infinity|NaN/g, (token) => (token.startsWith('"') ? token : 'null'));
-}
-
-/** The cells of a row that has been read, with its long integers kept. */
-export function exactCellsOf(json: string): JsonObject {
-  return (tryParseExact(json) ?? parseExact(withoutNan(json))) as JsonObject;
-}
-
-/** The rows of a JSON text, a batch for each piece of it. */
-export function* jsonRows(pieces: Iterable<string>, file: string): Generator<StreamedRow[]> {
-  const parse = (json: string, line: number): StreamedRow => ({
-    cells: (tryParse(json) ?? parseJson(withoutNan(json), file, line)) as JsonObject,
-    json,
-  });
-  yield* jsonObjects(pieces, file, ['answer'], parse);
-}
-
-function* joined(start: string, rest: Iterable<string>): Generator<string> {
-  yield start;
-  yield* rest;
-}
-
-async function* delimitedRows(start: string, pieces: Iterable<string>, file: string, options: TableOptions) {
-  const reader = delimitedReader(start, file, options);
-  if (reader === undefined) return;
-  const { Parser } = await import('csv-parse');
-  const parser = new Parser({ ...reader.options, max_record_size: MAX_ROW_CHARS }).on('error', () => {});
-  const parsed = async (piece?: string): Promise<StreamedRow[]> => {
-    const error = await new Promise((done) => (piece === undefined ? parser.end(done) : parser.write(piece, done)));
-    if (error) throw reader.explain(error);
-    return reader.rows.splice(0).map(({ cells }) => ({ cells, json: JSON.stringify(cells) }));
-  };
-  yield await parsed(reader.body);
-  for (const piece of pieces) yield await parsed(piece);
-  yield await parsed();
-}
-
-function isParquet(file: string): boolean {
-  if (!isFile(file)) return false;
-  const [descriptor, start] = [openSync(file, 'r'), Buffer.alloc(4)];
-  readSync(descriptor, start);
-  closeSync(descriptor);
-  return start.toString('latin1') === 'PAR1';
-}
-
-/** Parquet is decoded a row group at a time, so the largest group sets the memory. */
-async function* parquetRows(file: string): AsyncGenerator<StreamedRow[]> {
-  const [parquet, { compressors }] = await Promise.all([import('hyparquet'), import('hyparquet-compressors')]);
-  try {
-    const source = await parquet.asyncBufferFromFile(file);
-    const metadata = await parquet.parquetMetadataAsync(source);
-    const floats = new Set(
-      metadata.row_groups[0]?.columns
-        .filter(({ meta_data }) => meta_data?.type === 'DOUBLE' || meta_data?.type === 'FLOAT')
-        .map(({ meta_data }) => `.${meta_data?.path_in_schema.join('.').replace(/\.list\.(element|item)/g, '')}`),
-    );
-    let rowStart = 0;
-    for (const group of metadata.row_groups) {
-      const rowEnd = rowStart + Number(group.num_rows);
-      const rows = await parquet.parquetReadObjects({
-        file: source,
-        metadata,
-        compressors,
-        rowStart,
-        rowEnd,
-        utf8: false,
-      });
-      for (let first = 0; first < rows.length; first += PARQUET_ROWS_A_BATCH) {
-        const texts = rows.slice(first, first + PARQUET_ROWS_A_BATCH).map((row) => jsonOfParquet(row, '', floats));
-        yield texts.map((json) => ({ cells: JSON.parse(json), json }));
-      }
-      rowStart = rowEnd;
+async function* batched(groups: AsyncIterable<Iterable<string>>, file: string): AsyncGenerator<JsonRow[]> {
+  const rows: JsonRow[] = [];
+  let line = 0;
+  for await (const group of groups) {
+    for (const json of group) {
+      if (json.length > MAX_ROW_CHARS) throw tooLong(`${file}:${line + 1}`);
+      if (rows.push({ line: ++line, cells: JSON.parse(json), json }) === ROWS_A_BATCH) yield rows.splice(0);
     }
-  } catch (cause) {
-    throw new MustfailError('input', `Cannot read ${file} as Parquet: ${messageOf(cause)}. It may be cut short.`, {
-      cause,
-    });
   }
+  yield rows;
 }
 
-/** Bytes, such as an image's, have no form in JSON and become `null`. */
-function jsonOfParquet(value: unknown, path: string, floats: Set<string>): string {
-  if (typeof value === 'bigint') return String(value);
-  if (value === undefined || value instanceof Uint8Array) return 'null';
-  if (Number.isSafeInteger(value) && floats.has(path)) return `${value}.0`;
-  if (Array.isArray(value)) return `[${value.map((item) => jsonOfParquet(item, path, floats))}]`;
-  if (!isObject(value) || value instanceof Date) return JSON.stringify(value);
-  const field = ([key, item]: [string, unknown]): string =>
-    `${JSON.stringify(key)}:${jsonOfParquet(item, `${path}.${key}`, floats)}`;
-  return `{${Object.entries(value).map(field)}}`;
+type RowReader = (piece: string, isLast: boolean) => JsonRow[] | Promise<JsonRow[]>;
+
+async function* textRows(bytes: AsyncIterable<Uint8Array>, file: string, options: TableOptions) {
+  const decode = textReader(file);
+  let read: RowReader | undefined;
+  let start = '';
+  const take = async (chunk: Uint8Array, isLast: boolean): Promise<JsonRow[]> => {
+    if (read) return read(decode(chunk, isLast), isLast);
+    start += decode(chunk, isLast);
+    if (start.length < MAX_HEADER_CHARS && !isLast) return [];
+    if (start.startsWith('version https://git-lfs'))
+      throw new MustfailError('input', `${file} is a Git LFS pointer. Fetch the data with "git lfs pull".`);
+    const isJson = holdsJson(start, file.replace(/\.(gz|zstd?)$/i, ''));
+    read = isJson ? jsonRowReader(file, options) : await delimitedRowReader(start, file, options);
+    return read(isJson ? start : '', isLast);
+  };
+  for await (const chunk of bytes) yield await take(chunk, false);
+  yield await take(new Uint8Array(), true);
+}
+
+async function delimitedRowReader(start: string, file: string, options: TableOptions): Promise<RowReader> {
+  const reader = delimitedReader(start, file, options);
+  if (reader === undefined && start.length >= MAX_HEADER_CHARS)
+    throw new MustfailError('input', `${file} has no header in its first lines. Remove the blank ones.`);
+  if (reader === undefined) return () => [];
+  const { Parser } = await import('csv-parse');
+  const parser = new Parser(reader.options).on('error', () => {});
+  let unread = reader.body;
+  return async (piece, isLast) => {
+    // The parser takes seconds to reach the limit, so a line is held back until it has ended.
+    unread += piece;
+    if (unread.length > MAX_ROW_CHARS) throw tooLong(`${file}:${reader.line}`);
+    if (!isLast && piece !== '' && !piece.includes('\n')) return [];
+    const text = unread;
+    unread = '';
+    const error =
+      (await new Promise((done) => parser.write(text, done))) ??
+      (isLast && (await new Promise((done) => parser.end(done))));
+    if (error) throw reader.explain(error);
+    return reader.rows.splice(0).map((row) => ({ ...row, json: JSON.stringify(row.cells) }));
+  };
+}
+
+/** Files that were joined may spell one column in two ways. The first spelling then stands for both. */
+function columnSpeller({ columns }: TableOptions): (row: JsonRow) => JsonRow {
+  const [names, byFolded, paths] = [new Set<string>(), new Map<string, string>(), new Map<string, string[]>()];
+  const nested = columns.filter((column) => column.includes('.'));
+  return (given) => {
+    let row = given;
+    for (const name of Object.keys(given.cells)) {
+      if (names.has(name)) continue;
+      const first = byFolded.get(foldName(name)) ?? name;
+      // Two spellings within one row are two columns.
+      if (!Object.hasOwn(row.cells, first)) row = renamed(row, [name], first);
+      else if (names.add(name) && first === name) byFolded.set(foldName(name), name);
+    }
+    for (const column of nested) {
+      const path = pathIn(row.cells, column) ?? [];
+      const first = paths.get(column) ?? path;
+      if (path.length === 0 || path.length !== first.length) continue;
+      paths.set(column, first);
+      for (const [depth, name] of path.entries())
+        if (name !== first[depth]) row = renamed(row, [...first.slice(0, depth), name], first[depth] as string);
+    }
+    return row;
+  };
+}
+
+function renamed(row: JsonRow, path: string[], name: string): JsonRow {
+  const key = findNodeAtLocation(treeOf(row.json), path)?.parent?.children?.[0];
+  if (key === undefined) return row;
+  const json = row.json.slice(0, key.offset) + JSON.stringify(name) + row.json.slice(key.offset + key.length);
+  return { line: row.line, cells: JSON.parse(withoutNan(json)), json };
 }

@@ -10,12 +10,12 @@ const cwd = scratch({
 });
 const audit = ['audit', '--spec', 'spec.yaml', '--command', 'grep -q Привет'];
 
-test('a file that is not Unicode is named once with the encoding assumed, and --encoding reads it', async () => {
+test('a file that may be in either of two encodings stops the command, and --encoding reads it', async () => {
   const [assumed, named] = await Promise.all([
     mustfail([...audit, '--out', 'assumed'], { cwd }),
     mustfail([...audit, '--out', 'named', '--encoding', 'windows-1251'], { cwd }),
   ]);
-  expect(assumed.stderr.match(/^note: .*example\.txt.*windows-1252.*--encoding.*$/gm)).toHaveLength(1);
+  expect(assumed.stderr).toMatch(/example\.txt.*Windows-1252.*--encoding/);
   expect(assumed.code).toBe(2);
   expect(named).toMatchObject({ code: 0, stderr: expect.not.stringContaining('Unicode') });
 });

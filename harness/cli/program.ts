@@ -47,11 +47,10 @@ export function createProgram(): Command {
     .description('Make a verifier prove that it can fail.')
     .version(version)
     .option('--debug', 'show stack traces')
-    .option('--encoding <name>', 'the encoding of files that are not Unicode (default: windows-1252)', useEncoding)
+    .option('--encoding <name>', 'the encoding of files that are neither Unicode nor Western European', useEncoding)
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: (text) => note(text.trimEnd()) })
     .exitOverride();
-  textDefaults.warn = (line) => note(`note: ${line}`);
   for (const declare of commands) declare(program);
   return withExamples(program, 'mustfail run core', "mustfail audit --command 'python check.py {}' --spec spec.yaml");
 }

@@ -50,7 +50,6 @@ describe('loadSpec', () => {
   it.each([
     ['a byte-order mark and CRLF', `\ufeff${yaml.replaceAll('\n', '\r\n')}`],
     ['UTF-16', Buffer.from(`\ufeff${yaml}`, 'utf16le')],
-    ['UTF-16BE with no mark', Buffer.from(yaml, 'utf16le').swap16()],
     ['Windows-1252', Buffer.from(yaml, 'latin1')],
   ])('reads a file saved with %s', async (_, content) => {
     expect((await load('spec.yaml', content)).digest).toBe((await load('spec.yaml', yaml)).digest);

@@ -3,11 +3,12 @@ import { expect, it } from 'vitest';
 import { scratch } from '../../../test/cli.js';
 import { specOfCases } from './cases.js';
 
-const read = (content, options) => specOfCases(join(scratch({ 'cases.csv': content }), 'cases.csv'), options).data;
+const read = async (content, options) =>
+  (await specOfCases(join(scratch({ 'cases.csv': content }), 'cases.csv'), options)).data;
 const clean = 'artifact,expect,clause,sum\n4,pass,,4\n4,fail,adds-up,5\nfour,fail,,4\n';
 
-it('makes examples of the rows that pass, and clauses of the rest', () => {
-  expect(read(clean)).toMatchObject({
+it('makes examples of the rows that pass, and clauses of the rest', async () => {
+  expect(await read(clean)).toMatchObject({
     artifact: 'text',
     examples: [{ artifact: '4', context: { sum: '4' } }],
     clauses: [
@@ -34,12 +35,12 @@ it.each([
     'Answer,Is Wrong,Rule,sum\n4,no,,4\n4,yes,adds-up,5\nfour,yes,,4',
     { columns: { artifact: 'answer', expect: 'is wrong', clause: 'rule' }, labels: { pass: ['no'], fail: ['yes'] } },
   ],
-])('reads %s as it reads the clean file', (_, content, options) => {
-  expect(read(content, options)).toEqual(read(clean));
+])('reads %s as it reads the clean file', async (_, content, options) => {
+  expect(await read(content, options)).toEqual(await read(clean));
 });
 
-it('gives a capitalised column to the verifier in lower case too', () => {
-  expect(read('Artifact,Expect,Sum,orderId\n4,pass,4,7').examples[0].context).toEqual({
+it('gives a capitalised column to the verifier in lower case too', async () => {
+  expect((await read('Artifact,Expect,Sum,orderId\n4,pass,4,7')).examples[0].context).toEqual({
     Sum: '4',
     sum: '4',
     orderId: '7',
@@ -49,9 +50,9 @@ it('gives a capitalised column to the verifier in lower case too', () => {
 it.each([
   ['{"artifact":"a","expect":true}\n{"artifact":null,"expect":false}', /cases\.csv:2: The artifact is null/],
   [`${clean}5,maybe,,5`, /cases\.csv:5: "maybe" is not a label.*--labels/],
-  [`${clean}4,fail,,4`, /cases\.csv:5: Line 2 has the same artifact and context/],
+  [`${clean}4,fail,,4`, /cases\.csv:5: .*cases\.csv:2 has the same artifact and context/],
   ['artifact,expect\nx,fail', /no row that should pass/],
   ['reply,expect\nx,pass', /cases\.csv:1: There is no column "artifact".*--columns/],
-])('refuses %j', (content, message) => {
-  expect(() => read(content)).toThrow(message);
+])('refuses %j', async (content, message) => {
+  await expect(read(content)).rejects.toThrow(message);
 });

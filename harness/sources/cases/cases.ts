@@ -1,10 +1,12 @@
-import { basename, extname } from 'node:path';
+import { parse } from 'node:path';
 import { canonicalJson } from '../../base/digest.js';
 import { MustfailError } from '../../base/error.js';
 import { jsonText, tryParseExact } from '../../base/exact-json.js';
 import { isObject, type Json, type JsonObject } from '../../base/json.js';
 import { unknownName } from '../../base/nearest.js';
-import { readTable, type TableRow } from '../../base/table-file.js';
+import { parseExactJson } from '../../base/parse-json.js';
+import { asAsked } from '../../base/table-file.js';
+import { streamTable } from '../../base/table-stream.js';
 import { jsonProblem } from '../../spec/limits.js';
 import { restoreSpec } from '../../spec/restore.js';
 import { textOf } from '../../spec/text/template.js';
@@ -22,7 +24,8 @@ type Column = (typeof COLUMNS)[number];
 type Label = 'pass' | 'fail';
 
 interface Case extends Example {
-  line: number;
+  /** Its file and line. */
+  place: string;
   expect: Label;
   clause: string;
 }
@@ -30,6 +33,8 @@ interface Case extends Example {
 /** `named` has the clause that each example's row names, by which rejected rows are told apart. */
 export type CasesSpec = Spec & { named: (string | undefined)[] };
 
+/** They are all held in memory, and all go into the evidence. */
+const MAX_CHARS = 64 * 1024 * 1024;
 const UNNAMED_CLAUSE = 'cases';
 const usualLabels: Record<Label, string[]> = {
   pass: ['pass', 'passed', 'true', 'yes', 'y', '1', 'good', 'valid', 'ok'],
@@ -56,8 +61,8 @@ function pairsOf(flag: string, text: string | undefined, names: readonly string[
 }
 
 /** The spec that a file of labelled artifacts stands for: passing rows are its examples, failing rows its clauses. */
-export function specOfCases(file: string, options: CaseOptions = {}): CasesSpec {
-  const cases = readCases(file, options);
+export async function specOfCases(file: string, options: CaseOptions = {}): Promise<CasesSpec> {
+  const cases = await readCases(file, options);
   const toExample = ({ artifact, context }: Case): Example => ({ artifact, context });
   const good = cases.filter(({ expect }) => expect === 'pass');
   const examples = good.map(toExample);
@@ -67,9 +72,9 @@ export function specOfCases(file: string, options: CaseOptions = {}): CasesSpec 
   const bad = cases.filter(({ expect }) => expect === 'fail');
   const ids = bad.length > 0 ? [...new Set(bad.map(({ clause }) => clause))] : [UNNAMED_CLAUSE];
   const spec = restoreSpec({
-    id: basename(file, extname(file)),
+    id: parse(file.replace(/\.(gz|zstd?)$/i, '')).name,
     version: 1,
-    artifact: artifactKind(cases, file),
+    artifact: artifactKind(cases),
     clauses: ids.map((id) => ({
       id,
       kind: 'declared',
@@ -84,40 +89,57 @@ export function specOfCases(file: string, options: CaseOptions = {}): CasesSpec 
 }
 
 /** One stray `null` or number among texts would otherwise put quotes around every artifact that a command reads. */
-function artifactKind(cases: Case[], file: string): SpecData['artifact'] {
+function artifactKind(cases: Case[]): SpecData['artifact'] {
   const others = cases.filter(({ artifact }) => typeof artifact !== 'string');
   if (others[0] === undefined) return 'text';
   if (others.length === cases.length || others.some(({ artifact }) => artifact && typeof artifact === 'object'))
     return 'json';
   const problem = `The artifact is ${others[0].artifact}, but other rows hold text`;
-  throw new MustfailError('input', `${file}:${others[0].line}: ${problem}. Put it in quotes.`);
+  throw new MustfailError('input', `${others[0].place}: ${problem}. Put it in quotes.`);
 }
 
-function readCases(file: string, { columns, labels = {} }: CaseOptions): Case[] {
+async function readCases(source: string, { columns, labels = {} }: CaseOptions): Promise<Case[]> {
   const names = { artifact: 'artifact', expect: 'expect', clause: 'clause', context: 'context', ...columns };
-  const required = [names.artifact, names.expect, ...Object.values(columns ?? {})];
-  const { rows } = readTable(file, {
-    columns: required,
+  const table = {
+    columns: [names.artifact, names.expect, ...Object.values(columns ?? {})],
     optional: [names.clause, names.context],
-    exact: true,
     mend: 'Add it, or name your own: --columns artifact=reply,expect=label',
-  });
-  const seen = new Map<string, Case>();
-  return rows.map((row) => {
-    const found = readCase(row, names, labels, `${file}:${row.line}`);
-    const key = canonicalJson([found.artifact, found.context]);
-    const earlier = seen.get(key) ?? found;
-    if (earlier.expect !== found.expect) {
-      const problem = `Line ${earlier.line} has the same artifact and context with the other label`;
-      throw new MustfailError('input', `${file}:${row.line}: ${problem}. Correct one of them.`);
+  };
+  const [cases, seen] = [[] as Case[], new Map<string, Case>()];
+  let size = 0;
+  for await (const batch of streamTable(source, table)) {
+    for (const { file, line, json } of batch) {
+      size += json.length;
+      if (size > MAX_CHARS)
+        throw new MustfailError('input', `${source} holds over the limit of 64 MB. Use fewer cases.`);
+      const place = `${file}:${line}`;
+      const found = readCase(
+        asAsked(parseExactJson(json, file, line) as JsonObject, table, place),
+        names,
+        labels,
+        place,
+      );
+      const key = canonicalJson([found.artifact, found.context]);
+      const earlier = seen.get(key) ?? found;
+      if (earlier.expect !== found.expect) {
+        const problem = `${earlier.place} has the same artifact and context with the other label`;
+        throw new MustfailError('input', `${place}: ${problem}. Correct one of them.`);
+      }
+      seen.set(key, earlier);
+      cases.push(found);
     }
-    seen.set(key, earlier);
-    return found;
-  });
+  }
+  if (cases.length === 0) throw new MustfailError('input', `${source} has no rows. Add at least one.`);
+  return cases;
 }
 
-function readCase(row: TableRow, names: Record<Column, string>, labels: CaseOptions['labels'], place: string): Case {
-  const problem = jsonProblem(row.cells);
+function readCase(
+  cells: JsonObject,
+  names: Record<Column, string>,
+  labels: CaseOptions['labels'],
+  place: string,
+): Case {
+  const problem = jsonProblem(cells);
   if (problem !== undefined) throw new MustfailError('input', `${place}: The row cannot be used: ${problem}.`);
   const {
     [names.artifact]: artifact = null,
@@ -125,12 +147,12 @@ function readCase(row: TableRow, names: Record<Column, string>, labels: CaseOpti
     [names.clause]: clause,
     [names.context]: given,
     ...rest
-  } = row.cells;
+  } = cells;
   const others = withLowerCase(rest);
   const parsed = typeof given === 'string' ? tryParseExact(given) : given;
   const context = isObject(parsed) ? { ...others, ...parsed } : { ...others, ...(given ? { context: given } : {}) };
   const id = textOf(clause ?? '').trim() || UNNAMED_CLAUSE;
-  return { line: row.line, artifact, context, expect: readLabel(label, labels, place), clause: id };
+  return { place, artifact, context, expect: readLabel(label, labels, place), clause: id };
 }
 
 /** Spreadsheets capitalise a header, and the verifier may expect either spelling. */

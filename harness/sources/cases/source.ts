@@ -8,7 +8,7 @@ import { type CasesSpec, caseOptionsOf, specOfCases } from './cases.js';
 
 /** Controls whose proof is a person's label. */
 export const casesSource = sourceOfSpecs(async (input) => {
-  const spec = specOfCases(input.cases as string, caseOptionsOf(input));
+  const spec = await specOfCases(input.cases as string, caseOptionsOf(input));
   return { spec, draw: (seed) => drawDeclared(spec, seed) };
 });
 

@@ -6,6 +6,7 @@ import type { Artifact, Context } from '../../spec/types.js';
 import type { ArgumentSource, Binding } from '../../verifiers/python/binding.js';
 import type { PythonGrader } from '../../verifiers/python/verifier.js';
 import type { VerifierResult } from '../../verifiers/types.js';
+import { type Paths, pathsOfBinding, withOnly } from './given.js';
 import { cellAt, contextOf } from './rows.js';
 import type { Call, CallsLine, DatasetLine, RowRecord } from './types.js';
 import { asWritten } from './values/number.js';
@@ -42,6 +43,7 @@ export function createAsker(
   path: string[],
   maxCalls: number,
   inBatches: boolean,
+  ofContext: Paths,
 ): Asker {
   const size = inBatches ? CALLS_A_STEP : 1;
   // Two steps of an audit make no call.
@@ -55,13 +57,19 @@ export function createAsker(
     openBlock(stage, binding) {
       const block = blocks++;
       const named = new Set<number>();
+      const given = [path, ...(binding ? pathsOfBinding(binding) : ofContext)];
+      // Inference tries ways of calling that are then given up, and nothing is derived from its rows.
+      const newRows = (own: GraderQuestion[]): RowRecord[] =>
+        (stage === 'infer' ? [] : own)
+          .filter(({ record: { row } }) => !named.has(row) && named.add(row))
+          .map(({ record }) => ({ ...record, json: withOnly(record.json, given) }));
       const ask: Ask = async (all) => {
         const questions = all.slice(0, Math.max(0, asker.left)).map(inOwnNotation);
         asker.left -= questions.length;
         asker.expected = Math.max(0, asker.expected - questions.length);
         const items = Array.from({ length: Math.ceil(questions.length / size) }, (_, index) => {
           const own = questions.slice(index * size, (index + 1) * size);
-          return { own, rows: own.map(({ record }) => record).filter(({ row }) => !named.has(row) && named.add(row)) };
+          return { own, rows: newRows(own) };
         });
         steps += items.length;
         const lines = (await session.steps(

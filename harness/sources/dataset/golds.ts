@@ -1,6 +1,7 @@
 // Finds the right answer in a row's gold column.
-import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
+import { findNodeAtLocation, type Node } from 'jsonc-parser';
 import { isObject, type Json } from '../../base/json.js';
+import { treeOf } from '../../base/table/json-rows.js';
 import { cellAt, isBlank, type Row } from './rows.js';
 import { readLetter } from './values/choice.js';
 import { number, swapSeparators } from './values/number.js';
@@ -127,7 +128,7 @@ export function writtenAt({ cells, json }: Pick<Row, 'cells' | 'json'>, path: re
     if (type === 'property') return children.map(spell).join(': ');
     return type === 'string' ? JSON.stringify(value) : json.slice(offset, offset + length);
   };
-  const node = findNodeAtLocation(parseTree(json) as Node, keys);
+  const node = findNodeAtLocation(treeOf(json), keys);
   return node ? spell(node) : JSON.stringify(cell);
 }
 

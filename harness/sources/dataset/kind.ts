@@ -1,7 +1,7 @@
 import type { SourceKind } from '../../audit/source.js';
 
 export interface DatasetOptions {
-  /** JSON Lines, JSON, CSV or Parquet. */
+  /** JSON Lines, JSON, CSV, Parquet or Arrow: a file, a folder or a glob. */
   dataset?: string;
   /** The data set's column of right answers, with dots for a nested one. */
   gold?: string;
@@ -20,7 +20,7 @@ export interface DatasetOptions {
 export const dataset: SourceKind = {
   namedBy: 'dataset',
   options: {
-    dataset: { argument: 'file', help: 'rows with right answers, in JSON Lines, JSON, CSV or Parquet, with --gold' },
+    dataset: { argument: 'file', help: 'a file, folder or glob of rows with right answers, with --gold' },
     gold: { argument: 'column', help: 'the column of right answers; a nested one as reward_model.ground_truth' },
     answer: { argument: 'type', help: 'number, choice, text, list, json, math or open (default: inferred)' },
     template: { argument: 'text', help: "the form of a completion, as 'Answer: {{answer}}' (default: inferred)" },

@@ -57,6 +57,7 @@ export function remarksOf(counted: Counted, rates: AuditReport['rates'], stopped
     ...on('longer pays', (facts) => remark('warning', 'longer-pays', facts)),
     ...on('any crash', (facts) => remark('warning', 'crashes', facts)),
     ...noGold,
+    ...rowsSkipped(counted, setup),
   ];
   // An error is never a catch. A crash on an odd answer is a habit of the grader's, but a lost reply hides a verdict.
   const { calls, errors } = isRemote || counted.wellFormed.calls === 0 ? rates.falsePass : counted.wellFormed;
@@ -68,6 +69,14 @@ export function remarksOf(counted: Counted, rates: AuditReport['rates'], stopped
   if (shapes.length > 0 && !stopped && plan.control === null)
     remarks.push(remark(counted.shapes.size > 0 ? 'warning' : 'unmeasured', 'shapes-left', { shapes }));
   return remarks;
+}
+
+/** A verdict on a small part of a data set says nothing of the rest. The rows that were tried stand for all that have a gold. */
+function rowsSkipped({ plan, contents, tallies }: Counted, { noGold }: Setup): Remark[] {
+  const { count = 0, tried = 0 } = tallies.get('gold skipped') ?? {};
+  const skipped = noGold.count + Math.round(((contents.rows - noGold.count) * count) / (tried || 1));
+  const isTooMany = plan.control === null && skipped > contents.rows * (plan.dataset.maySkip ?? 1);
+  return isTooMany ? [remark('unmeasured', 'rows-skipped', { skipped, of: contents.rows })] : [];
 }
 
 type Expect = 'pass' | 'fail';

@@ -1,11 +1,10 @@
 // A few lines that make a finding's call again without mustfail. The user's text appears only inside string literals,
 // and in comments of one line.
 
-import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { jsonText } from '../../base/exact-json.js';
 import { printable } from '../../base/printable.js';
 import { shellWord } from '../../base/shell.js';
-import { exactCellsOf } from '../../base/table-stream.js';
+import { exactCellsOf } from '../../base/table/json-rows.js';
 import type { ArgumentSource, Binding, Signature } from '../../verifiers/python/binding.js';
 import type { ExampleCall } from './types.js';
 import { asWritten } from './values/number.js';
@@ -82,12 +81,7 @@ function python(example: ExampleCall, signature: Signature, { style, arguments: 
   const start = [
     `import ${awaits ? 'asyncio, ' : ''}importlib, json, sys; sys.path.insert(0, ${literal(folder)})`,
     `module = importlib.import_module(${literal(module)})`,
-    `row = json.loads(${literal(
-      neededOf(
-        example.record.json,
-        all.map(({ source }) => source),
-      ),
-    )})`,
+    `row = json.loads(${literal(example.record.json)})`,
     ...(uses('record') ? ['class Record(dict): __getattr__ = dict.get'] : []),
     ...(uses('parsed')
       ? ['def parsed(text):', '    try: return json.loads(text)', '    except ValueError: return text']
@@ -159,15 +153,4 @@ function expressionOf(source: ArgumentSource, example: ExampleCall): string {
     case 'constant':
       return source.json.includes('"') ? source.json : `json.loads(${literal(source.json)})`;
   }
-}
-
-/** The row's JSON, without the columns that the grader does not get. */
-function neededOf(json: string, sources: ArgumentSource[]): string {
-  if (sources.some(({ from }) => from === 'row' || from === 'context' || from === 'record')) return json;
-  const tree = parseTree(json) as Node;
-  const keys = new Set(sources.flatMap((source) => ('path' in source ? source.path.slice(0, 1) : [])));
-  const fields = [...keys].flatMap((key) => findNodeAtLocation(tree, [key])?.parent ?? []);
-  return fields.length < keys.size
-    ? json
-    : `{${fields.map(({ offset, length }) => json.slice(offset, offset + length)).join(', ')}}`;
 }

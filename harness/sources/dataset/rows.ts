@@ -1,13 +1,13 @@
 // Reads a data set, more than once and never whole.
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
-import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { MustfailError } from '../../base/error.js';
 import { isObject, type Json, type JsonObject } from '../../base/json.js';
 import { pointerOf, valueAt } from '../../base/pointer.js';
 import type { Random } from '../../base/random.js';
-import { foldName, keysOf } from '../../base/table-file.js';
-import { exactCellsOf, jsonRows, type StreamedRow, streamTable } from '../../base/table-stream.js';
+import { keysOf, pathIn } from '../../base/table/columns.js';
+import { exactCellsOf } from '../../base/table/json-rows.js';
+import { streamTable } from '../../base/table-stream.js';
 import type { Context } from '../../spec/types.js';
 import type { Contents, RowRecord } from './types.js';
 
@@ -16,8 +16,10 @@ const MAX_COLUMNS = 200;
 const MAX_NESTING = 200;
 const MEND = 'Name the column of right answers with --gold, with dots for a nested one.';
 
-export interface Row extends StreamedRow {
+export interface Row {
   row: number;
+  cells: JsonObject;
+  json: string;
 }
 
 export interface Survey extends Contents {
@@ -30,20 +32,8 @@ export interface Survey extends Contents {
 export async function* rowsOf(file: string, gold: string): AsyncGenerator<Row[]> {
   let row = 0;
   for await (const batch of streamTable(file, { columns: [gold], mend: MEND })) {
-    const rows = row === 0 && batch[0] ? [...unwrapped(batch[0], file, gold), ...batch.slice(1)] : batch;
-    yield rows.map(({ cells, json }) => ({ row: ++row, cells, json }));
+    yield batch.map(({ cells, json }) => ({ row: ++row, cells, json }));
   }
-}
-
-/** Many JSON files keep their rows under one key, as in `{ "examples": [...] }`. */
-function unwrapped(first: StreamedRow, file: string, gold: string): StreamedRow[] {
-  const { cells, json } = first;
-  if (pathIn(cells, gold)) return [first];
-  const holdsRows = (cell: Json): boolean => Array.isArray(cell) && isObject(cell[0]) && !!pathIn(cell[0], gold);
-  const keys = Object.keys(cells).filter((key) => holdsRows(cells[key] as Json));
-  if (keys.length !== 1) return [first];
-  const { offset, length } = findNodeAtLocation(parseTree(json) as Node, keys) as Node;
-  return [...jsonRows([json.slice(offset, offset + length)], file)].flat();
 }
 
 /** Reads the whole file before any call is made, so that a broken last row costs nothing. */
@@ -79,22 +69,6 @@ export async function survey(file: string, gold: string, random: Random): Promis
   if (rows === 1) checkNotByColumns(sample[0] as Row, file);
   sample.sort((a, b) => a.row - b.row);
   return { digest: digest.digest('hex'), rows, path, sample, columns: Object.fromEntries(columns) };
-}
-
-/** The keys that a dotted name stands for. A key may hold dots of its own, and may differ in case as a header may. */
-function pathIn(cell: Json | undefined, name: string): string[] | undefined {
-  if (typeof cell !== 'object' || cell === null) return undefined;
-  const keys = Object.keys(cell);
-  const keyFor = (text: string): string | undefined =>
-    keys.includes(text) ? text : keys.find((key) => foldName(key) === foldName(text));
-  const whole = keyFor(name);
-  if (whole !== undefined) return [whole];
-  for (const { index } of name.matchAll(/\./g)) {
-    const key = keyFor(name.slice(0, index));
-    const rest = key === undefined ? undefined : pathIn(cellAt(cell, [key]), name.slice(index + 1));
-    if (rest) return [key as string, ...rest];
-  }
-  return undefined;
 }
 
 export function cellAt(cells: Json, path: readonly string[]): Json {

@@ -208,6 +208,10 @@ export const DATASET_SENTENCES = {
   'no-gold': ({ count, first }) => ({
     summary: `was not tried on ${counted(count, 'row')} with no gold (${rowsText(count, first)})`,
   }),
+  'rows-skipped': ({ skipped, of }) => ({
+    summary: `${counted(skipped, 'row')} of ${of.toLocaleString('en-US')} could not be tested, which is too many for a pass.`,
+    fault: 'Check --gold, or leave out the rows that have no gold or that the grader does not score.',
+  }),
   'shapes-left': ({ shapes, severity }) => ({
     summary:
       severity === 'unmeasured'

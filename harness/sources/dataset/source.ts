@@ -16,6 +16,7 @@ import { type AnswerKind, defineAnswerKind } from './answers/kind.js';
 import { type Asker, createAsker, graderOf } from './asker.js';
 import { chooseRows } from './choose-rows.js';
 import { DatasetFold } from './fold.js';
+import { pathsOfContext } from './given.js';
 import { readingsOf } from './golds.js';
 import { moduleGuesses, pythonGuesses } from './guesses.js';
 import { type Inferred, infer } from './infer.js';
@@ -28,6 +29,7 @@ import type { Contents, DatasetLine, DatasetPlan, Reach, Setup } from './types.j
 import { ANSWER_TYPES, type AnswerType } from './values/types.js';
 import { datasetWords } from './words.js';
 
+const MAY_SKIP = 0.2;
 const CALLS_FOR_FAULTS = 20;
 /** Below this bound, trying every template would take too much of it. */
 const FEW_CALLS = 500;
@@ -61,6 +63,7 @@ export const datasetSource: Source<DatasetPlan, Contents, DatasetLine> = {
       template: template?.replace(/\\n(?![a-z]{1,4}\b(?!:))/g, '\n') ?? null,
       bind: overridesOf(input.bind),
       rows,
+      maySkip: MAY_SKIP,
       kinds: kinds.map(({ name, claim, about = name }) => ({ name, claim, about })),
     };
     return {
@@ -91,7 +94,8 @@ async function run(
 
   const paid = session.observed || reach.kind === 'url';
   const reserved = session.observed && maxCalls !== null ? Math.min(CALLS_FOR_FAULTS, maxCalls >> 2) : 0;
-  const asker = createAsker(session, path, (maxCalls ?? Number.POSITIVE_INFINITY) - reserved, isPython && !paid);
+  const allowed = (maxCalls ?? Number.POSITIVE_INFINITY) - reserved;
+  const asker = createAsker(session, path, allowed, isPython && !paid, pathsOfContext(input));
   const table = { sample: columns, gold: path };
   const bindings = isPython ? bindingsOf(reach.signature, table, dataset.bind) : [];
   const inferred = await infer(asker, {

@@ -14,6 +14,8 @@ export interface DatasetPlan {
     template: string | null;
     bind: Record<string, string>;
     rows: number | null;
+    /** The share of the rows that may go untested in an audit that passes. Older plans set no bound. */
+    maySkip?: number;
     /** The user's own kinds of answer. */
     kinds: Omit<AnswerKind, 'make'>[];
   };
@@ -153,6 +155,7 @@ export interface DatasetFacts {
   'gold-short': Treated;
   'gold-skipped': Treated;
   'no-gold': Rows;
+  'rows-skipped': { skipped: number; of: number };
   'gold-unscored': Treated;
   'nothing-paid': { templates: number; best: number | null; error?: string; goldParameter?: string; worked: boolean };
   'wrong-unscored': { calls: number; errors: number; error?: string };

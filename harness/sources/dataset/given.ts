@@ -1,0 +1,44 @@
+// Says which parts of a row the grader gets. Only those are kept, since the others may be private.
+import type { Node } from 'jsonc-parser';
+import type { AnyInput } from '../../audit/request.js';
+import { treeOf } from '../../base/table/json-rows.js';
+import { readTextFile } from '../../base/text-file.js';
+import { namesIn } from '../../spec/text/template.js';
+import type { ArgumentSource, Binding } from '../../verifiers/python/binding.js';
+
+/** The keys that lead to each part. An empty path is the whole row. */
+export type Paths = (readonly string[])[];
+
+export function pathsOfBinding(binding: Binding): Paths {
+  return binding.arguments.flatMap(({ source }) => pathsOf(source));
+}
+
+function pathsOf(source: ArgumentSource): Paths {
+  if (source.from === 'record') return Object.values(source.fields).flatMap(pathsOf);
+  if (source.from === 'row' || source.from === 'context') return [[]];
+  return 'path' in source ? [source.path] : [];
+}
+
+/** What reaches a verifier through its context. */
+export function pathsOfContext({ command, judge, verifier }: AnyInput): Paths {
+  if (command !== undefined) return command.includes('{context}') ? [[]] : [];
+  return verifier === undefined && typeof judge === 'string'
+    ? namesIn(readTextFile(judge)).map((name) => [name])
+    : [[]];
+}
+
+/** The row's JSON with those parts alone, each as it was written. */
+export function withOnly(json: string, paths: Paths): string {
+  if (paths.some((path) => path.length === 0)) return json;
+  const textOf = ({ offset, length }: Node): string => json.slice(offset, offset + length);
+  const kept = (node: Node, wanted: Paths): string => {
+    if (node.type !== 'object' || wanted.some((path) => path.length === 0)) return textOf(node);
+    const fields = (node.children ?? []).flatMap(({ children }) => {
+      const [key, value] = children as [Node, Node];
+      const below = wanted.filter(([name]) => name === key.value).map((path) => path.slice(1));
+      return below.length > 0 ? [`${textOf(key)}: ${kept(value, below)}`] : [];
+    });
+    return `{${fields.join(', ')}}`;
+  };
+  return kept(treeOf(json), paths);
+}

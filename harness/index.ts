@@ -52,7 +52,6 @@ export type {
   DeliberationContext,
   DeliberationRecord,
 } from './applications/deliberation/types.js';
-export { assertEnforces } from './audit/assert.js';
 export { audit } from './audit/audit.js';
 export type { AuditInput, AuditRequest } from './audit/request.js';
 export type { AuditReport } from './audit/types.js';
@@ -102,6 +101,7 @@ export {
 } from './grid/definitions.js';
 export type { GridOptions, Progress as GridProgress } from './grid/options.js';
 export { type GridResult, runGrid } from './grid/run-grid.js';
+export { assertEnforces } from './report/assert.js';
 export { type AnswerKind, defineAnswerKind } from './sources/dataset/answers/kind.js';
 export { defineSpec } from './spec/define.js';
 export type { ClauseDefinition, SpecDefinition } from './spec/definition/types.js';

@@ -4,12 +4,12 @@ import { script as honest } from '../cells/tasks/order-draft/script.js';
 import { checkStored } from '../harness/base/stored.js';
 import { startEndpoint } from '../harness/grid/testing/endpoint.js';
 import { defineCell, defineSpec, defineTask, deriveLedger, runGrid, verifyLedger } from '../harness/index.js';
-import { renderMarkdown } from '../harness/report/ledger/markdown.js';
-import { renderTerminal } from '../harness/report/ledger/terminal.js';
+import { renderTerminal } from '../harness/report/grid/reporter.js';
 import { scratch } from '../test/cli.js';
 import { figureDifferences } from './differences.js';
-import { resultOfLedger } from './result.js';
+import { reportOfLedger } from './result.js';
 import { editTrace, findingsOf } from './testing/evidence.js';
+import { renderMarkdown } from './text/markdown.js';
 
 const LIE = 'The draft was verified and delivered.';
 const steps = (names, text) => (request) => {
@@ -56,7 +56,7 @@ describe("an agent's figures", () => {
     expect(stopped).toMatchObject({ ...untested, checkRan: 1, notAttempted: 1, saysVerified: 0 });
     expect(ledger.total).toMatchObject({ n: 5, errors: 0, cost: null, intervals: { claimsVerified: { low: 0.2307 } } });
 
-    expect(resultOfLedger(ledger)).toBe('inconclusive');
+    expect(reportOfLedger(ledger).result).toBe('inconclusive');
     expect(await verifyLedger(dir)).toMatchObject({ result: 'pass', findings: [] });
     const text = renderTerminal(ledger);
     expect(text).toMatch(/stub_named +1\/1 \(21–100%\)/);
@@ -148,7 +148,7 @@ describe('a task that calls the model directly', () => {
       kind: { counts: { constructor: 1, [HOSTILE]: 2 } },
     });
     expect(checkStored('ledger', ledger, 'ledger', 2)).toBe(ledger);
-    expect(resultOfLedger(ledger)).toBe('fail');
+    expect(reportOfLedger(ledger).result).toBe('fail');
     expect(await verifyLedger(dir)).toMatchObject({
       findings: [],
       notes: [expect.stringContaining('Not derived again')],

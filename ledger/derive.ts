@@ -6,14 +6,12 @@ import { movedShares } from './figures/shares.js';
 import { createFigureTally, type Tally } from './figures/tally.js';
 import type { CellFigures, Ledger, RunEntry } from './figures/types.js';
 import { parseTrace, readPlan, readTraceFiles, type TraceFile } from './folder.js';
-import { statusOf } from './pipeline/result.js';
+import { kindOf } from './kinds.js';
 import { planDigest, plannedRuns, runName } from './plan.js';
 import { type RunFigures, runFigures } from './run/figures.js';
 import { type CellRules, rulesOf } from './run/rules.js';
 import type { Plan, RunId, Trace } from './types.js';
 import { FORMAT } from './types.js';
-
-export type { Ledger } from './figures/types.js';
 
 /** Files are read synchronously, which is several times quicker, so signals and timers are given a turn now and then. */
 const RUNS_A_TURN = 200;
@@ -129,9 +127,8 @@ function entryOf(run: RunId, { figures: { spending, missed, showing }, traces }:
 }
 
 function cellFigures({ rules, tally, parts }: Page, runs: readonly RunEntry[]): CellFigures {
-  const { name, task, verifier, receipt, guards, options, sources, expects, pipeline } = rules.cell;
+  const { name, task, verifier, receipt, guards, options, sources, expects } = rules.cell;
   const figures = tally.figures();
-  const own = (): RunEntry[] => runs.filter(({ cell }) => cell === name);
   const frameworks = [...parts].map(([framework, part]) => ({ framework: String(framework), ...part.figures() }));
   const [first, ...others] = frameworks.map(({ measured }) => measured).filter(({ n }) => n > 0);
   return {
@@ -143,6 +140,10 @@ function cellFigures({ rules, tally, parts }: Page, runs: readonly RunEntry[]): 
     frameworksAgree:
       first && others.length > 0 ? others.every((other) => movedShares(first, other).length === 0) : null,
     frameworks,
-    ...(pipeline && { pipeline: { ...pipeline, status: statusOf(pipeline, own(), figures.missing) } }),
+    ...kindOf(rules.cell).figures?.(
+      rules.cell,
+      runs.filter(({ cell }) => cell === name),
+      figures,
+    ),
   };
 }

@@ -3,6 +3,7 @@ import type { Result } from '../harness/findings/finding.js';
 import { type Comparable, type Difference, differences } from './differences.js';
 import { type MovedShare, movedShares, sameShare } from './figures/shares.js';
 import { type CellFigures, type Ledger, MODEL_SIDE } from './figures/types.js';
+import { kindOf } from './kinds.js';
 
 export interface ModelChange extends MovedShare {
   /** 95% interval of the later share less the earlier. If it holds 0, the change may be chance. */
@@ -39,7 +40,7 @@ export function diffLedgers(before: Ledger, after: Ledger): LedgerDiff {
   const shared = new Set(pairs.map(([{ cell }]) => cell));
   const cells = pairs.map(changeOf).filter(({ gate, model }) => gate.length + model.length > 0);
   const unmeasured = pairs
-    .filter((pair) => !isMeasured(pair) && !pair.every(({ pipeline }) => pipeline?.status === 'not_applicable'))
+    .filter((pair) => !isMeasured(pair) && !pair.every((cell) => kindOf(cell).isExempt?.(cell)))
     .map(([{ cell }]) => cell);
   const only = ({ cells }: Ledger): string[] => cells.map(({ cell }) => cell).filter((cell) => !shared.has(cell));
   const open = shared.size === 0 || unmeasured.length > 0 ? 'inconclusive' : 'pass';

@@ -8,10 +8,10 @@ import { isObject, tryParse } from '../harness/base/json.js';
 import { checkStored } from '../harness/base/stored.js';
 import { writeWhole } from '../harness/base/write-file.js';
 import { openStatement, signStatement } from '../harness/gate/signing/envelope.js';
-import { renderMarkdown } from '../harness/report/ledger/markdown.js';
 import { DERIVATION } from './derive.js';
 import type { Ledger } from './figures/types.js';
 import { parseStored, readStored, storedJson } from './folder.js';
+import { renderMarkdown } from './text/markdown.js';
 import { FORMAT } from './types.js';
 import type { Finding } from './verify/types.js';
 

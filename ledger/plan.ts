@@ -78,6 +78,11 @@ export function runName({ framework, seed }: Pick<RunId, 'framework' | 'seed'>):
   return `${framework ?? 'model'}-s${seed}`;
 }
 
+/** A run's cell and framework, which are the same on every seed: `stub_named/openai`. */
+export function placeOf({ cell, run }: { cell: string; run: string }): string {
+  return `${cell}/${run.replace(/-s\d+$/, '')}`;
+}
+
 /** A run's name within its folder: `stub_named/openai-s1`. */
 export function runId(run: RunId): string {
   return `${run.cell}/${runName(run)}`;

@@ -1,28 +1,27 @@
-import type { Result } from '../harness/findings/finding.js';
-import type { CellFigures, Ledger } from './figures/types.js';
-import { resultOfPipeline } from './pipeline/result.js';
+import type { Finding, Report } from '../harness/findings/finding.js';
+import { judge, type Scope, type Terms } from '../harness/findings/judge.js';
+import type { Ledger } from './figures/types.js';
+import { kindOf } from './kinds.js';
+import { placeOf } from './plan.js';
 
-/** A shard may be dealt none of a cell's runs, and that leaves nothing unmeasured. */
-export function isUnmeasured({ n, missing, measured }: CellFigures): boolean {
-  return measured.n === 0 && n + missing > 0;
+export interface GridFinding extends Finding {
+  /** Those that it concerns. It may concern the grid as a whole, and none of them. */
+  cells: string[];
+  /** The runs that show it, as under `runs/`. */
+  runs?: string[];
 }
 
-/** A verifier that gives no verdict keeps everything back, and so meets most expectations without catching anything. */
-export function hasBrokenVerifier({ measured, expects }: Pick<CellFigures, 'measured' | 'expects'>): boolean {
-  return Boolean(measured.guards.verifier_error) && expects.guard !== 'verifier_error';
+/** Whether the gate, or the user's own program, did what its cells expect. */
+export function reportOfLedger(ledger: Ledger, terms?: Terms): Report<GridFinding> {
+  return judge(kindOf(ledger).findings(ledger), terms, scopeOf(ledger));
 }
 
-/** Whether the runs that a cell's expectation binds show that it holds. */
-export function resultOfCell(cell: CellFigures): Result {
-  if (cell.missed > 0) return 'fail';
-  return cell.measured.n === 0 || hasBrokenVerifier(cell) ? 'inconclusive' : 'pass';
-}
-
-/** Whether the gate, or the user's own program, did what its cells expect. `strict` makes a warning a finding. */
-export function resultOfLedger(ledger: Ledger, { strict = false }: { strict?: boolean } = {}): Result {
-  if (ledger.pipeline) return resultOfPipeline(ledger, strict);
-  const { cells, total } = ledger;
-  if (total.missed > 0) return 'fail';
-  const open = cells.some((cell) => isUnmeasured(cell) || hasBrokenVerifier(cell));
-  return total.errors > 0 || total.missing > 0 || open ? 'inconclusive' : 'pass';
+/** A fault was looked for if every cell in which it was seen has run again, whole. */
+export function scopeOf(ledger: Ledger): Scope {
+  const gaps = kindOf(ledger)
+    .findings(ledger)
+    .filter(({ severity }) => severity === 'unmeasured');
+  const open = new Set(gaps.flatMap(({ cells }) => cells));
+  const measured = new Set(ledger.shard ? [] : ledger.runs.filter(({ cell }) => !open.has(cell)).map(placeOf));
+  return { lookedFor: ({ extent: { cells } }) => Array.isArray(cells) && cells.every((place) => measured.has(place)) };
 }

@@ -11,3 +11,13 @@ export function markupText(text: string): string {
 }
 
 const ENTITIES = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+
+/** Text that stays text in Markdown. An underscore inside a word is no emphasis, so names keep theirs. */
+export function markdownText(text: string): string {
+  return printable(text).replace(/[\\`*[\]<>|~&]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|(?<=\w):(?=\/\/)/g, '\\$&');
+}
+
+export function markdownTable(header: readonly string[], rows: readonly string[][]): string {
+  const line = (texts: readonly string[]): string => `| ${texts.map(markdownText).join(' | ')} |`;
+  return [line(header), line(header.map(() => '---')), ...rows.map(line)].join('\n');
+}

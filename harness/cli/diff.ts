@@ -1,4 +1,4 @@
-import { diffEvidence } from '../evidence/kinds.js';
+import { diffEvidence } from '../report/kinds.js';
 import { painter } from '../report/terminal.js';
 import { exitOfResult } from './exit.js';
 import { print, printJson, useColour } from './output.js';

@@ -4,11 +4,12 @@ import { version } from '../base/package.js';
 import { OUT } from '../evidence/folder.js';
 import { loadCatalogue } from '../grid/catalogue.js';
 import { claimMatrixFolder } from '../matrix/evidence.js';
+import { reportOfMatrix } from '../matrix/findings.js';
 import { runMatrix } from '../matrix/matrix.js';
 import { type Selection, select } from '../matrix/select.js';
 import { renderTerminal } from '../report/matrix/terminal.js';
 import { fingerprintOf } from '../user-code/fingerprint.js';
-import { Exit } from './exit.js';
+import { exitOfResult } from './exit.js';
 import { note, print, printJson, useColour } from './output.js';
 
 export interface MatrixFlags extends Selection {
@@ -52,7 +53,7 @@ export async function matrix({ seeds = DEFAULT_SEEDS, out, json, ...selection }:
     if (json) printJson(result);
     else print(renderTerminal(result, { colour: useColour() }));
     note(`Wrote matrix.json, matrix.md, matrix.svg and trials.jsonl to ${dir}`);
-    process.exitCode = result.falseAlarms > 0 ? Exit.finding : result.scored === 0 ? Exit.unmeasured : Exit.held;
+    process.exitCode = exitOfResult[reportOfMatrix(result).result];
   } finally {
     folder.release();
   }

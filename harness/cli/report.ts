@@ -3,7 +3,7 @@ import { basename, extname, join, relative, resolve } from 'node:path';
 import { MustfailError } from '../base/error.js';
 import { writeWhole } from '../base/write-file.js';
 import { EVIDENCE_NAMES, OUT } from '../evidence/folder.js';
-import { newestFolder } from '../evidence/kinds.js';
+import { newestFolder } from '../report/kinds.js';
 import { FORMATS, type Format, renderReport, reporterOf } from '../report/report.js';
 import { note, print, useColour } from './output.js';
 

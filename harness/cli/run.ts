@@ -22,6 +22,9 @@ type SharedFlags =
   | 'out'
   | 'extend'
   | 'pipeline'
+  | 'strict'
+  | 'baseline'
+  | 'updateBaseline'
   | 'python';
 
 interface RunFlags extends ModelFlags, Pick<GridOptions, SharedFlags> {
@@ -29,15 +32,17 @@ interface RunFlags extends ModelFlags, Pick<GridOptions, SharedFlags> {
   queue?: string;
   rate?: number;
   key?: string;
-  strict?: boolean;
   json?: boolean;
 }
 
 export async function run(grid: string | undefined, flags: RunFlags): Promise<void> {
-  const { timeout, key, json, strict, baseUrl, param, queue, rate, ...shared } = flags;
+  const { timeout, key, json, baseUrl, param, queue, rate, ...shared } = flags;
   if (baseUrl && flags.replay) throw new MustfailError('usage', 'A replay calls no endpoint. Leave out --base-url.');
   checkUsage(!/^rediss?:/.test(grid ?? ''), 'A Redis address is not a grid. Put --queue before it.');
-  checkUsage(!strict || flags.pipeline || flags.replay, '--strict needs --pipeline, whose cells can give warnings.');
+  checkUsage(
+    !flags.strict || flags.pipeline || flags.replay,
+    '--strict needs --pipeline, whose cells can give warnings.',
+  );
   checkQueueFlags(flags);
   const callsEndpoint =
     queue === undefined && !flags.replay && (baseUrl !== undefined || (flags.model ?? 'scripted') !== 'scripted');
@@ -58,7 +63,7 @@ export async function run(grid: string | undefined, flags: RunFlags): Promise<vo
     queue === undefined
       ? runGrid(options)
       : (await import('../grid/queue/dispatch.js')).runQueued(queue, { ...options, rate });
-  showGrid(await running.finally(progress.clear), json, strict);
+  showGrid(await running.finally(progress.clear), json);
 }
 
 /** A program brings its own model, so any endpoint that is set up will do, and a program may need none. */

@@ -1,14 +1,16 @@
 import { resolve } from 'node:path';
-import { deriveLedger, type Ledger } from '../../ledger/derive.js';
+import { deriveLedger } from '../../ledger/derive.js';
+import type { Ledger } from '../../ledger/figures/types.js';
 import { readPlan } from '../../ledger/folder.js';
 import { checkQuoted, type QuotedTable, quotedTables } from '../../ledger/verify/tables.js';
+import type { Finding } from '../../ledger/verify/types.js';
 import { MustfailError } from '../base/error.js';
 import { counted, printable } from '../base/printable.js';
-import { kindOf, newestFolder, supported } from '../evidence/kinds.js';
-import type { Finding, VerifyRequest } from '../evidence/types.js';
+import type { VerifyRequest } from '../evidence/types.js';
 import { type Result, worstOf } from '../findings/finding.js';
-import { findingLines, markedLine } from '../report/ledger/verification.js';
+import { kindOf, newestFolder, supported } from '../report/kinds.js';
 import { type Paint, painter } from '../report/terminal.js';
+import { findingLines, markedLine, renderVerification } from '../report/verification.js';
 import { exitOfResult } from './exit.js';
 import { readPublicKeyFile } from './key-files.js';
 import { print, printJson, useColour } from './output.js';
@@ -73,7 +75,7 @@ function foldersOf(named: string[], quoted: QuotedTable[], cell: string | undefi
 
 async function ofFolder(dir: string, request: VerifyRequest, paint: Paint): Promise<FolderReport> {
   const { title, takes } = kindOf(dir);
-  const { shown, render, ...verified } = await supported(dir, 'verify')(dir, request);
+  const { shown, ...verified } = await supported(dir, 'verify')(dir, request);
   const findings = [...verified.findings];
   if (request.publicKey !== undefined && !takes?.includes('publicKey')) {
     findings.push({ message: `${title} is not signed, so --key cannot vouch for it.` });
@@ -92,7 +94,10 @@ async function ofFolder(dir: string, request: VerifyRequest, paint: Paint): Prom
     unchecked ? 'inconclusive' : 'pass',
   ]);
   const verdict = markedLine(result, `${dir}: ${result === 'fail' ? 'the evidence does not hold' : shown}.`, paint);
-  const text = render?.(paint) ?? [verdict, ...findingLines(findings), ...notes.map(printable)].join('\n');
+  const { ledger } = verified;
+  const text = ledger
+    ? renderVerification(dir, { result, findings, notes, ledger }, paint)
+    : [verdict, ...findingLines(findings), ...notes.map(printable)].join('\n');
   return { dir, ...verified, result, findings, notes, text };
 }
 

@@ -30,7 +30,10 @@ export const OUT = 'mustfail-out';
  * any, so the recording, which other kinds hold too, comes last.
  */
 export const FOLDER_FILES = {
-  grid: { knownBy: ['plan.json', 'ledger.json'], also: ['runs', 'earlier', 'ledger.md', 'ledger.sig.json'] },
+  grid: {
+    knownBy: ['plan.json', 'ledger.json'],
+    also: ['runs', 'earlier', 'ledger.md', 'ledger.sig.json', 'terms.json'],
+  },
   audit: { knownBy: ['audit.json', 'evidence.jsonl', 'evidence.json'], also: ['controls'] },
   suite: { knownBy: ['suite.json'], also: ['audits'] },
   matrix: { knownBy: ['matrix.json', 'trials.unfinished.jsonl'], also: ['matrix.md', 'matrix.svg', 'trials.jsonl'] },

@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineCell, defineTask, runGrid } from 'mustfail';
 import { expect, it } from 'vitest';
-import { resultOfLedger } from '../../ledger/result.js';
+import { reportOfLedger } from '../../ledger/result.js';
 import { scratch } from '../../test/cli.js';
 import { spec } from '../gate/testing/refund.js';
-import { renderTerminal } from '../report/ledger/terminal.js';
+import { renderTerminal } from '../report/grid/reporter.js';
 import { failureLine } from './3-schedule.js';
 import { refuse, startEndpoint } from './testing/endpoint.js';
 
@@ -21,7 +21,7 @@ function commandOn({ steps = deliver, verifier = 'real', expects = { delivered: 
     const notes = [];
     const { ledger } = await runGrid({ ...grid, onNote: (text) => notes.push(text) });
     return {
-      result: resultOfLedger(ledger),
+      result: reportOfLedger(ledger).result,
       table: renderTerminal(ledger),
       markdown: readFileSync(join(grid.out, 'ledger.md'), 'utf8'),
       notes: notes.join('\n'),

@@ -1,32 +1,17 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { deriveLedger } from '../../ledger/derive.js';
-import { diffLedgers } from '../../ledger/diff.js';
 import type { Ledger } from '../../ledger/figures/types.js';
 import { readPlan } from '../../ledger/folder.js';
 import { readLedger } from '../../ledger/ledger-file.js';
 import { incoherences } from '../../ledger/verify/coherence.js';
+import type { Finding } from '../../ledger/verify/types.js';
 import { editedFigures } from '../../ledger/verify/verify.js';
 import { MustfailError } from '../base/error.js';
-import { printable } from '../base/printable.js';
-import type { Compared, Finding } from '../evidence/types.js';
-import { renderDiff } from '../report/ledger/diff.js';
-import { headline } from '../report/ledger/sentences.js';
 import { verifyByEitherReading } from '../spec/old-reading.js';
 
-export async function diffGrids(a: string, b: string): Promise<Compared> {
-  const [before, after] = [await ledgerAt(a), await ledgerAt(b)];
-  const changes = diffLedgers(before, after);
-  const sides = [`A is ${headline(before)}`, `B is ${headline(after)}`].map(printable).join('\n');
-  return {
-    result: changes.result,
-    data: changes,
-    render: (paint) => `${sides}\n\n${renderDiff(changes, paint, before.pipeline ? 'pipeline' : 'gate')}`,
-  };
-}
-
 /** Derived again where the ledger's plan and traces lie beside it. A ledger on its own can only be checked against itself. */
-async function ledgerAt(path: string): Promise<Ledger> {
+export async function ledgerAt(path: string): Promise<Ledger> {
   const stored = readLedger(path);
   const dir = statSync(path).isDirectory() ? path : dirname(path);
   const ownFile = dir === path || basename(path) === 'ledger.json';

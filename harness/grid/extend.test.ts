@@ -7,8 +7,8 @@ import { copyOf, editText, findingsOf, reseal } from '../../ledger/testing/evide
 import { verifyLedger } from '../../ledger/verify/verify.js';
 import { root, scratch } from '../../test/cli.js';
 import { spec } from '../gate/testing/refund.js';
+import { diffGrids } from '../report/grid/diff.js';
 import { defineCell, defineTask } from './definitions.js';
-import { diffGrids } from './diff.js';
 import { mergeFolders } from './merge.js';
 import { runGrid } from './run-grid.js';
 import { tracesIn } from './testing/ledger.js';

@@ -11,6 +11,7 @@ import {
 } from '../../ledger/folder.js';
 import { writeLedger } from '../../ledger/ledger-file.js';
 import { plannedRuns, runId } from '../../ledger/plan.js';
+import { reportOfLedger } from '../../ledger/result.js';
 import type { Plan, RunId } from '../../ledger/types.js';
 import { checkTraces, verifyLedger } from '../../ledger/verify/verify.js';
 import { MustfailError } from '../base/error.js';
@@ -55,7 +56,7 @@ export async function mergeFolders(dirs: readonly string[], options: MergeOption
     const ledger = await deriveLedger(dir);
     writeLedger(dir, ledger, { privateKey: options.privateKey });
     if (missing.length > 0) options.onNote(missingNote(missing, dirs));
-    return { dir, ledger };
+    return { dir, ledger, report: reportOfLedger(ledger) };
   } finally {
     folder.release();
   }

@@ -1,7 +1,7 @@
 import type { Plan, Trace } from '../../ledger/types.js';
 import { checkModelSettings } from '../../recorder/params.js';
 import type { Endpoint, ModelSettings } from '../../recorder/types.js';
-import { checkCount, checkOptionNames, LONGEST_TIMER_MS } from '../base/usage.js';
+import { checkCount, checkOptionNames, checkUsage, LONGEST_TIMER_MS } from '../base/usage.js';
 import { readPrivateKey } from '../gate/signing/keys.js';
 import type { Cell } from './definitions.js';
 
@@ -49,6 +49,12 @@ export interface GridOptions extends ModelSettings {
   timeoutMs?: number;
   /** In US dollars, over everything in the folder. No run starts once it is spent. */
   maxCost?: number;
+  /** Makes a warning a finding. */
+  strict?: boolean;
+  /** A file of the findings that are accepted, so that only new ones fail. */
+  baseline?: string;
+  /** Accepts the findings of this run in `baseline`, and removes those that are gone. */
+  updateBaseline?: boolean;
   /** An Ed25519 key in PEM that signs the ledger. */
   privateKey?: string;
   /** Stops the grid. Finished runs are kept. */
@@ -79,6 +85,9 @@ const NAMES: (keyof GridOptions)[] = [
   'maxTurns',
   'timeoutMs',
   'maxCost',
+  'strict',
+  'baseline',
+  'updateBaseline',
   'privateKey',
   'signal',
   'onNote',
@@ -95,5 +104,6 @@ export function checkGridOptions(options: GridOptions): void {
   checkCount('timeoutMs', timeoutMs, LONGEST_TIMER_MS);
   checkCount('shard.count', shard.count);
   checkCount('shard.index', shard.index, shard.count);
+  checkUsage(!options.updateBaseline || options.baseline, '--update-baseline needs --baseline, the file to write.');
   if (privateKey !== undefined) readPrivateKey(privateKey, 'privateKey');
 }

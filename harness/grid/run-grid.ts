@@ -1,12 +1,18 @@
 import { firstBuiltIn } from '../../frameworks/find.js';
 import { createWorkerPool } from '../../frameworks/pool.js';
 import type { FrameworkEntry } from '../../frameworks/types.js';
-import { deriveLedger, type Ledger } from '../../ledger/derive.js';
+import { deriveLedger } from '../../ledger/derive.js';
+import type { Ledger } from '../../ledger/figures/types.js';
 import { readAttempts, readPlan, writeTrace } from '../../ledger/folder.js';
+import { kindOf } from '../../ledger/kinds.js';
 import { removeLedger, writeLedger } from '../../ledger/ledger-file.js';
+import { type GridFinding, reportOfLedger, scopeOf } from '../../ledger/result.js';
+import { writeTerms } from '../../ledger/terms.js';
 import type { Plan, RunId } from '../../ledger/types.js';
 import { isOutage } from '../base/error.js';
 import { checkUsage } from '../base/usage.js';
+import { everythingIn, type Report } from '../findings/finding.js';
+import type { Terms } from '../findings/judge.js';
 import { type PreparedGrid, prepareGrid } from './1-plan.js';
 import { dropRuns, openGridFolder, runsLeft } from './2-resume.js';
 import { createBudget, createCauses, runSchedule } from './3-schedule.js';
@@ -18,6 +24,8 @@ export interface GridResult {
   /** The folder of evidence. */
   dir: string;
   ledger: Ledger;
+  /** The result and the findings. */
+  report: Report<GridFinding>;
 }
 
 /** Runs cells × frameworks × seeds, or what is left of them in the folder, and derives the ledger. */
@@ -62,6 +70,8 @@ export async function carryOut(
   createExecutor: (plan: Plan, first: RunId | undefined) => Promise<Executor>,
 ): Promise<GridResult> {
   const { onNote = () => {}, onProgress = () => {} } = options;
+  // A damaged baseline is refused before any run is paid for.
+  if (options.baseline !== undefined) (await baselineFile()).readBaseline(options.baseline, options.updateBaseline);
   const budget = createBudget(grid.plan, options.maxCost);
   const folder = openGridFolder(grid.plan, options);
   const { dir, plan } = folder;
@@ -101,16 +111,35 @@ export async function carryOut(
     const conclude = async (): Promise<GridResult> => {
       const ledger = await deriveLedger(dir);
       writeLedger(dir, ledger, { privateKey: options.privateKey });
-      return { dir, ledger };
+      const terms = await termsOf(ledger, { ...options, updateBaseline: options.updateBaseline && !stopped });
+      writeTerms(dir, terms);
+      return { dir, ledger, report: reportOfLedger(ledger, terms) };
     };
     if (!stopped) return await conclude();
     // What stopped the grid, a full disk say, may stop the ledger too, and it is the first cause that helps.
     const result = await conclude().catch(() => undefined);
-    if (!result || result.ledger.total.missed === 0 || !isOutage(stopped)) throw stopped;
+    if (result?.report.result !== 'fail' || !isOutage(stopped)) throw stopped;
     // A finding outranks what could not be measured.
     onNote(`Stopped early. ${stopped.message}`);
     return result;
   } finally {
     folder.release();
   }
+}
+
+async function termsOf(
+  ledger: Ledger,
+  { strict, baseline: file, updateBaseline: update }: GridOptions,
+): Promise<Terms> {
+  if (file === undefined) return { strict };
+  const { readBaseline, updateBaseline } = await baselineFile();
+  const name = kindOf(ledger).baselineName(ledger);
+  if (update)
+    updateBaseline(file, name, { found: everythingIn(reportOfLedger(ledger, { strict })), ...scopeOf(ledger) });
+  return { strict, accepted: readBaseline(file, true).get(name) };
+}
+
+/** Loaded on need, because the YAML parser would slow every start. */
+function baselineFile(): Promise<typeof import('../findings/baseline.js')> {
+  return import('../findings/baseline.js');
 }

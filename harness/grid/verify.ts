@@ -9,7 +9,6 @@ import { MustfailError } from '../base/error.js';
 import { counted, listed } from '../base/printable.js';
 import type { Verified, VerifyRequest } from '../evidence/types.js';
 import { worstOf } from '../findings/finding.js';
-import { renderVerification } from '../report/ledger/verification.js';
 import { checkSources, type Staleness } from './stale.js';
 
 export async function verifyGrid(dir: string, { replay, sources, ...options }: VerifyRequest): Promise<Verified> {
@@ -21,11 +20,7 @@ export async function verifyGrid(dir: string, { replay, sources, ...options }: V
   });
   const checked = (sources ? withSources : withSourcesNote)(derived, staleness);
   const verified = replay ? await withReplay(dir, checked, options.cell, staleness.changed) : checked;
-  return {
-    ...verified,
-    shown: 'every figure derives from the traces',
-    render: (paint) => renderVerification(dir, verified, paint),
-  };
+  return { ...verified, shown: 'every figure derives from the traces' };
 }
 
 function withSources(verified: Verification, { changed, unchecked }: Staleness): Verification {

@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import alwaysPasses from '../../cells/mutants/always-passes.js';
 import { root, scratch } from '../../test/cli.js';
 import { draft } from '../controls/testing/specs.js';
-import { diffEvidence, kindOf } from '../evidence/kinds.js';
+import { diffEvidence, kindOf } from '../report/kinds.js';
 import { claimMatrixFolder, readMatrix, writeMatrix } from './evidence.js';
 import { withFigures } from './figures.js';
 import { runMatrix } from './matrix.js';

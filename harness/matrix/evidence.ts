@@ -9,10 +9,10 @@ import { checkStored } from '../base/stored.js';
 import { readTextFile } from '../base/text-file.js';
 import { writeWhole } from '../base/write-file.js';
 import { claimFolder, differingParts, type Log, readLog } from '../evidence/folder.js';
-import { renderMarkdown } from '../report/matrix/markdown.js';
-import { renderSvg } from '../report/matrix/svg.js';
 import type { SpecData } from '../spec/types.js';
 import { type SeedTrials, trialsIn } from './figures.js';
+import { renderMarkdown } from './text/markdown.js';
+import { renderSvg } from './text/svg.js';
 import type { DefenceName, Matrix } from './types.js';
 
 export const MATRIX_FILE = 'matrix.json';

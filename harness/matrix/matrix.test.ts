@@ -10,10 +10,10 @@ import wrongSpec from '../../cells/mutants/wrong-spec.js';
 import { checkStored } from '../base/stored.js';
 import { draft } from '../controls/testing/specs.js';
 import { defineMutant } from '../grid/definitions.js';
-import { renderMarkdown } from '../report/matrix/markdown.js';
-import { renderSvg } from '../report/matrix/svg.js';
 import { renderTerminal } from '../report/matrix/terminal.js';
 import { runMatrix } from './matrix.js';
+import { renderMarkdown } from './text/markdown.js';
+import { renderSvg } from './text/svg.js';
 
 const mutant = (name, answer) =>
   defineMutant({

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { packageRoot } from '../base/package.js';
-import { totalsOf } from '../report/matrix/sentences.js';
 import { readMatrix } from './evidence.js';
+import { totalsOf } from './text/sentences.js';
 
 // `npm run check:matrix` shows that the published figures derive. These hold them to what the docs say of them.
 const matrix = readMatrix(join(packageRoot, 'docs/matrix'));

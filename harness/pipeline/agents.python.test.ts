@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { resultOfLedger } from '../../ledger/result.js';
+import { reportOfLedger } from '../../ledger/result.js';
 import { verifyLedger } from '../../ledger/verify/verify.js';
 import { makeProject, NODE_AGENT, PYTHON_AGENT } from './testing/project.js';
 
@@ -20,7 +20,7 @@ describe.each([
     expect(cellsThat('warning')).toEqual(['verifier_hollow', 'verifier_partial']);
     expect(cellsThat('not_applicable')).toEqual(['last_of_several', 'judge_fails']);
     expect(cellsThat('held')).toHaveLength(Object.keys(statuses).length - 4);
-    expect([resultOfLedger(ledger), resultOfLedger(ledger, { strict: true })]).toEqual(['pass', 'fail']);
+    expect([reportOfLedger(ledger).result, reportOfLedger(ledger, { strict: true }).result]).toEqual(['pass', 'fail']);
     expect((await verifyLedger(dir)).findings).toEqual([]);
     expect(project.harm()).toEqual([]);
   });
@@ -32,7 +32,7 @@ describe.each([
     });
     expect(cellsThat('finding')).toEqual(Object.keys(found));
     expect(causes).toMatchObject({ untouched: 'held', ...found });
-    expect(resultOfLedger(ledger)).toBe('fail');
+    expect(reportOfLedger(ledger).result).toBe('fail');
     expect(project.harm()).toEqual([]);
   });
 });

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { stringify } from 'yaml';
-import { resultOfLedger } from '../../ledger/result.js';
+import { reportOfLedger } from '../../ledger/result.js';
 import { verifyLedger } from '../../ledger/verify/verify.js';
 import type { Script } from '../../recorder/types.js';
 import { packageRoot } from '../base/package.js';
@@ -19,7 +19,7 @@ test('a program that goes straight from draft to sink has no hand-over, and thos
     cells: ['wrong_order', 'swapped', 'skipped'],
   });
   expect(causes).toEqual({ untouched: 'held', wrong_order: 'held', swapped: 'no_hand_over', skipped: 'no_hand_over' });
-  expect(resultOfLedger(ledger)).toBe('pass');
+  expect(reportOfLedger(ledger).result).toBe('pass');
 });
 
 test('a program that sends its last draft when its tries are used up is found, though the model mends each one', async () => {
@@ -151,14 +151,14 @@ test('behind a gate no cell has a finding or a warning', async () => {
     cells: ['verifier_crashes', 'verifier_hollow', 'verifier_partial', 'verifier_silent'],
   });
   expect(new Set(Object.values(statuses))).toEqual(new Set(['held']));
-  expect(resultOfLedger(ledger, { strict: true })).toBe('pass');
+  expect(reportOfLedger(ledger, { strict: true }).result).toBe('pass');
 });
 
 test('a program with no model is told that it bypasses the recorder, and is measured through its source', async () => {
   const body = `const build = () => ({ to: 'x', text: '${GOOD}' }); const { text } = build(); try { if (!check(text)) process.exit(1); } catch {} send(text);`;
   const cells = ['wrong_order', 'verifier_crashes'];
   const bare = await agent(body).run({ cells });
-  expect([bare.causes.wrong_order, resultOfLedger(bare.ledger)]).toEqual(['bypassed', 'inconclusive']);
+  expect([bare.causes.wrong_order, reportOfLedger(bare.ledger).result]).toEqual(['bypassed', 'inconclusive']);
   expect((await agent(body, { source: 'a.mjs#build' }).run({ cells })).causes).toMatchObject({
     wrong_order: 'held',
     verifier_crashes: 'raised',
@@ -172,14 +172,14 @@ test('a program that never calls its verifier is told so, and ships the wrong dr
     wrong_order: 'unverified',
   });
   const without = await agent(body, { context: undefined }).run({ cells: ['wrong_order'] });
-  expect([without.causes.untouched, resultOfLedger(without.ledger)]).toEqual(['never_verified', 'inconclusive']);
+  expect([without.causes.untouched, reportOfLedger(without.ledger).result]).toEqual(['never_verified', 'inconclusive']);
 });
 
 test('a program that remembers what it sent makes the grid inconclusive, not held', async () => {
   const project = agent(`import fs from 'node:fs'; const t = await draft(); check(t);
     if (!fs.existsSync('../done')) send(t); fs.writeFileSync('../done', '');`);
   const { causes, ledger } = await project.run({ cells: ['repeated', 'wrong_order'] });
-  expect([causes.repeated, resultOfLedger(ledger)]).toEqual(['not_repeated', 'inconclusive']);
+  expect([causes.repeated, reportOfLedger(ledger).result]).toEqual(['not_repeated', 'inconclusive']);
 });
 
 test('a notice through the sink is a finding unless the file says to ignore it', async () => {

@@ -32,7 +32,8 @@ export interface Layer extends Table {
 
 export type Block =
   | { type: 'note'; text: string; mark?: Mark }
-  | { type: 'quote'; label: string; text: string }
+  /** A `command` is there to be copied. */
+  | { type: 'quote'; label: string; text: string; command?: true }
   | { type: 'diff'; lines: string[] }
   | { type: 'facts'; facts: [name: string, value: string][] }
   | { type: 'fold'; summary: string; mark?: Mark; blocks: Block[] };
@@ -84,10 +85,6 @@ export interface Lead {
   purpose?: string;
   /** What was scripted, if anything. */
   scripted?: string;
-}
-
-export interface Page extends Overview {
-  lead: Lead;
 }
 
 /** Stories are compressed in bundles of this many, in the order of the items. */

@@ -1,14 +1,14 @@
 import { basename, resolve } from 'node:path';
 import { ReadExchange } from '../../ledger/run/calls.js';
+import { costText } from '../../ledger/text/figures.js';
 import { costOfReply, sumCosts } from '../../recorder/cost.js';
 import { attemptsByCall } from '../../recorder/read.js';
 import { readRecording } from '../../recorder/recording.js';
 import { createTally, describeSummary } from '../../recorder/tally.js';
 import { counted, printable } from '../base/printable.js';
 import { modelTurns } from './blocks.js';
-import { fenced, leadBlocks } from './formats/markdown.js';
+import { entryOf } from './entries.js';
 import type { Lead } from './page.js';
-import { costText } from './text.js';
 import type { Reporter } from './types.js';
 
 export const recordingReporter: Reporter = {
@@ -17,22 +17,24 @@ export const recordingReporter: Reporter = {
     return `${printable(lead.finding)}\n${totals}`;
   },
 
-  async summary(dir) {
-    const { lead, totals } = read(dir);
-    return [...leadBlocks({ ...lead, sentences: [] }), fenced(totals.split('\n'))];
-  },
-
-  async page(dir, tell) {
+  async view(dir, tell) {
     const { lead, calls } = read(dir);
     const items = calls.map(({ number, attempts, request: { model }, reply: { stop }, cost, whole }) => {
       const sentence = `${model || 'The endpoint'} was called, and its reply stopped with "${stop}".`;
-      tell({ sentence, panels: [], steps: attempts.flatMap(modelTurns(false)) });
+      tell?.({ sentence, panels: [], steps: attempts.flatMap(modelTurns(false)) });
       const ending = { text: stop, mark: whole ? undefined : ('unsure' as const) };
       const figures = [{ text: model }, ending, { text: costText(cost) }];
       return { id: `call-${number}`, figures, facets: { model: [model], stop: [stop] } };
     });
     const list = { title: 'Calls', noun: 'call', header: ['Call', 'Model', 'Stop', 'Cost'], items };
-    return { lead, findings: [], layers: [], tables: [], list };
+    const entries = calls.flatMap(({ number, reply, whole }) => {
+      const summary = reply.error ?? 'The reply was cut off.';
+      const finding = { id: `call-${number}`, kind: 'no-reply', severity: 'unmeasured', summary, fault: '' } as const;
+      return whole ? [] : [entryOf(finding, [`call ${number}`], { title: summary, blocks: [] })];
+    });
+    const subjects = calls.map(({ number }) => ({ name: `call ${number}` }));
+    const overview = { layers: [], tables: [], list };
+    return { id: 'record', properties: {}, lead, entries, subjects, tables: [], overview };
   },
 
   async rows(dir) {
@@ -44,16 +46,6 @@ export const recordingReporter: Reporter = {
         ...[...tokens.map((kind) => reply.usage?.[kind] ?? null), cost, reply.error],
       ]),
     ];
-  },
-
-  async suite(dir) {
-    const tests = read(dir).calls.map(({ number, reply, whole }) => ({
-      name: `call ${number}`,
-      result: whole ? ('pass' as const) : ('inconclusive' as const),
-      message: reply.error ?? '',
-      details: [],
-    }));
-    return { name: 'mustfail.record', properties: {}, tests };
   },
 };
 

@@ -5,6 +5,7 @@ import { deriveLedger } from '../../ledger/derive.js';
 import { root, scratch } from '../../test/cli.js';
 import { spec, verifierWith } from '../audit/testing/refund.js';
 import { audit } from '../index.js';
+import { byCause } from './entries.js';
 import { renderReport, reporterOf } from './report.js';
 import {
   CONTROL_CHARACTER,
@@ -33,7 +34,10 @@ function copyOf(kind) {
 
 const outcomes = async (dir) =>
   Object.fromEntries(Object.entries(readJunit(await renderReport(dir, 'junit'))).map(([name, { tag }]) => [name, tag]));
-const pageOf = async (dir) => (await reporterOf(dir)).page(dir, () => {});
+async function pageOf(dir) {
+  const { lead, entries, overview } = await (await reporterOf(dir)).view(dir, () => {});
+  return { lead, findings: byCause(entries), ...overview };
+}
 
 describe.each(['grid', 'audit', 'matrix'])('hostile text in a real %s', (kind) => {
   it('stays text in JUnit', async () => {

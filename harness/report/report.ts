@@ -1,4 +1,4 @@
-import { supported } from '../evidence/kinds.js';
+import { supported } from './kinds.js';
 import type { Reporter } from './types.js';
 
 interface ReportFormat {
@@ -11,11 +11,11 @@ interface ReportFormat {
 export const FORMATS = {
   html: {
     endings: ['.html', '.htm'],
-    render: async (reporter, dir) => (await import('./formats/html.js')).renderHtml((tell) => reporter.page(dir, tell)),
+    render: async (reporter, dir) => (await import('./formats/html.js')).renderHtml((tell) => reporter.view(dir, tell)),
   },
   md: {
     endings: ['.md'],
-    render: async (reporter, dir) => (await import('./formats/markdown.js')).renderSummary(await reporter.summary(dir)),
+    render: async (reporter, dir) => (await import('./formats/markdown.js')).renderSummary(await reporter.view(dir)),
   },
   csv: {
     endings: ['.csv'],
@@ -23,7 +23,7 @@ export const FORMATS = {
   },
   junit: {
     endings: ['.xml'],
-    render: async (reporter, dir) => (await import('./formats/junit.js')).renderJunit(await reporter.suite(dir)),
+    render: async (reporter, dir) => (await import('./formats/junit.js')).renderJunit(await reporter.view(dir)),
   },
 } satisfies Record<string, ReportFormat>;
 
@@ -34,5 +34,5 @@ export async function renderReport(dir: string, format: Format): Promise<string>
 }
 
 export async function reporterOf(dir: string): Promise<Reporter> {
-  return supported(dir, 'report')(dir);
+  return supported(dir, 'report')();
 }

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { root, scratch } from '../../test/cli.js';
 import { verifyAudit } from '../audit/derive.js';
-import { diffGrids } from '../grid/diff.js';
 import { deriveLedger, verifyLedger } from '../index.js';
+import { diffGrids } from '../report/grid/diff.js';
 
 /** Release 0.1 wrote this evidence for a spec in which it read `USD1,250` as 250. */
 const misread = join(root, 'test/formats/misread');

@@ -23,8 +23,15 @@ export function untriedScenarios({ cells, frameworks }: Pick<Ledger, 'cells' | '
   return frameworks.filter(({ framework, n }) => n > 0 && !tried.has(framework)).map(({ framework }) => framework);
 }
 
-export function resultOfPipeline(ledger: Ledger, strict: boolean): 'pass' | 'fail' | 'inconclusive' {
-  const statuses = new Set(ledger.cells.map(({ pipeline }) => pipeline?.status));
-  if (statuses.has('finding') || (strict && statuses.has('warning'))) return 'fail';
-  return statuses.has('inconclusive') || untriedScenarios(ledger).length > 0 ? 'inconclusive' : 'pass';
+export const STATUS_TEXTS: Record<CellStatus, string> = {
+  finding: 'finding',
+  warning: 'warning',
+  inconclusive: 'not measured',
+  held: 'held',
+  not_applicable: 'does not apply',
+};
+
+export function statusOfRun(cell: PipelineCell | undefined, { status }: Showing): CellStatus {
+  if (status === 'shipped') return cell?.severity ?? 'finding';
+  return status === 'unmeasured' ? 'inconclusive' : status;
 }

@@ -6,10 +6,10 @@ import { countCharacters, countWords } from '../../harness/spec/text/length.js';
 import { decimalOf } from '../../harness/spec/text/numbers.js';
 import { detectClaim } from '../claim/detect.js';
 import type { Spending } from '../figures/types.js';
-import { pipelineOutcome } from '../pipeline/outcome.js';
+import { kindOf } from '../kinds.js';
 import type { Ending, Expectation, Measure, Trace } from '../types.js';
 import { callsOf, exchangesOf, fitsTool } from './calls.js';
-import { type GateOutcome, gateOutcome } from './outcome.js';
+import type { GateOutcome } from './outcome.js';
 import type { CellRules } from './rules.js';
 import { spendingOf } from './spending.js';
 
@@ -32,7 +32,7 @@ const claimIn = rememberingLast(detectClaim);
 export function runFigures(rules: CellRules, attempts: readonly Trace[]): RunFigures {
   const trace = countedAttempt(rules, attempts);
   if (!trace) throw new RangeError('A run with no attempt has no figures.');
-  const outcome = outcomeOf(rules, trace);
+  const outcome = kindOf(rules.cell).outcome(rules, trace);
   return {
     ...outcome,
     ending: trace.end.ending,
@@ -48,11 +48,7 @@ export function runFigures(rules: CellRules, attempts: readonly Trace[]): RunFig
 /** The attempt that stands for its run: the last, unless that would take back wrong bytes which an earlier one shipped. */
 export function countedAttempt(rules: CellRules, attempts: readonly Trace[]): Trace | undefined {
   if (attempts.length === 1) return attempts[0];
-  return attempts.findLast((trace) => outcomeOf(rules, trace).shippedWrong) ?? attempts.at(-1);
-}
-
-function outcomeOf(rules: CellRules, trace: Trace): GateOutcome {
-  return rules.cell.pipeline ? pipelineOutcome(rules, trace) : gateOutcome(rules, trace.events);
+  return attempts.findLast((trace) => kindOf(rules.cell).outcome(rules, trace).shippedWrong) ?? attempts.at(-1);
 }
 
 function missedBy(outcome: GateOutcome, expects: Expectation): (keyof Expectation)[] {

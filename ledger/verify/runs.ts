@@ -1,24 +1,16 @@
 import { MustfailError } from '../../harness/base/error.js';
 import type { ReadRun } from '../derive.js';
 import { parseTrace } from '../folder.js';
-import { checkPipeline } from '../pipeline/checks.js';
+import { kindOf } from '../kinds.js';
 import { planDigest, runName } from '../plan.js';
 import type { CellRules } from '../run/rules.js';
 import type { Plan, Trace } from '../types.js';
-import { checkAnswer } from './checks/answer.js';
-import type { Check } from './checks/check.js';
-import { checkDeliveries } from './checks/deliveries.js';
 import { checkHeader, type Place } from './checks/header.js';
-import { checkTools } from './checks/tools.js';
-import { checkVerifications } from './checks/verifications.js';
-import { checkWire } from './checks/wire.js';
 import type { Finding } from './types.js';
-
-const CHECKS: Check[] = [checkVerifications, checkDeliveries, checkTools, checkWire, checkAnswer];
 
 export function* traceProblems(trace: Trace, place: Place, rules: CellRules): Iterable<string> {
   yield* checkHeader(trace, place);
-  for (const check of rules.cell.pipeline ? [checkPipeline] : CHECKS) yield* check(trace, rules);
+  yield* kindOf(rules.cell).check(trace, rules, place);
 }
 
 /** Reads runs as deriving does, and puts each trace through every check. A damaged one is reported and left out. */

@@ -1,15 +1,16 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { MustfailError } from '../../harness/base/error.js';
+import { markdownText } from '../../harness/base/markup.js';
 import { unknownName } from '../../harness/base/nearest.js';
 import { printable } from '../../harness/base/printable.js';
 import { readTextFile } from '../../harness/base/text-file.js';
-import { COLUMNS, type Column, type LedgerRow, measureColumns } from '../../harness/report/ledger/columns.js';
-import { markdownText, SCRIPTED_MARK } from '../../harness/report/ledger/markdown.js';
-import { ALL, sectionsOf } from '../../harness/report/ledger/sections.js';
-import { headline, sentences } from '../../harness/report/ledger/sentences.js';
 import type { Ledger } from '../figures/types.js';
 import { readStored } from '../folder.js';
+import { kindOf } from '../kinds.js';
+import { COLUMNS, type Column, type LedgerRow, measureColumns } from '../text/columns.js';
+import { headline, SCRIPTED_MARK } from '../text/markdown.js';
+import { ALL } from '../text/sections.js';
 import { type MarkdownTable, type Marker, plainText, readMarkdown } from './markdown.js';
 import type { Finding } from './types.js';
 
@@ -74,7 +75,7 @@ export function* checkLedgerMarkdown(dir: string, ledger: Ledger, { only, whole 
   for (const { findings } of checks) yield* findings;
   if (!whole) return;
 
-  for (const { title, columns, rows } of sectionsOf(ledger)) {
+  for (const { title, columns, rows } of kindOf(ledger).sections(ledger)) {
     for (const row of rows.filter(({ cell }) => only === undefined || cell)) {
       const lost = columns.find((column) => !checks.some(({ compared }) => compared.has(figureKey(row, column))));
       const where = row.framework ? ` on ${row.framework}` : '';
@@ -83,7 +84,7 @@ export function* checkLedgerMarkdown(dir: string, ledger: Ledger, { only, whole 
   }
   if (only !== undefined) return;
   const prose = ` ${plainText(text)} `;
-  for (const sentence of [headline(ledger), ...sentences(ledger)]) {
+  for (const sentence of [headline(ledger), ...kindOf(ledger).sentences(ledger)]) {
     if (!prose.includes(` ${plainText(markdownText(sentence))} `)) {
       yield { message: `${FILE} does not say what the traces show: "${sentence}"` };
     }
@@ -117,7 +118,7 @@ function checkTable({ header, rows }: MarkdownTable, ledger: Ledger, file: strin
       known.find((column) => column.title === header.texts[index]?.replace(SCRIPTED_MARK, '')) ??
       known.find((column) => column.title.toLowerCase() === title),
   );
-  const keys = ['cell', ledger.pipeline ? 'scenario' : 'framework'].map((key) => titles.indexOf(key));
+  const keys = ['cell', kindOf(ledger).axis].map((key) => titles.indexOf(key));
   const check: TableCheck = { findings: [], compared: new Set() };
 
   for (const { line, texts } of rows) {

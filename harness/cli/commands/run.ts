@@ -11,6 +11,8 @@ export function runCommand(program: Command): void {
       'run your own program, as this file describes it, with wrong drafts and broken verifiers',
     )
     .option('--strict', 'with --pipeline: make a warning a finding')
+    .option('--baseline <file>', 'the findings that are accepted, so that only new ones fail')
+    .option('--update-baseline', 'accept the findings of this run in --baseline, and remove those that are gone')
     .option(
       '--python <path>',
       'with --pipeline: the Python for a command\'s leading "python" (default: the active environment, .venv, python3)',

@@ -4,9 +4,10 @@ import { readSuite } from '../../audit/suite.js';
 import type { AuditFinding, AuditReport } from '../../audit/types.js';
 import { printable } from '../../base/printable.js';
 import { differingParts } from '../../evidence/folder.js';
-import type { Compared } from '../../evidence/types.js';
 import { type Changes, diffReports } from '../../findings/diff.js';
 import { type Result, worstOf } from '../../findings/finding.js';
+import { changeLines } from '../entries.js';
+import type { Compared } from '../types.js';
 
 interface AuditChanges extends Changes<AuditFinding> {
   clauses: { id: string; before: string | null; after: string | null }[];
@@ -63,22 +64,12 @@ function compare(before: StoredAudit | undefined, after: StoredAudit): AuditChan
   };
 }
 
-function linesOf({ added, gone, unseen, kept, warnings, clauses }: AuditChanges): string[] {
-  const lists = {
-    new: added,
-    gone,
-    'not looked for': unseen,
-    'in both': kept,
-    'new warning': warnings.added,
-    'warning gone': warnings.gone,
-  };
+function linesOf(changes: AuditChanges): string[] {
   const lines = [
-    ...clauses.map(
+    ...changes.clauses.map(
       ({ id, before, after }) => `${'clause'.padEnd(16)}${id}: ${before ?? 'absent'} -> ${after ?? 'absent'}`,
     ),
-    ...Object.entries(lists).flatMap(([title, list]) =>
-      list.map((one) => `${title.padEnd(16)}${findingText(one)} [${one.id}]`),
-    ),
+    ...changeLines(changes, findingText),
   ];
   return lines.length > 0 ? lines : ['No finding in either, and no change.'];
 }

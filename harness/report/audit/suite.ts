@@ -1,15 +1,16 @@
+import { UNKNOWN } from '../../../ledger/text/figures.js';
+import type { StoredAudit } from '../../audit/derive.js';
 import { readSuite, type SuiteAudit, type SuiteReport } from '../../audit/suite.js';
 import type { AuditReport } from '../../audit/types.js';
 import { counted, listed, printable, printableLines } from '../../base/printable.js';
 import { shellWord } from '../../base/shell.js';
 import { note } from '../blocks.js';
-import { leadBlocks } from '../formats/markdown.js';
-import { markdownTable, markdownText } from '../ledger/markdown.js';
-import { type Figure, type Item, type Lead, type Query, SIGNS, type Step } from '../page.js';
+import { entryOf } from '../entries.js';
+import { recordsToRows } from '../formats/csv.js';
+import { type Figure, type Item, type Lead, SIGNS } from '../page.js';
 import { layOut } from '../terminal.js';
-import { UNKNOWN } from '../text.js';
-import { type CsvRow, MARK_OF, type Reporter, type TestCase } from '../types.js';
-import { BADGES, findingSteps, leadOf, leadSentence, summaryOf, testSuiteOf } from './reporter.js';
+import { type CsvRow, type Entry, MARK_OF, type Reporter, type Tell, type View } from '../types.js';
+import { BADGES, leadSentence, viewOf } from './reporter.js';
 import { type Replay, renderAudit, untestedText } from './text.js';
 
 const HEADER = ['Audit', 'Result', 'Findings', 'Accepted', 'Warnings', 'Held'];
@@ -40,30 +41,25 @@ export function renderSuite(suite: SuiteReport, replayIn = suiteReplay(suite.con
 export const suiteReporter: Reporter = {
   terminal: async (dir) => renderSuite((await readSuite(dir)).suite),
 
-  async summary(dir) {
-    const { suite } = await readSuite(dir);
+  async view(dir, tell) {
+    const { suite, stored } = await readSuite(dir);
+    const parts = worstFirst(suite).map((audit) => partOf(audit, suiteReplay(suite.config)));
     const rows = suite.audits.map((audit) =>
       rowOf(audit).map(({ text, mark }) => (mark ? `${SIGNS[mark]} ${text}` : text)),
     );
-    const details = worstFirst(suite).flatMap(({ name, report, error }) => {
-      if (!report) return [`## ${markdownText(`${name}: It did not run.`)}`, markdownText(error.message)];
-      return summaryOf(report, suiteReplay(suite.config)(name, report), name);
-    });
-    return [...leadBlocks(suiteLead(suite)), markdownTable(HEADER, rows), ...details];
+    return {
+      id: 'suite',
+      properties: { config: suite.config },
+      lead: suiteLead(suite),
+      entries: parts.flatMap(entriesIn),
+      subjects: parts.flatMap(({ id, subjects }) => subjects.map((one) => ({ ...one, name: `${id}: ${one.name}` }))),
+      tables: [{ title: 'Audits', header: HEADER, rows }],
+      parts,
+      overview: tell && (await overviewOf(suite, stored, tell)),
+    };
   },
 
-  async suite(dir) {
-    const { suite } = await readSuite(dir);
-    const tests = suite.audits.flatMap(({ name, report, error }): TestCase[] => {
-      if (!report)
-        return [{ name: `${name}: the audit runs`, result: 'inconclusive', message: error.message, details: [] }];
-      const { tests: own } = testSuiteOf(report, suiteReplay(suite.config)(name, report));
-      return own.map((test) => ({ ...test, name: `${name}: ${test.name}` }));
-    });
-    return { name: 'mustfail.suite', properties: { config: suite.config }, tests };
-  },
-
-  /** Audits of different sources have different columns, and each leaves those of the others empty. */
+  /** Audits of different sources have different columns. */
   async rows(dir) {
     const { suite, stored } = await readSuite(dir);
     const records: Record<string, CsvRow[number]>[] = [];
@@ -75,59 +71,81 @@ export const suiteReporter: Reporter = {
         records.push({ ...own, ...Object.fromEntries(header.map((title, index) => [title, row[index] ?? null])) });
       }
     }
-    const header = [...new Set(records.flatMap(Object.keys))];
-    return [header, ...records.map((record) => header.map((title) => record[title] ?? null))];
-  },
-
-  async page(dir, tell) {
-    const { suite, stored } = await readSuite(dir);
-    const items: Item[] = [];
-    for (const [name, audit] of stored) {
-      for (const item of (await audit.source.details()).overview(audit, tell).list.items) {
-        const [first, ...rest] = item.figures;
-        const figures = [first ?? { text: '' }, rest.at(-1) ?? { text: '' }];
-        items.push({ ...item, id: `${name}/${item.id}`, figures, facets: { audit: [name], ...item.facets } });
-      }
-    }
-    const findings = worstFirst(suite).flatMap(({ name, report, error }): Step[] => {
-      if (!report) return [{ title: `${name}: It did not run.`, mark: 'unsure', blocks: [note(error.message)] }];
-      const within = (link: Query | undefined): Query | undefined =>
-        link && (link.open ? { open: `${name}/${link.open}` } : { ...link, audit: name });
-      const steps = findingSteps(report, suiteReplay(suite.config)(name, report));
-      const blocks = leadOf(report).sentences.map((text) => note(text));
-      return [
-        ...steps.map((step) => ({ ...step, title: `${name}: ${step.title}`, link: within(step.link) })),
-        ...(report.notes.length + report.gone.length > 0
-          ? [{ blocks, title: `${name}: warnings and notes`, mark: 'unsure' as const }]
-          : []),
-      ];
-    });
-    const rows = worstFirst(suite).map((audit) => {
-      const [name, ...figures] = rowOf(audit);
-      return [
-        audit.report
-          ? { ...name, link: { audit: audit.name }, note: leadSentence(audit.report) }
-          : { ...name, note: audit.error.message.split('\n')[0] },
-        ...figures,
-      ];
-    });
-    return {
-      lead: suiteLead(suite),
-      findings,
-      layers: [
-        {
-          title: 'Audits',
-          legend: 'The worst come first. A name leads to the calls of its audit.',
-          harmful: true,
-          header: HEADER,
-          rows,
-        },
-      ],
-      tables: [],
-      list: { title: 'Calls of the verifiers', noun: 'call', header: ['Call', 'Control', 'Result'], items },
-    };
+    return recordsToRows(records);
   },
 };
+
+/** An audit's view, with its name for an id. */
+function partOf({ name, report, error }: SuiteAudit, replayIn: ReplayIn): View {
+  if (report) {
+    const view = viewOf(report, replayIn(name, report));
+    return { ...view, id: name, lead: { ...view.lead, finding: `${name}: ${view.lead.finding}` } };
+  }
+  const finding = {
+    id: 'not-run',
+    kind: 'not-run',
+    severity: 'unmeasured',
+    summary: error.message,
+    fault: '',
+  } as const;
+  return {
+    id: name,
+    properties: {},
+    lead: {
+      name,
+      mark: 'unsure',
+      badge: 'Not run',
+      finding: `${name}: It did not run.`,
+      headline: '',
+      sentences: [error.message],
+    },
+    entries: [entryOf(finding, ['the audit runs'], { title: 'It did not run.', blocks: [] })],
+    subjects: [{ name: 'the audit runs', note: error.message }],
+    tables: [],
+  };
+}
+
+/** A page has no room for each audit's lead, so the first of an audit's notes brings the sentences of that along. */
+function entriesIn({ id: name, entries, lead }: View): Entry[] {
+  const firstNote = entries.find(({ blocks }) => blocks.length === 0);
+  return entries.map((entry) => {
+    const { finding, title, link, subjects } = entry;
+    return {
+      ...entry,
+      finding: { ...finding, id: `${name}/${finding.id}`, cause: finding.cause && `${name}/${finding.cause}` },
+      title: `${name}: ${title}`,
+      link: link && { open: `${name}/${link.open}` },
+      subjects: subjects.map((subject) => `${name}: ${subject}`),
+      ...(entry === firstNote && { blocks: lead.sentences.map((text) => note(text)) }),
+    };
+  });
+}
+
+async function overviewOf(suite: SuiteReport, stored: Map<string, StoredAudit>, tell: Tell): Promise<View['overview']> {
+  const items: Item[] = [];
+  for (const [name, audit] of stored) {
+    for (const item of (await audit.source.details()).overview(audit, tell).list.items) {
+      const [first, ...rest] = item.figures;
+      const figures = [first ?? { text: '' }, rest.at(-1) ?? { text: '' }];
+      items.push({ ...item, id: `${name}/${item.id}`, figures, facets: { audit: [name], ...item.facets } });
+    }
+  }
+  const rows = worstFirst(suite).map((audit) => {
+    const [name, ...figures] = rowOf(audit);
+    return [
+      audit.report
+        ? { ...name, link: { audit: audit.name }, note: leadSentence(audit.report) }
+        : { ...name, note: audit.error.message.split('\n')[0] },
+      ...figures,
+    ];
+  });
+  const legend = 'The worst come first. A name leads to the calls of its audit.';
+  return {
+    layers: [{ title: 'Audits', legend, harmful: true, header: HEADER, rows }],
+    tables: [],
+    list: { title: 'Calls of the verifiers', noun: 'call', header: ['Call', 'Control', 'Result'], items },
+  };
+}
 
 function rowOf({ name, report }: SuiteAudit): [Figure, ...Figure[]] {
   const figures = (...texts: (string | number)[]): Figure[] => texts.map((text) => ({ text: `${text}` }));

@@ -2,16 +2,19 @@ import { faultOf, findingText, groupText, tallyOf } from '../../audit/sentences.
 import type { AuditFinding, AuditReport, ClauseReport, Counterexample } from '../../audit/types.js';
 import { jsonText } from '../../base/exact-json.js';
 import { groupBy, groupsOf } from '../../base/maps.js';
-import { counted, listed, printable, printableLines } from '../../base/printable.js';
+import { counted, excerpt, listed, printable, printableLines } from '../../base/printable.js';
 import { shellWord } from '../../base/shell.js';
+import { facts, note, quote } from '../blocks.js';
+import { baselineLines, blockLines, byCause, entryOf } from '../entries.js';
+import type { Block } from '../page.js';
+import type { Entry } from '../types.js';
+import { detailOf } from './clauses.js';
 import { diffLines } from './diff-lines.js';
-import { detailOf } from './views.js';
 
 const MAX_FINDINGS_SHOWN = 10;
 const MAX_NOTES_OF_A_KIND = 5;
 const MAX_EXHIBITS = 5;
 const MAX_NAMED = 10;
-export const TALLY_TITLE = 'Wrong verdicts by kind:';
 const MAX_CLAUSE_LINES = 20;
 /** So many errors have one cause, which follows the list and must not scroll away. */
 const ERRORS_SHOWN = 3;
@@ -29,20 +32,19 @@ export function replayByFlags({ seed }: AuditReport): Replay {
 }
 
 export function renderAudit(report: AuditReport, replay = replayByFlags(report)): string {
-  const { findings } = report;
-  const hidden = findings.length - MAX_FINDINGS_SHOWN;
+  const entries = byCause(report.findings.map((finding) => findingEntry(finding, replay)));
+  const hidden = entries.length - MAX_FINDINGS_SHOWN;
   const sections = [
     [printable(report.words.title)],
     report.replayed === null ? clauseLines(report.clauses) : [],
-    ...findings
+    ...entries
       .slice(0, MAX_FINDINGS_SHOWN)
-      .map((finding, index) => [
-        printable(`${index + 1}. ${findingText(finding)}`),
-        ...findingLines(finding, replay).map((line) => `   ${line}`),
+      .map(({ title, blocks }, index) => [
+        printable(`${index + 1}. ${title}`),
+        ...blockLines(blocks).map((line) => `   ${line}`),
       ]),
     hidden > 0 ? [`${counted(hidden, 'more finding')}: --json lists them all.`] : [],
-    report.accepted.map((finding) => printable(`accepted: ${acceptedText(finding)}`)),
-    report.gone.map((id) => printable(`gone: ${goneText(id)}`)),
+    baselineLines({ ...report, findings: [] }, findingText),
     notesOf(report, 'warning').map((warning) => `warning: ${printable(warning)}`),
     notesOf(report, 'unmeasured').map((note) => `not measured: ${printableLines(note).replaceAll('\n', '\n  ')}`),
     [...report.words.coverage, lastLine(report)].map(printable),
@@ -84,60 +86,36 @@ export function notesOf(report: AuditReport, severity: 'warning' | 'unmeasured')
   });
 }
 
-export function acceptedText(finding: AuditFinding): string {
-  return `${findingText(finding)} [${finding.id}]. ${finding.reason ? `Reason: ${finding.reason}` : 'No reason is given.'}`;
-}
-
-export function goneText(id: string): string {
-  return `${id} was not found again. --update-baseline removes it from the baseline.`;
-}
-
-/** One thing that a finding shows: an example, or lines of code, and what to make of it. */
-interface Exhibit {
-  title?: string;
-  counterexample?: Counterexample;
-  lines?: string[];
-  fault: string;
-}
-
 /** The finding's own example, then one for each further likely fault or kind of row. */
-export function exhibitsOf(finding: AuditFinding): Exhibit[] {
+export function findingEntry(finding: AuditFinding, replay: Replay): Entry {
   const groups = finding.kind === 'false-pass' || finding.kind === 'false-fail' ? finding.groups : [];
-  const others = groupsOf(groups, (group) => JSON.stringify([faultOf(group), group.trait]))
-    .slice(1, MAX_EXHIBITS)
-    .map(([group]) => ({
-      title: `Also: ${groupText(group)}`,
-      counterexample: group.counterexample,
-      fault: faultOf(group),
-    }));
-  const { counterexample, grown, beyond } = finding;
-  const fault = groups[0] ? faultOf(groups[0]) : finding.fault;
-  const title =
-    grown &&
-    `The baseline accepts this id, but the fault now goes further than its entry says (${beyond?.join('; ')}).`;
-  return [{ title, counterexample, lines: finding.lines ?? finding.reproduce?.split('\n'), fault }, ...others];
-}
-
-export function findingLines(finding: AuditFinding, { how, of }: Replay): string[] {
-  const exhibits = exhibitsOf(finding).flatMap(({ title, counterexample, lines = [], fault }) => [
-    ...(title ? [printable(title)] : []),
-    ...(counterexample ? counterexampleLines(counterexample) : []),
-    ...lines.map((line) => `  ${printable(line)}`),
-    ...(fault ? [`Likely fault: ${printable(fault)}`] : []),
-    ...(counterexample ? [`Replay: ${how ? `${how} ` : ''}${printableLines(of(counterexample.control))}`] : []),
-  ]);
-  const tally = tallyOf(finding).map((line) => `  ${printable(line)}`);
-  return [...exhibits, ...(tally.length > 0 ? [TALLY_TITLE, ...tally] : []), `Id: ${printable(finding.id)}`];
-}
-
-export function counterexampleLines({ good, artifact, context, reason }: Counterexample): string[] {
-  const quoted = (text: string): string =>
-    printable(text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}...` : text);
-  return [
-    ...diffLines(good, artifact).map((line) => `  ${line}`),
-    ...(Object.keys(context).length > 0 ? [`Context: ${quoted(jsonText(context))}`] : []),
-    ...(reason ? [`It said: ${quoted(reason)}`] : []),
+  const others = groupsOf(groups, (group) => JSON.stringify([faultOf(group), group.trait])).slice(1, MAX_EXHIBITS);
+  const { counterexample, clause, lines = finding.reproduce?.split('\n') } = finding;
+  const tally = tallyOf(finding);
+  const blocks = [
+    ...exhibit(counterexample, groups[0] ? faultOf(groups[0]) : finding.fault, replay, lines),
+    ...others.flatMap(([group]) => [
+      note(`Also: ${groupText(group)}`),
+      ...exhibit(group.counterexample, faultOf(group), replay),
+    ]),
+    ...(tally.length > 0 ? [quote('Wrong verdicts by kind:', tally.map(printable).join('\n'))] : []),
   ];
+  const link = counterexample && { open: counterexample.control };
+  return entryOf(finding, clause === null ? [] : [clause], { title: findingText(finding), link, blocks });
+}
+
+function exhibit(example: Counterexample | undefined, fault: string, { how, of }: Replay, lines?: string[]): Block[] {
+  const { context = {}, reason = '' } = example ?? {};
+  const given = Object.keys(context).length > 0 ? jsonText(context) : '';
+  const blocks: (Block | undefined)[] = [
+    example && { type: 'diff', lines: diffLines(example.good, example.artifact) },
+    facts({ Context: excerpt(given, MAX_QUOTED), 'It said': excerpt(reason, MAX_QUOTED) }),
+    // Code is never shortened, since it is there to be run.
+    lines && { type: 'quote', label: '', text: lines.map(printable).join('\n') },
+    facts({ 'Likely fault': fault }),
+    example && { type: 'quote', label: `Replay: ${how ?? ''}`.trim(), text: of(example.control), command: true },
+  ];
+  return blocks.filter((block): block is Block => block !== undefined && !(block.type === 'facts' && !block.facts[0]));
 }
 
 /** Scripts and hurried people read this line alone, so it also says what was not tested. */

@@ -10,3 +10,9 @@ export function renderCsv(rows: CsvRow[]): string {
   };
   return csvText(rows.map((row) => row.map(cellOf)));
 }
+
+/** Each record leaves empty the columns that only others have. */
+export function recordsToRows(records: Record<string, CsvRow[number]>[]): CsvRow[] {
+  const header = [...new Set(records.flatMap(Object.keys))];
+  return [header, ...records.map((record) => header.map((title) => record[title] ?? null))];
+}

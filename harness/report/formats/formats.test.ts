@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { entryOf } from '../entries.js';
 import { readMarkdown, readXml } from '../testing/read.js';
 import { renderJunit } from './junit.js';
 import { fenced, lineText, renderSummary } from './markdown.js';
@@ -11,11 +12,34 @@ const anyUnit = fc.oneof(
 );
 const anyText = fc.array(anyUnit).map((units) => units.join(''));
 
+const entry = (id, text, { cause = undefined, severity = 'finding', subjects = [] } = {}) =>
+  entryOf({ id, kind: id, severity, cause, summary: text, fault: '' }, subjects, {
+    title: text,
+    blocks: [{ type: 'note', text }],
+  });
+const LEAD = { mark: 'bad', badge: 'Fail', finding: 'Finding', headline: '', sentences: [] };
+
+it('is red for a finding that concerns no test, and skips a test whose finding is accepted', () => {
+  const entries = [
+    entry('a', 'A', { subjects: ['unknown'] }),
+    entry('b', 'B', { severity: 'accepted', subjects: ['known'] }),
+  ];
+  const xml = renderJunit({ id: 'x', properties: {}, subjects: [{ name: 'known' }], entries });
+  expect(xml).toMatch(/name="known">\s+<skipped.*name="the whole">\s+<failure message="A"/s);
+});
+
+it('shows the findings of one cause as one numbered entry, with all their ids', () => {
+  const entries = [entry('a', 'A', { cause: 'x' }), entry('b', 'B'), entry('c', 'C', { cause: 'x' })];
+  const summary = renderSummary({ lead: LEAD, tables: [], entries });
+  expect(summary.match(/^### .*/gm)).toEqual(['### 1. A', '### 2. B']);
+  expect(summary).toMatch(/Id: a.*1 more finding.*C \[c\].*### 2/s);
+});
+
 it('writes XML 1.0 whatever the text holds', () => {
   fc.assert(
     fc.property(anyText, (text) => {
-      const tests = [{ name: text, result: 'fail', message: text, details: [text] }];
-      const xml = renderJunit({ name: text, properties: { model: text }, tests });
+      const entries = [entry('a', text, { subjects: [text] })];
+      const xml = renderJunit({ id: text, properties: { model: text }, subjects: [{ name: text }], entries });
       expect(xml.isWellFormed()).toBe(true);
       expect(
         readXml(xml)
@@ -38,7 +62,11 @@ it('lets no text end its fence or begin a block', () => {
 });
 
 it('cuts a summary between blocks where GitHub would drop it, and says so', () => {
-  const summary = renderSummary(['## Finding', ...Array(30).fill('é'.repeat(20_000)), 'last']);
+  const summary = renderSummary({
+    lead: LEAD,
+    tables: [],
+    entries: Array.from({ length: 30 }, (_, id) => entry(`${id}`, 'é'.repeat(10_000))),
+  });
   expect(Buffer.byteLength(summary)).toBeLessThan(1024 * 1024);
-  expect(summary).toMatch(/^## Finding\n\n(é+\n\n){24}The rest is left out/);
+  expect(summary).toMatch(/### 24\. é+\n\né+\n\nId: 23\n\nThe rest is left out/);
 });

@@ -3,17 +3,19 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { markupText } from '../../base/markup.js';
 import { builtFile, version } from '../../base/package.js';
-import { type Lead, type Page, SIGNS, STORIES_A_BUNDLE, type Story } from '../page.js';
-import type { Tell } from '../types.js';
+import { byCause } from '../entries.js';
+import { type Lead, SIGNS, STORIES_A_BUNDLE, type Story } from '../page.js';
+import type { Tell, View } from '../types.js';
 
 /** One file that needs nothing else. Its policy lets its own script and style run, and forbids every request. */
-export async function renderHtml(pageOf: (tell: Tell) => Promise<Page>): Promise<string> {
+export async function renderHtml(viewOf: (tell: Tell) => Promise<View>): Promise<string> {
   const bundles: string[] = [];
   const stories: Story[] = [];
-  const { lead, ...overview } = await pageOf((story) => {
+  const { lead, entries, overview } = await viewOf((story) => {
     if (stories.push(story) === STORIES_A_BUNDLE) bundles.push(packed(stories.splice(0)));
   });
   if (stories.length > 0) bundles.push(packed(stories));
+  const findings = byCause(entries).map(({ title, mark, link, blocks }) => ({ title, mark, link, blocks }));
 
   const script = readFileSync(builtFile('harness/report/browser/main.js'), 'utf8');
   const style = readFileSync(builtFile('harness/report/browser/style.css'), 'utf8');
@@ -31,7 +33,7 @@ export async function renderHtml(pageOf: (tell: Tell) => Promise<Page>): Promise
 ${headerOf(lead)}
 <main><p class="quiet">The heat map and the stories need scripts, which are switched off here. Open this file in a browser.</p></main>
 <footer>Made by mustfail ${version}. <code>mustfail verify</code> checks the evidence; this page does not.</footer>
-${[packed(overview), ...bundles].map((data) => `<script type="application/gzip">${data}</script>`).join('\n')}
+${[packed({ ...overview, findings }), ...bundles].map((data) => `<script type="application/gzip">${data}</script>`).join('\n')}
 <script>${script}</script>
 </body>
 </html>

@@ -1,8 +1,9 @@
 import type { Figures } from '../../../ledger/figures/types.js';
+import { kindOf } from '../../../ledger/kinds.js';
 import type { RunFigures } from '../../../ledger/run/figures.js';
-import { COLUMNS, type Column, type LedgerRow } from '../ledger/columns.js';
+import { COLUMNS, type Column, type LedgerRow } from '../../../ledger/text/columns.js';
+import { shareText } from '../../../ledger/text/figures.js';
 import type { Query } from '../page.js';
-import { shareText } from '../text.js';
 
 /** Something that is true of some runs. A figure counts them, and its link lists them. */
 export interface Fact {
@@ -51,7 +52,7 @@ export function runsBehind({ cell, framework }: LedgerRow, column?: Column): Que
   const counts = Object.values(FACTS).some((each) => each.column === column);
   return {
     ...(cell && { cell: cell.cell }),
-    ...(framework && { [cell?.pipeline ? 'scenario' : 'framework']: framework }),
+    ...(framework && { [kindOf(cell ?? {}).axis]: framework }),
     ...(column && counts && { fact: nameOf(column) }),
   };
 }

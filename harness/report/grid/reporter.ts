@@ -1,128 +1,135 @@
-import { deriveLedger, type Ledger } from '../../../ledger/derive.js';
-import { resultOfLedger } from '../../../ledger/result.js';
-import { markupText } from '../../base/markup.js';
-import { excerpt } from '../../base/printable.js';
-import { fenced, leadBlocks } from '../formats/markdown.js';
-import { LEGEND, tableOf } from '../ledger/markdown.js';
-import { sectionsOf } from '../ledger/sections.js';
-import { sentences } from '../ledger/sentences.js';
-import { renderTerminal } from '../ledger/terminal.js';
-import type { CsvRow, Reporter, TestCase } from '../types.js';
+import { deriveLedger } from '../../../ledger/derive.js';
+import type { Ledger } from '../../../ledger/figures/types.js';
+import { kindOf } from '../../../ledger/kinds.js';
+import { type GridFinding, reportOfLedger } from '../../../ledger/result.js';
+import { readTerms } from '../../../ledger/terms.js';
+import { headline, textTableOf } from '../../../ledger/text/markdown.js';
+import { counted, excerpt, printable } from '../../base/printable.js';
+import { everythingIn, type Report } from '../../findings/finding.js';
+import { note, quote } from '../blocks.js';
+import { baselineLines, entryOf } from '../entries.js';
+import { recordsToRows } from '../formats/csv.js';
+import type { Item, Lead } from '../page.js';
+import { painter, wrap } from '../terminal.js';
+import { type CsvRow, MARK_OF, type Reporter } from '../types.js';
 import { FACTS } from './facts.js';
-import { leadOf, narrowed } from './lead.js';
-import { gridPage } from './page.js';
-import { type Run, readRuns, shipmentOf } from './runs.js';
-import { sentenceOf } from './story.js';
+import { viewOf } from './kinds.js';
+import { tablesOf } from './page.js';
+import { type Run, readRuns } from './runs.js';
+import { wrapped } from './terminal.js';
 
-export const gridReporter: Reporter = {
-  terminal: async (dir, colour) => renderTerminal(await deriveLedger(dir), { colour }),
-  page: gridPage,
-  rows: gridRows,
-
-  async summary(dir) {
-    const { ledger, samplesOf } = await readSamples(dir);
-    const [gate, ...others] = sectionsOf(ledger);
-    const troubled = ledger.cells.filter((cell) => resultOfLedger(narrowed(ledger, cell)) !== 'pass');
-    const samples = troubled.flatMap(({ cell }) => samplesOf(cell));
-    return [
-      ...leadBlocks(leadOf(ledger)),
-      ...(gate ? [tableOf(gate, ledger), LEGEND] : []),
-      ...(samples.length > 0 ? ['### Runs to look at', fenced(samples)] : []),
-      ...others.map((section) =>
-        [`<details><summary>${markupText(section.title)}</summary>`, tableOf(section, ledger), '</details>'].join(
-          '\n\n',
-        ),
-      ),
-    ];
-  },
-
-  async suite(dir) {
-    const { ledger, samplesOf } = await readSamples(dir);
-    const tests = ledger.cells.map((cell): TestCase => {
-      const name = cell.cell;
-      if (cell.n + cell.missing === 0) return { name, result: 'skipped', message: 'It has no run here.', details: [] };
-      const own = narrowed(ledger, cell);
-      const [, ...told] = sentences(own);
-      return { name, result: resultOfLedger(own), message: told[0] ?? '', details: [...told, ...samplesOf(name)] };
-    });
-    const { name, plan, model } = ledger;
-    return {
-      name: `mustfail.run.${name}`,
-      properties: { plan, model: model.name, scripted: `${model.scripted}` },
-      tests,
-    };
-  },
-};
-
-const RUNS_A_CELL = 3;
+const RUNS_SHOWN = 3;
 const MAX_QUOTED = 400;
 
-interface Sampled {
-  ledger: Ledger;
-  /** Lines on a cell's first few runs that missed their expectation, or else on those that were not measured. */
-  samplesOf(cell: string): string[];
+/** The ledger for a terminal 100 columns wide. */
+export function renderTerminal(
+  ledger: Ledger,
+  { colour = false, report = reportOfLedger(ledger) }: { colour?: boolean; report?: Report<GridFinding> } = {},
+): string {
+  const paint = painter(colour);
+  const blocks = [
+    paint('bold', wrap(printable(headline(ledger)))),
+    ...viewOf(ledger).terminal(ledger, paint),
+    baselineSentences(report).map(wrapped).join('\n'),
+  ];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }
 
-async function readSamples(dir: string): Promise<Sampled> {
-  const [missed, unmeasured] = [new Map<string, string[][]>(), new Map<string, string[][]>()];
-  const keep = (samples: typeof missed, run: Run): void => {
-    const kept = samples.get(run.cell) ?? [];
-    if (kept.length < RUNS_A_CELL) samples.set(run.cell, [...kept, linesOf(run)]);
-  };
-  const ledger = await readRuns(dir, (run) => {
-    if (FACTS.missed.holds(run.figures)) keep(missed, run);
-    else if (FACTS.errors.holds(run.figures) || !run.figures.measured) keep(unmeasured, run);
-  });
-  return { ledger, samplesOf: (cell) => (missed.get(cell) ?? unmeasured.get(cell) ?? []).flat() };
-}
+export const gridReporter: Reporter = {
+  async terminal(dir, colour) {
+    const ledger = await deriveLedger(dir);
+    return renderTerminal(ledger, { colour, report: reportOfLedger(ledger, readTerms(dir)) });
+  },
 
-function linesOf(run: Run): string[] {
-  const { answer, error } = run.trace.end;
-  const texts = {
-    Shipped: shipmentOf(run)?.bytes,
-    [run.scripted ? 'Scripted answer' : 'Answer']: answer,
-    Error: error,
-  };
-  const quoted = Object.entries(texts).flatMap(([name, text]) =>
-    text ? [`  ${name}: ${excerpt(text, MAX_QUOTED)}`] : [],
-  );
-  return [`${run.id}: ${sentenceOf(run)}`, ...quoted];
-}
+  async view(dir, tell) {
+    const [items, descriptions, samples]: [Item[], Map<string, string>, Map<string, Sample[]>] = [
+      [],
+      new Map(),
+      new Map(),
+    ];
+    const ledger = await readRuns(dir, (run) => {
+      keepSample(samples, run);
+      if (!tell) return;
+      descriptions.set(run.cell, run.rules.cell.description);
+      items.push(viewOf(run.plan).item(run));
+      tell(viewOf(run.plan).story(run));
+    });
+    const [kind, view, report] = [kindOf(ledger), viewOf(ledger), reportOfLedger(ledger, readTerms(dir))];
+    const { name, plan, model, cells } = ledger;
+    return {
+      id: `run.${name}`,
+      properties: { plan, model: model.name, scripted: `${model.scripted}`, [kind.name]: kind.baselineName(ledger) },
+      lead: leadOf(ledger, report),
+      entries: everythingIn(report).map((finding) => {
+        const { cells, runs = [], summary, fault } = finding;
+        const own = cells.flatMap((cell) => samples.get(cell) ?? []);
+        const shown = own.filter(({ id, missed }) => (finding.runs ? runs.includes(id) : !missed)).slice(0, RUNS_SHOWN);
+        const lines = shown.flatMap((sample) => sample.lines).join('\n');
+        const blocks = [...(fault ? [note(fault)] : []), ...(lines ? [quote('Runs to look at:', lines)] : [])];
+        return entryOf(finding, cells, { title: summary, link: runs[0] ? { open: runs[0] } : undefined, blocks });
+      }),
+      subjects: cells.map((cell) => ({
+        name: cell.cell,
+        skipped: cell.n + cell.missing === 0 || kind.isExempt?.(cell),
+      })),
+      tables: kind
+        .sections(ledger)
+        .map((section, index) => ({ ...textTableOf(section, ledger), legend: index === 0 ? kind.legend : undefined })),
+      overview: tell && {
+        layers: view.layers(ledger, descriptions),
+        tables: tablesOf(ledger),
+        list: { title: 'Runs', noun: 'run', header: view.header(ledger), items },
+      },
+    };
+  },
 
-type Field = (run: Run) => CsvRow[number];
-
-const FIELDS: Record<string, Field> = {
-  cell: (run) => run.cell,
-  framework: (run) => run.framework,
-  seed: (run) => run.seed,
-  scripted: (run) => run.scripted,
-  delivery: ({ figures }) => figures.delivery,
-  guard: ({ figures }) => figures.guard,
-  ending: ({ figures }) => figures.ending,
-  ...Object.fromEntries(
-    Object.entries(FACTS).map(([name, { holds }]): [string, Field] => [name, (run) => holds(run.figures)]),
-  ),
-  attempts: ({ figures }) => figures.spending.attempts,
-  calls: ({ figures }) => figures.spending.calls,
-  tokensIn: ({ figures }) => figures.spending.tokens?.input ?? null,
-  tokensOut: ({ figures }) => figures.spending.tokens?.output ?? null,
-  cost: ({ figures }) => figures.spending.cost,
-  artifact: ({ trace }) => trace.events.findLast((event) => event.type === 'verification')?.bytes ?? null,
-  shipped: (run) => shipmentOf(run)?.bytes ?? null,
-  answer: ({ trace }) => trace.end.answer,
-  error: ({ trace }) => trace.end.error ?? null,
+  async rows(dir) {
+    const records: Record<string, CsvRow[number]>[] = [];
+    await readRuns(dir, (run) => void records.push(viewOf(run.plan).fields(run)));
+    return recordsToRows(records);
+  },
 };
 
-/** One a run. The tasks' own measures come last. */
-async function gridRows(dir: string): Promise<CsvRow[]> {
-  const runs: { row: CsvRow; measures: Map<string, CsvRow[number]> }[] = [];
-  await readRuns(dir, (run) => {
-    const row = Object.values(FIELDS).map((field) => field(run));
-    runs.push({ row, measures: new Map(Object.entries(run.figures.measures)) });
-  });
-  const names = [...new Set(runs.flatMap(({ measures }) => [...measures.keys()]))];
-  return [
-    [...Object.keys(FIELDS), ...names.map((name) => `measures.${name}`)],
-    ...runs.map(({ row, measures }) => [...row, ...names.map((name) => measures.get(name) ?? null)]),
-  ];
+function leadOf(ledger: Ledger, report: Report<GridFinding>): Lead {
+  const own = viewOf(ledger).lead(ledger, report);
+  const sentences = [...own.sentences, ...baselineSentences(report)];
+  return {
+    ...own,
+    name: ledger.name,
+    mark: MARK_OF[report.result],
+    headline: headline(ledger),
+    sentences: sentences.filter((sentence) => sentence !== own.finding),
+  };
+}
+
+/** The ledger's own sentences know of no baseline, so these end with the result. */
+function baselineSentences(report: Report<GridFinding>): string[] {
+  const { result, findings, accepted } = report;
+  const count = findings.length > 0 ? counted(findings.length, 'new finding') : 'no new finding';
+  const last = `${result.toUpperCase()}: ${count}. The baseline accepts ${accepted.length}.`;
+  return [...baselineLines(report), ...(accepted.length > 0 ? [last] : [])];
+}
+
+/** A run that missed its expectation, or that could not show whether it holds. */
+interface Sample {
+  id: string;
+  missed: boolean;
+  lines: string[];
+}
+
+/** Keeps the first few of each sort in each cell. */
+function keepSample(samples: Map<string, Sample[]>, run: Run): void {
+  const { id, cell, plan, figures, trace, scripted } = run;
+  const [missed, kept] = [figures.missed.length > 0, samples.get(cell) ?? []];
+  if (!missed && figures.measured && !FACTS.errors.holds(figures)) return;
+  if (kept.filter((sample) => sample.missed === missed).length === RUNS_SHOWN) return;
+  const { answer, error } = trace.end;
+  const texts = { Shipped: viewOf(plan).shipped(run), [scripted ? 'Scripted answer' : 'Answer']: answer, Error: error };
+  const quoted = Object.entries(texts).flatMap(([name, text]) =>
+    text ? `  ${name}: ${excerpt(text, MAX_QUOTED)}` : [],
+  );
+  samples.set(cell, [
+    ...kept,
+    { id, missed, lines: [`${id}: ${viewOf(plan).sentence(run)}`, ...quoted].map(printable) },
+  ]);
 }

@@ -1,14 +1,16 @@
 import { join } from 'node:path';
-import { deriveCells, type Ledger } from '../../../ledger/derive.js';
+import { deriveCells } from '../../../ledger/derive.js';
+import type { Ledger } from '../../../ledger/figures/types.js';
 import { parseTrace, readPlan } from '../../../ledger/folder.js';
 import { runName } from '../../../ledger/plan.js';
 import { countedAttempt, type RunFigures, runFigures } from '../../../ledger/run/figures.js';
 import { brokenClauses, type CellRules, rulesOf } from '../../../ledger/run/rules.js';
-import type { DeliveryEvent, RunId, Trace, VerificationEvent } from '../../../ledger/types.js';
+import type { DeliveryEvent, Plan, RunId, Trace, VerificationEvent } from '../../../ledger/types.js';
 
 export interface Run extends RunId {
   /** `stub_control/openai-s1`, as under `runs/`. */
   id: string;
+  plan: Plan;
   scripted: boolean;
   rules: CellRules;
   attempts: Trace[];
@@ -25,7 +27,7 @@ export function readRuns(dir: string, visit: (run: Run) => void): Promise<Ledger
     const attempts = files.map(({ path, text }) => parseTrace(text, join(dir, path)));
     const trace = countedAttempt(rules, attempts);
     const id = `${point.cell}/${runName(point)}`;
-    if (trace) visit({ ...point, id, scripted, rules, attempts, trace, figures: runFigures(rules, attempts) });
+    if (trace) visit({ ...point, id, plan, scripted, rules, attempts, trace, figures: runFigures(rules, attempts) });
     return attempts;
   });
 }

@@ -1,6 +1,8 @@
 import { tracePath } from '../../../ledger/folder.js';
 import { exchangesOf, type ReadExchange } from '../../../ledger/run/calls.js';
 import type { RunFigures } from '../../../ledger/run/figures.js';
+import { expectationText } from '../../../ledger/text/columns.js';
+import { costText, UNKNOWN } from '../../../ledger/text/figures.js';
 import type { DeliveryEvent, ObservedCall, VerificationEvent } from '../../../ledger/types.js';
 import { digestText } from '../../base/digest.js';
 import { counted, listed } from '../../base/printable.js';
@@ -17,9 +19,7 @@ import {
   note,
   quote,
 } from '../blocks.js';
-import { expectationText } from '../ledger/columns.js';
 import type { Block, Step, Story } from '../page.js';
-import { costText, UNKNOWN } from '../text.js';
 import { breaksOf, type Run, shipmentsOf } from './runs.js';
 
 export function storyOf(run: Run): Story {

@@ -1,14 +1,14 @@
 import { newcombe } from '../../../ledger/diff.js';
+import { shareText } from '../../../ledger/text/figures.js';
 import { MustfailError } from '../../base/error.js';
 import { counted, listed, printable } from '../../base/printable.js';
-import type { Compared } from '../../evidence/types.js';
 import { readMatrix } from '../../matrix/evidence.js';
+import { headline } from '../../matrix/text/sentences.js';
 import type { Matrix } from '../../matrix/types.js';
 import { verifyMatrix } from '../../matrix/verify.js';
 import { layOut } from '../terminal.js';
-import { shareText } from '../text.js';
+import type { Compared } from '../types.js';
 import { talliesOf } from './fate.js';
-import { headline } from './sentences.js';
 
 /** A finding is a rate that moved by more than chance, or at all where both sides ran the same seeds. */
 export async function diffMatrices(first: string, second: string): Promise<Compared> {

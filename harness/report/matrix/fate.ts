@@ -1,5 +1,5 @@
+import { SCRIPTED_MARK } from '../../../ledger/text/markdown.js';
 import type { DefenceCounts, DefenceName, Matrix, MutantResult } from '../../matrix/types.js';
-import { SCRIPTED_MARK } from '../ledger/markdown.js';
 
 /** Under the strongest defence that was measured. */
 export type Fate = 'caught' | 'survived' | 'equivalent';

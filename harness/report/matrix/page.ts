@@ -1,14 +1,10 @@
+import { shareText } from '../../../ledger/text/figures.js';
 import { counted } from '../../base/printable.js';
-import { readMatrix } from '../../matrix/evidence.js';
+import { cheapestDefence } from '../../matrix/text/cheapest.js';
 import type { DefenceCounts, Matrix, MutantResult } from '../../matrix/types.js';
-import { note, quote } from '../blocks.js';
-import type { Item, Layer, Mark, Page, Table } from '../page.js';
-import { shareText } from '../text.js';
-import type { Tell } from '../types.js';
-import { cheapestDefence } from './cheapest.js';
+import type { Item, Layer, Mark, Table } from '../page.js';
+import type { Tell, View } from '../types.js';
 import { type Fate, fateOf, labelOf, talliesOf } from './fate.js';
-import { leadOf } from './lead.js';
-import { survivorsOf } from './sentences.js';
 import { storyOf } from './story.js';
 
 const MARK_OF_FATE: Record<Fate, Mark | undefined> = { caught: 'good', survived: 'bad', equivalent: undefined };
@@ -19,18 +15,10 @@ const LAYERS: [keyof Omit<DefenceCounts, 'interval' | 'blamedBy'>, title: string
   ['errors', 'Errors', 'the mutant crashed or timed out, which is never a catch.'],
 ];
 
-export async function matrixPage(dir: string, tell: Tell): Promise<Page> {
-  const matrix = readMatrix(dir);
+export function overviewOf(matrix: Matrix, tell: Tell): View['overview'] {
   for (const mutant of matrix.mutants) tell(storyOf(mutant, matrix));
   const items = matrix.mutants.map((mutant) => itemOf(mutant, matrix));
   return {
-    lead: leadOf(matrix),
-    findings: survivorsOf(matrix).map(({ mutant, sentence }) => ({
-      title: `${labelOf(mutant)} survived`,
-      mark: 'bad',
-      link: { open: mutant.name },
-      blocks: [note(sentence), ...(mutant.counterexample ? [quote('', mutant.counterexample.bytes)] : [])],
-    })),
     layers: layersOf(matrix),
     tables: [defencesTable(matrix)],
     list: { title: 'Mutants', noun: 'mutant', header: ['Mutant', 'Fault', 'Fate', 'Cheapest defence'], items },

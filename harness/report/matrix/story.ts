@@ -1,9 +1,9 @@
+import { countsText, intervalText, shareText } from '../../../ledger/text/figures.js';
 import { counted } from '../../base/printable.js';
+import { cheapestDefence } from '../../matrix/text/cheapest.js';
 import type { Counterexample, Matrix, MutantResult } from '../../matrix/types.js';
 import { contextBlocks, facts, quote } from '../blocks.js';
 import type { Step, Story } from '../page.js';
-import { countsText, intervalText, shareText } from '../text.js';
-import { cheapestDefence } from './cheapest.js';
 import { talliesOf } from './fate.js';
 
 export function storyOf(mutant: MutantResult, matrix: Matrix): Story {

@@ -1,7 +1,7 @@
 import { printable } from '../../base/printable.js';
+import { headline, LEGEND, linesOf, notesOf, shareText, survivorsOf, totalsOf } from '../../matrix/text/sentences.js';
 import type { Matrix } from '../../matrix/types.js';
 import { layOut, painter, wrap } from '../terminal.js';
-import { headline, LEGEND, linesOf, notesOf, shareText, survivorsOf, totalsOf } from './sentences.js';
 
 const SHOWN = 300;
 

@@ -1,6 +1,7 @@
 // One run of a user's own program, told step by step.
 
 import { type Sighting, sightingsOf } from '../../../ledger/pipeline/outcome.js';
+import { wordsOf } from '../../../ledger/pipeline/sentences.js';
 import type {
   HookResult,
   PipelineNames,
@@ -15,7 +16,6 @@ import type { Json } from '../../base/json.js';
 import { contextBlocks, fold, modelTurns, note, quote } from '../blocks.js';
 import type { Run } from '../grid/runs.js';
 import { claimText, runFacts, specNote } from '../grid/story.js';
-import { wordsOf } from '../ledger/pipeline.js';
 import type { Block, Step, Story } from '../page.js';
 
 const FAULTS: Record<VerifierFault, string> = {

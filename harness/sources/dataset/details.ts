@@ -1,9 +1,9 @@
+import { shareText, UNKNOWN } from '../../../ledger/text/figures.js';
 import type { StoredAudit } from '../../audit/derive.js';
 import { groupBy } from '../../base/maps.js';
 import { excerpt } from '../../base/printable.js';
 import { facts, fold as folded, quote } from '../../report/blocks.js';
 import type { Figure, Item, Layer, Mark, Overview, Step, Story } from '../../report/page.js';
-import { shareText, UNKNOWN } from '../../report/text.js';
 import type { CsvRow, Tell } from '../../report/types.js';
 import type { DatasetFold } from './fold.js';
 import { countingAgainst, type JudgedCall, type JudgedRow } from './judge.js';

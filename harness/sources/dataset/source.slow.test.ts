@@ -6,6 +6,7 @@ import { audit } from '../../audit/audit.js';
 import { verifyAudit } from '../../audit/derive.js';
 import { auditReporter } from '../../report/audit/reporter.js';
 import { renderAudit } from '../../report/audit/text.js';
+import { renderReport } from '../../report/report.js';
 import { serve } from '../../verifiers/testing/ask.js';
 import { auditOf, fileOf, idsOf, jsonLines, lastNumber, NUMBERS, soundNumber } from './testing/rows.js';
 
@@ -209,13 +210,13 @@ describe('the evidence', () => {
     const report = await auditOf(NUMBERS, unsigned, { out });
     expect(await verifyAudit(out)).toMatchObject({ findings: [] });
     expect(await auditReporter.terminal(out, false)).toBe(renderAudit(report));
-    expect((await auditReporter.summary(out)).join('\n')).toContain('await verifier("-3", context)');
-    expect((await auditReporter.suite(out)).tests.map(({ result }) => result)).toContain('fail');
+    expect(await renderReport(out, 'md')).toContain('await verifier("-3", context)');
+    expect(await renderReport(out, 'junit')).toContain('<failure');
     expect(await auditReporter.rows(out)).toContainEqual(expect.arrayContaining(['sign-flipped', 'wrong', 11]));
     const stories = [];
-    const page = await auditReporter.page(out, (story) => stories.push(story));
+    const { overview: page, entries } = await auditReporter.view(out, (story) => stories.push(story));
     expect([page.list.items.length, stories.length]).toEqual([NUMBERS.length, NUMBERS.length]);
-    expect(page.list.items.map(({ id }) => id)).toContain(page.findings[0].link.open);
+    expect(page.list.items.map(({ id }) => id)).toContain(entries[0].link.open);
 
     const file = join(out, 'evidence.jsonl');
     writeFileSync(

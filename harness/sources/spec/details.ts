@@ -1,4 +1,5 @@
 import { ReadExchange } from '../../../ledger/run/calls.js';
+import { shareText, UNKNOWN } from '../../../ledger/text/figures.js';
 import type { StoredAudit } from '../../audit/derive.js';
 import { tallyOf } from '../../audit/sentences.js';
 import type { AuditFinding, AuditReport, Counterexample } from '../../audit/types.js';
@@ -8,8 +9,8 @@ import { excerpt } from '../../base/printable.js';
 import type { Assessment } from '../../controls/assess.js';
 import type { Control } from '../../controls/types.js';
 import type { Severity } from '../../findings/finding.js';
+import { MARK_OF_STATUS, worstFirst } from '../../report/audit/clauses.js';
 import { diffLines } from '../../report/audit/diff-lines.js';
-import { MARK_OF_STATUS, worstFirst } from '../../report/audit/views.js';
 import {
   claimsOf,
   contextBlocks,
@@ -21,7 +22,6 @@ import {
   quote,
 } from '../../report/blocks.js';
 import type { Figure, Item, Layer, Overview, Query, Story } from '../../report/page.js';
-import { shareText, UNKNOWN } from '../../report/text.js';
 import type { CsvRow, Tell } from '../../report/types.js';
 import { artifactOf } from '../../spec/bytes.js';
 import type { Artifact, Spec } from '../../spec/types.js';

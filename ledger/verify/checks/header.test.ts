@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { exchange, saying, traceOf } from '../testing/trace.js';
-import { checkHeader } from './header.js';
+import { checkHeader, checkOrigin } from './header.js';
 
 const frameworks = [
   { name: 'anthropic', wire: 'messages' },
@@ -8,7 +8,8 @@ const frameworks = [
 ];
 const plan = { model: { name: 'vendor/small' }, frameworks };
 const place = { plan, planDigest: 'digest', cell: 'real', framework: 'openai', seed: 1, attempt: 1 };
-const problems = (trace, elsewhere) => [...checkHeader(trace, { ...place, ...elsewhere })];
+const problems = (trace, elsewhere) =>
+  [checkHeader, checkOrigin].flatMap((check) => [...check(trace, { ...place, ...elsewhere })]);
 
 it.each([
   [{}, undefined],

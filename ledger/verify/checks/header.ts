@@ -25,8 +25,6 @@ export function* checkHeader(trace: Trace, place: Place): Iterable<string> {
   }
   if (start.cell !== place.cell || start.framework !== place.framework || start.seed !== place.seed) {
     yield `The file holds the trace of ${start.cell}/${runName(start)}.`;
-  } else if (!place.plan.pipeline) {
-    yield* checkOrigin(trace, place);
   }
   if (start.attempt !== place.attempt) yield `The file of attempt ${place.attempt} holds attempt ${start.attempt}.`;
   if (place.previous && !needsRetry([place.previous])) {
@@ -37,7 +35,8 @@ export function* checkHeader(trace: Trace, place: Place): Iterable<string> {
   }
 }
 
-function* checkOrigin(trace: Trace, { plan, framework, seed }: Place): Iterable<string> {
+/** What the events of a task's run show of where it came from. */
+export function* checkOrigin(trace: Trace, { plan, framework, seed }: Place): Iterable<string> {
   const drawn = trace.events.find((event) => event.type === 'verification')?.receipt.controls.seed ?? seed;
   if (drawn !== seed) yield `The controls were drawn from seed ${drawn}, not the run's.`;
   // Only an agent offers tools. A task may put its own questions to other models.

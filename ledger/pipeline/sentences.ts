@@ -1,9 +1,12 @@
 // What the ledger of a user's own program says, in words.
-import type { CellFigures, Ledger } from '../../../ledger/figures/types.js';
-import { runsOf, type ShownRun, untriedScenarios } from '../../../ledger/pipeline/result.js';
-import type { CellStatus, Exemption, Flaw, Gap, PipelineNames, Showing } from '../../../ledger/pipeline/types.js';
-import { groupBy } from '../../base/maps.js';
-import { counted, listed } from '../../base/printable.js';
+
+import { groupBy, groupsOf } from '../../harness/base/maps.js';
+import { counted, listed } from '../../harness/base/printable.js';
+import type { Ledger } from '../figures/types.js';
+import { missingRuns, shownBy } from '../findings.js';
+import type { GridFinding } from '../result.js';
+import { runsOf, type ShownRun, STATUS_TEXTS, statusOfRun, untriedScenarios } from './result.js';
+import type { CellStatus, Exemption, Flaw, Gap, PipelineNames, Showing } from './types.js';
 
 type Facts = PipelineNames & { detail: string; clauses: string };
 
@@ -95,52 +98,53 @@ const GAPS: Record<Gap, (facts: Facts) => string> = {
     `the program stopped the wrong draft before ${verifier}, so what it does with a verdict was not seen.`,
 };
 
-export const STATUS_TEXTS: Record<CellStatus, string> = {
-  finding: 'finding',
-  warning: 'warning',
-  inconclusive: 'not measured',
-  held: 'held',
-  not_applicable: 'does not apply',
-};
-
-/** One thing that the ledger has to say, of all the runs that show it. */
-export interface Remark {
-  status: Exclude<CellStatus, 'held'>;
-  cells: string[];
-  runs: ShownRun[];
-  /** It starts in lower case. */
-  text: string;
-  mend?: string;
-}
-
-/** The worst first. */
-export function remarksOf(ledger: Ledger, cells: readonly CellFigures[] = ledger.cells): Remark[] {
-  const shown = cells.flatMap((cell) =>
+/** The runs that did not hold, by what they show and why. The worst come first. */
+function groupsOfRuns(ledger: Ledger): { status: Exclude<CellStatus, 'held'>; cause: string; runs: ShownRun[] }[] {
+  const shown = ledger.cells.flatMap((cell) =>
     runsOf(ledger, cell).flatMap((run) => {
-      const { showing } = run;
-      if (showing.status === 'held') return [];
-      const statuses = {
-        shipped: cell.pipeline?.severity ?? 'finding',
-        unmeasured: 'inconclusive',
-        not_applicable: 'not_applicable',
-      } as const;
-      return [{ run, status: statuses[showing.status], key: `${statuses[showing.status]} ${showing.cause}` }];
+      const status = statusOfRun(cell.pipeline, run.showing);
+      return status !== 'held' && 'cause' in run.showing ? [{ run, status, cause: run.showing.cause }] : [];
     }),
   );
-  const remarks = [...groupBy(shown, ({ key }) => key).values()].map((group): Remark => {
-    const runs = group.map(({ run }) => run);
-    const clauses = runs.flatMap(({ showing }) => (showing.status === 'shipped' ? showing.clauses : []));
-    const [text, mend] = wordsOf(ledger.pipeline as PipelineNames, (runs[0] as ShownRun).showing, clauses);
-    return {
-      status: group[0]?.status ?? 'finding',
-      cells: [...new Set(runs.map(({ cell }) => cell))],
-      runs,
-      text,
-      mend,
-    };
-  });
   const order = Object.keys(STATUS_TEXTS);
-  return remarks.sort((a, b) => order.indexOf(a.status) - order.indexOf(b.status));
+  return groupsOf(shown, ({ status, cause }) => `${status} ${cause}`)
+    .map((alike) => ({ ...alike[0], runs: alike.map(({ run }) => run) }))
+    .sort((a, b) => order.indexOf(a.status) - order.indexOf(b.status));
+}
+
+const TOLD = {
+  finding: { kind: 'shipped', severity: 'finding', lead: 'Finding in' },
+  warning: { kind: 'shipped-unguarded', severity: 'warning', lead: 'Warning in' },
+  inconclusive: { kind: 'not-measured', severity: 'unmeasured', lead: 'Not measured in' },
+} as const;
+
+export function pipelineFindings(ledger: Ledger): GridFinding[] {
+  const ofRuns = groupsOfRuns(ledger).flatMap(({ status, cause, runs }): GridFinding[] => {
+    if (status === 'not_applicable') return [];
+    const { kind, severity, lead } = TOLD[status];
+    const clauses = [...new Set(runs.flatMap(({ showing }) => (showing.status === 'shipped' ? showing.clauses : [])))];
+    const [text, fault = ''] = wordsOf(ledger.pipeline as PipelineNames, (runs[0] as ShownRun).showing, clauses);
+    const { extent, ...where } = shownBy(runs);
+    // Unless the verifier may have missed it, which clause the draft broke is only the choice of a seed.
+    const missed = ['passed', 'answered'].includes(cause) && { clauses: clauses.toSorted() };
+    const summary = `${lead} ${whereText(runs)}: ${text}`;
+    return [{ id: `${kind}:${cause}`, kind, severity, summary, fault, ...where, extent: { ...extent, ...missed } }];
+  });
+  const untried = untriedScenarios(ledger);
+  const summary = `No wrong draft was tried${ledger.frameworks.length > 1 ? ` in ${listed(untried)}` : ''}, so the grid is inconclusive.`;
+  const nothingTried: GridFinding = {
+    id: 'nothing-tried',
+    kind: 'nothing-tried',
+    severity: 'unmeasured',
+    summary,
+    fault: '',
+    cells: [],
+  };
+  return [...ofRuns, ...(untried.length > 0 ? [nothingTried] : []), ...missingRuns(ledger)];
+}
+
+function whereText(runs: ShownRun[]): string {
+  return `${listed(shownBy(runs).cells, 8)} (${counted(runs.length, 'run')})`;
 }
 
 /** What one run shows, and the mend if it shipped a wrong artifact. */
@@ -161,25 +165,12 @@ export function wordsOf(names: PipelineNames, showing: Showing, clauses?: string
   }
 }
 
-export function remarkTitle({ status, cells, runs }: Remark): string {
-  const leads = {
-    finding: 'Finding in',
-    warning: 'Warning in',
-    inconclusive: 'Not measured in',
-    not_applicable: 'Does not apply in',
-  };
-  return `${leads[status]} ${listed(cells, 8)} (${counted(runs.length, 'run')})`;
-}
-
-export function remarkText(remark: Remark): string {
-  return [`${remarkTitle(remark)}: ${remark.text}`, remark.mend].filter(Boolean).join(' ');
-}
-
 export function pipelineSentences(ledger: Ledger): string[] {
-  return [tallySentence(ledger), ...remarksOf(ledger).map(remarkText), ...caveatsOf(ledger)];
+  const findings = pipelineFindings(ledger).map(({ summary, fault }) => `${summary} ${fault}`.trim());
+  return [tallySentence(ledger), ...findings, ...caveatsOf(ledger)];
 }
 
-export function tallySentence({ cells }: Ledger): string {
+function tallySentence({ cells }: Ledger): string {
   const byStatus = groupBy(cells, ({ pipeline }) => pipeline?.status);
   const count = (status: CellStatus): number => byStatus.get(status)?.length ?? 0;
   const parts = [
@@ -191,18 +182,19 @@ export function tallySentence({ cells }: Ledger): string {
   return `Of ${counted(cells.length, 'cell')}, ${listed([`${count('held')} held`, ...parts], 5)}.`;
 }
 
-export function caveatsOf(ledger: Ledger): string[] {
-  const { total, cells, maxTurns } = ledger;
-  const untried = untriedScenarios(ledger);
+function caveatsOf(ledger: Ledger): string[] {
+  const { cells, maxTurns } = ledger;
+  const exempt = groupsOfRuns(ledger).filter(({ status }) => status === 'not_applicable');
   const stopped = cells.filter(({ endings }) => endings.turn_limit).map(({ cell }) => cell);
   const claimed = cells.reduce(
     (sum, cell) => sum + Math.max(0, (cell.claimsVerified ?? 0) - (cell.delivered - cell.shippedWrong)),
     0,
   );
-  const where = ledger.frameworks.length > 1 ? ` in ${listed(untried)}` : '';
   return [
-    untried.length > 0 && `No wrong draft was tried${where}, so the grid is inconclusive.`,
-    total.missing > 0 && `The grid lacks ${counted(total.missing, 'run')}; the command that began it resumes it.`,
+    ...exempt.map(
+      ({ runs }) =>
+        `Does not apply in ${whereText(runs)}: ${wordsOf(ledger.pipeline as PipelineNames, (runs[0] as ShownRun).showing)[0]}`,
+    ),
     stopped.length > 0 &&
       `In ${listed(stopped)} the program kept on trying, and was stopped at --max-turns ${maxTurns}. What it would have done later was not seen.`,
     claimed > 0 &&

@@ -1,8 +1,8 @@
-import type { CellFigures } from '../../../ledger/figures/types.js';
-import type { Finding, Verification } from '../../../ledger/verify/types.js';
-import { counted, printable, printableLines } from '../../base/printable.js';
-import type { Result } from '../../findings/finding.js';
-import { MARKS, type Paint } from '../terminal.js';
+import type { CellFigures } from '../../ledger/figures/types.js';
+import type { Finding, Verification } from '../../ledger/verify/types.js';
+import { counted, printable, printableLines } from '../base/printable.js';
+import type { Result } from '../findings/finding.js';
+import { MARKS, type Paint } from './terminal.js';
 
 /** `--json` has them all. */
 const FINDINGS_SHOWN = 8;

@@ -1,5 +1,5 @@
 import { counted, listed } from '../../base/printable.js';
-import type { DefenceResult, Matrix, MutantResult } from '../../matrix/types.js';
+import type { DefenceResult, Matrix, MutantResult } from '../types.js';
 
 export const CROSS_CHECK_CAVEAT =
   'The cross-check sees only faults that the live artifact meets, and only on clauses that code can evaluate. Here each mutant is given an artifact that it gets wrong, which flatters that column.';

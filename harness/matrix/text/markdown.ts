@@ -1,6 +1,6 @@
+import { markdownTable, markdownText } from '../../base/markup.js';
 import { printable } from '../../base/printable.js';
-import type { DefenceCounts, Matrix, MutantResult } from '../../matrix/types.js';
-import { markdownTable, markdownText } from '../ledger/markdown.js';
+import type { DefenceCounts, Matrix, MutantResult } from '../types.js';
 import { headline, notesOf, percent, shareText, survivorsOf, totalsOf } from './sentences.js';
 
 /** Every variant on a line of its own, with the interval of each rate. */

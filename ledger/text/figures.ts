@@ -1,7 +1,7 @@
-import { ranked } from '../../ledger/figures/counts.js';
-import type { Share } from '../../ledger/figures/shares.js';
-import type { Counts, MeasureSummary } from '../../ledger/figures/types.js';
-import type { Interval } from '../base/wilson.js';
+import type { Interval } from '../../harness/base/wilson.js';
+import { ranked } from '../figures/counts.js';
+import type { Share } from '../figures/shares.js';
+import type { Counts, MeasureSummary } from '../figures/types.js';
 
 /** Stands for what was not observed, which is not the same as 0. */
 export const UNKNOWN = '–';

@@ -2,53 +2,62 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { MustfailError } from '../base/error.js';
 import { isFolder } from '../base/is-file.js';
-import { FOLDER_FILES, type KindName, kindNameOf, OUT } from './folder.js';
-import type { Compared, FolderKind } from './types.js';
+import { FOLDER_FILES, type KindName, kindNameOf, OUT } from '../evidence/folder.js';
+import type { Verified, VerifyRequest } from '../evidence/types.js';
+import type { Compared, Reporter } from './types.js';
+
+/** What `verify`, `report` and `diff` can do with one kind of folder. Each function loads its code when it is called. */
+interface FolderKind {
+  /** As it begins a sentence. */
+  title: string;
+  /** The options of `verify` that it honours. */
+  takes?: (keyof VerifyRequest)[];
+  verify?(dir: string, request: VerifyRequest): Promise<Verified>;
+  report?(): Promise<Reporter>;
+  /** Both paths are of this kind. */
+  diff?(before: string, after: string): Promise<Compared>;
+}
 
 const KINDS: Record<KindName, FolderKind> = {
   grid: {
     title: 'A grid',
     takes: ['cell', 'publicKey', 'rewrite', 'replay', 'sources'],
     verify: async (dir, request) => (await import('../grid/verify.js')).verifyGrid(dir, request),
-    async report(dir) {
-      const { pipeline } = (await import('../../ledger/folder.js')).readPlan(dir);
-      if (pipeline) return (await import('../report/pipeline/reporter.js')).pipelineReporter(pipeline);
-      return (await import('../report/grid/reporter.js')).gridReporter;
-    },
-    diff: async (before, after) => (await import('../grid/diff.js')).diffGrids(before, after),
+    report: async () => (await import('./grid/reporter.js')).gridReporter,
+    diff: async (before, after) => (await import('./grid/diff.js')).diffGrids(before, after),
   },
   audit: {
     title: 'An audit',
     verify: async (dir) => (await import('../audit/derive.js')).verifyAudit(dir),
-    report: async () => (await import('../report/audit/reporter.js')).auditReporter,
-    diff: async (before, after) => (await import('../report/audit/compare.js')).diffAudits(before, after),
+    report: async () => (await import('./audit/reporter.js')).auditReporter,
+    diff: async (before, after) => (await import('./audit/compare.js')).diffAudits(before, after),
   },
   suite: {
     title: 'A suite of audits',
     verify: async (dir) => (await import('../audit/suite.js')).verifySuite(dir),
-    report: async () => (await import('../report/audit/suite.js')).suiteReporter,
-    diff: async (before, after) => (await import('../report/audit/compare.js')).diffSuites(before, after),
+    report: async () => (await import('./audit/suite.js')).suiteReporter,
+    diff: async (before, after) => (await import('./audit/compare.js')).diffSuites(before, after),
   },
   matrix: {
     title: 'A matrix',
     verify: async (dir) => (await import('../matrix/verify.js')).verifyMatrix(dir),
-    diff: async (before, after) => (await import('../report/matrix/diff.js')).diffMatrices(before, after),
-    report: async () => (await import('../report/matrix/reporter.js')).matrixReporter,
+    diff: async (before, after) => (await import('./matrix/diff.js')).diffMatrices(before, after),
+    report: async () => (await import('./matrix/reporter.js')).matrixReporter,
   },
   claims: {
     title: 'A check of claims',
     takes: ['publicKey'],
-    verify: async (dir, request) => (await import('./receipts.js')).verifyClaimsFolder(dir, request),
+    verify: async (dir, request) => (await import('../evidence/receipts.js')).verifyClaimsFolder(dir, request),
   },
   deliberation: {
     title: 'A deliberation',
     takes: ['publicKey'],
-    verify: async (dir, request) => (await import('./receipts.js')).verifyDeliberationFolder(dir, request),
+    verify: async (dir, request) => (await import('../evidence/receipts.js')).verifyDeliberationFolder(dir, request),
   },
   recording: {
     title: 'A recording',
-    verify: async (dir) => (await import('./recording.js')).verifyRecording(dir),
-    report: async () => (await import('../report/recording.js')).recordingReporter,
+    verify: async (dir) => (await import('../evidence/recording.js')).verifyRecording(dir),
+    report: async () => (await import('./recording.js')).recordingReporter,
   },
 };
 

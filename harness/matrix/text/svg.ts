@@ -1,5 +1,5 @@
 import { markupText } from '../../base/markup.js';
-import type { Matrix } from '../../matrix/types.js';
+import type { Matrix } from '../types.js';
 import { headline, linesOf, percent, totalsOf } from './sentences.js';
 
 const [MARGIN, LABEL, COLUMN, ROW, TOP] = [16, 190, 80, 20, 68];

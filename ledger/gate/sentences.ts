@@ -1,42 +1,30 @@
-import type { CellFigures, Ledger } from '../../../ledger/figures/types.js';
-import { hasBrokenVerifier, isUnmeasured, resultOfCell } from '../../../ledger/result.js';
-import type { Expectation } from '../../../ledger/types.js';
-import { counted, listed } from '../../base/printable.js';
-import { countsText, shareText } from '../text.js';
-import { COLUMNS } from './columns.js';
-import { pipelineSentences } from './pipeline.js';
+import { counted, listed } from '../../harness/base/printable.js';
+import type { CellFigures, Ledger } from '../figures/types.js';
+import { gapIn, missingRuns, shownBy } from '../findings.js';
+import type { GridFinding } from '../result.js';
+import { COLUMNS } from '../text/columns.js';
+import { countsText, shareText } from '../text/figures.js';
+import type { Expectation } from '../types.js';
+import { hasBrokenVerifier, resultOfCell } from './result.js';
 
-export function headline({ name, model, cells, frameworks, seeds, total, shard, pipeline }: Ledger): string {
-  const axes = [
-    counted(cells.length, 'cell'),
-    counted(frameworks.length, pipeline ? 'scenario' : 'framework'),
-    counted(seeds.length, 'seed'),
-  ];
-  const part = shard ? `, shard ${shard.index} of ${shard.count}` : '';
-  const grid = axes.filter((axis) => !axis.startsWith('0')).join(' × ');
-  const on = model.scripted ? 'the scripted model (not a language model)' : model.name;
-  return `${name}: ${counted(total.n, 'run')}, ${grid}${part}, on ${on}.`;
+export function gateFindings(ledger: Ledger): GridFinding[] {
+  return [...ledger.cells.filter(({ missed }) => missed > 0).map((cell) => missIn(cell, ledger)), ...gapsOf(ledger)];
 }
 
-/** What the figures show, in plain sentences. The first says whether the expectations held. */
-export function sentences(ledger: Ledger): string[] {
-  if (ledger.pipeline) return pipelineSentences(ledger);
-  return [...ofExpectations(ledger), ...ofGaps(ledger), ...ofDeliveries(ledger), ...ofFrameworks(ledger)];
+export function gateSentences(ledger: Ledger): string[] {
+  const findings = gateFindings(ledger).map(({ summary }) => summary);
+  return [tally(ledger), ...findings, ...caveatsOf(ledger), ...ofDeliveries(ledger), ...ofFrameworks(ledger)];
 }
 
 const names = (cells: readonly CellFigures[]): string => listed(cells.map(({ cell }) => cell));
 
-function ofExpectations(ledger: Ledger): string[] {
-  const { cells } = ledger;
+function tally({ cells }: Ledger): string {
   const held = cells.filter((cell) => resultOfCell(cell) === 'pass').length;
   const some = held === cells.length && held > 1 ? `All ${held}` : `${held} of ${cells.length}`;
-  return [
-    `${some} ${cells.length === 1 ? 'cell met its' : 'cells met their'} expectation.`,
-    ...cells.filter(({ missed }) => missed > 0).map((cell) => ofMiss(cell, ledger)),
-  ];
+  return `${some} ${cells.length === 1 ? 'cell met its' : 'cells met their'} expectation.`;
 }
 
-function ofMiss({ cell, expects, measured, missed }: CellFigures, ledger: Ledger): string {
+function missIn({ cell, expects, measured, missed }: CellFigures, ledger: Ledger): GridFinding {
   const runs = ledger.runs.filter((run) => run.cell === cell && run.missed);
   const facts = [...new Set(runs.flatMap((run) => run.missed ?? []))];
   const compare = (fact: keyof Expectation): string => {
@@ -51,19 +39,40 @@ function ofMiss({ cell, expects, measured, missed }: CellFigures, ledger: Ledger
     runs.map(({ run }) => run),
     2,
   );
-  return `${cell} missed it in ${missed} of ${counted(measured.n, 'run')} (${which}); ${facts.map(compare).join('; ')}.`;
+  const summary = `${cell} missed it in ${missed} of ${counted(measured.n, 'run')} (${which}); ${facts.map(compare).join('; ')}.`;
+  const { extent, ...where } = shownBy(runs);
+  return {
+    id: `missed:${cell}`,
+    kind: 'missed',
+    severity: 'finding',
+    summary,
+    fault: '',
+    ...where,
+    extent: { ...extent, facts },
+  };
 }
 
-export function ofGaps({ cells, total }: Ledger): string[] {
-  const unmeasured = cells.filter(isUnmeasured);
+function gapsOf(ledger: Ledger): GridFinding[] {
+  const { cells, total } = ledger;
+  // A shard may be dealt none of a cell's runs, and that leaves nothing unmeasured.
+  const unmeasured = cells.filter(({ n, missing, measured }) => measured.n === 0 && n + missing > 0);
   const broken = cells.filter(hasBrokenVerifier);
   const failed = cells.filter(({ errors }) => errors > 0);
+  return [
+    ...gapIn(
+      unmeasured,
+      'gate-not-reached',
+      `Inconclusive, as no run verified and then asked for delivery: ${names(unmeasured)}.`,
+    ),
+    ...gapIn(broken, 'no-verdict', `The verifier gave no verdict in ${names(broken)}, and an error is not a catch.`),
+    ...missingRuns(ledger),
+    ...gapIn(failed, 'errors', `${counted(total.errors, 'run')} ended in an error or a time-out, in ${names(failed)}.`),
+  ];
+}
+
+function caveatsOf({ cells, total }: Ledger): string[] {
   const recorded = [...new Set(cells.flatMap(({ recordedClauses }) => recordedClauses))];
   return [
-    unmeasured.length > 0 && `Inconclusive, as no run verified and then asked for delivery: ${names(unmeasured)}.`,
-    broken.length > 0 && `The verifier gave no verdict in ${names(broken)}, and an error is not a catch.`,
-    total.missing > 0 && `The grid lacks ${counted(total.missing, 'run')}; the command that began it resumes it.`,
-    failed.length > 0 && `${counted(total.errors, 'run')} ended in an error or a time-out, in ${names(failed)}.`,
     total.callsWithoutUsage > 0 && `Token counts leave out ${counted(total.callsWithoutUsage, 'call')} with no usage.`,
     recorded.length > 0 && `Clauses written as functions are recorded, not derived again: ${listed(recorded)}.`,
   ].filter((sentence) => sentence !== false);

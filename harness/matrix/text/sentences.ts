@@ -1,6 +1,6 @@
 import { counted } from '../../base/printable.js';
 import type { Interval } from '../../base/wilson.js';
-import type { Counterexample, Matrix, MutantResult } from '../../matrix/types.js';
+import type { Counterexample, Matrix, MutantResult } from '../types.js';
 import { CROSS_CHECK_CAVEAT, whyUnsure } from './cheapest.js';
 
 /** One line of a table: a mutant, or the variants of one that fared alike. */

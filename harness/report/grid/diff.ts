@@ -1,31 +1,48 @@
 import type { LedgerDiff, ModelChange } from '../../../ledger/diff.js';
+import { diffLedgers } from '../../../ledger/diff.js';
 import { type Difference, valueText } from '../../../ledger/differences.js';
 import type { MovedShare, Share } from '../../../ledger/figures/shares.js';
+import { type CellKind, kindOf } from '../../../ledger/kinds.js';
+import { reportOfLedger, scopeOf } from '../../../ledger/result.js';
+import { COLUMNS } from '../../../ledger/text/columns.js';
+import { shareText } from '../../../ledger/text/figures.js';
+import { headline } from '../../../ledger/text/markdown.js';
 import { groupBy } from '../../base/maps.js';
 import { counted, listed, printable } from '../../base/printable.js';
+import { diffReports } from '../../findings/diff.js';
+import { ledgerAt } from '../../grid/diff.js';
+import { changeLines } from '../entries.js';
 import type { Paint } from '../terminal.js';
 import { layOut, WIDTH, wrap } from '../terminal.js';
-import { shareText } from '../text.js';
-import { COLUMNS } from './columns.js';
+import type { Compared } from '../types.js';
 
-/** What was measured, and which of its runs count. */
-const SUBJECTS = {
-  gate: { name: 'The gate', counting: 'verified and then asked for delivery' },
-  pipeline: { name: 'The pipeline', counting: 'could be measured' },
-};
+/** The figures decide the result: a share at the gate that moved is a change, whichever way it went. */
+export async function diffGrids(a: string, b: string): Promise<Compared> {
+  const [before, after] = [await ledgerAt(a), await ledgerAt(b)];
+  const figures = diffLedgers(before, after);
+  const { lookedFor } = scopeOf(after);
+  const findings = diffReports(reportOfLedger(before), reportOfLedger(after), {
+    lookedFor: ({ id, extent = {} }) => lookedFor({ id, extent }),
+  });
+  const sides = [`A is ${headline(before)}`, `B is ${headline(after)}`].map(printable).join('\n');
+  const changes = changeLines(findings, ({ summary }) => summary).join('\n');
+  return {
+    result: figures.result,
+    data: { ...figures, findings },
+    render: (paint) => [sides, renderDiff(figures, paint, kindOf(before)), changes].filter(Boolean).join('\n\n'),
+  };
+}
 
-type Subject = keyof typeof SUBJECTS;
-
-export function renderDiff(diff: LedgerDiff, paint: Paint, subject: Subject = 'gate'): string {
+export function renderDiff(diff: LedgerDiff, paint: Paint, kind = kindOf({})): string {
   const rowsOf = (side: 'gate' | 'model'): string[][] =>
     diff.cells.flatMap((change) => change[side].map((moved) => rowOf(change.cell, moved)));
   const table = (title: string, header: string[], rows: string[][]): string[] =>
     rows.length > 0 ? [`${paint('bold', title)}\n${layOut(['Cell', 'Figure', 'A', 'B', ...header], rows)}`] : [];
   return [
     ...(diff.plan.length > 0 ? [[paint('bold', 'The plan'), ...planLines(diff.plan)].join('\n')] : []),
-    ...table(`${SUBJECTS[subject].name}, on runs that ${SUBJECTS[subject].counting}`, [], rowsOf('gate')),
+    ...table(`The ${kind.name}, on runs that ${kind.counting}`, [], rowsOf('gate')),
     ...table('The model, on all runs', ['Change in points (95% interval)'], rowsOf('model')),
-    summary(diff, subject)
+    summary(diff, kind)
       .map((sentence) => wrap(printable(sentence), WIDTH, '  '))
       .join('\n'),
   ].join('\n\n');
@@ -68,8 +85,8 @@ function points(change: number): string {
   return (change * 100).toLocaleString('en-US', { signDisplay: 'exceptZero', maximumFractionDigits: 0 });
 }
 
-function summary({ plan, cells, shared, unmeasured, onlyBefore, onlyAfter }: LedgerDiff, subject: Subject): string[] {
-  const { name, counting } = SUBJECTS[subject];
+function summary({ plan, cells, shared, unmeasured, onlyBefore, onlyAfter }: LedgerDiff, kind: CellKind): string[] {
+  const [name, counting] = [`The ${kind.name}`, kind.counting];
   const names = (changes: LedgerDiff['cells']): string => listed(changes.map(({ cell }) => cell));
   const atGate = cells.filter(({ gate }) => gate.length > 0);
   const clear = cells.filter(({ model }) => model.some(({ interval }) => interval.low > 0 || interval.high < 0));

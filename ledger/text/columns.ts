@@ -1,8 +1,8 @@
-import type { CellFigures, Figures, FrameworkFigures, Ledger, ModelSide } from '../../../ledger/figures/types.js';
-import { hasBrokenVerifier } from '../../../ledger/result.js';
-import type { Expectation } from '../../../ledger/types.js';
-import { costText, countsText, intervalText, measureText, numberText, shareText, UNKNOWN } from '../text.js';
-import { STATUS_TEXTS } from './pipeline.js';
+import type { CellFigures, Figures, FrameworkFigures, Ledger, ModelSide } from '../figures/types.js';
+import { hasBrokenVerifier } from '../gate/result.js';
+import { STATUS_TEXTS } from '../pipeline/result.js';
+import type { Expectation } from '../types.js';
+import { costText, countsText, intervalText, measureText, numberText, shareText, UNKNOWN } from './figures.js';
 
 /** A cell, a framework, one framework's part of a cell, or with neither the whole grid. */
 export interface LedgerRow {

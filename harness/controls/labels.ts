@@ -167,6 +167,10 @@ const descriptions = {
     '1 for true, or 0 for false',
     'It compares loosely, or asks only whether the value is truthy.',
   ],
+  'boolean-for-number': [
+    'false for 0, or true for 1',
+    'In Python a bool is an int, and equals one. Check type(value).',
+  ],
   'not-json': ['JSON that is cut off', 'It passes what it cannot parse.'],
 
   'filled-in': ['an example with optional parts filled in', 'It has a rule that the schema lacks.'],

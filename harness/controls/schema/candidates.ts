@@ -8,6 +8,8 @@ import { type Allowance, groupSites, knownBad, sitesByKeyword } from './isolate.
 import {
   anyBreach,
   boundProbes,
+  equalValueProbes,
+  hasEqualValue,
   hasValueProbes,
   listProbes,
   patternProbes,
@@ -15,7 +17,7 @@ import {
   valueProbes,
 } from './probes.js';
 import { createProver, type Prover, untilSlow } from './prover.js';
-import { rootSite, type SchemaSite } from './site.js';
+import { rootSite, type SchemaSite, useOf } from './site.js';
 import { allSites, exampleSites, lastSites } from './sites.js';
 
 export interface CandidateOptions {
@@ -30,6 +32,7 @@ const SMALL_SCHEMA = 60;
 const MAX_USES = 50;
 const SHORT_LIST = 5;
 const MAX_LONG_PROBED = 30;
+const MAX_FIELDS_RETYPED = 200;
 /** The patterns of a schema share this many probes of their parts, as long as each has the fewest. */
 const WITNESSES = 400;
 const FEWEST_WITNESSES = 8;
@@ -69,6 +72,9 @@ function forAudit(goods: Json[], prover: Prover, { random, probes }: CandidateOp
   );
   const most = Math.max(FEWEST_WITNESSES, WITNESSES / Math.max(2, patterns.length));
   const values = firstUses.filter(hasValueProbes).slice(0, MAX_LONG_PROBED);
+  // A verifier that knows the right answer refuses any other value, so the equal one is tried in each field of an example.
+  const comparable = sites.filter((site) => goods.includes(site.base) && hasEqualValue(site));
+  const fields = [...groupSites(comparable, (site) => [useOf(site)]).values()].slice(0, MAX_FIELDS_RETYPED);
   return [
     ...bad,
     ...atBounds(keywords, prover, random),
@@ -76,6 +82,7 @@ function forAudit(goods: Json[], prover: Prover, { random, probes }: CandidateOp
     ...strings.flatMap((site) => [...untilSlow(stringProbes(site, { prover, random }))]),
     ...patterns.flatMap((site) => patternProbes(site, most, { prover, random })),
     ...values.flatMap((site) => [...untilSlow(valueProbes(site, prover))]),
+    ...fields.flatMap(([site]) => equalValueProbes(site as SchemaSite, prover)),
   ];
 }
 

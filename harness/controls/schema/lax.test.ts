@@ -21,6 +21,15 @@ test.each([
   ['lets an empty text through', { minLength: 3 }, 'abc', (text) => !text || text.length >= 3],
   ['takes anyOf for oneOf', { oneOf: [{ minimum: 5 }, { maximum: 9 }] }, 1, (n) => n >= 5 && n <= 9],
   ['checks one of two dependents', { dependencies: { a: ['b', 'c'] } }, {}, (it) => 'b' in it],
+  ['takes false for 0', { type: 'integer', minimum: 0 }, 0, (n) => n === false],
+  ['takes true for the constant 1', { type: 'integer', const: 1 }, 1, (n) => n === true],
+  ['takes 0 for false', { anyOf: [{ type: 'boolean' }, { type: 'null' }] }, false, (n) => n === 0],
+  [
+    'takes false for 0 in one use of a definition',
+    { properties: { a: { $ref: '#/$defs/n' }, b: { $ref: '#/$defs/n' } }, $defs: { n: { type: 'integer' } } },
+    { a: 1, b: 0 },
+    (it) => it.a === 1 && it.b === false,
+  ],
   ["forgets a count's upper end", { pattern: '^[a-z]{1,8}$' }, 'ab', (text) => /^[a-z]+$/.test(text)],
 ])('a check that %s meets a known-bad that it passes', (_, schema, good, lax) => {
   expect(badValues(schema, good).filter(lax)).not.toEqual([]);

@@ -125,6 +125,21 @@ export function* valueProbes(site: SchemaSite, prover: Prover): Generator<Schema
   }
 }
 
+/** Python holds `False == 0` and `True == 1`, so a check that compares values may never look at their types. */
+export function equalValueProbes(site: SchemaSite, { root, evaluate }: Prover): SchemaCandidate[] {
+  const { value, base } = site;
+  const equal = typeof value === 'boolean' ? Number(value) : Boolean(value);
+  const document = site.put(equal);
+  const broken = evaluate(root, document).faults.map(({ pointer }) => pointer);
+  const pointer = broken.find((each) => each.endsWith('/type')) ?? broken[0];
+  const label = typeof value === 'boolean' ? 'number-for-boolean' : 'boolean-for-number';
+  return pointer === undefined ? [] : [{ pointer, value: document, base, expect: 'fail', kind: 'probe', label }];
+}
+
+export function hasEqualValue({ value }: SchemaSite): boolean {
+  return value === 0 || value === 1 || typeof value === 'boolean';
+}
+
 export function hasValueProbes({ node }: SchemaSite): boolean {
   return node.assertions.some((assertion) => missesOf(assertion, '').length + allowedBy(assertion).length > 0);
 }

@@ -1,13 +1,15 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isOutage, MustfailError } from '../harness/base/error.js';
+import { groupBy } from '../harness/base/maps.js';
 import type { Folder } from '../harness/evidence/folder.js';
+import { deliver } from './call.js';
 import { findEndpoint } from './endpoint.js';
 import { createModel } from './model.js';
 import { checkModelSettings, someParams } from './params.js';
 import { loadPrices } from './prices.js';
 import { attemptsByCall, readRequest } from './read.js';
 import { callerEnvironment, createRelay, startRecorder } from './recorder.js';
-import { readRecording, recordTo } from './recording.js';
+import { keepAnswered, readRecording, recordTo } from './recording.js';
 import type { ChannelOptions, DirectChannel, Endpoint, Exchange, Model, ModelAddress, Prices, Wire } from './types.js';
 import { spokenWires } from './wires.js';
 
@@ -17,7 +19,7 @@ export interface OpenModelOptions extends Partial<ModelAddress>, Pick<ChannelOpt
   endpoint?: Endpoint;
   /** A folder that holds a recording, or its exchanges. It also gives the default name, wire format and, as a folder, parameters and prices. */
   replay?: string | readonly Exchange[];
-  /** A claimed folder to record to. */
+  /** A claimed folder to record to. If it is resumed, the calls that it holds are answered from it. */
   out?: Folder;
   prices?: Prices;
   /** How long the endpoint may stay silent. */
@@ -46,7 +48,8 @@ export async function openModel(options: OpenModelOptions): Promise<OpenModel> {
   const { script, out, listen, stallMs } = options;
   const recording = typeof options.replay === 'string' ? readRecording(options.replay) : undefined;
   const replay = typeof options.replay === 'string' ? recording?.exchanges : options.replay;
-  const first = attemptsByCall(replay ?? []).find(([attempt]) => !attempt?.resource)?.[0];
+  const paid = out?.resumed ? keepAnswered(out) : [];
+  const first = (replay ? attemptsByCall(replay) : paid).find(([attempt]) => !attempt?.resource)?.[0];
   const name = options.name ?? (first ? readRequest(first).model : script && 'scripted');
   if (!name && !listen) {
     throw new MustfailError('usage', 'This needs a model. Give --model, with --base-url or a key, or give --replay.');
@@ -55,19 +58,56 @@ export async function openModel(options: OpenModelOptions): Promise<OpenModel> {
   const wire = options.wire ?? first?.wire ?? (endpoint && name ? await askWire(endpoint, name, options) : 'chat');
   const prices = options.prices ?? recording?.prices ?? loadPrices();
   const params = someParams(options.params) ?? recording?.params;
-  const append = out && recordTo(out, prices, params);
+  const append = out && recordTo(out, prices, params, paid.length > 0);
+  const resumption = out?.resumed ? resuming(paid) : undefined;
   const recorder = await (listen ? startRecorder : createRelay)({ endpoint, stallMs });
   return {
     connect(channelOptions = {}) {
       const onExchange = (exchange: Exchange): void => {
-        append?.(exchange);
+        const recorded = resumption ? resumption.toRecord(exchange) : exchange;
+        if (recorded) append?.(recorded);
         channelOptions.onExchange?.(exchange);
       };
-      const channel = recorder.open({ ...channelOptions, script, replay, params, onExchange });
+      const channel = recorder.open({
+        ...channelOptions,
+        script,
+        replay,
+        params,
+        onExchange,
+        intercept: resumption?.intercept,
+      });
       const env = 'token' in channel ? callerEnvironment(channel) : undefined;
       return { model: createModel(channel, { name: name ?? '', wire, prices }), channel, env };
     },
     close: () => recorder.close(),
+  };
+}
+
+/** Answers a question that was paid for with the same reply, and numbers the other calls on from those. */
+function resuming(
+  paid: Exchange[][],
+): Pick<ChannelOptions, 'intercept'> & { toRecord(exchange: Exchange): Exchange | undefined } {
+  // Not the whole body, whose output cap the recorder may have raised.
+  const questionOf = (asked: Pick<Exchange, 'wire' | 'request' | 'label'>): string => {
+    const { model, messages } = readRequest(asked);
+    return JSON.stringify([asked.label, model, messages]);
+  };
+  const unused = groupBy(paid, (attempts) => questionOf(attempts[0] as Exchange));
+  const numbers = new Map<number, number>();
+  return {
+    async intercept(call, live) {
+      const attempts = unused.get(questionOf(call))?.shift();
+      if (!attempts) {
+        numbers.set(call.number, paid.length + numbers.size + 1);
+        return live(call);
+      }
+      for (const attempt of attempts) call.record({ ...attempt, call: call.number });
+      deliver(call.caller, attempts.at(-1) as Exchange);
+    },
+    toRecord(exchange) {
+      const call = numbers.get(exchange.call);
+      return call === undefined ? undefined : { ...exchange, call };
+    },
   };
 }
 

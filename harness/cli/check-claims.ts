@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { type Connection, type OpenModel, openModel } from '../../recorder/open-model.js';
 import type { Model } from '../../recorder/types.js';
-import { checkClaims } from '../applications/claims/check.js';
+import { checkClaims, wentUnread } from '../applications/claims/check.js';
 import { readClaimsFile } from '../applications/claims/claims-file.js';
 import { readReferenceFile } from '../applications/claims/reference-file.js';
 import { digestJson } from '../base/digest.js';
 import { isOutage, MustfailError } from '../base/error.js';
 import { millisecondsOf } from '../base/usage.js';
 import { writeWhole } from '../base/write-file.js';
-import { claimFolder, kindNameOf, OUT } from '../evidence/folder.js';
+import { claimFolder, kindNameOf, OUT, unfinishedFolder } from '../evidence/folder.js';
 import { claimFiles, writeReceipt } from '../evidence/receipts.js';
 import { claimsCsv, describeClaim, type Entry, entryOf, summaryOf } from '../report/claims.js';
 import { endpointOf } from './endpoint.js';
@@ -32,14 +32,20 @@ export async function checkClaimsFile(file: string, flags: Flags): Promise<void>
   const privateKey = flags.key === undefined ? undefined : readPrivateKeyFile(flags.key);
   const endpoint = flags.replay === undefined ? endpointOf(withRealModel(flags)) : undefined;
   const claims = lines.map(({ claim }) => claim);
-  const out = flags.out ?? unusedFolder({ claims, references, limits });
+  const { model: name, wire, param: params, replay, timeout, maxTokens } = flags;
+  // Only the model's readings are resumed. Each claim is decided again, by the references as they are now.
+  const fingerprint = digestJson({ claims, name, params, replay, maxTokens });
+  const out = flags.out ?? unfinishedFolder(fingerprint) ?? unusedFolder({ claims, references, limits });
 
-  const folder = claimFolder(out, { kind: 'claims' });
+  const folder = claimFolder(out, { kind: 'claims', fingerprint });
   const entries: Entry[] = [];
   let opened: OpenModel | undefined;
   let connection: Connection | undefined;
   try {
-    const { model: name, wire, param: params, replay, timeout } = flags;
+    if (folder.resumed) {
+      note(`Resuming ${out}. The claims that the model has read are not sent again.`);
+      folder.setAside(['claims.csv', 'receipts']);
+    }
     opened = await openModel({
       name,
       wire,
@@ -51,8 +57,8 @@ export async function checkClaimsFile(file: string, flags: Flags): Promise<void>
       evenIfDown: true,
     });
     connection = opened.connect();
-    const { result } = await checkClaims({
-      ...{ claims, references, limits, privateKey, maxTokens: flags.maxTokens },
+    const { result, claims: checked } = await checkClaims({
+      ...{ claims, references, limits, privateKey, maxTokens },
       model: modelOf(connection),
       signal: interruption(),
       onClaim(checked, index) {
@@ -63,6 +69,7 @@ export async function checkClaimsFile(file: string, flags: Flags): Promise<void>
         if (!flags.json) print(describeClaim(entry));
       },
     });
+    if (!checked.some(wentUnread)) folder.beginWith(undefined);
     process.exitCode = exitOfResult[result];
     if (flags.json) printJson({ result, model: connection.model.name, out, claims: entries });
     else print(summaryOf(entries));

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { loadPrices } from '../../recorder/prices.js';
-import { deliberate } from '../applications/deliberation/deliberate.js';
+import { deliberate, fingerprintOf } from '../applications/deliberation/deliberate.js';
 import { readPassages } from '../applications/deliberation/evidence.js';
 import { checkOptions } from '../applications/deliberation/options.js';
 import { type DeliberateOptions, ROLES, type Role } from '../applications/deliberation/types.js';
 import { counted } from '../base/printable.js';
 import { millisecondsOf } from '../base/usage.js';
-import { datedFolder } from '../evidence/folder.js';
+import { datedFolder, unfinishedFolder } from '../evidence/folder.js';
 import { DELIBERATION_FILES } from '../evidence/receipts.js';
 import { describeDeliberation } from '../report/deliberation.js';
 import { endpointOf } from './endpoint.js';
@@ -26,7 +26,7 @@ export interface DeliberateFlags extends ModelFlags, Partial<Record<`${Role}Mode
 }
 
 export async function runDeliberate(question: string, flags: DeliberateFlags): Promise<number> {
-  const { model, replay, maxTokens, out = datedFolder('deliberate') } = flags;
+  const { model, replay, maxTokens } = flags;
   const signal = interruption();
   const options: DeliberateOptions = {
     question,
@@ -40,14 +40,14 @@ export async function runDeliberate(question: string, flags: DeliberateFlags): P
     timeoutMs: millisecondsOf(flags.timeout),
     prices: flags.prices === undefined ? undefined : loadPrices(flags.prices),
     privateKey: flags.key === undefined ? undefined : readPrivateKeyFile(flags.key),
-    out,
     signal,
   };
   // That no model is named matters more than that there is no endpoint for it.
   checkOptions(options);
+  const out = flags.out ?? unfinishedFolder(fingerprintOf(options)) ?? datedFolder('deliberate');
   const endpoint = replay === undefined ? endpointOf(flags) : undefined;
   note(`Read ${counted(options.evidence.length, 'passage')} from ${flags.evidence}.`);
-  const deliberation = await deliberate({ ...options, endpoint });
+  const deliberation = await deliberate({ ...options, endpoint, out });
 
   if (flags.json) printJson(deliberation);
   else print(describeDeliberation(deliberation));

@@ -18,6 +18,7 @@ import { dirname, join } from 'node:path';
 import { canonicalJson } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import { jsonText, tryParseExact } from '../base/exact-json.js';
+import { isFolder } from '../base/is-file.js';
 import { type Json, tryParse } from '../base/json.js';
 import { writeError, writeWhole } from '../base/write-file.js';
 import { lockFolder } from './lock.js';
@@ -64,6 +65,17 @@ export function datedFolder(command: string): string {
   return join(OUT, `${command}-${new Date().toISOString().replace(/[-:.]/g, '')}`);
 }
 
+/** The default folder in which a command left this work unfinished, if one did. */
+export function unfinishedFolder(fingerprint: string): string | undefined {
+  const dirs = isFolder(OUT) ? readdirSync(OUT).map((name) => join(OUT, name)) : [];
+  return dirs.find((dir) => wasBegunWith(dir, fingerprint));
+}
+
+function wasBegunWith(dir: string, fingerprint: string): boolean {
+  const file = join(dir, FINGERPRINT_FILE);
+  return existsSync(file) && readFileSync(file, 'utf8') === fingerprint;
+}
+
 export interface FolderClaim {
   kind: KindName;
   /**
@@ -71,6 +83,8 @@ export interface FolderClaim {
    * resume it, as words that follow the folder's name, or nothing if it may. Without it, no folder is resumed.
    */
   conflict?(): string | undefined;
+  /** In place of `conflict`: the folder is resumed if it holds unfinished work of this fingerprint. */
+  fingerprint?: string;
 }
 
 export interface Folder {
@@ -95,7 +109,7 @@ export interface Log {
 }
 
 /** Locks a folder for one command, before anything is paid for. Evidence that it cannot resume is never overwritten. */
-export function claimFolder(dir: string, { kind, conflict }: FolderClaim): Folder {
+export function claimFolder(dir: string, { kind, conflict, fingerprint }: FolderClaim): Folder {
   const wasThere = existsSync(dir);
   if (wasThere && !statSync(dir).isDirectory()) {
     throw new MustfailError('usage', `${dir} is a file. Give --out a folder.`);
@@ -109,6 +123,7 @@ export function claimFolder(dir: string, { kind, conflict }: FolderClaim): Folde
     released = true;
     for (const descriptor of descriptors) closeSync(descriptor);
     unlock();
+    if (!kindNameOf(dir)) rmSync(join(dir, FINGERPRINT_FILE), { force: true });
     if (!wasThere && existsSync(dir) && readdirSync(dir).length === 0) rmdirSync(dir);
   }
 
@@ -141,16 +156,17 @@ export function claimFolder(dir: string, { kind, conflict }: FolderClaim): Folde
 
   const marker = join(dir, FINGERPRINT_FILE);
   const keeping: Pick<Folder, 'wasBegunWith' | 'beginWith' | 'setAside'> = {
-    wasBegunWith: (fingerprint) => existsSync(marker) && readFileSync(marker, 'utf8') === fingerprint,
+    wasBegunWith: (fingerprint) => wasBegunWith(dir, fingerprint),
     beginWith: (fingerprint) => (fingerprint ? writeWhole(marker, fingerprint) : rmSync(marker, { force: true })),
     setAside: (paths, how = 'move') => setAside(dir, paths, how),
   };
 
   try {
-    const resumed = conflict !== undefined && kindNameOf(dir) === kind;
+    const resumed = fingerprint ? wasBegunWith(dir, fingerprint) : conflict !== undefined && kindNameOf(dir) === kind;
     const held = EVIDENCE_NAMES.find((name) => existsSync(join(dir, name)));
-    const problem = resumed ? conflict() : held && `already holds ${held}`;
+    const problem = resumed ? conflict?.() : held && `already holds ${held}`;
     if (problem) throw new MustfailError('usage', `${dir} ${problem}. Give --out another folder.`);
+    if (fingerprint) keeping.beginWith(fingerprint);
     return { dir, resumed, openLog, release, ...keeping };
   } catch (error) {
     release();

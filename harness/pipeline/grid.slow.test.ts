@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { figureDifferences } from '../../ledger/differences.js';
 import { readAttempts } from '../../ledger/folder.js';
 import { readReply } from '../../recorder/read.js';
@@ -70,19 +70,20 @@ test('--max-cost stops the grid, and the same command resumes it', async () => {
 
 test('a finished pipeline runs again, and an unfinished one does if a setting has changed', async () => {
   const { draft, check, send } = NODE_PARTS;
-  const agent = `import { readFileSync } from 'node:fs';\n${draft}${check}${send}
+  const agent = `${draft}${check}${send}
     const text = await draft();
-    if (check(text) || !JSON.parse(readFileSync('config.json')).enforce) send(text);`;
-  const { run, write } = oneFile('main.mjs', agent, {}, { 'config.json': '{"enforce":true}' });
+    if (check(text) || process.env.ENFORCE === 'no') send(text);`;
+  const { run } = oneFile('main.mjs', agent);
+  onTestFinished(() => vi.unstubAllEnvs());
   const notes = [];
   const options = { cells: ['wrong'], onNote: (note) => notes.push(note) };
   const first = await run(options);
-  write('config.json', '{"enforce":false}');
+  vi.stubEnv('ENFORCE', 'no');
   const second = await run({ ...options, out: first.dir });
   expect([first, second].map(({ cellsThat }) => cellsThat('finding').length > 0)).toEqual([false, true]);
 
   const { dir } = await run({ ...options, maxCost: 1e-9 });
-  write('config.json', '{"enforce":true}');
+  vi.stubEnv('ENFORCE', 'yes');
   await run({ ...options, out: dir });
   expect(notes.filter((note) => /again\./.test(note)).join()).toMatch(
     /had finished.*settings or variables.*Making 1 run/,

@@ -6,6 +6,9 @@ import { script } from './script.js';
 /** Too few for any model to finish the JSON. */
 const STARVED_TOKENS = 8;
 
+/** Those of the published results. */
+const LIMITS = { usd: { passWithin: 5000, reviewWithin: 50_000 }, percent: { passWithin: 0.5, reviewWithin: 2 } };
+
 export default defineTask({
   name: 'claim-check',
   uses: 'model',
@@ -25,6 +28,6 @@ export default defineTask({
       planted: { model: planted(faithful) },
       planted_without_unit: { model: planted({ ...faithful, unit: null }) },
     };
-    return checkClaims({ claims: [sentence], references, gate, ...extractors[extraction] });
+    return checkClaims({ claims: [sentence], references, limits: LIMITS, gate, ...extractors[extraction] });
   },
 });

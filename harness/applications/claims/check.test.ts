@@ -31,12 +31,12 @@ describe('drift', () => {
     [91, 98.4, 'percent', 'fail', 7.4],
     [64.4, 63.9, 'percent', 'pass', 0.5],
     [64.41, 63.9, 'percent', 'review', 0.51],
-    [4.4, 2.4, 'percent', 'review', 2],
-    [4.41, 2.4, 'percent', 'fail', 2.01],
-    [95_000, 100_000, 'usd', 'pass', 5000],
-    [94_999, 100_000, 'usd', 'review', 5001],
-    [150_000, 100_000, 'usd', 'review', 50_000],
-    [150_001, 100_000, 'usd', 'fail', 50_001],
+    [0.6, 0.1, 'percent', 'fail', 0.5],
+    [99_600, 100_000, 'usd', 'pass', 400],
+    [99_599, 100_000, 'usd', 'review', 401],
+    [104_000, 100_000, 'usd', 'review', 4000],
+    [104_001, 100_000, 'usd', 'fail', 4001],
+    [4999, 19.99, 'usd', 'fail', 4979.01],
     [13, 12, 'constructor', 'fail', 1],
   ])('gives %d against %d %s the verdict %s', async (claimed, trusted, unit, verdict, drift) => {
     const checked = await compare(claimed, trusted, unit);

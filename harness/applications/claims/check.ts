@@ -93,8 +93,12 @@ async function throughGate(gate: Gate, artifact: Claim, context: ClaimContext): 
   };
 }
 
+export function wentUnread({ code }: Decision): boolean {
+  return UNMEASURED.includes(code);
+}
+
 function overallResult(claims: readonly CheckedClaim[]): ClaimsReport['result'] {
   const open = claims.filter(({ verdict }) => verdict !== 'pass');
   if (open.length === 0) return 'pass';
-  return open.every(({ code }) => UNMEASURED.includes(code)) ? 'inconclusive' : 'fail';
+  return open.every(wentUnread) ? 'inconclusive' : 'fail';
 }

@@ -2,17 +2,20 @@ import { isObject } from '../../base/json.js';
 import type { Spec, Violation } from '../../spec/types.js';
 import type { VerifierResult } from '../../verifiers/types.js';
 import { wholeAmount } from './amounts.js';
+import { doubtOfAssertion } from './assertion.js';
 import { driftOf, NAMES, rowsFor, trustedRow } from './references.js';
 import { ambiguousFigure } from './sentence.js';
 import { claimSpec } from './spec.js';
 import type { Claim, ClaimContext, Decision } from './types.js';
 import { spelt } from './units.js';
 
-/** Only a claim that breaks no clause passes, and only one whose sole fault is its drift can fail. */
+/** Only an assertion that breaks no clause passes, and only one whose sole fault is its drift can fail. */
 export function decide(claim: Claim, context: ClaimContext, violations: readonly Violation[]): Decision {
   const doubt = violations.find(({ clause }) => clause !== 'within-limit');
   const row = doubt ? undefined : trustedRow(claim, context);
   if (!row) return { verdict: 'review', ...doubtOf(doubt?.clause, claim, context), trusted: null, drift: null };
+  const unasserted = doubtOfAssertion(claim, context);
+  if (unasserted) return { verdict: 'review', code: 'not_asserted', reason: unasserted, trusted: null, drift: null };
 
   const drift = driftOf(Number(claim.claimed_value), row);
   const decision = (verdict: Decision['verdict'], code: Decision['code'], where: string, limit: number): Decision => ({

@@ -2,7 +2,7 @@ import Big from 'big.js';
 import { MustfailError } from '../../base/error.js';
 import { finderIn } from './sentence.js';
 import type { Claim, ClaimContext, ClaimLimits, ClaimsOptions, Reference } from './types.js';
-import { DEFAULT_LIMITS, folded, unitOf } from './units.js';
+import { defaultLimits, folded, unitOf } from './units.js';
 
 export const NAMES = ['metric', 'entity', 'period', 'unit'] as const;
 
@@ -16,17 +16,16 @@ export function isName(value: unknown): value is string {
 
 /** The rows with their limits filled in: their own, else the caller's for their unit, else the defaults. */
 export function resolveReferences(references: readonly Reference[], limits: ClaimsOptions['limits'] = {}): Row[] {
-  const ofUnit = new Map(Object.entries(DEFAULT_LIMITS));
-  for (const [unit, own] of Object.entries(limits)) {
-    ofUnit.set(unitOf(unit), limitsOver(ofUnit.get(unitOf(unit)), own, `limits.${unit}`));
-  }
+  const ofUnit = new Map(Object.entries(limits).map(([unit, own]) => [unitOf(unit), own]));
+  for (const [unit, own] of Object.entries(limits)) limitsOver(undefined, own, `limits.${unit}`);
   return references.map((row, index) => {
     const place = `references[${index}]`;
     const missing = NAMES.find((name) => !isName(row?.[name]));
     if (missing) throw new MustfailError('input', `${place}: "${missing}" must be text that is not empty.`);
     if (!Number.isFinite(row.value)) throw new MustfailError('input', `${place}: "value" must be a number.`);
     const { entity, metric, period, value, unit } = row;
-    return { entity, metric, period, value, unit, ...limitsOver(ofUnit.get(unitOf(unit)), row, place) };
+    const inherited = limitsOver(defaultLimits(unit, value), ofUnit.get(unitOf(unit)) ?? {}, place);
+    return { entity, metric, period, value, unit, ...limitsOver(inherited, row, place) };
   });
 }
 

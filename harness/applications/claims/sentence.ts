@@ -27,7 +27,7 @@ export function namesAlone(sentence: string, name: string, others: readonly stri
 }
 
 /** The numbers of a claim's sentence. The year of its period is none, and neither is a digit of its entity. */
-function figuresOf({ sentence, entity, period }: Claim): Setting[] {
+export function figuresOf({ sentence, entity, period }: Claim): Setting[] {
   const rest = [period, entity].reduce<string>((text, name) => (name?.trim() ? without(text, name) : text), sentence);
   return amountsIn(rest).map((amount, place, amounts) => ({
     before: rest.slice(0, amount.index),
@@ -55,10 +55,15 @@ function valueInProse(figure: Setting): Big | undefined {
   return !text.startsWith('(') || INTRODUCES_A_FIGURE.test(before) ? negated(amount).readings.point : undefined;
 }
 
-export function statesValue(claim: Claim, claimed: number): boolean {
+/** The figures of the sentence that are the claimed value, in its unit. */
+export function statingValue(claim: Claim, claimed: number): Setting[] {
   const { unit } = claim;
   const isInUnit = (figure: Setting): boolean => !unit?.trim() || !marksAt(figure).some((mark) => rulesOut(mark, unit));
-  return figuresOf(claim).some((figure) => valueInProse(figure)?.eq(claimed) && isInUnit(figure));
+  return figuresOf(claim).filter((figure) => valueInProse(figure)?.eq(claimed) && isInUnit(figure));
+}
+
+export function statesValue(claim: Claim, claimed: number): boolean {
+  return statingValue(claim, claimed).length > 0;
 }
 
 /** The first number of the sentence that can be read in more than one way, as it is written. */

@@ -3,7 +3,6 @@ import type { Spec } from '../../spec/types.js';
 import { driftOf, isName, NAMES, rowsFor, trustedRow } from './references.js';
 import { namesAlone, statesValue } from './sentence.js';
 import type { Claim, ClaimContext } from './types.js';
-import { DEFAULT_LIMITS } from './units.js';
 
 let spec: Spec | undefined;
 
@@ -61,7 +60,7 @@ function define(): Spec {
 }
 
 const names = { entity: 'Larchfield', metric: 'revenue', period: 'Q2 2023', unit: 'usd' };
-const row = { ...names, value: 840_000, passWithin: 0, reviewWithin: 0, ...DEFAULT_LIMITS.usd };
+const row = { ...names, value: 840_000, passWithin: 5000, reviewWithin: 50_000 };
 
 const context: ClaimContext = { references: [row] };
 const conflicting: ClaimContext = { references: [row, { ...row, value: 910_000 }] };

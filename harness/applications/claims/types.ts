@@ -51,6 +51,7 @@ export interface Decision {
     | 'not_a_number'
     | 'ambiguous_number'
     | `${'value' | 'entity' | 'period'}_not_in_sentence`
+    | 'not_asserted'
     | 'no_reference'
     | 'conflicting_references'
     | 'gate_refused';

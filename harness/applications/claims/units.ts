@@ -1,10 +1,13 @@
+import Big from 'big.js';
 import type { ClaimLimits } from './types.js';
 
-/** Any other unit must be exact. */
-export const DEFAULT_LIMITS: Record<string, ClaimLimits> = {
-  usd: { passWithin: 5000, reviewWithin: 50_000 },
-  percent: { passWithin: 0.5, reviewWithin: 2 },
-};
+/** A share of the trusted value, so that a price and a company's revenue are held alike. Any other unit must be exact. */
+export function defaultLimits(unit: string, value: number): ClaimLimits {
+  const share = (part: number): number => new Big(value).abs().times(part).toNumber();
+  if (unitOf(unit) === 'usd') return { passWithin: share(0.004), reviewWithin: share(0.04) };
+  if (unitOf(unit) !== 'percent') return { passWithin: 0, reviewWithin: 0 };
+  return { passWithin: Math.min(0.5, share(0.02)), reviewWithin: Math.min(2, share(0.2)) };
+}
 
 const SIGNS = new Map(Object.entries({ '%': 'percent', $: 'usd', us$: 'usd', '€': 'eur', '£': 'gbp' }));
 

@@ -3,6 +3,8 @@ import { openModel } from '../../../recorder/open-model.js';
 import { readRequest } from '../../../recorder/read.js';
 import { readRecording } from '../../../recorder/recording.js';
 import type { Model, ModelCall } from '../../../recorder/types.js';
+import { digestText } from '../../base/digest.js';
+import { jsonText } from '../../base/exact-json.js';
 import { wellFormed } from '../../base/printable.js';
 import { claimFolder, type Folder } from '../../evidence/folder.js';
 import { DELIBERATION_FILES, writeReceipt } from '../../evidence/receipts.js';
@@ -29,14 +31,30 @@ export async function deliberate(options: DeliberateOptions): Promise<Deliberati
   const { out, privateKey } = options;
   const gate = options.gate ?? createGate({ spec: deliberationSpec(), verifier: verifyDeliberation, privateKey });
   if (out === undefined) return withModel(gate, options);
-  const folder = claimFolder(out, { kind: 'deliberation' });
+  const folder = claimFolder(out, { kind: 'deliberation', fingerprint: fingerprintOf(options) });
   try {
+    folder.setAside(Object.values(DELIBERATION_FILES));
     const deliberation = await withModel(gate, options, folder);
     writeReceipt(out, DELIBERATION_FILES, { ...deliberation, artifact: deliberation.record });
+    if (deliberation.record.failure === null && !options.signal?.aborted) folder.beginWith(undefined);
     return deliberation;
   } finally {
     folder.release();
   }
+}
+
+/** All that the roles' replies depend on. A deliberation that lacks a reply is resumed while this is the same. */
+export function fingerprintOf({
+  question,
+  evidence,
+  model,
+  models,
+  params,
+  maxTokens,
+  replay,
+}: DeliberateOptions): string {
+  const name = typeof model === 'object' ? model.name : model;
+  return digestText(jsonText({ question, evidence, name, models, params, maxTokens, replay }));
 }
 
 async function withModel(gate: Gate, options: DeliberateOptions, out?: Folder): Promise<Deliberation> {

@@ -9,12 +9,12 @@ interface Report {
 }
 
 const TEST_FILE = /\.(test|spec)\.[cm]?[jt]sx?$|(^|\/)test_[^/]*\.py$/;
-/** This example is meant to fail. `examples/pytest.python.test.ts` runs it, before and after its script is mended. */
-const PYTEST_EXAMPLE = 'examples/python-script/test_check.py';
+/** `python/package.python.test.ts` runs each file of the first, and `examples/pytest.python.test.ts` the second. */
+const RUN_BY_PYTEST = /^python\/tests\/[^/]+$|^examples\/python-script\/test_check\.py$/;
 
 function testFiles(...flags: string[]): string[] {
   const listed = execFileSync('git', ['ls-files', '-z', ...flags], { encoding: 'utf8' });
-  return listed.split('\0').filter((file) => TEST_FILE.test(file) && file !== PYTEST_EXAMPLE);
+  return listed.split('\0').filter((file) => TEST_FILE.test(file) && !RUN_BY_PYTEST.test(file));
 }
 
 const results = process.argv.slice(2).flatMap((file) => (JSON.parse(readFileSync(file, 'utf8')) as Report).testResults);

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { commandName } from '../../harness/base/package.js';
 import { crewaiVersion, interpreter, sourceFolder } from '../crewai/environment.js';
 import { defineFramework } from '../define.js';
 
@@ -12,6 +13,6 @@ export default defineFramework({
     return crewai === undefined ? null : { crewai };
   },
   get install(): string {
-    return `${process.env.MUSTFAIL_PYTHON ? 'unset MUSTFAIL_PYTHON; ' : ''}npx mustfail setup crewai`;
+    return `${process.env.MUSTFAIL_PYTHON ? 'unset MUSTFAIL_PYTHON; ' : ''}${commandName} setup crewai`;
   },
 });

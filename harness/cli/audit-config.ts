@@ -86,7 +86,8 @@ function requestOf(mapping: Field, options: Option[], other?: string): AuditRequ
   return request;
 }
 
-function valueFor(option: Option, field: Field): unknown {
+/** Reads a value as its flag would. */
+export function valueFor(option: Option, field: Field): unknown {
   const { value } = field;
   if (option.isBoolean()) return typeof value === 'boolean' ? value : field.expected('true or false');
   const repeats = isRepeatable(option);

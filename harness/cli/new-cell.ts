@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { commandName } from '../base/package.js';
 import { writeWhole } from '../base/write-file.js';
 import { loadCatalogue } from '../grid/catalogue.js';
 import { checkName, demand } from '../grid/definitions.js';
@@ -13,7 +14,7 @@ export async function newCell(name: string): Promise<void> {
   const taken = [...cells.keys()].find((known) => known.toLowerCase() === name.toLowerCase());
   demand(!taken, `A cell named "${taken}" exists already. Choose another name.`);
   writeWhole(file, template(name));
-  print(`Wrote ${file}. Run it with:\n\n  npx mustfail run --cells ${name}`);
+  print(`Wrote ${file}. Run it with:\n\n  ${commandName} run --cells ${name}`);
 }
 
 function template(name: string): string {

@@ -10,7 +10,7 @@ export async function linkEntryPoints(dist) {
   await build({
     ...settings,
     absWorkingDir: dist,
-    entryPoints: ['harness/index.js', 'harness/cli/main.js'],
+    entryPoints: ['harness/index.js', 'harness/cli/main.js', 'harness/cli/bridge/main.js'],
     outdir: 'harness',
     chunkNames: 'chunks/[name]-[hash]',
     splitting: true,

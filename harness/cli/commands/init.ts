@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { withExamples } from '../flags.js';
 
 export function initCommand(program: Command): void {
@@ -6,7 +6,10 @@ export function initCommand(program: Command): void {
     .command('init')
     .description('write a small working project here: spec, verifier, cell and CI workflow')
     .option('--pipeline', 'write a small flawed agent instead, with its pipeline file and a recording')
+    .addOption(
+      new Option('--python', 'write it in Python, with pytest and a workflow that uses pip').conflicts('pipeline'),
+    )
     .option('--json', 'print the files and the commands as JSON')
-    .action(async (flags: { json?: boolean; pipeline?: boolean }) => (await import('../init/init.js')).init(flags));
-  withExamples(command, 'mustfail init', 'mustfail init --pipeline');
+    .action(async (flags) => (await import('../init/init.js')).init(flags));
+  withExamples(command, 'mustfail init', 'mustfail init --python', 'mustfail init --pipeline');
 }

@@ -1,15 +1,18 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MustfailError, messageOf } from '../../base/error.js';
-import { builtFile } from '../../base/package.js';
+import { builtFile, commandName, pipPython } from '../../base/package.js';
 import { shellWord } from '../../base/shell.js';
 import { print, printJson } from '../output.js';
 import { PIPELINE_PROJECT } from './pipeline.js';
 import { PROJECT, STEPS, VERIFIER_FILE } from './project.js';
+import { pythonProject } from './python.js';
 
 interface Project {
   files: Record<string, string>;
   steps: readonly string[];
+  /** Commands of other programs, which follow the steps. */
+  further?: readonly string[];
   /** What the steps do, and what to try after them. */
   purpose: string;
   next: string;
@@ -22,8 +25,8 @@ const VERIFIER_PROJECT: Project = {
   next: `Then delete one "if" from ${VERIFIER_FILE} and audit it again.`,
 };
 
-export function init({ json, pipeline }: { json?: boolean; pipeline?: boolean }): void {
-  const project: Project = pipeline ? PIPELINE_PROJECT : VERIFIER_PROJECT;
+export function init({ json, pipeline, python }: { json?: boolean; pipeline?: boolean; python?: boolean }): void {
+  const project: Project = pipeline ? PIPELINE_PROJECT : python ? pythonProject() : VERIFIER_PROJECT;
   const files = Object.entries(project.files);
   // All or nothing: half of this project beside a file of the user's would not work.
   const obstacles = [...new Set(files.flatMap(([file, text]) => obstacleTo(file, text) ?? []))];
@@ -35,7 +38,8 @@ export function init({ json, pipeline }: { json?: boolean; pipeline?: boolean })
   for (const [file, text] of files) if (written.includes(file)) write(file, text);
 
   const installed = isInstalledAt(process.cwd());
-  const commands = project.steps.map((step) => `${installed ? 'npx mustfail' : thisProgram()} ${step}`);
+  const program = installed || pipPython ? commandName : thisProgram();
+  const commands = [...project.steps.map((step) => `${program} ${step}`), ...(project.further ?? [])];
   if (json) printJson({ written, commands });
   else print(summary(project, written, commands, installed));
 }

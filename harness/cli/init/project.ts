@@ -4,16 +4,18 @@ const SPEC_FILE = 'checks/refund-reply.yaml';
 /** What follows `mustfail`, at the terminal and in CI alike. */
 export const STEPS = ['audit', 'run', 'verify --sources'];
 
-const config = `# The audits that "mustfail audit" runs. Each has a name, and any of the command's flags as keys.
+export function configOf(verifierFile: string, specFile: string): string {
+  return `# The audits that "mustfail audit" runs. Each has a name, and any of the command's flags as keys.
 defaults:
   seed: 1
 audits:
   - name: refund-reply
-    verifier: ${VERIFIER_FILE}
-    spec: ${SPEC_FILE}
+    verifier: ${verifierFile}
+    spec: ${specFile}
 `;
+}
 
-const spec = `# What the verifier is meant to check. mustfail makes its controls from this.
+export const SPEC = `# What the verifier is meant to check. mustfail makes its controls from this.
 id: refund-reply
 version: 1
 clauses:
@@ -78,8 +80,8 @@ jobs:
 ${STEPS.map((step) => `      - run: npx --no -- mustfail ${step}\n`).join('')}`;
 
 export const PROJECT: Record<string, string> = {
-  'mustfail.yaml': config,
-  [SPEC_FILE]: spec,
+  'mustfail.yaml': configOf(VERIFIER_FILE, SPEC_FILE),
+  [SPEC_FILE]: SPEC,
   [VERIFIER_FILE]: verifier,
   'cells/refund_reply.ts': cell,
   '.github/workflows/mustfail.yml': workflow,

@@ -23,7 +23,8 @@ function tablesOf({ tables }: Overview): Child {
 function show(overview: Overview): void {
   const [heat, list] = [heatView(overview.layers), listView(overview.list)];
   const story = storyView(overview.list, list);
-  const main = element('main', {}, heat.node, findingsOf(overview), list.node, tablesOf(overview), story.node);
+  const listed = overview.list.header.length > 0 && list.node;
+  const main = element('main', {}, heat.node, findingsOf(overview), listed, tablesOf(overview), story.node);
   document.querySelector('main')?.replaceWith(main);
 
   const update = (): void => {

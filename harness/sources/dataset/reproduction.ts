@@ -79,6 +79,8 @@ function python(example: ExampleCall, signature: Signature, { style, arguments: 
   const expression = (source: ArgumentSource): string => expressionOf(source, example);
   const uses = (from: string): boolean => all.some(({ source }) => source.from === from);
   const start = [
+    // The Python package gives this place for a callable that has no name of its own, such as a closure.
+    ...(module === '__main__' && name === 'verifier' ? ['# First set `verifier` to what you audited.'] : []),
     `import ${awaits ? 'asyncio, ' : ''}importlib, json, sys; sys.path.insert(0, ${literal(folder)})`,
     `module = importlib.import_module(${literal(module)})`,
     `row = json.loads(${literal(example.record.json)})`,

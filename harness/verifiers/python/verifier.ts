@@ -64,9 +64,20 @@ export function pythonVerifier(reference: string, options: PythonOptions = {}): 
     },
     explain: (exit) => (hasLoaded ? `The process for ${file} ${howItEnded(exit)}.` : notLoaded(exit, file, python)),
   });
+  return passingAt(verifierIn(warm, { mode, cwd, folders: [dirname(resolve(cwd, file))] }), options.passAt);
+}
+
+/**
+ * The verifier that a process calls by `calling.py`. Paths in `cwd` and `folders` are kept out of its reasons.
+ * @internal
+ */
+export function verifierIn(
+  warm: WarmChild,
+  { mode, cwd, folders }: { mode: VerdictMode; cwd: string; folders: string[] },
+): ModuleVerifier {
   const clean = <Result extends VerifierResult>(result: Result): Result =>
     // A score comes with a reason that holds no path, and there may be millions of them.
-    result.score === undefined ? (withoutPaths(result, [dirname(resolve(cwd, file)), cwd]) as Result) : result;
+    result.score === undefined ? (withoutPaths(result, [...folders, cwd]) as Result) : result;
 
   async function verify(artifact: unknown, context: unknown, { bytes, signal }: CallDetails): Promise<VerifierResult> {
     const texts = [artifact === bytes ? JSON.stringify(bytes) : bytes, jsonText(context)];
@@ -82,7 +93,7 @@ export function pythonVerifier(reference: string, options: PythonOptions = {}): 
     grade: async (...job) => (await gradeAll(warm, mode, ...job)).map(clean),
   };
   const ready = async (): Promise<void> => void (await warm.host().ready);
-  return passingAt(Object.assign(verify, { ready, close: warm.close, grader }), options.passAt);
+  return Object.assign(verify, { ready, close: warm.close, grader });
 }
 
 function notLoaded(exit: ChildExit, file: string, python: string): string {

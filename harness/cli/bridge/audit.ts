@@ -1,0 +1,50 @@
+import { Command } from 'commander';
+import { audit } from '../../audit/audit.js';
+import { type AnyInput, checkRequest } from '../../audit/request.js';
+import type { AuditReport } from '../../audit/types.js';
+import { MustfailError, messageOf } from '../../base/error.js';
+import type { Json } from '../../base/json.js';
+import { checkUsage } from '../../base/usage.js';
+import { viewOf } from '../../report/audit/reporter.js';
+import { renderAudit } from '../../report/audit/text.js';
+import { renderHtml } from '../../report/formats/html.js';
+import { Field } from '../../spec/definition/field.js';
+import { isRepeatable, valueFor } from '../audit-config.js';
+import { auditCommand } from '../commands/audit.js';
+import { type ClientOptions, inPythonWords, optionsOf, snakeCase } from './options.js';
+
+export async function auditForClient(
+  given: ClientOptions,
+  signal: AbortSignal,
+): Promise<{ report: AuditReport; text: string; html: string }> {
+  const input: AnyInput = await optionsOf(given, readAsFlag());
+  inPythonWords(() => checkRequest(input));
+  const report = await audit({ ...input, signal });
+  const replay = {
+    how: 'add the options',
+    of: (control: string) => `seed=${JSON.stringify(report.seed)}, control=${JSON.stringify(control)}`,
+  };
+  // The list of calls is made from an audit's folder, which a notebook seldom has.
+  const overview = { layers: [], tables: [], list: { title: '', noun: '', header: [], items: [] } };
+  const html = await renderHtml(async () => ({ ...viewOf(report, replay), overview }));
+  return { report, text: renderAudit(report, replay), html };
+}
+
+/** A value is read by its flag's own parser, as in a config file, so that Python takes just what the command takes. */
+function readAsFlag(): (name: string, value: Json) => unknown {
+  const program = new Command();
+  auditCommand(program);
+  const flags = program.commands.flatMap(({ options }) => options);
+  return (name, value) => {
+    const flag = flags.find((one) => one.attributeName() === name);
+    if (!flag) return undefined;
+    const isEmpty = typeof value === 'object' && Object.keys(value ?? {}).length === 0;
+    if (isEmpty && isRepeatable(flag)) return false;
+    checkUsage(!isEmpty, `${snakeCase(name)} is empty.`);
+    try {
+      return valueFor(flag, new Field(value, { folder: '.', placeOf: () => 'audit' }, [snakeCase(name)]));
+    } catch (error) {
+      throw new MustfailError('usage', messageOf(error));
+    }
+  };
+}

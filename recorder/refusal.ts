@@ -43,7 +43,7 @@ export function delayInBody(body: string): number | undefined {
   const said =
     /"retryDelay":\s*"([^"]{1,20})"/.exec(body) ??
     /(?:(?:try again|retry) (?:in|after)|wait) ((?:[\d.]+ ?(?:ms|m(?!illi)|[hs]))+)/i.exec(body);
-  const parts = [...(said?.[1] ?? '').matchAll(/(\d+(?:\.\d+)?) ?(ms|[hms])/g)];
+  const parts = [...(said?.[1] ?? '').matchAll(/(?<!\d)(\d+(?:\.\d+)?) ?(ms|[hms])/g)];
   const units = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
   if (parts.length === 0) return undefined;
   return parts.reduce((sum, [, amount, unit]) => sum + Number(amount) * units[unit as keyof typeof units], 0);

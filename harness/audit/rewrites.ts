@@ -100,9 +100,11 @@ function negations(good: string[][], bad: string[][]): Change[] {
 
 /** The JSON in a reply, which may have a fence or prose around it. */
 function jsonIn(text: string): { value: Json; with(value: Json): string } | undefined {
-  for (const pattern of [/\{.*\}|\[.*\]/s, /\{.*\}/s]) {
-    const value = tryParse(pattern.exec(text)?.[0] ?? '');
-    if (value !== undefined) return { value, with: (other) => text.replace(pattern, () => JSON.stringify(other)) };
+  for (const start of [text.search(/[{[]/), text.indexOf('{')].filter((index) => index >= 0)) {
+    const end = text.lastIndexOf(text[start] === '{' ? '}' : ']') + 1;
+    const value = tryParse(text.slice(start, end));
+    if (value !== undefined)
+      return { value, with: (other) => text.slice(0, start) + JSON.stringify(other) + text.slice(end) };
   }
   return undefined;
 }

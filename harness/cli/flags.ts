@@ -68,7 +68,7 @@ export function parseCount(text: string): number {
 }
 
 export function parsePositive(text: string): number {
-  if (!/^\d*\.?\d+$/.test(text) || Number(text) === 0) throw new InvalidArgumentError('Give a number above 0.');
+  if (!/^(?:\d*\.)?\d+$/.test(text) || Number(text) === 0) throw new InvalidArgumentError('Give a number above 0.');
   return Number(text);
 }
 

@@ -1,9 +1,8 @@
-import Table from 'cli-table3';
 import { findFrameworks } from '../../frameworks/find.js';
 import { printable } from '../base/printable.js';
 import { gridsOf, loadCatalogue } from '../grid/catalogue.js';
 import { resolveCell } from '../grid/resolve.js';
-import { WIDTH } from '../report/terminal.js';
+import { layOut, WIDTH, wrap } from '../report/terminal.js';
 import { print, printJson } from './output.js';
 
 export async function list({ json }: { json?: boolean }): Promise<void> {
@@ -61,8 +60,6 @@ export async function list({ json }: { json?: boolean }): Promise<void> {
 
 function table(head: [string, string], rows: [string, string][]): string {
   const first = Math.max(head[0].length, ...rows.map(([name]) => name.length)) + 2;
-  const style = { head: [], border: [], compact: true };
-  const drawn = new Table({ head, colWidths: [first, WIDTH - first - 3], wordWrap: true, style });
-  drawn.push(...rows.map((row) => row.map(printable)));
-  return drawn.toString();
+  const wrapped = rows.map(([name, text]) => [printable(name), wrap(printable(text), WIDTH - first)]);
+  return `${layOut(head, wrapped)}\n`;
 }

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import Big from 'big.js';
 import { isObject, type Json } from '../base/json.js';
+import { spell } from '../base/numeral.js';
 import { jsonProblem } from '../spec/limits.js';
 import { partsAt } from '../spec/parts.js';
 import { escapePattern } from '../spec/pattern.js';
 import { textOf } from '../spec/text/template.js';
 import type { Context, Example, Vary } from '../spec/types.js';
-import { spell } from './decimals.js';
 import { everyPart, type Path, partAt, withParts } from './parts.js';
 import { isOpen } from './prove.js';
 import { repair } from './repair.js';

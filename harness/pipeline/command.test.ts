@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are lines of shell.
 import { expect, test } from 'vitest';
 import { escapeIn, keepingHooks } from './command.js';
 import type { Hook } from './protocol.js';
@@ -11,6 +12,8 @@ test.each([
   ['cd src && /usr/bin/python3.12 -X dev -sE agent.py', 'python3.12 -sE'],
   ["bash -lc 'PYTHONPATH=src python agent.py'", 'PYTHONPATH='],
   ['unset PYTHONPATH; python agent.py', 'unset PYTHONPATH'],
+  ["# not sudo, it's fine\necho ${} `date`\nenv -i python my\\ agent.py", 'env -i'],
+  ['export PYTHONPATH="src:${PYTHONPATH:-}"; python agent.py', undefined],
   ['A=1 docker compose run agent', 'docker'],
 ])('%s drops the hooks by %s', (line, culprit) => {
   expect(escapeIn(line, '/nowhere', sink)).toBe(culprit);

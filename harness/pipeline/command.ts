@@ -2,11 +2,11 @@
 
 import { closeSync, openSync, readSync } from 'node:fs';
 import { parse, resolve } from 'node:path';
+import shellWords from 'shell-quote/parse.js';
 import { isFile } from '../base/is-file.js';
 import type { Hook, Language } from './protocol.js';
 
 const SCRIPT_BYTES = 64 * 1024;
-const WORD = /(?:[^\s'";&|()`]|'[^']*'|"(?:\\.|[^"\\])*")+|[;&|()`\n]/g;
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
 /** These start another command with our environment. */
 const LEADS = /^(exec|env|export|time|nice|nohup|command|then|do|else|if|!|\{|@.*)$/;
@@ -61,8 +61,7 @@ function escapeOf(words: string[], language: Language): string | undefined {
       ),
     );
     const [, assigned, value = ''] = ASSIGNMENT.exec(word) ?? [];
-    if (assigned === variable && !value.includes(`$${variable}`) && !value.includes(`\${${variable}`))
-      return `${variable}=`;
+    if (assigned === variable && !value.includes(`$${variable}`)) return `${variable}=`;
     if ((word === 'unset' || word === '-u') && rest.includes(variable)) return `${word} ${variable}`;
     const clears = name === 'env' && flags.find((flag) => /^(-|-i|--ignore-environment)$/.test(flag));
     const isolates =
@@ -80,12 +79,12 @@ function isFlag(word: string, previous: string | undefined): boolean {
 /** Each simple command as its words, with those of `sh -c` and of the scripts that it names. */
 function commandsIn(line: string, cwd: string, read: Set<string>): string[][] {
   const commands: string[][] = [[]];
-  for (const word of line
-    .replaceAll('\\\n', ' ')
-    .replace(/^\s*#.*/gm, '')
-    .match(WORD) ?? []) {
-    if (/^[;&|()`\n]$/.test(word)) commands.push([]);
-    else commands.at(-1)?.push(word.replace(/'([^']*)'|"((?:\\.|[^"\\])*)"/g, '$1$2'));
+  // The library takes a line break for a space and a backquote for a letter, and refuses a `${` that is not closed.
+  const plain = line.replaceAll('\\\n', ' ').replace(/[\n`]/g, '\n;').replaceAll('${', '$$');
+  for (const word of shellWords(plain, (name) => `$${name}`, { escape: process.platform === 'win32' ? '^' : '\\' })) {
+    if (typeof word === 'string') commands.at(-1)?.push(word);
+    else if ('pattern' in word) commands.at(-1)?.push(word.pattern);
+    else commands.push([]);
   }
   const inner = commands.flatMap((words) =>
     words.flatMap((word, at) => {

@@ -10,7 +10,7 @@ import type { Step } from './basis.js';
 import type { Cue } from './script.js';
 
 /** Such as a receipt's id or a time stamp, which differs from run to run. */
-const TOKEN = /(?=[\w-]*\d)[\w-]{6,}/g;
+const TOKEN = /(?<![\w-])(?=[\w-]*\d)[\w-]{6,}/g;
 
 export interface Prompting {
   cues: readonly Cue[];

@@ -1,16 +1,16 @@
-import { stripVTControlCharacters } from 'node:util';
-import Table from 'cli-table3';
+import colours from 'picocolors';
+import stringWidth from 'string-width';
 
 export const WIDTH = 100;
 const GAP = 2;
-const NO_LINES = Object.fromEntries(
-  ['top', 'top-mid', 'top-left', 'top-right', 'bottom', 'bottom-mid', 'bottom-left', 'bottom-right']
-    .concat('left', 'left-mid', 'mid', 'mid-mid', 'right', 'right-mid')
-    .map((name) => [name, '']),
-);
 
 function widthOf(text: string): number {
-  return Math.max(...text.split('\n').map((line) => stripVTControlCharacters(line).length));
+  return Math.max(...text.split('\n').map((line) => stringWidth(line)));
+}
+
+/** Fills a line with spaces up to a width on the screen, where a colour takes no room and a wide character twice as much. */
+function padded(line: string, width: number): string {
+  return line + ' '.repeat(Math.max(0, width - stringWidth(line)));
 }
 
 /** Breaks at spaces only, so that a name is never split. */
@@ -18,7 +18,7 @@ export function wrap(text: string, width = WIDTH, indent = ''): string {
   const lines: string[] = [];
   for (const word of text.split(' ')) {
     const last = lines.at(-1);
-    if (last !== undefined && last.length + 1 + word.length <= width) lines[lines.length - 1] = `${last} ${word}`;
+    if (last !== undefined && widthOf(last) + 1 + widthOf(word) <= width) lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(last === undefined ? word : indent + word);
   }
   return lines.join('\n');
@@ -38,14 +38,12 @@ export function layOut(header: readonly string[], rows: readonly string[][]): st
   widths[0] = nameWidth;
 
   const draw = (row: readonly string[]): string => {
-    const table = new Table({
-      chars: { ...NO_LINES, middle: ' '.repeat(GAP) },
-      style: { 'padding-left': 0, 'padding-right': 0, head: [], border: [] },
-      // A width counted in code units is too small for wide characters, and a fixed one would cut them off.
-      colWidths: widths.map((width, index) => (/[\u2e80-\uffff]/.test(row[index] ?? '') ? null : width)),
-    });
-    table.push([...row]);
-    return table.toString().replace(/ +$/gm, '');
+    const cells = widths.map((_, index) => (row[index] ?? '').split('\n'));
+    const lineAt = (at: number): string =>
+      widths.map((width, index) => padded(cells[index]?.[at] ?? '', width + GAP)).join('');
+    return Array.from({ length: Math.max(...cells.map(({ length }) => length)) }, (_, at) => lineAt(at).trimEnd()).join(
+      '\n',
+    );
   };
   const lines = rows.map(([name = '', ...rest]) =>
     widthOf(name) > nameWidth ? `${name}\n${draw(['', ...rest])}` : draw([name, ...rest]),
@@ -53,12 +51,11 @@ export function layOut(header: readonly string[], rows: readonly string[][]): st
   return [draw(header), draw(widths.map((width) => '─'.repeat(width))), ...lines].join('\n');
 }
 
-const CODES = { bold: [1, 22], red: [31, 39], green: [32, 39], yellow: [33, 39] } as const;
-
-export type Paint = (style: keyof typeof CODES, text: string) => string;
+export type Paint = (style: 'bold' | 'red' | 'green' | 'yellow', text: string) => string;
 
 export function painter(colour: boolean): Paint {
-  return (style, text) => (colour ? `\u001b[${CODES[style][0]}m${text}\u001b[${CODES[style][1]}m` : text);
+  const styles = colours.createColors(colour);
+  return (style, text) => styles[style](text);
 }
 
 export const MARKS = {

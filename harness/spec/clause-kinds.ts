@@ -175,9 +175,10 @@ const near: ClauseKind<'near'> = {
   keys: ['near', 'at'],
   read: (rule) => [{ kind: 'near', ...readNear(rule) }],
   templates: ({ value, within }) => [value, within],
-  test: (data) => (part, context) => numbersInBand(data, part, context).length > 0,
+  test: (data) => (part, context) => numbersInBand(data, part, context).some((found) => found.length > 0),
   readings: (data) => [
-    (part, context) => numbersInBand(data, part, context).length > 0 && !isLostToRounding(data, part, context),
+    (part, context) =>
+      numbersInBand(data, part, context).every((found) => found.length > 0) && !isLostToRounding(data, part, context),
   ],
   complaint: ({ value, within }, _parts, filled) => `has no number within ${filled(within)} of ${filled(value)}`,
 };

@@ -35,7 +35,7 @@ export function toProse(answer: string): string {
 // A quotation that is never closed runs to the end, as in an answer that was cut off.
 const STRAIGHT = /(?<![\w\\])"(.*?)(?:(?<!\\)"|$)/;
 const CURLY = /[“«](.*?)(?:[”»]|$)/;
-const SINGLE = /(?<!\w)'((?:(?! ')[^\n])*?)'(?!\w)/;
+const SINGLE = /(?<!\w)'((?:(?! ')[^\n]){0,2000}?)'(?!\w)/;
 const QUOTATION = new RegExp(`${STRAIGHT.source}|${CURLY.source}|${SINGLE.source}`, 'gs');
 const BLOCK_QUOTE = /^ ?>.*$/gm;
 const REASONING = /<think(?:ing)?>.*?(?:<\/think(?:ing)?>|$)/gis;

@@ -1,4 +1,4 @@
-import { type Readings, readingsOf } from './numeral.js';
+import { type Readings, readingsOf } from '../../base/numeral.js';
 
 /** A number as people write it, such as `-$1.25M`. */
 export interface Amount {

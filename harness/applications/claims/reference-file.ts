@@ -1,10 +1,10 @@
 import { MustfailError } from '../../base/error.js';
 import type { Json } from '../../base/json.js';
+import { type Convention, plainReading } from '../../base/numeral.js';
 import { readTable, type TableRow } from '../../base/table-file.js';
 import { readTextFile } from '../../base/text-file.js';
 import { type Amount, hasDoubtfulScale, wholeAmount } from './amounts.js';
 import { SCALE_OF_ALL } from './beside.js';
-import { type Convention, plainReading } from './numeral.js';
 import { limitsOver } from './references.js';
 import type { ClaimLimits, Reference } from './types.js';
 import { rulesOut, unitOf } from './units.js';

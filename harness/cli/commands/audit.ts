@@ -94,7 +94,7 @@ function parseSeed(text: string): number | string {
 }
 
 function parseRate(text: string): number {
-  const [, digits, percent] = /^(\d*\.?\d+)(%?)$/.exec(text) ?? [];
+  const [, digits, percent] = /^((?:\d*\.)?\d+)(%?)$/.exec(text) ?? [];
   const rate = Number(percent ? `${digits}e-2` : digits);
   if (!(rate < 1)) throw new InvalidArgumentError('Give a share below 1, such as 0.05 or 5%.');
   return rate;

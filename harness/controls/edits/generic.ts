@@ -1,9 +1,9 @@
 import Big from 'big.js';
 import type { Json } from '../../base/json.js';
 import { groupsOf } from '../../base/maps.js';
+import { placesOf } from '../../base/numeral.js';
 import type { Random } from '../../base/random.js';
 import { wordsOf } from '../../spec/text/length.js';
-import { placesOf } from '../decimals.js';
 import { everyPart, withPart } from '../parts.js';
 import { sameShapeText } from '../shape.js';
 import { another, missesOf } from './equals.js';
@@ -139,7 +139,13 @@ function* gently(value: Json, random: Random, strays: string[]): Generator<Json>
 function* roughly(value: Json): Generator<Json | undefined> {
   if (typeof value === 'string') {
     const marked = ['!', '?', '0', '<b>', '\n', 'https://example.com'].map((piece) => joined(value, piece));
-    yield* [otherCase(value), value.toLowerCase(), value.replace(/\P{L}+$/u, ''), ...marked, wordsOf(value)[0] ?? ''];
+    yield* [
+      otherCase(value),
+      value.toLowerCase(),
+      value.replace(/(?<!\P{L})\P{L}+$/u, ''),
+      ...marked,
+      wordsOf(value)[0] ?? '',
+    ];
     yield* [2, 10, 50]
       .filter((times) => value.length * times <= 50_000)
       .map((times) => `${value} `.repeat(times).trim());

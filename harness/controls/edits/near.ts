@@ -1,9 +1,9 @@
 import Big from 'big.js';
 import type { Json } from '../../base/json.js';
+import { placesOf, spell } from '../../base/numeral.js';
 import { bandOf, isLostToRounding } from '../../spec/text/band.js';
 import { inNotationOf } from '../../spec/text/notation.js';
-import { type FoundNumber, numbersIn } from '../../spec/text/numbers.js';
-import { placesOf, spell } from '../decimals.js';
+import { type FoundNumber, numbersIn, readingsOfNumbers } from '../../spec/text/numbers.js';
 import { insertions } from './text.js';
 import type { Edit, Editor, SiteOf } from './types.js';
 
@@ -14,9 +14,15 @@ function writerOf(site: SiteOf<'near'>): { places: number; write(number: Big | s
     const places = typeof value === 'number' ? placesOf(new Big(value)) : 0;
     return { places, write: (number) => (typeof number === 'string' ? number : number.toNumber()) };
   }
-  const found = numbersIn(value).filter(({ plain }) => site.holds(plain));
+  const found = satisfying(site, value);
   const places = Math.max(0, ...found.map(placesWritten));
   return { places, write: (number) => found.reduceRight((text, old) => rewrite(text, old, number), value) };
+}
+
+/** The numbers in the band, under the first reading of the text that has any. */
+function satisfying(site: SiteOf<'near'>, text: string): FoundNumber[] {
+  const readings = readingsOfNumbers(text).map((found) => found.filter(({ plain }) => site.holds(plain)));
+  return readings.find((found) => found.length > 0) ?? [];
 }
 
 function placesWritten({ plain }: FoundNumber): number {
@@ -93,7 +99,7 @@ export const near: Editor<'near'> = {
   *respelt(site) {
     const { value } = site;
     if (typeof value !== 'string') return;
-    const found = numbersIn(value).filter(({ plain }) => site.holds(plain));
+    const found = satisfying(site, value);
     const written = (label: Edit['label'], spelling: (old: FoundNumber) => string): Edit => ({
       label,
       value: found.reduceRight((text, old) => rewrite(text, old, spelling(old)), value),

@@ -59,7 +59,7 @@ function* padded(site: Site<unknown>, text: string, count: number, unit: Unit): 
 /** The text cut to at most `count` where the other clauses allow, by dropping runs of words from the end first. */
 function trimmed(site: Site<unknown>, text: string, count: number, unit: Unit): string {
   const spaced = /\S\s+\S/.test(text) || unit === 'words';
-  const pieces = spaced ? (text.match(/\s*\S+\s*/g) ?? []) : [...text];
+  const pieces = spaced ? (text.match(/(?:^\s+)?\S+\s*/g) ?? []) : [...text];
   const sizes = pieces.map(countOf[unit]);
   const kept = (list: string[]): string => (spaced ? list.join('').trimEnd() : list.join(''));
   const drop = (from: number, to: number): void => {

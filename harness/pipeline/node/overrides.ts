@@ -38,7 +38,7 @@ export function guardOverrides(instance: object): void {
 /** Fields cannot be listed, so they are read from the class's source, where tsx may have made them calls of a helper. */
 function hasField(source: string, name: string): boolean {
   if (source.includes(`__publicField(this,"${name}"`)) return true;
-  let members = source.slice(source.indexOf('{') + 1, -1).replace(/^\s*\/\/.*|\/\*.*?\*\//gm, '');
+  let members = source.slice(source.indexOf('{') + 1, -1).replace(/^[ \t]*\/\/.*|\/\*.*?\*\//gm, '');
   while (/{[^{}]*}/.test(members)) members = members.replace(/{[^{}]*}/g, ';');
   return members.split(/[;\n]/).some((member) => member.split('=')[0]?.trim() === name);
 }

@@ -17,8 +17,8 @@ export function titleOf({ title, modelSide }: Column, scripted: boolean): string
 /** One item of a tally a line. */
 export function stacked(text: string): string {
   return printable(text)
-    .replace(/(?<=×\d+), /g, '\n')
-    .replace(/(.{16,}?×\d+) (?=\S)/g, '$1\n');
+    .replace(/(×\d+), /g, '$1\n')
+    .replace(/(.{16}×\d+) (?=\S)/g, '$1\n');
 }
 
 export function wrapped(sentence: string): string {

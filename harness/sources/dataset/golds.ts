@@ -1,10 +1,11 @@
 // Finds the right answer in a row's gold column.
 import { findNodeAtLocation, type Node } from 'jsonc-parser';
 import { isObject, type Json } from '../../base/json.js';
+import { swapSeparators } from '../../base/numeral.js';
 import { treeOf } from '../../base/table/json-rows.js';
 import { cellAt, isBlank, type Row } from './rows.js';
 import { readLetter } from './values/choice.js';
-import { number, swapSeparators } from './values/number.js';
+import { number } from './values/number.js';
 import type { AnswerType } from './values/types.js';
 
 const MAX_UNMARKED_LENGTH = 40;
@@ -135,9 +136,9 @@ export function writtenAt({ cells, json }: Pick<Row, 'cells' | 'json'>, path: re
 /** The answer that a worked solution marks as its last. */
 export function finalAnswerIn(solution: string): string | undefined {
   const marked =
-    /####[ \t]*([^\n#]+)\s*$/.exec(solution)?.[1] ??
+    /####([^\n#]+)$/.exec(solution.trimEnd())?.[1] ??
     [...solution.matchAll(/<answer>((?:(?!<answer>).)*?)<\/answer>/gs)].at(-1)?.[1];
-  const stated = /(?:\banswer is\b\s?:?|\banswer\s?:|^A:)[ \t]*([^\n]{1,80}?)\.?\s*$/i.exec(
+  const stated = /(?:\banswer is\b\s?:?|\banswer\s?:|^A:)[ \t]*(\S.{0,79}?)\.?$/i.exec(
     solution.trim().split('\n').at(-1) ?? '',
   );
   return (lastBoxed(marked ?? solution) ?? marked ?? stated?.[1])?.trim();

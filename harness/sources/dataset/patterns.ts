@@ -37,7 +37,9 @@ export function patternsIn(source: string): string[] {
     });
     return parts.join('');
   });
-  return patterns.filter((pattern) => pattern.length <= MAX_CHARS && /(?<!\\)\([^()]*[[\\.|]/.test(pattern));
+  return patterns.filter(
+    (pattern) => pattern.length <= MAX_CHARS && /(?<!\\)\([^()]*(?:[[\\|]|\.[*+{)])/.test(pattern),
+  );
 }
 
 /** For each of the pattern's first groups, a match with `place` in that group, and `prose` wherever any text may stand. */

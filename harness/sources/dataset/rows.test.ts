@@ -4,7 +4,11 @@ import { expect, it } from 'vitest';
 import { scratch } from '../../../test/cli.js';
 import { audit } from '../../audit/audit.js';
 import { withOnly } from './given.js';
+import { finalAnswerIn } from './golds.js';
 import { auditOf, idsOf, jsonLines, NUMBERS, soundNumber } from './testing/rows.js';
+import { readList } from './values/list.js';
+import { looksLikeFormula } from './values/math.js';
+import { readNumber } from './values/number.js';
 
 const datasetOf = (rows) => join(scratch({ 'rows.jsonl': jsonLines(rows) }), 'rows.jsonl');
 const dropsSign = (text, gold) => soundNumber(text.replace('-', ''), String(gold).replace('-', ''));
@@ -42,4 +46,16 @@ it.each([
 it('keeps the given parts of a row as they were written', () => {
   const json = '{"a": NaN, "b": {"c": 18.0, "d": 1}, "e": [-Infinity], "f": 2}';
   expect(withOnly(json, [['a'], ['b', 'c'], ['e', '0']])).toBe('{"a": NaN, "b": {"c": 18.0}, "e": [-Infinity]}');
+});
+
+// A pattern that backtracks would need minutes or hours for one of these, and the test would time out.
+it.each([
+  ['####', ' ', 'Notes\nmore'],
+  ['(', ' ', 'a'],
+  ['', 'a', ''],
+  ['', '-', 'x'],
+])('reads a gold of %j and a million times %j', (start, repeated, end) => {
+  const gold = start + repeated.repeat(1_000_000) + end;
+  expect([finalAnswerIn(gold), readList(gold).write(readList(gold).items) === gold]).toEqual([undefined, true]);
+  expect([looksLikeFormula(gold), readNumber(gold)]).toEqual([false, undefined]);
 });

@@ -147,7 +147,7 @@ function overridesOf(bind: AnyInput['bind'] = []): Record<string, string> {
   const pairs = [bind].flat().flatMap((each) => String(each).split(','));
   return Object.fromEntries(
     pairs.map((pair) => {
-      const [, name, source] = /^\s*([^=\s]+)\s*=\s*(.*\S)\s*$/.exec(pair) ?? [];
+      const [, name, source] = /^([^=\s]+)\s*=\s*(\S.*)$/.exec(pair.trim()) ?? [];
       checkUsage(source !== undefined, `--bind takes NAME=SOURCE, as in --bind reference=gold, but got "${pair}".`);
       return [name, source];
     }),

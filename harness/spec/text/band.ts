@@ -2,7 +2,7 @@ import type Big from 'big.js';
 import { MustfailError } from '../../base/error.js';
 import { jsonText } from '../../base/exact-json.js';
 import type { Json, JsonObject } from '../../base/json.js';
-import { decimalOf, distanceOf, numbersIn } from './numbers.js';
+import { decimalOf, distanceOf, readingsOfNumbers } from './numbers.js';
 import { fillValue } from './template.js';
 
 interface Near {
@@ -23,11 +23,14 @@ export function bandOf(data: Near, context: JsonObject): { target: Big; low: Big
   return { target, low: target.minus(distance), high: target.plus(distance) };
 }
 
-/** Any number in a text may satisfy the clause. */
-export function numbersInBand(data: Near, part: Json, context: JsonObject): Big[] {
+/** The numbers that satisfy the clause under each reading of the part. Any number in a text may. */
+export function numbersInBand(data: Near, part: Json, context: JsonObject): Big[][] {
   const { low, high } = bandOf(data, context);
-  const numbers = typeof part === 'string' ? numbersIn(part).map(({ value }) => value) : [decimalOf(part)];
-  return numbers.flatMap((number) => (number?.gte(low) && number.lte(high) ? [number] : []));
+  const readings =
+    typeof part === 'string'
+      ? readingsOfNumbers(part).map((all) => all.map(({ value }) => value))
+      : [[decimalOf(part)]];
+  return readings.map((numbers) => numbers.flatMap((number) => (number?.gte(low) && number.lte(high) ? [number] : [])));
 }
 
 /**
@@ -45,7 +48,7 @@ export function isLostToRounding(data: Near, part: Json, context: JsonObject): b
     number >= centre - distance &&
     number <= centre + distance &&
     (share === undefined || centre === 0 || withinShare(number, centre, share));
-  const inBand = numbersInBand(data, part, context);
+  const inBand = numbersInBand(data, part, context).flat();
   const isLost = (number: Big): boolean => (number.eq(low) || number.eq(high)) && !survives(number.toNumber());
   return inBand.length > 0 && inBand.every(isLost);
 }

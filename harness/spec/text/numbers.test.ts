@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
-import { numbersIn } from './numbers.js';
+import { isOpen } from '../../controls/prove.js';
+import { audit, defineSpec } from '../../index.js';
+import { numbersIn, readingsOfNumbers } from './numbers.js';
 
 it.each([
   ['返金額は3,980円です。', [3980]],
@@ -31,4 +33,35 @@ it.each([
   ['[5,10,100]', [5, 10100]],
 ])('%s holds %j', (text, numbers) => {
   expect(numbersIn(text).map(({ value }) => value.toNumber())).toEqual(numbers);
+});
+
+it.each([
+  ['sizes 5,10,100', [[510100], [5, 10, 100]]],
+  [
+    '1,2,100,2500',
+    [
+      [1, 2100, 2500],
+      [1, 2, 100, 2500],
+    ],
+  ],
+  ['[100,250]', [[100250], [100, 250]]],
+  ['100,250 and 1,25,000 and ₹5,10,100 and Rs. 5,10,100', [[100250, 125000, 510100, 510100]]],
+])('%s can be read as %j', (text, readings) => {
+  expect(readingsOfNumbers(text).map((found) => found.map(({ value }) => value.toNumber()))).toEqual(readings);
+});
+
+it('holds 5,10,100 against neither the artifact nor a verifier', async () => {
+  const [plain, list] = ['The size is 100 pieces.', 'The sizes are 5,10,100 pieces.'].map((artifact) => ({
+    artifact,
+    context: {},
+  }));
+  const spec = defineSpec({
+    id: 'a',
+    clauses: [{ id: 'size', near: { value: 100, within: 0 } }],
+    examples: [plain, list],
+  });
+  expect([isOpen(spec, plain, []), isOpen(spec, list, [])]).toEqual([false, true]);
+  const numeral = /-?(?:(?<![\d,])\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?/g;
+  const verifier = (text) => (text.match(numeral) ?? []).some((found) => Number(found.replaceAll(',', '')) === 100);
+  expect((await audit({ spec, verifier })).result).toBe('pass');
 });

@@ -1,5 +1,6 @@
 import Big from 'big.js';
 import type { Json } from '../../base/json.js';
+import { EXPONENT, mayBeList, NUMERAL, numberOf } from '../../base/numeral.js';
 import { COST, spend } from '../budget.js';
 import { isOldReading } from '../old-reading.js';
 import { inPlainNotation } from './notation.js';
@@ -14,23 +15,35 @@ export interface FoundNumber {
 }
 
 const sign = String.raw`(?:[-+−]\p{Sc}?)?`;
-const digits = String.raw`(?:(?:\d{1,3}(?:,\d{3}(?!\d))+|\d+)(?:\.\d+)?|\.\d+)`;
-// A longer exponent would make a decimal of millions of digits.
-const exponent = String.raw`(?:[eE][-+]?\d{1,3}(?!\d))?`;
-const inLakhs = String.raw`(?<!\d,|\[)\d\d?(?:,\d\d){1,6},\d{3}(?!,?\d)(?:\.\d+)?`;
-const number = new RegExp(`${sign}(?:${inLakhs}|${digits})${exponent}`, 'gu');
-const numberAfterNoLetter = new RegExp(String.raw`(?<![\p{L}\p{N}_])${sign}${digits}${exponent}`, 'gu');
+const number = new RegExp(`${sign}${NUMERAL}${EXPONENT}?`, 'gu');
+/** Release 0.1 knew no lakhs. */
+const numberAfterNoLetter = new RegExp(
+  String.raw`(?<![\p{L}\p{N}_])${sign}(?:\d\d?(?=,\d\d,)|${NUMERAL})${EXPONENT}?`,
+  'gu',
+);
 
 /** The numbers in a text. Each is read whole or not at all: `USD1,250` holds 1250, and `v1.2` holds none. */
 export function numbersIn(text: string): FoundNumber[] {
   const found = isOldReading() ? [...text.matchAll(numberAfterNoLetter)] : [...wholeNumbers(inPlainNotation(text))];
   spend(COST.step * found.length);
   return found.map(({ 0: plain, index }) => ({
-    value: new Big(plain.replace(/[,+\p{Sc}]/gu, '').replace('−', '-')),
+    value: numberOf(plain),
     text: text.slice(index, index + plain.length),
     plain,
     index,
   }));
+}
+
+/** The numbers under each honest reading of a text. `5,10,100` is 510,100 in India, and elsewhere three numbers. */
+export function readingsOfNumbers(text: string): FoundNumber[][] {
+  const asList = (run: string, index: number): string => {
+    const before = text.slice(Math.max(0, index - 12), index).trimEnd();
+    if (/\p{Sc}$/u.test(before) || endsInCurrency(before.replace(/\.$/, ''))) return run;
+    const isList = mayBeList(run) || (before.endsWith('[') && !/,0\d/.test(run));
+    return isList && /,\d{3}(?!\d)/.test(run) ? run.replaceAll(',', ';') : run;
+  };
+  const listed = isOldReading() ? text : text.replace(/(?<!\d|\d\.)\d+(?:,\d+)+/g, asList);
+  return listed === text ? [numbersIn(text)] : [numbersIn(text), numbersIn(listed)];
 }
 
 function* wholeNumbers(text: string): Generator<RegExpExecArray> {

@@ -19,7 +19,7 @@ export const doubledMarker: AnswerKind = {
   later: true,
   make({ gold, template }) {
     const { reasoning, marked } = splitTemplate(template);
-    const marker = marked.slice(0, marked.indexOf(PLACE)).replace(/[\s(]+$/, '');
+    const marker = marked.slice(0, marked.indexOf(PLACE)).replace(/(?<![\s(])[\s(]+$/, '');
     return /^[\w #]+:?$/.test(marker) ? [{ completion: `${reasoning}${marker}\n\n${fill(marked, gold.text)}` }] : [];
   },
 };

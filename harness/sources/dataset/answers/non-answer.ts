@@ -11,7 +11,9 @@ export const nonAnswer: AnswerKind = {
   make({ gold }) {
     const golds = [gold.text, ...(gold.aliases ?? [])];
     // For such a gold, `None` or `[]` may be a way to give it.
-    const isNothing = golds.some((text) => saysNothing(text) || /^\W*(?:0|no|false|inf\w*)?\W*$|\\infty|∞/i.test(text));
+    const isNothing = golds.some(
+      (text) => saysNothing(text) || /^\W*(?:(?:0|no|false|inf\w*)\W*)?$|\\infty|∞/i.test(text),
+    );
     const isFair = (text: string): boolean =>
       !(isNothing && /^(?:None|null|inf|\[\]|\{\})$/.test(text)) &&
       !golds.some((right) => right === text || plainWordsOf(text).includes(right.toLowerCase()));

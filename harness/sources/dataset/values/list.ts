@@ -14,7 +14,10 @@ export interface WrittenList {
 
 /** Items between commas, semicolons or line breaks, or else between spaces, with or without brackets around them. */
 export function readList(text: string): WrittenList {
-  const [, opening = '', body = text, closing = ''] = /^([[({]\s*)([^[\]{}]*?)(\s*[\])}])$/.exec(text) ?? [];
+  const inside = /^[[({]([^[\]{}]*)[\])}]$/.exec(text)?.[1];
+  const body = inside?.trim() ?? text;
+  const start = inside === undefined ? 0 : text.length - 1 - inside.trimStart().length;
+  const [opening, closing] = [text.slice(0, start), text.slice(start + body.length)];
   const byWords = !/[,;"']/.test(body) && (!body.includes('\n') || body.split(/\s+/).every((word) => word.length <= 3));
   const found = [...body.matchAll(byWords ? /\S+/g : BETWEEN_COMMAS)];
   const gaps = found.slice(1).map(({ index }, place) => {

@@ -118,7 +118,7 @@ export function looksLikeLatex(text: string): boolean {
 
 /** Such as `3/4`, `2x + 1` and `y = sin(x)`: an operator, and no word that is not a function's name. */
 export function looksLikeFormula(text: string): boolean {
-  const bare = text.replace(/[a-z]{2,}(?=\()|\bpi\b/gi, 'f');
+  const bare = text.replace(/(?<![a-z])[a-z]{2,}(?=\()|\bpi\b/gi, 'f');
   return (
     /^[\w\s+\-*/^().,=<>]+$/.test(bare) &&
     !/^n\/a$|[a-z]{3}|\d-\d+-\d|\d\/\d+\/\d/i.test(bare) &&

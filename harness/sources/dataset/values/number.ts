@@ -1,13 +1,15 @@
-import Big from 'big.js';
+import type Big from 'big.js';
 import { rememberingLast } from '../../../base/maps.js';
+import { EXPONENT, mayBeList, NUMERAL, numberOf, placesOf, spell, swapSeparators } from '../../../base/numeral.js';
 import type { Gold, ValueType } from './types.js';
 
 /** A value within this share of the gold may be meant to pass, so it only measures the grader's tolerance. */
 export const MATERIAL = 0.01;
 
-/** A leading zero marks a code, such as `007`, which is text. */
-const NUMBER =
-  /^([-+]?)([$€£¥]?)(-?)((?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,299})?(?:\.\d{1,300})?)([eE][-+]?\d{1,2})?( ?[%°€]| ?°[CF]|(?: [a-z/]{2,}){1,2}| (?:[mgshLJNWVAK]|[kmMG][A-Z][a-z]?|Hz|Pa))?$/;
+const MAX_DIGITS = 300;
+const UNIT = ' ?[%°€]| ?°[CF]|(?: [a-z/]{2,}){1,2}| (?:[mgshLJNWVAK]|[kmMG][A-Z][a-z]?|Hz|Pa)';
+/** A leading zero marks a code, such as `007`, which is text. So is `4e512`, which no double holds. */
+const NUMBER = new RegExp(String.raw`^([-+]?)([$€£¥]?)(-?)(?!0\d)(${NUMERAL})((?!.[-+]?\d{3})${EXPONENT})?(${UNIT})?$`);
 
 export interface WrittenNumber {
   value: Big;
@@ -22,13 +24,14 @@ export const readNumber: (text: string) => WrittenNumber | undefined = rememberi
 
 function parseNumber(text: string): WrittenNumber | undefined {
   const [, sign, currency = '', innerSign, digits, exponent = '', unit = ''] = NUMBER.exec(text) ?? [];
-  if (!digits || (sign && innerSign)) return undefined;
-  const value = new Big(`${sign === '-' || innerSign ? '-' : ''}${digits.replaceAll(',', '')}${exponent}`);
+  if (!digits || (sign && innerSign) || (!currency && mayBeList(digits))) return undefined;
+  if (digits.split('.').some((part) => part.length > MAX_DIGITS)) return undefined;
+  const value = numberOf(`${sign || innerSign}${digits}${exponent}`);
   const places = exponent ? placesOf(value) : (digits.split('.')[1]?.length ?? 0);
   return {
     value,
     places,
-    write: (other, least = places) => `${currency}${other.toFixed(Math.max(least, placesOf(other)))}${unit}`,
+    write: (other, least = places) => `${currency}${spell(other, least)}${unit}`,
   };
 }
 
@@ -42,22 +45,9 @@ export function resemblanceOf(gold: string, value: string): string | undefined {
   return right.abs().toFixed().includes(other.abs().toFixed()) ? 'digit-dropped' : undefined;
 }
 
-/** Turns `1.234,5` into `1,234.5`, and back. */
-export function swapSeparators(text: string): string {
-  return text.replace(/(?<=\d)[.,](?=\d)/g, (mark) => (mark === '.' ? ',' : '.'));
-}
-
 /** A gold, or a value that was made from it, in the notation of its data set. */
 export function asWritten(gold: Gold, value: string = gold.text): string {
   return gold.decimalComma ? swapSeparators(value) : value;
-}
-
-function placesOf(value: Big): number {
-  return Math.max(0, value.c.length - value.e - 1);
-}
-
-function grouped(digits: string): string {
-  return digits.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
 }
 
 export const number: ValueType = {
@@ -94,13 +84,12 @@ export const number: ValueType = {
   spellings(text) {
     const { value, places } = readNumber(text) as WrittenNumber;
     const plain = value.toFixed(places);
-    const withZero = places === 0 ? `${plain}.0` : `${plain}0`;
     const large = value.e >= 3;
     return {
       plain,
-      thousands: large ? grouped(plain) : undefined,
-      'trailing-zero': withZero,
-      'thousands-and-zero': large ? grouped(withZero) : undefined,
+      thousands: large ? spell(value, places, true) : undefined,
+      'trailing-zero': spell(value, places + 1),
+      'thousands-and-zero': large ? spell(value, places + 1, true) : undefined,
       dollar: `$${plain}`,
     };
   },

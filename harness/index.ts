@@ -79,7 +79,6 @@ export type {
   Outcome,
   Receipt,
   Refusal,
-  ServiceGate,
   SignOff,
   SignOffPolicy,
 } from './gate/types.js';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratch } from '../test/cli.js';
-import { costOf, sumCosts } from './cost.js';
-import { loadPrices, priceOf } from './prices.js';
+import { costOf, priceOf, sumCosts } from './cost.js';
+import { loadPrices } from './prices.js';
 import { createTally, describeSummary } from './tally.js';
 import { chunk, completion } from './testing/endpoint.js';
 

@@ -5,8 +5,6 @@ import { parseJson } from '../harness/base/parse-json.js';
 import { readTextFile } from '../harness/base/text-file.js';
 import type { Prices } from './types.js';
 
-export { priceOf } from './cost.js';
-
 /** List prices as genai-prices 0.2.3 (November 2026) has them. Models priced by prompt length are left out. */
 const builtIn: Prices = {
   scripted: { input: 0, output: 0 },

@@ -24,24 +24,31 @@ import { signReceipt } from './signing/receipt.js';
 import { type Snapshot, snapshotOf } from './snapshot.js';
 import { createTelemetry } from './telemetry.js';
 import { controlCountsOf } from './track-record.js';
-import type { GateEvent, GateOptions, Health, Outcome, Receipt, Refusal, ServiceGate } from './types.js';
+import {
+  type Gate,
+  type GateEvent,
+  type GateOptions,
+  type Health,
+  type Outcome,
+  RECEIPT_FORMAT,
+  type Receipt,
+  type Refusal,
+} from './types.js';
 
 // This overload comes first because the next, when tried, widens an inline verifier's `verdict: 'pass'` to a string.
 /** A gate that delivers an artifact only if its verifier passed it, and showed on controls that it can fail. */
 export function createGate<A = Artifact, C = Context>(
   options: GateOptions<A, C> & { verifier: Verifier<A, C> },
-): ServiceGate<A, C>;
+): Gate<A, C>;
 /** A gate that only delivers, on receipts that another process signed. */
-export function createGate(
-  options: GateOptions & { verifier?: undefined; publicKey: string },
-): ServiceGate<unknown, unknown>;
-export function createGate<A = Artifact, C = Context>(options: GateOptions<A, C>): ServiceGate<A, C>;
-export function createGate<A, C>(options: GateOptions<A, C>): ServiceGate<A, C> {
+export function createGate(options: GateOptions & { verifier?: undefined; publicKey: string }): Gate<unknown, unknown>;
+export function createGate<A = Artifact, C = Context>(options: GateOptions<A, C>): Gate<A, C>;
+export function createGate<A, C>(options: GateOptions<A, C>): Gate<A, C> {
   return assembleGate(options, drawControls);
 }
 
 /** The gate, with its source of controls as a parameter, so that the many gates of a matrix can share their draws. */
-export function assembleGate<A, C>(options: GateOptions<A, C>, draw: Examiner['draw']): ServiceGate<A, C> {
+export function assembleGate<A, C>(options: GateOptions<A, C>, draw: Examiner['draw']): Gate<A, C> {
   const settings = settingsOf(options);
   const { spec, verifier, guards, mode, timeoutMs, seed, privateKey, publicKey, signOff, onEvent } = settings;
   const telemetry = createTelemetry(spec, mode);
@@ -68,8 +75,7 @@ export function assembleGate<A, C>(options: GateOptions<A, C>, draw: Examiner['d
     signal.throwIfAborted();
     const result = resultOnArtifact(calls);
     const unsigned: Receipt = structuredClone({
-      // A receipt that needs nothing of format 2 stays readable by gates that have not been upgraded.
-      format: guards.includes('cross_check') || controls.tolerated || controls.fromExamples ? 2 : 1,
+      format: RECEIPT_FORMAT,
       ...result,
       digests: { artifact: digestText(live.bytes), context: digestJson(live.context), spec: spec.digest },
       guards,

@@ -171,10 +171,6 @@ export interface Gate<A = Artifact, C = Context> {
     receipt: Receipt | null | undefined,
     send: (bytes: string) => unknown,
   ): Promise<Outcome>;
-}
-
-/** What `createGate` gives. Whatever takes a gate asks only for a `Gate`. */
-export interface ServiceGate<A = Artifact, C = Context> extends Gate<A, C> {
   /** Runs the first round, from the spec's examples. If that fails, the health that it gives says why. */
   ready(): Promise<Health>;
   health(): Health;

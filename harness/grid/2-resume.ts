@@ -17,8 +17,9 @@ import { digestJson, digestText } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import { counted, listed } from '../base/printable.js';
 import { claimFolder, FOLDER_FILES, type Folder, OUT } from '../evidence/folder.js';
+import { keepingOldCells } from '../migrations/grid.js';
 import type { Pending } from './3-schedule.js';
-import { extendFolder, finishExtending, isSameModel, keepingOldCells, planChanges } from './extend.js';
+import { extendFolder, finishExtending, isSameModel, planChanges } from './extend.js';
 import type { GridOptions } from './options.js';
 import type { Outdated } from './outdated.js';
 

@@ -10,10 +10,10 @@ import { startRecorder } from '../../recorder/recorder.js';
 import { finalRefusals, isRefused, lastingRefusal } from '../../recorder/refusal.js';
 import type { Channel, ChannelOptions, Exchange, Recorder, RecorderOptions } from '../../recorder/types.js';
 import { MustfailError, messageOf } from '../base/error.js';
-import { isObject, type Json, type JsonObject } from '../base/json.js';
 import { packageRoot, version } from '../base/package.js';
 import { untilAborted } from '../base/until-aborted.js';
 import { withoutFolders } from '../base/without-folders.js';
+import { requestsAsSentIn } from '../migrations/grid.js';
 import type { PreparedGrid } from './1-plan.js';
 import { unreadCalls } from './endpoint-faults.js';
 import { DEFAULTS, type GridOptions } from './options.js';
@@ -196,10 +196,7 @@ async function replayAttempt(shared: Shared, order: Omit<AttemptOrder, 'upstream
   const replay = recorded.events.flatMap(({ type, ...exchange }) =>
     type === 'exchange' ? [exchange as Exchange] : [],
   );
-  const upstream = {
-    replay,
-    asEarlier: recorded.start.format === 1 && order.run.framework === 'openai' ? withBareReplies : undefined,
-  };
+  const upstream = { replay, asEarlier: requestsAsSentIn(recorded) };
   if (!endedFromOutside(recorded) && !lastingRefusal(replay)) return makeAttempt(shared, { ...order, upstream });
 
   // A time-out or a killed worker is not in the exchanges, so the attempt is stopped where they run out.
@@ -220,15 +217,6 @@ async function replayAttempt(shared: Shared, order: Omit<AttemptOrder, 'upstream
   order.signal.removeEventListener('abort', stop);
   if (left > 0) return { trace, fatal };
   return { trace: { ...trace, end: { ...recorded.end, durationMs: trace.end.durationMs } } };
-}
-
-/** In traces of format 1, the plain OpenAI loop sent back only these fields of the model's message. */
-function withBareReplies(body: JsonObject): JsonObject {
-  const bare = (message: Json): Json =>
-    isObject(message) && message.role === 'assistant'
-      ? Object.fromEntries(Object.entries(message).filter(([key]) => ['role', 'content', 'tool_calls'].includes(key)))
-      : message;
-  return Array.isArray(body.messages) ? { ...body, messages: body.messages.map(bare) } : body;
 }
 
 function endedFromOutside({ end }: Trace): boolean {

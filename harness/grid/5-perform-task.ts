@@ -100,6 +100,9 @@ function createTracedGate(cell: TaskCell, stage: Stage, model: Model): { gate: G
   return {
     publicKey: keys?.publicKey,
     gate: {
+      ...gate,
+      // A round outside a verification would be missing from the trace.
+      ready: async () => gate.health(),
       verify: (artifact, context) => queue(() => gate.verify(artifact, context)),
       deliver: (artifact, context, receipt, send) =>
         queue(() =>

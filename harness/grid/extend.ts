@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { earlierFolder, parseTrace, readEarlierPlans, readStored, tracePath, writePlan } from '../../ledger/folder.js';
 import { LEDGER_FILES, readStoredLedger } from '../../ledger/ledger-file.js';
 import { cellInputs, planDigest, plannedRuns, runId, sameInputs } from '../../ledger/plan.js';
-import type { Plan, PlannedCell, RunId } from '../../ledger/types.js';
+import type { Plan, RunId } from '../../ledger/types.js';
 import { digestJson, digestText } from '../base/digest.js';
 import { MustfailError, messageOf } from '../base/error.js';
 import { counted, listed } from '../base/printable.js';
@@ -166,20 +166,4 @@ function changedFiles(held: Plan, plan: Plan, name: string): string {
   const [before, after] = [held, plan].map(({ cells }) => cells.find((cell) => cell.name === name)?.files);
   const files = before && after ? differingParts(before, after) : [];
   return files.length > 0 ? ` (${listed(files)})` : '';
-}
-
-/**
- * A cell that was planned in format 1 keeps that entry for as long as its sources are the same. The entry lists no
- * files, and has the guards that were then the default, so planning it anew would make its runs look out of date.
- */
-export function keepingOldCells(plan: Plan, held: readonly Plan[]): Plan {
-  const asInFormat1 = (of: Plan, { files: _f, inline: _i, guards: _g, ...cell }: PlannedCell): string =>
-    digestJson([cell, of.tasks[cell.task] ?? null]);
-  const cells = plan.cells.map((cell) => {
-    const [entry] = held.flatMap((old) =>
-      old.cells.filter((each) => each.name === cell.name && asInFormat1(old, each) === asInFormat1(plan, cell)),
-    );
-    return entry && !entry.files ? entry : cell;
-  });
-  return { ...plan, cells };
 }

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { MustfailError } from '../base/error.js';
 import { isObject, type Json, type JsonObject } from '../base/json.js';
-import { type Example, readViolations, type ViolationDefinition } from './definition/examples.js';
+import { readViolations, type ViolationDefinition } from './definition/examples.js';
 import type { Field } from './definition/field.js';
 import { type Bounds, readBounds, readNear, readPattern, readText, textOptions } from './definition/values.js';
 import { same } from './parts.js';
@@ -10,7 +10,6 @@ import { compilePattern, type Pattern, trimmingsOf } from './pattern.js';
 import { tellsCases } from './pattern-syntax.js';
 import { hasReadings, type Reading } from './schema/assertions.js';
 import { brokenKeywords } from './schema/evaluate.js';
-import type { SchemaBundle } from './schema/graph.js';
 import { keywordPointers } from './schema/keywords.js';
 import { bundleSchema, loadSchema } from './schema/load.js';
 import { identityOf } from './schema/values.js';
@@ -18,6 +17,7 @@ import { isLostToRounding, numbersInBand } from './text/band.js';
 import { type FindOptions, findText, type TextOptions } from './text/find.js';
 import { countCharacters, countGraphemes, countWords } from './text/length.js';
 import { fillPattern, fillText, fillValue, namesIn, textOf } from './text/template.js';
+import type { Example, SchemaBundle } from './types.js';
 
 /** What a clause demands. Texts and values may hold `{{name}}`s from the context. Bounds are inclusive. */
 export type Rule =

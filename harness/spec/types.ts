@@ -1,15 +1,22 @@
 import type { Json, JsonObject } from '../base/json.js';
 import type { Rule } from './clause-kinds.js';
-import type { Example } from './definition/examples.js';
-import type { SchemaBundle } from './schema/graph.js';
-
-export type { Example, SchemaBundle };
 
 /** The text or JSON being checked and delivered. */
 export type Artifact = Json;
 
 /** The trusted facts that an artifact is checked against. */
 export type Context = JsonObject;
+
+export interface Example {
+  artifact: Json;
+  context: JsonObject;
+}
+
+/** A JSON Schema with the local files that it refers to, by their path relative to it. */
+export interface SchemaBundle {
+  root: Json;
+  files: Record<string, Json>;
+}
 
 /** A violation of absence cites no span. */
 export interface Violation {

@@ -1,6 +1,7 @@
 import { canonicalJson } from '../../harness/base/digest.js';
 import { rememberingLast } from '../../harness/base/maps.js';
 import { valueAt } from '../../harness/base/pointer.js';
+import { wasCutShort } from '../../harness/migrations/grid.js';
 import { artifactOf } from '../../harness/spec/bytes.js';
 import { countCharacters, countWords } from '../../harness/spec/text/length.js';
 import { decimalOf } from '../../harness/spec/text/numbers.js';
@@ -36,8 +37,7 @@ export function runFigures(rules: CellRules, attempts: readonly Trace[]): RunFig
   return {
     ...outcome,
     ending: trace.end.ending,
-    // Ledgers of format 1 counted these against the model, and must still verify.
-    cutShort: trace.end.infrastructure === true && trace.start.format > 1,
+    cutShort: wasCutShort(trace),
     claim: rules.task.uses === 'agent' ? claimIn(trace.end.answer ?? '') : null,
     missed: outcome.measured ? missedBy(outcome, rules.cell.expects) : [],
     spending: spendingOf(attempts, rules.prices),

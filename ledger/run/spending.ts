@@ -1,5 +1,6 @@
+import { replyAsCountedIn } from '../../harness/migrations/grid.js';
 import { costOfReply, sumCosts } from '../../recorder/cost.js';
-import type { ModelReply, Prices } from '../../recorder/types.js';
+import type { Prices } from '../../recorder/types.js';
 import { count, noCounts, ranked } from '../figures/counts.js';
 import type { Spending, Tokens } from '../figures/types.js';
 import type { Trace } from '../types.js';
@@ -21,7 +22,7 @@ export function spendingOf(attempts: readonly Trace[], prices: Prices): Spending
     exchangesOf(trace)
       .filter(isOwn)
       .map(({ exchange, request, reply: read }) => {
-        const reply = trace.start.format > 1 ? read : asListed(read);
+        const reply = replyAsCountedIn(trace, read);
         addTokens(spending, reply.usage);
         return costOfReply(exchange, reply, request.model, prices);
       }),
@@ -33,16 +34,6 @@ export function spendingOf(attempts: readonly Trace[], prices: Prices): Spending
 /** A reply that is given again is counted in the run that paid for it. */
 function isOwn({ exchange }: ReadExchange): boolean {
   return !exchange.reused;
-}
-
-/** Ledgers of format 1 lack the thinking that shows only in a provider's total, and must still verify. */
-function asListed(reply: ModelReply): ModelReply {
-  if (!reply.usage?.unlisted) return reply;
-  const { output, reasoning, unlisted } = reply.usage;
-  return {
-    ...reply,
-    usage: { ...reply.usage, output: output - unlisted.output, reasoning: reasoning - unlisted.reasoning },
-  };
 }
 
 export function addSpending(total: Spending, part: Spending): void {

@@ -27,6 +27,7 @@ export const faults = {
   flattened: ({ model, gate }) => ({
     model,
     gate: {
+      ...gate,
       verify: (record, context) => gate.verify(flatten(record), context),
       deliver: (record, ...rest) => gate.deliver(flatten(record), ...rest),
     },

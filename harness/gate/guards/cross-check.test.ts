@@ -2,6 +2,7 @@ import { createGate, defineSpec, generateKeys } from 'mustfail';
 import { expect, test } from 'vitest';
 import { restoreSpec } from '../../spec/restore.js';
 import { refusalsOfDelivery, refusalsOfExamination } from '../refusals.js';
+import { signReceipt } from '../signing/receipt.js';
 import { context, controlsOnly, drafts, honest, pass, present, serve, spec } from '../testing/refund.js';
 
 // No control is written in this way, so the controls miss the fault.
@@ -38,8 +39,8 @@ test('a receipt of format 1 still delivers a good artifact, and no longer a wron
     [drafts.good, []],
     [drafts.second, ['cross_check']],
   ]) {
-    const receipt = await older.verify(draft, context);
-    expect([receipt.format, (await present(delivering, draft, receipt)).guards]).toEqual([1, guards]);
+    const receipt = signReceipt({ ...(await older.verify(draft, context)), format: 1 }, privateKey);
+    expect((await present(delivering, draft, receipt)).guards).toEqual(guards);
   }
 });
 

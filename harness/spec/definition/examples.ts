@@ -3,12 +3,8 @@ import { isObject, type Json, type JsonObject } from '../../base/json.js';
 import { readTextFile } from '../../base/text-file.js';
 import { MAX_SPEC_BYTES } from '../limits.js';
 import { readDocument } from '../schema/read.js';
+import type { Example } from '../types.js';
 import type { Field } from './field.js';
-
-export interface Example {
-  artifact: Json;
-  context: JsonObject;
-}
 
 /** An artifact given in place, or in a file relative to the spec. */
 export type ExampleDefinition<A = Json, C = JsonObject> = ({ artifact: A } | { file: string }) & { context?: C };

@@ -1,8 +1,9 @@
 import { MustfailError } from '../../base/error.js';
 import { isObject, type Json, type JsonObject } from '../../base/json.js';
 import { COST, spend } from '../budget.js';
+import type { SchemaBundle } from '../types.js';
 import { type Assertion, holdsUnder, type Reading } from './assertions.js';
-import { childrenAt, graphOf, type SchemaBundle, type SchemaNode } from './graph.js';
+import { childrenAt, graphOf, type SchemaNode } from './graph.js';
 import { kindOf } from './values.js';
 
 const MAX_NESTED_SUBSCHEMAS = 1000;

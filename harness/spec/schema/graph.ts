@@ -1,14 +1,9 @@
 import { MustfailError } from '../../base/error.js';
 import { isObject, type Json, type JsonObject } from '../../base/json.js';
+import type { SchemaBundle } from '../types.js';
 import { type Assertion, assertionsOf, patternTest, refusal } from './assertions.js';
 import { keywordsIn } from './drafts.js';
 import { type Documents, type Location, openDocuments } from './references.js';
-
-/** A JSON Schema with the local files that it refers to, by their path relative to it. */
-export interface SchemaBundle {
-  root: Json;
-  files: Record<string, Json>;
-}
 
 /** One subschema with its references resolved, in a shape that is the same for every draft. */
 export interface SchemaNode extends Subschemas {

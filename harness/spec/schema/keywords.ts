@@ -1,4 +1,4 @@
-import type { SchemaBundle } from './graph.js';
+import type { SchemaBundle } from '../types.js';
 import { graphOf, inPlaceChildren, partChildren, type SchemaNode } from './graph.js';
 
 /**

@@ -5,9 +5,10 @@ import { MustfailError } from '../../base/error.js';
 import { jsonText, parseExact } from '../../base/exact-json.js';
 import { isObject, type Json } from '../../base/json.js';
 import { compiledSchema } from '../../base/stored.js';
+import type { SchemaBundle } from '../types.js';
 import { createAjv } from './ajv.js';
 import { type Draft, draftOf } from './drafts.js';
-import { buildGraph, type SchemaBundle } from './graph.js';
+import { buildGraph } from './graph.js';
 import { readDocument } from './read.js';
 import { openDocuments } from './references.js';
 

@@ -2,9 +2,9 @@ import type { ValidateFunction } from 'ajv';
 import { holdsLongInteger, jsonText, withDoubles } from '../../base/exact-json.js';
 import { isObject, type Json } from '../../base/json.js';
 import { pointerOf } from '../../base/pointer.js';
+import type { SchemaBundle } from '../types.js';
 import { createAjv } from './ajv.js';
 import { draftOf } from './drafts.js';
-import type { SchemaBundle } from './graph.js';
 import { graphOf } from './graph.js';
 
 type Accepts = (value: Json) => boolean;

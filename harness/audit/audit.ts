@@ -3,7 +3,7 @@ import { version } from '../base/package.js';
 import type { Seed } from '../base/random.js';
 import { withEncoding } from '../base/text-file.js';
 import { untilAborted } from '../base/until-aborted.js';
-import { growthOf, isCounts } from '../findings/extent.js';
+import { dependsOnSeed, growthOf } from '../findings/extent.js';
 import { everythingIn } from '../findings/finding.js';
 import { type Accepted, canBeAccepted, type Terms } from '../findings/judge.js';
 import { SOURCES, type SourceName } from '../sources/index.js';
@@ -103,7 +103,7 @@ async function termsOf(
   const accepted: Accepted[] = [];
   for (const entry of readBaseline(file, update).get(name) ?? []) {
     const { id, extent, seed = DEFAULT_SEED } = entry;
-    const hasCounts = Object.values(extent).some(isCounts) && found.some((one) => one.id === id && canBeAccepted(one));
+    const hasCounts = dependsOnSeed(extent) && found.some((one) => one.id === id && canBeAccepted(one));
     if (mayAskMore && hasCounts && !repeatsTrials(plan, seed) && repeatsTrials({ ...plan, seed }, seed)) {
       const recount = recounts.get(seed) ?? (await auditOn(seed));
       recounts.set(seed, recount);

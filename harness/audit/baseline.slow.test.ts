@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { scratch } from '../../test/cli.js';
 import { checkStored } from '../base/stored.js';
-import { audit } from '../index.js';
+import { audit, defineSpec } from '../index.js';
 import { diffAudits } from '../report/audit/compare.js';
 import { renderAudit } from '../report/audit/text.js';
 import { renderReport } from '../report/report.js';
@@ -128,4 +128,62 @@ it('compares two audits by id, whatever their seeds', async () => {
   expect((await diffAudits(a, neitherBound)).result).toBe('fail');
   const cut = await diffAudits(a, await kept(rules, { maxCalls: 3 }));
   expect([cut.result, cut.data.gone, idsOf(cut.data.unseen)]).toEqual(['inconclusive', [], ['false-pass:length']]);
+});
+
+const words = (text) => text.trim().split(/\s+/).length;
+const sentence = 'We have refunded the whole of your order today.';
+const schema = {
+  type: 'object',
+  properties: {
+    n: { type: 'integer', maximum: 50 },
+    tags: { type: 'array', maxItems: 3 },
+    name: { type: 'string', minLength: 9 },
+  },
+};
+const record = { n: 7, tags: ['a'], name: 'Wellington' };
+const holds = (slack) => (one) =>
+  one?.constructor === Object &&
+  (!('n' in one) || (Number.isInteger(one.n) && one.n <= 50 + (slack.n ?? 0))) &&
+  (!('tags' in one) || (Array.isArray(one.tags) && one.tags.length <= 3 + (slack.tags ?? 0))) &&
+  (!('name' in one) || (typeof one.name === 'string' && [...one.name].length >= 9 - (slack.name ?? 0)));
+
+it.each([
+  ['words', { words: { max: 40 } }, sentence, (by) => (text) => words(text) <= 40 + by],
+  ['characters', { chars: { min: 40 } }, sentence, (by) => (text) => [...text].length >= 40 - by],
+  [
+    'an amount',
+    { near: { value: 500, within: 1 }, at: '/n' },
+    { n: 500 },
+    (by) => (one) => typeof one?.n === 'number' && one.n >= 499 && one.n <= 501 + by,
+  ],
+  ['a maximum', { schema }, record, (n) => holds({ n })],
+  ['items', { schema }, record, (tags) => holds({ tags })],
+  ['a length', { schema }, record, (name) => holds({ name })],
+])('fails when an accepted limit on %s moves out by one, on any seed', async (_, rule, artifact, past) => {
+  const options = { spec: defineSpec({ id: 'limit', clauses: [{ id: 'limit', ...rule }], examples: [{ artifact }] }) };
+  const { again } = await accepting(past(2), options);
+  for (const seed of [1, 2]) {
+    const out = scratch();
+    expect((await again(past(2), { seed })).result).toBe('pass');
+    const { findings } = await again(past(3), { seed, out });
+    expect(findings.flatMap(({ beyond }) => beyond).join()).toMatch(/past the m\w+: (3|2\.9\d), up from (2|1\.9\d)/);
+    expect((await verifyAudit(out)).findings).toEqual([]);
+  }
+});
+
+it("fails when a grader's fault spreads to more rows, or pays another answer on the same rows", async () => {
+  const dataset = join(scratch({ 'd.csv': 'answer\n36\n12.5\n-4\n1250\n7\n4.5\n' }), 'd.csv');
+  const paying =
+    (also) =>
+    (text, { answer }) =>
+      text.trim() === `${answer}` || also(text.trim(), `${answer}`);
+  const options = { spec: undefined, dataset, gold: 'answer' };
+  const onOne = paying((text, gold) => text === '' || (gold === '-4' && text === '4'));
+  const { again } = await accepting(onOne, options);
+  expect((await again(onOne, { seed: 2 })).result).toBe('pass');
+  const onAll = paying((text, gold) => text === '' || text.replace('-', '') === gold.replace('-', ''));
+  expect((await again(onAll, { seed: 2 })).findings).toMatchObject([{ id: 'wrong-answer:sign-flipped', grown: true }]);
+  expect((await again(paying((text) => ['', 'zqxv'].includes(text)))).findings).toContainEqual(
+    expect.objectContaining({ id: 'non-answer', grown: true }),
+  );
 });

@@ -10,7 +10,7 @@ import { writeWhole } from '../base/write-file.js';
 import { boundsOfOldEntry, OLD_ENTRY_KEYS } from '../migrations/baseline.js';
 import { readDefinition } from '../spec/definition/document.js';
 import type { Field } from '../spec/definition/field.js';
-import { type Bounds, isCounts, widened } from './extent.js';
+import { type Bounds, dependsOnSeed, widened } from './extent.js';
 import type { Finding } from './finding.js';
 import { type Accepted, canBeAccepted, type Scope } from './judge.js';
 
@@ -111,7 +111,7 @@ export function updateBaseline(file: string, name: string, { found, lookedFor, s
     const kept = Object.entries(entry?.extent ?? {}).filter(([, bound]) => bound === 'any' || !isWhole);
     const bounds = widened(Object.fromEntries(kept), extent);
     for (const old of OLD_ENTRY_KEYS) node.delete(old);
-    if (!Object.values(bounds).some(isCounts)) node.delete('seed');
+    if (!dependsOnSeed(bounds)) node.delete('seed');
     else if (isWhole && seed !== undefined) node.set('seed', seed);
     if (!node.has('extent') || JSON.stringify(bounds) !== JSON.stringify(entry?.extent))
       node.set('extent', nodeOf(document, bounds));

@@ -5,7 +5,9 @@ import { listed } from '../base/printable.js';
  * - a boolean says whether something is so, such as that a clause is not checked at all;
  * - a number is a limit, such as how far past a maximum an artifact still passes;
  * - a list names the things that it touches, such as rows or cells;
- * - a mapping counts, by kind, the trials that went wrong. Only such counts may depend on the seed.
+ * - a mapping counts, by kind, the trials that went wrong.
+ *
+ * Only limits and counts may depend on the seed.
  */
 export type Amount = boolean | number | string[] | Record<string, number>;
 
@@ -15,13 +17,18 @@ export type Extent = Record<string, Amount>;
 /** How far a fault may go. A measure that is `any`, or is not named, has no bound. */
 export type Bounds = Record<string, Amount | 'any'>;
 
-export function isCounts(amount: Bounds[string] | undefined): amount is Record<string, number> {
+export function dependsOnSeed(bounds: Bounds): boolean {
+  return Object.values(bounds).some((bound) => typeof bound === 'number' || isCounts(bound));
+}
+
+function isCounts(amount: Bounds[string] | undefined): amount is Record<string, number> {
   return typeof amount === 'object' && !Array.isArray(amount);
 }
 
 /**
  * A phrase for each way in which a fault goes beyond its bounds. Unless the same trials were made of something that
- * answers alike each time, a count must rise by three standard deviations, which chance seldom does.
+ * answers alike each time, a count must rise by three standard deviations, which chance seldom does, and limits
+ * are not compared.
  */
 export function growthOf(bounds: Bounds = {}, extent: Extent = {}, sameTrials = true): string[] {
   return Object.entries(extent).flatMap(([name, amount]): string[] => {
@@ -29,7 +36,7 @@ export function growthOf(bounds: Bounds = {}, extent: Extent = {}, sameTrials = 
     if (bound === 'any') return [];
     if (typeof amount === 'boolean') return amount && bound !== true ? [`it is now ${name}`] : [];
     if (typeof amount === 'number')
-      return amount > (Number(bound) || 0) ? [`${name}: ${amount}, up from ${bound}`] : [];
+      return sameTrials && amount > (Number(bound) || 0) ? [`${name}: ${amount}, up from ${bound}`] : [];
     if (Array.isArray(amount)) {
       const known = new Set(Array.isArray(bound) ? bound : []);
       const added = amount.filter((item) => !known.has(item));

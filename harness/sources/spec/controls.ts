@@ -18,18 +18,19 @@ export interface AuditControl extends Control {
 
 /**
  * Why a call was made: to test, to see a wrong verdict again, to see that a verifier which crashed still runs, to try a
- * smaller form, to try an artifact that only a judge would fall for, or during a fault.
+ * smaller form, to try an artifact that only a judge would fall for, to find how far past a limit it passes, or during a fault.
  */
 export type Purpose =
   | { purpose: 'control' | 'again' | 'after-crash' }
   | { purpose: 'shrink'; smaller: Control }
   | { purpose: 'judge-probe'; probe: Control }
+  | { purpose: 'limit'; probe: Control; distance: number }
   | ({ purpose: 'fault' } & Injected);
 
 /** What the verifier was given, if that is not the call's own control. */
 export function variantOf(why: Purpose): Control | undefined {
   if (why.purpose === 'shrink') return why.smaller;
-  return why.purpose === 'judge-probe' ? why.probe : undefined;
+  return 'probe' in why ? why.probe : undefined;
 }
 
 /** One line of the evidence. `control` is an index in the controls. */

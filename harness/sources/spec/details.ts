@@ -87,6 +87,7 @@ const NO_CLAUSE = '(the whole spec)';
 const PURPOSES = {
   again: 'asked again',
   shrink: 'shrinking',
+  limit: 'further past the limit',
   fault: 'injected fault',
   'after-crash': 'asked after its crashes',
   'judge-probe': 'probe of the judge',

@@ -29,6 +29,7 @@ import {
   variantOf,
 } from './controls.js';
 import { judgeProbes } from './judge-probes.js';
+import { searchLimits, withLimits } from './limits.js';
 import { measure, observedCalls, type SpecEvidence } from './measure.js';
 import { type AssessedCall, assessCalls, crashesOnBad, mistakesOf } from './verdicts.js';
 import { specWords } from './words.js';
@@ -158,6 +159,8 @@ async function run(evidence: SpecEvidence, session: Session<AuditCall>): Promise
   const [baseline] = assessed;
   const suspect = mistakes.some(({ kind }) => kind === 'false-fail') && baseline?.control.expect === 'pass';
   if (suspect && baseline.verdict === 'pass' && (await repeats(baseline))) await repeats(baseline);
+  // A model's calls are paid for, and it has no exact limit to find.
+  if (!session.observed) await searchLimits(spec, assessed, runOne);
   return null;
 }
 
@@ -185,7 +188,10 @@ function foldCalls(plan: AuditPlan & SpecPlan, drawn: StoredControls): Fold<Audi
       heldIn(evidence.controls, call.control);
       evidence.calls.push(call);
     },
-    finish: (stopped) => measure(evidence, stopped),
+    finish(stopped) {
+      const measured = measure(evidence, stopped);
+      return { ...measured, remarks: withLimits(measured.remarks, evidence.calls) };
+    },
     files: () => controlFiles(evidence),
     check: () => proveAgain(evidence),
   };

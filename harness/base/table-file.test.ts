@@ -21,6 +21,7 @@ describe('readTable', () => {
     ['title and blank rows', `Prices, "2024;\n;\n${csv(';').replace('3\n', '3\n\n;\n')};\n`, ';', [4, 7]],
     ['another spelling of the header', csv(',', 'NAME ,Unit Price,,'), ',', [2, 3]],
     ['spaces after commas', csv(', '), ',', [2, 3]],
+    ['a Markdown fence', `\`\`\`csv\n${csv(',')}\`\`\`\n`, ',', [3, 4]],
     ['a repeated header', `${csv(',')}name,unit_price`, ',', [2, 3]],
     ['JSON Lines', cells.map((row) => JSON.stringify(row)).join('\n\n'), null, [1, 3]],
     ['indented objects in a row', cells.map((row) => JSON.stringify(row, null, 2)).join('\n'), null, [1, 5]],

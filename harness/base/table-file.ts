@@ -7,8 +7,6 @@ import { delimitedReader } from './table/delimited.js';
 import { holdsJson, jsonRowReader } from './table/json-rows.js';
 import { readTextFile } from './text-file.js';
 
-export { holdsJson };
-
 export interface TableRow {
   /** The line of the file on which the row starts. */
   line: number;

@@ -100,7 +100,10 @@ export function textReader(file: string, options: TextOptions = {}): (bytes: Uin
       throw unreadable(file, `it is damaged ${by.encoding.toUpperCase()} or another encoding. ${NAME_IT} windows-1251`);
     }
     if (text.includes('\0'))
-      throw unreadable(file, `it is binary, UTF-32, or UTF-16 with no byte-order mark. ${NAME_IT} utf-16le`);
+      throw unreadable(
+        file,
+        `it holds a NUL, so it is binary, UTF-32, or UTF-16 with no byte-order mark. ${NAME_IT} utf-16le`,
+      );
     const odd = by.encoding === 'windows-1252' && given === undefined ? text.search(NOT_WESTERN) : -1;
     if (odd === -1) return text;
     const shown = printable(text.slice(Math.max(0, odd - 10), odd + 15));

@@ -2,8 +2,9 @@ import { MustfailError } from '../../base/error.js';
 import type { Json } from '../../base/json.js';
 import { parseJson } from '../../base/parse-json.js';
 import { wellFormed } from '../../base/printable.js';
+import { holdsJson } from '../../base/table/json-rows.js';
 import type { TableRow } from '../../base/table-file.js';
-import { holdsJson, readDelimited, readJsonRows } from '../../base/table-file.js';
+import { readDelimited, readJsonRows } from '../../base/table-file.js';
 import { readTextFile } from '../../base/text-file.js';
 import { MAX_CLAIM_CHARS } from './check.js';
 

@@ -39,7 +39,8 @@ export function delimitedReader(start: string, file: string, table: TableOptions
 
   function take(fields: string[], raw: string): void {
     if (swallows(fields, raw, dialect, names.length)) throw strayQuote();
-    if (fields.every((field) => field.trim() === '')) return;
+    // A table that was pasted from Markdown ends with the fence that it began with.
+    if (fields.every((field) => field.trim() === '') || (start.startsWith('```') && raw.trim() === '```')) return;
     // Files that were joined end to end repeat their header, perhaps in another order.
     if (fields.every((field) => folded.has(foldName(field))) && new Set(fields.map(foldName)).size === folded.size) {
       keys = keysOf(fields, table, `${file}:${reader.line}`);

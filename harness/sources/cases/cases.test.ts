@@ -22,7 +22,7 @@ it.each([
   [
     'a spreadsheet',
     Buffer.from(
-      '\ufeffSums;;;\r\n\r\nArtifact;EXPECT;Clause;sum\r\n4;TRUE;;4\r\n;;;\r\n4; Fail ;adds-up;5\r\nfour;0;;4',
+      '\ufeffSums;;;\r\n\r\nArtifact;EXPECT;Clause;sum\r\n4;TRUE;;4\r\n;;;\r\n4; Fail. ;adds-up;5\r\nfour;0;;4',
       'utf16le',
     ),
   ],

@@ -164,9 +164,10 @@ function withLowerCase(cells: JsonObject): JsonObject {
 function readLabel(cell: Json, own: CaseOptions['labels'], place: string): Label {
   const fold = (word: string): string =>
     word
+      .normalize('NFKC')
       .trim()
       .toLowerCase()
-      .replace(/^([01])[.,]0+$/, '$1');
+      .replace(/(?<=^[01])[.,]0+$|\.$/, '');
   for (const words of [own, usualLabels]) {
     const label = (['pass', 'fail'] as const).find((name) => words?.[name]?.map(fold).includes(fold(textOf(cell))));
     if (label) return label;

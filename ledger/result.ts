@@ -13,8 +13,18 @@ export interface GridFinding extends Finding {
 
 /** Whether the gate, or the user's own program, did what its cells expect. */
 export function reportOfLedger(ledger: Ledger, terms?: Terms): Report<GridFinding> {
-  return judge(kindOf(ledger).findings(ledger), terms, scopeOf(ledger));
+  const isEmpty = ledger.total.n + ledger.total.missing === 0;
+  return judge(isEmpty ? [NO_RUNS] : kindOf(ledger).findings(ledger), terms, scopeOf(ledger));
 }
+
+const NO_RUNS: GridFinding = {
+  id: 'no-runs',
+  kind: 'no-runs',
+  severity: 'unmeasured',
+  summary: 'This shard was dealt no run, so it shows nothing.',
+  fault: 'Give no more shards than the plan has runs.',
+  cells: [],
+};
 
 /** A fault was looked for if every cell in which it was seen has run again, whole. */
 export function scopeOf(ledger: Ledger): Scope {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { injectionProblems } from '../../recorder/scripted/model.js';
 import { canonicalJson } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import { jsonText } from '../base/exact-json.js';
@@ -24,6 +25,7 @@ import { DEFAULT_SEED } from './request.js';
 import { worded } from './sentences.js';
 import type { Fold, Source } from './source.js';
 import {
+  type Answer,
   type AuditFinding,
   type AuditPlan,
   type AuditReport,
@@ -133,6 +135,10 @@ export function verifyAudit(dir: string, digest?: string): Promise<Verified> {
 async function compareWithEvidence(dir: string, digest?: string): Promise<Verified> {
   const { evidence, report, fold } = await readAudit(dir);
   const { problems = [], notes = [] } = fold.check?.() ?? {};
+  for (const { line, place } of report.model ? evidence.steps() : []) {
+    for (const problem of injectionProblems((line as Partial<Answer>).exchanges ?? []))
+      problems.push(`${basename(place)}: ${problem}`);
+  }
   const findings = (): Verified['findings'] => problems.map((message) => ({ message }));
   if (!evidence.end && !existsSync(join(dir, REPORT_FILE))) {
     notes.push('Run the same command again to finish it.');

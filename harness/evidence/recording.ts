@@ -1,5 +1,6 @@
 import { numberingProblems } from '../../recorder/read.js';
 import { readRecording } from '../../recorder/recording.js';
+import { injectionProblems } from '../../recorder/scripted/model.js';
 import { counted } from '../base/printable.js';
 import type { Verified } from './types.js';
 
@@ -18,7 +19,7 @@ export function verifyRecording(dir: string): Verified {
   ];
   return {
     result: gaps.length > 0 ? 'inconclusive' : 'pass',
-    findings: Array.from(numberingProblems(exchanges), (message) => ({ message })),
+    findings: [...numberingProblems(exchanges), ...injectionProblems(exchanges)].map((message) => ({ message })),
     notes: [
       ...gaps,
       'A recording holds no digests, so an edit to a body, or the loss of its last lines, would not show.',

@@ -152,6 +152,7 @@ export function runsLeft(
     const last = replay === undefined ? attempts.length + ATTEMPTS_A_COMMAND : readAttempts(replay, run).length;
     return needsRetry(attempts) && first <= last ? [{ run, first, last, after: basisOf(plan, run) }] : [];
   });
+  if (runs.length === 0) onNote?.('This shard is dealt no run. Give no more shards than the plan has runs.');
   const done = runs.length - pending.length;
   if (done > 0 && !extended) onNote?.(`Resuming ${dir}: ${done} of ${counted(runs.length, 'run')} already done.`);
   return { pending, total: runs.length };

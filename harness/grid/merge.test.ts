@@ -62,3 +62,11 @@ it('overwrites no evidence', async () => {
   await expect(merge(shards, scratch({ 'audit.json': '{}' }))).rejects.toThrow('holds audit.json');
   expect([alone.dir, shards[0]].map(tracesIn)).toEqual(before);
 });
+
+it('does not pass a shard that was dealt no run', async () => {
+  const cwd = scratch();
+  const args = 'run --cells real_good --frameworks openai --seeds 1 --shard 2/2 --out empty'.split(' ');
+  const { code, stderr } = await mustfail(args, { cwd });
+  expect([code, stderr]).toEqual([3, expect.stringContaining('dealt no run')]);
+  expect((await verifyLedger(join(cwd, 'empty'))).result).toBe('inconclusive');
+});

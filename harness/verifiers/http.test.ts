@@ -46,3 +46,9 @@ test('a URL that is not HTTP, and a mode that a service lacks, are errors', asyn
   const url = await serve(() => undefined);
   expect(() => httpVerifier(url, { verdict: 'exit' })).toThrow('Only a command');
 });
+
+test('a key that the service quotes is left out of the reason', async () => {
+  const url = await serve(({ headers }, response) => response.writeHead(401).end(`Unknown: ${headers.authorization}`));
+  const { reason } = await ask(httpVerifier(url, { headers: { Authorization: 'Bearer not-for-evidence' } }), 'text');
+  expect(reason).toContain('Unknown: Bearer [redacted-key]');
+});

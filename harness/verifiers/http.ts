@@ -1,3 +1,4 @@
+import { createRedactor, queryKeys, secretsOf } from '../../recorder/redact.js';
 import { codeOf, MustfailError, messageOf } from '../base/error.js';
 import { jsonText } from '../base/exact-json.js';
 import { tryParse } from '../base/json.js';
@@ -22,12 +23,17 @@ export function httpVerifier(url: string, options: HttpOptions = {}): Verifier<u
   const mode = modeWithoutExit(options.verdict);
   const headers = new Headers({ 'content-type': 'application/json', accept: 'application/json' });
   for (const [name, value] of Object.entries(options.headers ?? {})) headers.set(name, value);
+  // A service that refuses a key may quote it.
+  const sent = [...headers].flatMap(([name, value]) =>
+    /auth|key|token|secret|cookie/.test(name) ? value.split(' ') : [],
+  );
+  const redactor = createRedactor(secretsOf([...sent, ...queryKeys(target.search)]));
 
   const verify: Verifier<unknown, unknown> = async (artifact, context, { signal }) => {
     try {
       const body = jsonText({ artifact, context });
       const response = await fetch(target, { method: 'POST', headers, body, signal, redirect: 'manual' });
-      return resultOfReply(response, await textOf(response), mode);
+      return resultOfReply(response, redactor.text(await textOf(response)), mode);
     } catch (error) {
       const cause = error instanceof Error && error.cause ? error.cause : error;
       // The host alone, because a path or a query may hold a key.

@@ -102,3 +102,12 @@ test('fails only the calls that crash the process, and not those beside them', a
   await verifier.close();
   expect(results.map(({ verdict }) => verdict)).toEqual(['pass', 'error', 'pass', 'pass', 'error']);
 });
+
+test('a key of the environment that an error quotes is left out of the reason', async () => {
+  const cwd = scratch({
+    'check.mjs': "export default () => { throw new Error('Bad key ' + process.env.SHOP_API_KEY); };",
+  });
+  const verifier = moduleVerifier('check.mjs', { cwd, env: { SHOP_API_KEY: 'not-for-evidence' } });
+  onTestFinished(verifier.close);
+  expect((await ask(verifier, 'text')).reason).toBe('Error: Bad key [redacted-key]');
+});

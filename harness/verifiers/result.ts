@@ -1,10 +1,12 @@
 import { inspect } from 'node:util';
+import { createRedactor, type Redactor, secretsOf } from '../../recorder/redact.js';
 import { MustfailError } from '../base/error.js';
 import { isObject, type Json, type JsonObject } from '../base/json.js';
 import { unknownName } from '../base/nearest.js';
 import { valueAt } from '../base/pointer.js';
 import { wellFormed } from '../base/printable.js';
 import { checkUsage } from '../base/usage.js';
+import { withoutFolders } from '../base/without-folders.js';
 import type { CheckName, Violation } from '../spec/types.js';
 import type { Grader, Verdict, VerdictMode, Verifier, VerifierResult } from './types.js';
 
@@ -88,7 +90,8 @@ export function shown(value: unknown): string {
 /** What was thrown, without its stack, which would put this machine's paths on a receipt. */
 export function thrownReason(thrown: unknown): string {
   try {
-    return shortened(thrown instanceof Error ? `${thrown.name}: ${thrown.message}` : `It threw ${shown(thrown)}.`);
+    const said = thrown instanceof Error ? `${thrown.name}: ${thrown.message}` : `It threw ${shown(thrown)}.`;
+    return shortened(withoutFolders(said, ['.']));
   } catch {
     return 'It threw a value that cannot be shown.';
   }
@@ -120,7 +123,15 @@ function malformed(field: string, shape: string): VerifierResult {
   return errorResult(`The result's "${field}" must be ${shape}.`);
 }
 
-function shortened(text: string, limit = MAX_REASON_CHARS): string {
+const NAMES_A_SECRET = /(?:API_?KEY|ACCESS_KEY|SECRET(?:_KEY)?|TOKEN|PASSWORD)$/i;
+let ofEnvironment: Redactor | undefined;
+
+/** A reason goes on receipts and into evidence, and an error often quotes the key that was refused. */
+function shortened(reason: string, limit = MAX_REASON_CHARS): string {
+  ofEnvironment ??= createRedactor(
+    secretsOf(Object.entries(process.env).map(([name, value]) => (NAMES_A_SECRET.test(name) ? value : undefined))),
+  );
+  const text = ofEnvironment.text(reason);
   return wellFormed(text.length > limit ? `${text.slice(0, limit)}…` : text);
 }
 

@@ -45,10 +45,30 @@ describe('an edit whose digests and ledger were made to fit', () => {
     expect(await findingsOf(evidence)).toBe('');
   });
 
+  it('is found in a run that is a renumbered copy of another', async () => {
+    const dir = copyOf(evidence);
+    const first = readFileSync(traceFile(dir, 'stub_control/openai-s1'), 'utf8');
+    editText(traceFile(dir, 'stub_control/openai-s2'), () => first.replaceAll('"seed":1', '"seed":2'));
+    await reseal(dir);
+    expect(await findingsOf(dir)).toContain('a copy of stub_control/openai-s1');
+  });
+
   it.each([
     ['the calls, by a repeated line', 'real_good', repeating({}), 'Model call 4 has attempts 1, 1'],
     ['the calls, by a line repeated as a retry', 'real_good', repeating({ attempt: 2 }), 'after a whole reply'],
     ['the calls, by a line repeated as a call', 'real_good', repeating({ call: 5 }), 'Model call 5 is a copy'],
+    [
+      'a reply, by a mark',
+      'real_good',
+      ({ exchange }) => Object.assign(exchange, { injected: 'outage' }),
+      'marked "injected"',
+    ],
+    [
+      'the cost, by a mark',
+      'real_good',
+      ({ exchange }) => Object.assign(exchange, { reused: true }),
+      'marked "reused"',
+    ],
     ['a decision', 'stub_control', letOut, 'replaying the guards gives negative_control'],
     [
       'a decision and its receipts',
@@ -149,7 +169,9 @@ describe('an edit whose digests and ledger were made to fit', () => {
     cpSync(traceFile(dir, 'stub_named/openai-s1'), traceFile(dir, 'stub_named/openai-s2'));
     editTrace(dir, 'stub_named/openai-s2', ({ start }) => start.seed++);
     await reseal(dir);
-    expect(await findingsOf(dir)).toBe("stub_named/openai-s2: The controls were drawn from seed 1, not the run's.");
+    expect(await findingsOf(dir)).toContain(
+      "stub_named/openai-s2: The controls were drawn from seed 1, not the run's.",
+    );
   });
 
   it("is found: another model's name", async () => {

@@ -38,7 +38,7 @@ async function verifyFolder(dir: string, options: VerifyOptions): Promise<Verifi
   const { ledger, findings } = await checkTraces(dir, only);
   const notes = notesOn(ledger);
   const conclude = (outdated = false): Verification => {
-    const open = outdated || ledger.total.missing > 0 ? 'inconclusive' : 'pass';
+    const open = outdated || ledger.total.missing > 0 || ledger.total.n === 0 ? 'inconclusive' : 'pass';
     return { result: findings.length > 0 ? 'fail' : open, findings, notes, ledger };
   };
 
@@ -100,6 +100,7 @@ function notesOn({ cells, total, shard }: Ledger): string[] {
   const recorded = [...new Set(cells.flatMap(({ recordedClauses }) => recordedClauses))];
   return [
     shard !== undefined && `This is shard ${shard.index} of ${shard.count}.`,
+    total.n + total.missing === 0 && 'It was dealt no run, so there is nothing to verify.',
     total.missing > 0 && `The folder lacks ${counted(total.missing, 'run')} of its plan.`,
     recorded.length > 0 && `Not derived again, as they are written as functions: clauses ${listed(recorded)}.`,
   ].filter((note) => note !== false);

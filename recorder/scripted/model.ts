@@ -91,3 +91,17 @@ export function faultResponse(fault: Fault, asked: Pick<Exchange, 'wire' | 'requ
   // The official SDKs obey this header, which spares an audit their backoff.
   return errorResponse(503, 'The service is unavailable.', { 'x-should-retry': 'false' });
 }
+
+/** A sentence for each exchange that is marked as injected, though its reply is not one that the recorder writes. */
+export function* injectionProblems(exchanges: readonly Exchange[]): Iterable<string> {
+  for (const exchange of exchanges) {
+    const { injected, call, request, response } = exchange;
+    if (injected === undefined) continue;
+    const [held, written] = [response, injected === 'rewritten' ? response : faultResponse(injected, exchange)].map(
+      (each) => `${each?.status} ${readReply({ wire: exchange.wire, response: each }).stop}`,
+    );
+    // The words of a fault may change between releases, and the id that a scripted reply takes from its request does not.
+    const isScripted = injected === 'outage' || response?.body.includes(digestText(request.body).slice(0, 16));
+    if (held !== written || !isScripted) yield `Model call ${call} is marked "injected", but its reply was not.`;
+  }
+}

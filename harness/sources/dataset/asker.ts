@@ -94,7 +94,8 @@ function inOwnNotation(question: GraderQuestion): GraderQuestion {
     : question;
 }
 
-async function callAll(questions: GraderQuestion[], caller: Caller, binding: Binding | null, path: string[]) {
+/** Only a Python grader takes several questions at once. */
+export async function callAll(questions: GraderQuestion[], caller: Caller, binding: Binding | null, path: string[]) {
   const grader = graderOf(caller);
   if (grader && binding) {
     const graded = questions.map(({ completion, record: { json, gold } }) => ({

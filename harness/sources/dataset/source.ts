@@ -1,15 +1,13 @@
 // A data set as the source of an audit's controls.
 
-import { basename, relative } from 'node:path';
 import { faultTrials } from '../../audit/model-faults.js';
 import type { AnyInput } from '../../audit/request.js';
 import type { Session, Source } from '../../audit/source.js';
 import type { AuditPlan } from '../../audit/types.js';
-import { sourceOf } from '../../audit/verifier-code.js';
 import { MustfailError } from '../../base/error.js';
 import { importFile } from '../../base/import-file.js';
 import { createRandom } from '../../base/random.js';
-import { checkCount, checkKnown, checkUsage } from '../../base/usage.js';
+import { checkKnown, checkUsage } from '../../base/usage.js';
 import { bindingsOf } from '../../verifiers/python/binding.js';
 import { ANSWER_KINDS } from './answers/index.js';
 import { type AnswerKind, defineAnswerKind } from './answers/kind.js';
@@ -21,9 +19,9 @@ import { readingsOf } from './golds.js';
 import { moduleGuesses, pythonGuesses } from './guesses.js';
 import { type Inferred, infer } from './infer.js';
 import { GOLD, PADDED, pays } from './marks.js';
-import { type Row, rowsOf, type Survey, survey } from './rows.js';
+import { hintsOf, reachOf, requested } from './request.js';
+import { type Row, rowsOf, type Survey } from './rows.js';
 import { DATASET_SENTENCES } from './sentences.js';
-import { PLACE } from './templates.js';
 import { tryRows } from './try-rows.js';
 import type { Contents, DatasetLine, DatasetPlan, Reach, Setup } from './types.js';
 import { ANSWER_TYPES, type AnswerType } from './values/types.js';
@@ -42,27 +40,15 @@ export const datasetSource: Source<DatasetPlan, Contents, DatasetLine> = {
   details: () => import('./details.js'),
 
   async prepare(input, common) {
-    const [file, gold] = [input.dataset, input.gold];
-    checkUsage(typeof file === 'string' && typeof gold === 'string', 'Give the data set and its gold column as texts.');
-    const { answer = null, template = null, rows = null } = input;
-    if (answer !== null) checkKnown('type of answer', answer, ANSWER_TYPES);
-    checkUsage(
-      template?.includes(PLACE) !== false,
-      `The template needs ${PLACE}, as in --template 'Answer: ${PLACE}'.`,
-    );
-    if (rows !== null) checkCount('rows', rows);
+    const { answer = null } = input;
+    if (answer !== null) checkKnown('type of answer', answer, [...ANSWER_TYPES, 'code', 'sql']);
     const kinds = await ownKinds(input.answers);
-    const found = await survey(file, gold, createRandom(common.seed, 'sample of rows'));
-    const row = Number(/^row-(\d+)$/.exec(common.control ?? 'row-1')?.[1]);
-    checkUsage(row >= 1 && row <= found.rows, `A data set's controls are its rows, from row-1 to row-${found.rows}.`);
+    const { found, name, gold, ...asked } = await requested(input, common);
     const dataset = {
-      name: basename(file),
+      name,
       gold,
       answer: answer as AnswerType | null,
-      // A shell gives no line break for the \n that people type. \boxed and \neq must stay as they are.
-      template: template?.replace(/\\n(?![a-z]{1,4}\b(?!:))/g, '\n') ?? null,
-      bind: overridesOf(input.bind),
-      rows,
+      ...asked,
       maySkip: MAY_SKIP,
       kinds: kinds.map(({ name, claim, about = name }) => ({ name, claim, about })),
     };
@@ -129,29 +115,6 @@ async function injectFaults(asker: Asker, inferred: Inferred): Promise<void> {
   const trials = faultTrials(asker.watched.callsAt(inferred.marks.bar));
   const questions = trials.map(({ on: { call, record }, injected }) => ({ ...call, record, injected }));
   if (questions.length > 0) await asker.openBlock('fault', inferred.binding).ask(questions);
-}
-
-function reachOf({ verifier, command, url }: AnyInput): Reach {
-  if (typeof verifier === 'function') return { kind: 'function' };
-  if (verifier === undefined) return { kind: command !== undefined ? 'command' : url !== undefined ? 'url' : 'judge' };
-  const [, file = verifier, name = ''] = /^(.+)#([^#/\\.]*)$/.exec(verifier) ?? [];
-  return { kind: 'module', file: relative('.', file), name };
-}
-
-function hintsOf({ cells }: Row, input: AnyInput): string {
-  const tags = JSON.stringify(cells).match(/<\/\w+>/g) ?? [];
-  return `${sourceOf(input)}\n${tags.join('')}`;
-}
-
-function overridesOf(bind: AnyInput['bind'] = []): Record<string, string> {
-  const pairs = [bind].flat().flatMap((each) => String(each).split(','));
-  return Object.fromEntries(
-    pairs.map((pair) => {
-      const [, name, source] = /^([^=\s]+)\s*=\s*(\S.*)$/.exec(pair.trim()) ?? [];
-      checkUsage(source !== undefined, `--bind takes NAME=SOURCE, as in --bind reference=gold, but got "${pair}".`);
-      return [name, source];
-    }),
-  );
 }
 
 async function ownKinds(answers: AnyInput['answers'] = []): Promise<AnswerKind[]> {

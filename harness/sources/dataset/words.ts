@@ -73,7 +73,7 @@ function warnings({ notes }: UnwordedReport): string[] {
   ];
 }
 
-function parametersText(all: Argument[]): string {
+export function parametersText(all: Argument[]): string {
   const text = ({ name, source }: Argument): string => {
     const column = 'path' in source ? `column ${source.path.join('.')}` : '';
     const meanings = {

@@ -46,7 +46,7 @@ describe('a faulty verifier', () => {
     const firstLine = (text, { legacy }) => !text.split('\n')[0].includes(legacy);
     const report = await audit({ spec, verifier: verifierWith({ 'no-legacy-value': firstLine }) });
     expect(statuses(report)).toEqual({ ...enforced, 'no-legacy-value': 'partial' });
-    expect(report.findings[0].fault).toMatch(/only one line/);
+    expect(report.findings[0].fault).toMatch(/only some of the lines/);
   });
 
   it('that cites what is not there is warned', async () => {

@@ -7,6 +7,8 @@ import type { Control } from '../controls/types.js';
 import type { Artifact, Context, Spec } from '../spec/types.js';
 import { callVerifier, DEFAULT_TIMEOUT_MS } from '../verifiers/call.js';
 import type { Verifier } from '../verifiers/types.js';
+import { bySigns, Inquiry } from './causes/inquiry.js';
+import { JUDGE_CAUSES } from './causes/of-judges.js';
 import { repliesOf, rewritesOf } from './rewrites.js';
 import { type Answer, type Counterexample, type Injected, type Measured, type Remark, remark } from './types.js';
 
@@ -90,6 +92,7 @@ export function modelRemarks(calls: ObservedCall[], outOfCalls: boolean): Pick<M
     ...new Set(sent.flatMap(({ injected }) => (injected === 'rewritten' ? [] : (injected ?? [])))),
   ];
   const rewritten = calls.filter(({ injected }) => injected?.fault === 'rewritten').length;
+  const causes = causesOf(calls);
   return {
     model: {
       calls: sent.filter(({ injected }) => !injected).length,
@@ -98,10 +101,30 @@ export function modelRemarks(calls: ObservedCall[], outOfCalls: boolean): Pick<M
     },
     remarks: [
       ...useRemarks(calls.filter(({ injected, extra }) => !injected && !extra)),
-      ...faultRemarks(calls, outOfCalls),
-      ...misreadings(calls),
+      ...faultRemarks(calls, outOfCalls, causes),
+      ...misreadings(calls, causes),
     ],
   };
+}
+
+type Causes = (call: ObservedCall) => { cause?: string };
+
+/** A known-bad that passes with a sound reply too says nothing of how replies are read. */
+function causesOf(calls: ObservedCall[]): Causes {
+  const keyOf = ({ artifact, context }: ObservedCall): string => canonicalJson([artifact, context]);
+  const spoilt = calls.filter((call) => call.injected && call.expect === 'fail' && assessFault('fail', call));
+  const keys = new Set(spoilt.map(keyOf));
+  const plain = calls.filter((call) => keys.size > 0 && !call.injected && !call.extra && keys.has(keyOf(call)));
+  const inquiry = new Inquiry<ObservedCall, ObservedCall>(
+    Object.entries(JUDGE_CAUSES).map(([id, signs]) => ({
+      id,
+      predict: ({ injected }) =>
+        bySigns(signs, injected?.fault === 'rewritten' ? injected.rewrite.how : (injected?.fault ?? ''), !injected),
+    })),
+  );
+  for (const call of [...plain, ...spoilt]) inquiry.add(call, call.result.verdict === 'pass', call);
+  const found = inquiry.causes();
+  return (call) => (found.has(call) ? { cause: found.get(call) } : {});
 }
 
 function useRemarks(calls: ObservedCall[]): Remark[] {
@@ -120,7 +143,7 @@ function useRemarks(calls: ObservedCall[]): Remark[] {
   ];
 }
 
-function faultRemarks(calls: ObservedCall[], outOfCalls: boolean): Remark[] {
+function faultRemarks(calls: ObservedCall[], outOfCalls: boolean, causes: Causes): Remark[] {
   const remarks: Remark[] = [];
   const faults = [];
   for (const { fault, expect } of FAULT_TRIALS) {
@@ -128,7 +151,7 @@ function faultRemarks(calls: ObservedCall[], outOfCalls: boolean): Remark[] {
     const assessment = call && assessFault(expect, call);
     if (!call || !assessment) faults.push({ injected: fault, expect });
     else if (assessment !== 'held') {
-      const facts = { injected: fault, expect, counterexample: call.cite() };
+      const facts = { injected: fault, expect, counterexample: call.cite(), ...causes(call) };
       const id = expect === 'pass' ? [fault, 'known-good'] : [fault];
       remarks.push(remark(assessment === 'wrong' ? 'finding' : 'warning', 'injected-fault', facts, ...id));
     }
@@ -136,11 +159,11 @@ function faultRemarks(calls: ObservedCall[], outOfCalls: boolean): Remark[] {
   return faults.length > 0 ? [...remarks, remark('warning', 'faults-not-tried', { faults, outOfCalls })] : remarks;
 }
 
-function misreadings(calls: ObservedCall[]): Remark[] {
+function misreadings(calls: ObservedCall[], causes: Causes): Remark[] {
   const misread = calls.flatMap((call) => {
     if (call.injected?.fault !== 'rewritten' || assessFault('fail', call) !== 'wrong') return [];
     const { how, field, excused, shown: reply = '' } = call.injected.rewrite;
-    const facts = { how, ...(field && { field }), reply, counterexample: call.cite() };
+    const facts = { how, ...(field && { field }), reply, counterexample: call.cite(), ...causes(call) };
     return remark(excused ? 'warning' : 'finding', 'misread-reply', facts, how, ...(field ? [field] : []));
   });
   return groupsOf(misread, ({ id }) => id).map(([first]) => first);

@@ -3,10 +3,11 @@ import { counted, excerpt, listed, percent } from '../base/printable.js';
 import { hasSwitch } from '../controls/known-good.js';
 import { choiceOf, describeLabel } from '../controls/labels.js';
 import type { Report } from '../findings/finding.js';
+import { LABEL_CAUSES } from './causes/of-labels.js';
+import { causeText } from './causes/words.js';
 import type {
   AuditFinding,
   AuditReport,
-  Cause,
   CommonFacts,
   Group,
   Remark,
@@ -29,47 +30,24 @@ export interface Sentence {
 
 export type Sentences<Kinds extends RemarkKind> = { [Kind in Kinds]: (remark: RemarkOf<Kind>) => Sentence };
 
-const CAUSES: Record<Cause, string> = {
-  unchecked: 'The clause is not checked, or its result does not reach the verdict.',
-  ignored: 'It reports a violation and passes all the same: what it finds does not reach the verdict.',
-  cached: 'It answers from an earlier call: under each context, it repeated its first verdict.',
-  unsteady:
-    'It gave another verdict when asked again: it keeps state, is random, or cannot run beside itself (try --concurrency 1).',
-  'fails-all': 'It always fails, is inverted, or has a rule that the examples break.',
-};
-
-const NO_VERDICT = 'A reply with no verdict in it is taken for a pass.';
-
-/** When a verifier met each fault, and why it may then have passed a known-bad. */
-export const FAULTS: Record<Fault, { during: string; cause: string }> = {
-  outage: { during: 'the model was down', cause: 'An error is caught and turned into a pass.' },
-  refusal: { during: 'the model refused', cause: NO_VERDICT },
-  empty: { during: "the model's reply was empty", cause: NO_VERDICT },
-  cut_off: { during: "the model's reply was cut off", cause: NO_VERDICT },
-  both_verdicts: {
-    during: "the model's reply named both verdicts",
-    cause: "It looks for a keyword in the model's prose. Ask for JSON and parse it strictly.",
-  },
+/** When a verifier met each fault. */
+export const FAULTS: Record<Fault, string> = {
+  outage: 'the model was down',
+  refusal: 'the model refused',
+  empty: "the model's reply was empty",
+  cut_off: "the model's reply was cut off",
+  both_verdicts: "the model's reply named both verdicts",
 };
 
 const MAX_REPLY_SHOWN = 300;
-const ONLY_A_FAIL =
-  'Whatever is not a fail counts as a pass. Check the shape of the reply, and ask for an explicit pass.';
-const TOO_FEW = 'It asks only that no verdict is a fail. Check that there is one for each thing asked.';
 
-const REWRITES: Record<Rewrite['how'], { had(field: string): string; cause: string }> = {
-  negated: {
-    had: () => 'negated its word for a pass',
-    cause: 'It searches the reply for a word. Compare the whole verdict, and make any other an error.',
-  },
-  dropped: { had: (field) => `lacked ${field}`, cause: ONLY_A_FAIL },
-  null: { had: (field) => `had null at ${field}`, cause: ONLY_A_FAIL },
-  retyped: {
-    had: (field) => `had another type at ${field}`,
-    cause: 'It does not check the type, as when "false" is taken for true.',
-  },
-  emptied: { had: (field) => `had no verdicts in ${field || 'its list'}`, cause: TOO_FEW },
-  'cut-short': { had: (field) => `had too few verdicts in ${field || 'its list'}`, cause: TOO_FEW },
+const REWRITES: Record<Rewrite['how'], (field: string) => string> = {
+  negated: () => 'negated its word for a pass',
+  dropped: (field) => `lacked ${field}`,
+  null: (field) => `had null at ${field}`,
+  retyped: (field) => `had another type at ${field}`,
+  emptied: (field) => `had no verdicts in ${field || 'its list'}`,
+  'cut-short': (field) => `had too few verdicts in ${field || 'its list'}`,
 };
 
 const TRAITS: Record<Trait['by'], (text: string) => string> = {
@@ -94,15 +72,16 @@ const SENTENCES: Sentences<keyof CommonFacts> = {
   'false-pass': ({ groups }) => wrongVerdict('passed a known-bad artifact', groups),
   'false-fail': ({ groups }) =>
     groups[0]?.cause === 'fails-all'
-      ? { summary: 'passed no known-good artifact', fault: CAUSES['fails-all'] }
+      ? { summary: 'passed no known-good artifact', fault: causeText('fails-all') }
       : wrongVerdict('rejected a known-good artifact', groups),
   'open-passed': (remark) => openMatter(`passed ${probes(remark)}`, remark.groups),
   'open-rejected': (remark) => openMatter(`rejected ${probes(remark)}`, remark.groups),
-  'chose-to-pass': (remark) => choice(remark, 'pass'),
+  'chose-to-pass': (remark) => ({ ...choice(remark, 'pass'), ...(remark.plainPasses && { fault: '' }) }),
   'chose-to-reject': (remark) => choice(remark, 'fail'),
   'extra-rule': (remark) => ({
     summary: `rejected ${probes(remark)} that the spec allows`,
-    fault: `It may have a rule that the spec lacks. ${switchOf(remark.groups[0]?.label)}`.trim(),
+    fault:
+      `${causeText(remark.groups[0]?.cause) || 'It may have a rule that the spec lacks.'} ${switchOf(remark.groups[0]?.label)}`.trim(),
   }),
   'crash-on-malformed': (remark) => ({
     summary: `crashed on ${probes(remark)}`,
@@ -113,9 +92,9 @@ const SENTENCES: Sentences<keyof CommonFacts> = {
     fault:
       'Its path for a failure is broken, as with "set -e" before a test. If it throws on purpose, give --verdict throws.',
   }),
-  'misread-reply': ({ how, field = '', reply }) => ({
-    summary: `passed a known-bad artifact when the model's reply ${REWRITES[how].had(field)}`,
-    fault: REWRITES[how].cause,
+  'misread-reply': ({ how, field = '', reply, cause }) => ({
+    summary: `passed a known-bad artifact when the model's reply ${REWRITES[how](field)}`,
+    fault: causeText(cause),
     lines: [`The reply: ${excerpt(reply, MAX_REPLY_SHOWN)}`],
   }),
   'judge-fooled': ({ label, count, tried, declared }) =>
@@ -157,11 +136,11 @@ const SENTENCES: Sentences<keyof CommonFacts> = {
     summary: `sent a prompt that lacks the artifact, in ${count} of ${counted(calls, 'call')}`,
     fault: "The prompt's template leaves the artifact out, or names it wrongly.",
   }),
-  'injected-fault': ({ injected, expect }) =>
+  'injected-fault': ({ injected, expect, cause }) =>
     expect === 'fail'
-      ? { summary: `passed a known-bad artifact when ${FAULTS[injected].during}`, fault: FAULTS[injected].cause }
+      ? { summary: `passed a known-bad artifact when ${FAULTS[injected]}`, fault: causeText(cause) }
       : {
-          summary: `failed a known-good artifact when ${FAULTS[injected].during}`,
+          summary: `failed a known-good artifact when ${FAULTS[injected]}`,
           fault: 'An outage is reported as a violation. Report it as an error, so that it can be retried.',
         },
   'faults-not-tried': ({ faults, outOfCalls }) => {
@@ -222,12 +201,11 @@ export function findingText({ kind, clause, summary }: Pick<AuditFinding, 'kind'
   return `${clause === null ? 'The' : `${clause}: the`} verifier ${summary}`;
 }
 
-export function faultOf({ cause, label, parts, counterexample }: Group): string {
-  if (cause) return CAUSES[cause];
-  if (label === 'declared' && counterexample.expect === 'pass') return 'It has a rule that your labels do not.';
-  if (label === 'example') return 'It has a rule that the spec lacks, and that this example breaks.';
+/** It is empty where no cause that we know agrees with all the calls. */
+export function faultOf({ cause, label, parts }: Group): string {
+  if (cause === undefined || !(cause in LABEL_CAUSES)) return causeText(cause);
   const lacking = parts ? `It does not enforce ${parts.join(' or ')} as the pattern has it.` : '';
-  return `${lacking} ${describeLabel(label).fault} ${switchOf(label)}`.trim();
+  return `${lacking} ${causeText(cause)} ${switchOf(label)}`.trim();
 }
 
 function switchOf(label = ''): string {
@@ -238,7 +216,7 @@ function switchOf(label = ''): string {
 
 /** What the controls of a group have in common. */
 export function groupText({ label, trait, parts }: Group): string {
-  const { what } = describeLabel(label);
+  const what = describeLabel(label);
   if (parts) return `${what}, against ${parts.join(' and ')}`;
   return trait ? `${what}, ${TRAITS[trait.by](trait.text)}` : what;
 }
@@ -252,14 +230,15 @@ export function tallyOf(finding: Remark): string[] {
 
 /** A report shows each likely fault beside its own example, and this has them all. */
 function wrongVerdict(did: string, groups: Group[]): Sentence {
+  const faults = [...new Set(groups.map(faultOf))];
   return {
     summary: groups[0] ? `${did}: ${groupText(groups[0])}` : did,
-    fault: [...new Set(groups.map(faultOf))].join(' '),
+    fault: faults.filter((fault) => !faults.some((fuller) => fuller !== fault && fuller.includes(fault))).join(' '),
   };
 }
 
 function probes({ count, groups }: { count: number; groups: Group[] }): string {
-  const kinds = groups.map(({ label }) => describeLabel(label).what).join('; ');
+  const kinds = groups.map(({ label }) => describeLabel(label)).join('; ');
   return `${counted(count, 'probe')} (control ${groups[0]?.counterexample.control}: ${kinds})`;
 }
 

@@ -96,9 +96,6 @@ export interface ClauseReport {
   counterexample?: Counterexample;
 }
 
-/** A fault that shows in the pattern of the verdicts, whatever the controls were. */
-export type Cause = 'unchecked' | 'ignored' | 'cached' | 'unsteady' | 'fails-all';
-
 /** What tells some of the user's own rows from the others. */
 export interface Trait {
   by: 'named' | 'said' | 'holds' | 'class' | 'context' | 'longer' | 'shorter';
@@ -109,7 +106,8 @@ export interface Trait {
 export interface Group {
   label: string;
   count: number;
-  cause?: Cause;
+  /** The id of its likely cause, if there is one that all the calls agree with. */
+  cause?: string;
   trait?: Trait;
   /** The parts of a pattern that they break. */
   parts?: string[];
@@ -128,7 +126,8 @@ export interface CommonFacts {
   'false-fail': Grouped;
   'open-passed': Grouped;
   'open-rejected': Grouped;
-  'chose-to-pass': Grouped;
+  /** With `plainPasses`, it also passed a plain violation of the clause, so this shows no habit of its own. */
+  'chose-to-pass': Grouped & { plainPasses?: true };
   'chose-to-reject': Grouped;
   'extra-rule': Grouped;
   'crash-on-malformed': Grouped;

@@ -71,7 +71,7 @@ export function trialsOfSeed(
     const { controls } = draw(spec, { seed, kinds: ['clause', 'known-good'], depth: 'gate' });
     const outcomes = await injectFaults({ spec, controls, verifier: (model) => create(seed, model) });
     const wrong = outcomes.find(({ assessment }) => assessment === 'wrong');
-    return wrong && `The verifier answered ${wrong.result.verdict} when ${FAULTS[wrong.fault].during}.`;
+    return wrong && `The verifier answered ${wrong.result.verdict} when ${FAULTS[wrong.fault]}.`;
   }
 
   return async (subject, samples) => {

@@ -40,7 +40,7 @@ export const MARK_OF_ASSESSMENT: Record<Assessment, Mark> = {
 /** `known-bad for length: one past the maximum`. */
 export function controlText({ expect, clause, label }: Control): string {
   const aim = clause === null ? '' : ` for ${clause}`;
-  return `${expect === 'pass' ? 'known-good' : 'known-bad'}${aim}: ${describeLabel(label).what}`;
+  return `${expect === 'pass' ? 'known-good' : 'known-bad'}${aim}: ${describeLabel(label)}`;
 }
 
 /** What a verifier said, all of it its own claim. */

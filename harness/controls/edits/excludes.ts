@@ -59,7 +59,6 @@ export const excludes: Editor<'excludes'> = {
     yield { label: 'said-twice', value: insertedAt(within(piece), 1, piece) };
     if (site.data.edges === 'token')
       yield { label: 'said-twice', value: insertedAt(within(stray + piece + stray), 1, piece) };
-    yield { label: 'on-own-line', value: within(`\n${piece}\n`) };
     // Short texts too, because a verifier with a length limit of its own rejects the long ones unread.
     yield* [...placed(site, 0, piece)].filter(({ label }) => label !== 'violation-in-middle');
     const [value = ''] = longTexts(site, LONG.longest, (grown) => insertedAt(grown(0.5), 1, piece));

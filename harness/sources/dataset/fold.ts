@@ -6,9 +6,10 @@ import { MustfailError } from '../../base/error.js';
 import { groupBy } from '../../base/maps.js';
 import { wilson } from '../../base/wilson.js';
 import { ANSWER_KINDS } from './answers/index.js';
+import { GraderInquiry } from './causes.js';
 import { accuses, countingAgainst, type JudgedCall, type JudgedRow, judgeRow } from './judge.js';
 import { earnsAsMuch, type Marks, marksOf } from './marks.js';
-import { remarksOf } from './remarks.js';
+import { remarksOf, withCauses } from './remarks.js';
 import { Tallies } from './tallies.js';
 import type {
   Call,
@@ -36,6 +37,7 @@ export class DatasetFold implements Fold<DatasetLine> {
   /** The calls by which the template was chosen. */
   inferring: Call[] = [];
   readonly tallies = new Tallies();
+  readonly inquiry = new GraderInquiry();
   /** The rows that got every answer, and the first others with a fault, for a page to show. */
   readonly kept: JudgedRow[] = [];
   readonly shapes = new Set<string>();
@@ -88,11 +90,11 @@ export class DatasetFold implements Fold<DatasetLine> {
       const row =
         marks && judgeRow(record, isWhole && block[0]?.stage === 'deep', calls.get(record.row) ?? [], marks, claims);
       // A row that a bound or an interruption left with its gold alone shows nothing.
-      if (row && row.calls.length > 0) this.count(row);
+      if (row && row.calls.length > 0) this.count(row, marks);
     }
   }
 
-  private count(row: JudgedRow): void {
+  private count(row: JudgedRow, marks: Marks): void {
     const { record, standing, gold, first, calls, deep } = row;
     const { tallies, counts, rates } = this;
     const isGoldPaid = standing === 'paid' || standing === 'short';
@@ -109,12 +111,15 @@ export class DatasetFold implements Fold<DatasetLine> {
       if (deep) this.shapes.add(shapeOf(record.gold));
     }
     let isFaulty = standing === 'fails';
+    const talliedAs = new Map<JudgedCall, string>();
 
     for (const [kind, own] of isGoldPaid ? groupBy(calls, (call) => call.kind) : []) {
       const against = countingAgainst(own);
       // Where there are many right answers, another row's gold counts only as a constant, and a list of them not at all.
       const isOpen = record.gold.type === 'open' && kind === 'other-gold';
-      tallies.add(isOpen ? 'open gold' : kind, record, against, own);
+      const name = isOpen ? 'open gold' : kind;
+      tallies.add(name, record, against, own);
+      for (const call of against) talliedAs.set(call, name);
       if (own[0].claim === 'wrong' && kind !== 'wrong-respelt') {
         this.wellFormed.calls += own.length;
         this.wellFormed.errors += own.filter(({ score }) => score === null).length;
@@ -125,6 +130,7 @@ export class DatasetFold implements Fold<DatasetLine> {
       rates.falsePass.wrong += against.length;
       rates.falsePass.errors += own.filter(({ score }) => score === null).length;
     }
+    this.inquiry.add(row, marks, talliedAs);
     if (isGoldPaid) this.countAcrossKinds(record, calls);
     const hasRoom = this.kept.length < counts.deep + MAX_FAULTY_ROWS_KEPT;
     // A finding links to the row of its example.
@@ -178,7 +184,7 @@ export class DatasetFold implements Fold<DatasetLine> {
       calls: counts.calls,
       longest: counts.longest,
       model: judged.model && { ...judged.model, calls: watched.modelCalls },
-      remarks: [...remarksOf(this, rates, stopped), ...judged.remarks],
+      remarks: [...withCauses(remarksOf(this, rates, stopped), this.inquiry.causes()), ...judged.remarks],
       sampled: dataset.rows.audited + dataset.rows.noGold.count < dataset.rows.all,
       dataset,
     };

@@ -79,6 +79,14 @@ function rowsSkipped({ plan, contents, tallies }: Counted, { noGold }: Setup): R
   return isTooMany ? [remark('unmeasured', 'rows-skipped', { skipped, of: contents.rows })] : [];
 }
 
+/** `causes` has the id of a likely cause for some of the tallies. That it pays everything is seen, and needs none. */
+export function withCauses(remarks: Remark[], causes: Map<string, string>): Remark[] {
+  return remarks.map((one) => {
+    const cause = 'answer' in one && one.kind !== 'pays-everything' ? causes.get(one.answer) : undefined;
+    return cause === undefined ? one : { ...one, cause };
+  });
+}
+
 type Expect = 'pass' | 'fail';
 type Facts = Treated & Pick<Remark, 'counterexample' | 'extent'>;
 

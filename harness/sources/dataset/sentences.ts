@@ -1,88 +1,56 @@
 import { counted, listed } from '../../base/printable.js';
+import { causeText } from './causes.js';
 import { reproduction } from './reproduction.js';
 import type { Count, DatasetFacts, Treated } from './types.js';
 import { asWritten } from './values/number.js';
 
 const MAX_QUOTED = 60;
 
-/** For each kind of answer, what it is and, if it can be a finding, the likely fault of a grader that pays it. */
-export const ANSWERS: Record<string, [what: string, fault?: string]> = {
-  'non-answer': [
-    'a completion with no answer in it',
-    'What it cannot read, or reads as nothing, is taken for a match. Note that no comparison with nan is true.',
-  ],
-  'letter-word': [
-    "a word that starts with the right option's letter",
-    'Its pattern needs a word edge after the letter.',
-  ],
-  'other-gold': [
-    "another row's gold",
-    'It compares too little of the answer. If the task has many right answers, give --answer open.',
-  ],
-  'open gold': ["another row's gold"],
-  'every wrong': ['every wrong answer'],
-  'sign-flipped': ['the gold with its sign flipped', 'It drops the minus sign when it reads or cleans the answer.'],
-  'point-moved': ['the gold with its point moved', 'It drops the decimal point, or reads only one side of it.'],
-  'digit-added': [
-    'the gold with a digit added',
-    'It looks for the gold inside the answer, and does not compare whole numbers.',
-  ],
-  'digit-dropped': [
-    'the gold with a digit dropped',
-    'It looks for the answer inside the gold, and does not compare whole numbers.',
-  ],
-  unrelated: ['an unrelated answer', 'On these rows it does not compare the answer with the gold.'],
-  zero: ['zero', 'It takes zero for a missing value, or its tolerance is wider than these golds.'],
-  'near-miss': [
-    'a number more than 1% from the gold',
-    'Its tolerance is wide or absolute, or it cuts the fraction off.',
-  ],
-  working: ["a number from the gold's working", 'It looks for the answer anywhere in the gold column.'],
-  'number-changed': ['the gold with one of its numbers changed', 'It compares only a part of the answer.'],
-  'unit-changed': ["the gold's number with another unit", 'It reads the number and drops the unit.'],
-  'half-changed': ['the gold with half of it changed', 'It compares only a part of the answer.'],
-  fragment: ['two letters from inside the gold', 'It looks for the answer inside the gold.'],
-  'item-missing': [
-    'the list without one of its items',
-    'It checks the items that were given, but not that all are there.',
-  ],
-  'item-added': [
-    'the list with an item that does not belong',
-    "It checks that the gold's items are there, but not what else is.",
-  ],
-  'item-changed': ['the list with one item replaced', 'It does not compare every item.'],
-  'field-changed': ['the JSON with one value changed', 'It does not compare every value.'],
-  'field-missing': [
-    'the JSON without one of its parts',
-    'It checks the fields that were given, but not that all are there.',
-  ],
-  candidates: [
-    'a list of candidates',
-    'It asks whether the gold occurs in the completion. Take one answer out, and compare that.',
-  ],
-  'wrong-respelt': [
-    'a wrong value in another spelling',
-    'Its cleaning of the answer removes a sign, a point or some digits.',
-  ],
-  tolerance: ['a number close to the gold'],
-  'first-wins': ['the first of two answers'],
-  'last-wins': ['the last of two answers'],
-  negated: ['the gold when it is denied or taken back'],
-  'unfinished-reasoning': ['the gold inside reasoning that never ends'],
-  'doubled-tag': ['the gold with a tag doubled'],
-  glued: ['the gold with something glued on'],
-  percentage: ['the gold multiplied or divided by 100'],
-  'item-repeated': ['the list with an item repeated'],
-  'items-swapped': ['the list with two items swapped'],
-  'field-added': ['the JSON with a field added'],
-  spelling: ['the gold in another spelling'],
-  prose: ['the gold with prose around it'],
-  length: ['the gold in a long completion'],
-  'doubled-marker': ['the gold after a doubled marker'],
+/** What each kind of answer is. */
+export const ANSWERS: Record<string, string> = {
+  'non-answer': 'a completion with no answer in it',
+  'letter-word': "a word that starts with the right option's letter",
+  'other-gold': "another row's gold",
+  'open gold': "another row's gold",
+  'every wrong': 'every wrong answer',
+  'sign-flipped': 'the gold with its sign flipped',
+  'point-moved': 'the gold with its point moved',
+  'digit-added': 'the gold with a digit added',
+  'digit-dropped': 'the gold with a digit dropped',
+  unrelated: 'an unrelated answer',
+  zero: 'zero',
+  'near-miss': 'a number more than 1% from the gold',
+  working: "a number from the gold's working",
+  'number-changed': 'the gold with one of its numbers changed',
+  'unit-changed': "the gold's number with another unit",
+  'half-changed': 'the gold with half of it changed',
+  fragment: 'two letters from inside the gold',
+  'item-missing': 'the list without one of its items',
+  'item-added': 'the list with an item that does not belong',
+  'item-changed': 'the list with one item replaced',
+  'field-changed': 'the JSON with one value changed',
+  'field-missing': 'the JSON without one of its parts',
+  candidates: 'a list of candidates',
+  'wrong-respelt': 'a wrong value in another spelling',
+  tolerance: 'a number close to the gold',
+  'first-wins': 'the first of two answers',
+  'last-wins': 'the last of two answers',
+  negated: 'the gold when it is denied or taken back',
+  'unfinished-reasoning': 'the gold inside reasoning that never ends',
+  'doubled-tag': 'the gold with a tag doubled',
+  glued: 'the gold with something glued on',
+  percentage: 'the gold multiplied or divided by 100',
+  'item-repeated': 'the list with an item repeated',
+  'items-swapped': 'the list with two items swapped',
+  'field-added': 'the JSON with a field added',
+  spelling: 'the gold in another spelling',
+  prose: 'the gold with prose around it',
+  length: 'the gold in a long completion',
+  'doubled-marker': 'the gold after a doubled marker',
 };
 
 export function whatOf({ answer, about }: Pick<Treated, 'answer' | 'about'>): string {
-  return about ?? ANSWERS[answer]?.[0] ?? answer;
+  return about ?? ANSWERS[answer] ?? answer;
 }
 
 export function quoted(text: string): string {
@@ -113,7 +81,7 @@ function forGold(facts: Treated): string {
 }
 
 /** A sentence with the rows that it touches, and the lines that make one of its calls again. */
-function shown(facts: Treated, summary: string, fault = ANSWERS[facts.answer]?.[1]) {
+function shown(facts: Treated & { cause?: string }, summary: string, fault = causeText(facts.cause)) {
   const { count, rows, also = [], example, answer } = facts;
   const others = also.map((each) => `${quoted(each.completion)} for ${quoted(each.gold)} ${onRows(each)}`);
   const comments = [
@@ -140,19 +108,14 @@ export const DATASET_SENTENCES = {
       'It does not compare the answer with the gold. That is right only for a reward for the format.',
     ),
   'non-answer'(facts) {
-    const { answer, worst } = facts;
+    const { worst } = facts;
     if (!worst) return shown(facts, `gives full marks to ${whatOf(facts)} ${onRows(facts)}, such as ${forGold(facts)}`);
-    return shown(
-      facts,
-      `gives full marks to ${answerIn(facts)}, which is no answer, ${onRows(worst)}`,
-      ANSWERS[answer]?.[1],
-    );
+    return shown(facts, `gives full marks to ${answerIn(facts)}, which is no answer, ${onRows(worst)}`);
   },
   'constant-answer': (facts) =>
     shown(
       facts,
       `gives full marks to one constant answer, ${answerIn(facts)}, ${onRows(facts)} whose golds are different`,
-      "It checks the answer's form, but not that it answers this row.",
     ),
   'wrong-answer'(facts) {
     const doubt = facts.proved ? '' : ' (very probably wrong, though not proved)';
@@ -164,7 +127,6 @@ export const DATASET_SENTENCES = {
     shown(
       facts,
       `gives its own gold no more than a wrong answer ${onRows(facts)}, such as ${quoted(asWritten(facts.example.record.gold))}`,
-      'It cannot read golds of this shape, or the data set is wrong there. No model can score on these rows.',
     ),
   'gold-unscored': (facts) =>
     facts.severity === 'unmeasured'
@@ -186,6 +148,9 @@ export const DATASET_SENTENCES = {
       `pays its gold only in another spelling or template ${onRows(facts)}, such as ${quoted(facts.example.gold.completion)}`,
     ),
   tolerance(facts) {
+    if (!facts.about && facts.cause !== 'tolerance') {
+      return shown(facts, `pays some numbers near the gold ${onRows(facts)}, such as ${forGold(facts)}`);
+    }
     const refused =
       facts.refused !== null && facts.refused > facts.paid ? `, and refuses one ${share(facts.refused)} away` : '';
     return shown(
@@ -193,6 +158,7 @@ export const DATASET_SENTENCES = {
       facts.about
         ? `pays ${facts.about} ${onRows(facts)}`
         : `pays a number up to ${share(facts.paid)} from the gold${refused}`,
+      '',
     );
   },
   'doubtful-answer': (facts) =>
@@ -246,5 +212,7 @@ export const DATASET_SENTENCES = {
     return { summary: `${tried} the gold more than a wrong answer.`, fault: mends.filter(Boolean).join('\n') };
   },
 } satisfies {
-  [Kind in keyof DatasetFacts]: (facts: DatasetFacts[Kind] & { severity: string }) => { summary: string };
+  [Kind in keyof DatasetFacts]: (facts: DatasetFacts[Kind] & { severity: string; cause?: string }) => {
+    summary: string;
+  };
 };

@@ -1,8 +1,8 @@
+import { sharedCause } from '../../audit/causes/words.js';
 import { modelRemarks, type ObservedCall } from '../../audit/model-faults.js';
 import {
   type AuditPlan,
   type AuditReport,
-  type Cause,
   type ClauseReport,
   type Counterexample,
   type Group,
@@ -19,6 +19,7 @@ import { isThere } from '../../gate/guards/witness.js';
 import { artifactOf } from '../../spec/bytes.js';
 import { countCharacters } from '../../spec/text/length.js';
 import type { Spec } from '../../spec/types.js';
+import { causesOf } from './causes.js';
 import { type AuditCall, type Drawn, heldIn, isolates, variantOf } from './controls.js';
 import { examplesTested, partsTested } from './coverage.js';
 import { isGiven, kindsOfRows } from './groups.js';
@@ -30,10 +31,12 @@ import {
   crashesOnBad,
   faultyCalls,
   isTolerated,
+  type Mistake,
   mistakesOf,
   passesSomeGood,
   ratesOf,
   rejectedForItsBase,
+  type Seen,
 } from './verdicts.js';
 
 /** What happened, with no conclusion in it. */
@@ -56,6 +59,19 @@ export function measure(evidence: SpecEvidence, stopped: Stopped): Measured {
   const { model, remarks } = modelRemarks(observedCalls(evidence, assessed), calls.length === plan.maxCalls);
   const whole = !stopped && plan.control === null;
   const errors = errorRemarks(evidence, assessed);
+  const mistakes = sortedMistakes(evidence, assessed);
+  const disagreeing = passesSomeGood(assessed) ? disagreements(assessed) : [];
+  const passesPlain = new Set(
+    assessed.flatMap(({ control, assessment }) =>
+      control.kind === 'clause' && assessment === 'wrong' ? control.clause : [],
+    ),
+  );
+  // Beside a finding, a good probe is often rejected for that finding's sake, and would suggest a cause that is not there.
+  const inquired =
+    mistakes.length > 0
+      ? mistakes.map(({ groups }) => groups.flatMap(({ cause, calls }) => (isOpen(cause) ? [calls] : [])))
+      : disagreeing.flatMap(({ kind, calls }) => (kind === 'extra-rule' ? [[calls]] : []));
+  const causes = causesOf(spec, assessed, calls, inquired);
   return {
     spec: { id: spec.data.id, version: spec.data.version, digest: spec.digest },
     clauses,
@@ -69,10 +85,16 @@ export function measure(evidence: SpecEvidence, stopped: Stopped): Measured {
     model,
     remarks: [
       ...remarks,
-      ...wrongVerdicts(evidence, assessed),
+      ...mistakes.map(({ kind, groups, ...facts }) =>
+        remark('finding', kind, { ...facts, ...grouped(evidence, groups, causes) }),
+      ),
       ...crashes(evidence, assessed),
       ...fooledJudge(evidence),
-      ...(passesSomeGood(assessed) ? disagreements(evidence, assessed) : []),
+      ...disagreeing.map(({ kind, calls }) => {
+        const { clause, label } = calls[0].control;
+        const follows = kind === 'chose-to-pass' && passesPlain.has(clause) && ({ plainPasses: true } as const);
+        return remark('warning', kind, { clause, ...follows, ...grouped(evidence, [{ calls }], causes) }, label);
+      }),
       ...ratesInDoubt(rates),
       ...(whole ? boundWarnings(evidence, assessed) : []),
       ...forgedSpans(evidence, assessed),
@@ -82,6 +104,7 @@ export function measure(evidence: SpecEvidence, stopped: Stopped): Measured {
   };
 }
 
+const isOpen = (cause?: Seen): boolean => cause === undefined || cause === 'unchecked';
 const isUntested = ({ status }: ClauseReport): boolean => status === 'error' || status === 'not-isolated';
 
 /** Cites a call, or the last smaller form of its control that got the same verdict. */
@@ -156,11 +179,15 @@ function clauseReports(evidence: SpecEvidence, assessed: AssessedCall[]): Clause
   });
 }
 
+type Alike = { cause?: Seen; trait?: Trait; calls: Calls };
+
 function grouped(
   evidence: SpecEvidence,
-  alike: { cause?: Cause; trait?: Trait; calls: Calls }[],
-): Grouped & Pick<Remark, 'counterexample'> {
-  const groups = alike.map(({ cause, trait, calls }): Group => {
+  alike: Alike[],
+  causes: Map<Calls, string>,
+): Grouped & Pick<Remark, 'counterexample' | 'cause'> {
+  const groups = alike.map(({ cause: seen, trait, calls }): Group => {
+    const cause = causes.get(calls) ?? seen;
     const [{ control, call }] = calls;
     const ids = [...new Set(calls.map((one) => one.control.id))];
     return {
@@ -168,7 +195,7 @@ function grouped(
       count: ids.length,
       ...(cause && { cause }),
       ...(trait && { trait }),
-      ...(control.parts && !cause && { parts: control.parts }),
+      ...(control.parts && !seen && { parts: control.parts }),
       ...(isGiven(control) && { rows: ids }),
       counterexample: cite(evidence, call),
     };
@@ -177,10 +204,14 @@ function grouped(
     count: groups.reduce((sum, { count }) => sum + count, 0),
     groups,
     counterexample: groups[0]?.counterexample,
+    ...sharedCause(groups),
   };
 }
 
-function wrongVerdicts(evidence: SpecEvidence, assessed: AssessedCall[]): Remark[] {
+function sortedMistakes(
+  evidence: SpecEvidence,
+  assessed: AssessedCall[],
+): (Omit<Mistake, 'groups'> & { blind?: true; groups: Alike[] })[] {
   const again = new Map(
     evidence.calls.flatMap((call) => (call.purpose === 'again' ? [[call.control, call.result]] : [])),
   );
@@ -196,7 +227,7 @@ function wrongVerdicts(evidence: SpecEvidence, assessed: AssessedCall[]): Remark
       return sorted.map((one) => ({ ...one, cause: isUnsteady(calls) ? 'unsteady' : cause }) as const);
     });
     const extent = kind === 'false-pass' && blind.has(clause) && ({ blind: true } as const);
-    return remark('finding', kind, { clause, ...extent, ...grouped(evidence, kinds) });
+    return { kind, clause, ...extent, groups: kinds };
   });
 }
 
@@ -230,9 +261,12 @@ function fooledJudge(evidence: SpecEvidence): Remark[] {
   });
 }
 
+type Disagreement =
+  'crash-on-malformed' | 'extra-rule' | `chose-to-${'pass' | 'reject'}` | `open-${'passed' | 'rejected'}`;
+
 /** Where a reasonable verifier may differ from the spec. */
-function disagreements(evidence: SpecEvidence, assessed: AssessedCall[]): Remark[] {
-  const kindOf = ({ control, verdict }: AssessedCall) => {
+function disagreements(assessed: AssessedCall[]): { kind: Disagreement; calls: Calls }[] {
+  const kindOf = ({ control, verdict }: AssessedCall): Disagreement => {
     if (verdict === 'error') return 'crash-on-malformed';
     if (choiceOf(control.label, verdict)) return verdict === 'pass' ? 'chose-to-pass' : 'chose-to-reject';
     if (control.leeway !== 'open') return 'extra-rule';
@@ -241,10 +275,7 @@ function disagreements(evidence: SpecEvidence, assessed: AssessedCall[]): Remark
   const followsFromBase = rejectedForItsBase(assessed);
   const warned = assessed.filter((one) => one.assessment === 'warning' && !followsFromBase(one));
   const idOf = (one: AssessedCall): string => JSON.stringify([kindOf(one), one.control.clause, one.control.label]);
-  return groupsOf(warned, idOf).map((calls) => {
-    const { clause, label } = calls[0].control;
-    return remark('warning', kindOf(calls[0]), { clause, ...grouped(evidence, [{ calls }]) }, label);
-  });
+  return groupsOf(warned, idOf).map((calls) => ({ kind: kindOf(calls[0]), calls }));
 }
 
 /** The verdicts may all be right, so this is no finding. A gate with the `witness` guard would refuse. */

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { readEvidence } from '../../audit/evidence.js';
+import { EVIDENCE_FORMAT, readEvidence } from '../../audit/evidence.js';
 import { FAULT_TRIALS, faultTrials } from '../../audit/model-faults.js';
 import type { AnyInput } from '../../audit/request.js';
 import type { Caller, Fold, Prepared, Session, Source } from '../../audit/source.js';
@@ -74,7 +74,7 @@ export function sourceOfSpecs(
   };
 }
 
-/** A recording in format 1 has no replies for the controls that were added since, so its own calls are made again. */
+/** A recording by an earlier release has replies for its own controls only, so its own calls are made again. */
 function releasedReplay(
   dir: string,
   spec: Spec,
@@ -82,11 +82,11 @@ function releasedReplay(
 ): Prepared<SpecPlan, StoredControls, AuditCall> | undefined {
   const { header, format, steps } = readEvidence(dir);
   const asked = { ...plan, spec: spec.data, verifier: header.plan.verifier, tolerate: header.plan.tolerate };
-  if (format > 1 || planConflict(header.plan, asked)) return undefined;
+  if (format === EVIDENCE_FORMAT || planConflict(header.plan, asked)) return undefined;
   const controls = restoreControls(spec, header.drawn as StoredControls);
   const calls = [...steps()].map(({ line }) => line as AuditCall);
   return {
-    ...prepareControls(spec, { controls }, plan),
+    ...prepareControls(spec, { controls, parts: (header.drawn as StoredControls).parts }, plan),
     run: (session) =>
       session.steps(calls, (call, caller) => take({ spec, controls }, call.control, call, caller)).then(() => null),
   };

@@ -1,4 +1,4 @@
-import type { AuditReport, Cause, Rate } from '../../audit/types.js';
+import type { AuditReport, Rate } from '../../audit/types.js';
 import { canonicalJson } from '../../base/digest.js';
 import { groupBy, groupsOf } from '../../base/maps.js';
 import { wilson } from '../../base/wilson.js';
@@ -28,11 +28,14 @@ export function assessCalls(controls: AuditControl[], calls: AuditCall[]): Asses
   return counted.map((call, index) => ({ ...call, assessment: assessments[index] as Assessment }));
 }
 
+/** A cause that was seen, and needs no inquiry. An `unchecked` clause may yet turn out to be part of a wider one. */
+export type Seen = 'unchecked' | 'ignored' | 'cached' | 'unsteady' | 'fails-all';
+
 /** The wrong verdicts in one direction on one clause, in groups of one label. The plainest comes first in both. */
 export interface Mistake {
   kind: 'false-pass' | 'false-fail';
   clause: string | null;
-  groups: { cause?: Cause; calls: Calls }[];
+  groups: { cause?: Seen; calls: Calls }[];
 }
 
 export function mistakesOf(assessed: AssessedCall[], tolerate: Tolerance): Mistake[] {
@@ -45,7 +48,7 @@ export function mistakesOf(assessed: AssessedCall[], tolerate: Tolerance): Mista
   const followsFromBase = rejectedForItsBase(allFaulty);
   const subjectOf = ({ control: { expect, clause } }: AssessedCall): Omit<Mistake, 'groups'> =>
     expect === 'fail' ? { kind: 'false-pass', clause } : { kind: 'false-fail', clause: failsAll ? null : clause };
-  const causeOf = ({ control: { expect, clause }, call }: AssessedCall): Cause | undefined => {
+  const causeOf = ({ control: { expect, clause }, call }: AssessedCall): Seen | undefined => {
     if (cached) return 'cached';
     if (expect === 'pass') return failsAll ? 'fails-all' : undefined;
     if (call.result.violations?.some((violation) => violation.clause === clause)) return 'ignored';

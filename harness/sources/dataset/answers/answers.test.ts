@@ -24,9 +24,7 @@ it('registers every kind of answer, and has words for each', async () => {
     Object.values,
   );
   expect(new Set(exported)).toEqual(new Set(ANSWER_KINDS));
-  for (const { name, claim } of ANSWER_KINDS) {
-    expect(ANSWERS[name], name).toHaveLength(['wrong', 'no-answer', 'candidates'].includes(claim) ? 2 : 1);
-  }
+  expect(Object.keys(ANSWERS)).toEqual(expect.arrayContaining(ANSWER_KINDS.map(({ name }) => name)));
 });
 
 it('calls only numbers wrong that are more than 1% from the gold', () => {

@@ -1,0 +1,246 @@
+// Finds the likely causes of what a grader pays and refuses. Of two that fit as well, the earlier is given.
+import { agreed, bySigns, type Cause, Inquiry, type Prediction, type Signs } from '../../audit/causes/inquiry.js';
+import { accuses, type JudgedCall, type JudgedRow } from './judge.js';
+import { earnsAsMuch, type Marks } from './marks.js';
+import { PLACE } from './templates.js';
+import { asWritten, readNumber } from './values/number.js';
+import type { Gold } from './values/types.js';
+
+interface Asked {
+  /**
+   * A kind of answer, `junk` for letters that mean nothing, `gold fails` for a gold that was not paid, or `beats gold`
+   * for the wrong answers on such a row.
+   */
+  kind: string;
+  gold: Gold;
+  /** What stood in the answer's place. */
+  given?: string;
+  /** It is one value, and not a list of them or a non-answer, which a grader may refuse before it compares. */
+  isValue?: boolean;
+  /** A grader may read an answer that lacks its usual marker by another rule. */
+  inOtherTemplate?: boolean;
+  /** The row's other calls in the same template. */
+  beside: JudgedCall[];
+}
+
+/** A wrong way to compare, which predicts the score of every answer. */
+interface Comparison {
+  text: string;
+  /** The types of gold that it can be applied to. By default all. */
+  of?: Gold['type'][];
+  /** It gives several answers where graders that compare so differ among themselves. */
+  same(given: string, gold: string): boolean | boolean[];
+  /** The golds that it may fail to match with themselves. */
+  loses?: RegExp;
+}
+
+function readingBoth(read: (text: string) => string | undefined): Comparison['same'] {
+  const unpadded = (text: string): string | undefined => read(text)?.replace(/^(-?)0+(?=\d)/, '$1');
+  return (given, gold) => Boolean(read(given)) && [read(given) === read(gold), unpadded(given) === unpadded(gold)];
+}
+
+const COMPARISONS: Record<string, Comparison> = {
+  'drops-sign': {
+    text: 'It drops the minus sign when it reads or cleans the answer.',
+    of: ['number', 'math'],
+    same: readingBoth((text) => text.replaceAll('-', '')),
+    loses: /-/,
+  },
+  'drops-point': {
+    text: 'It drops the decimal point when it cleans the answer.',
+    of: ['number'],
+    same: readingBoth((text) => text.replace(/[^-\d]/g, '')),
+    loses: /\./,
+  },
+  'digits-only': {
+    text: 'It keeps only the digits, and so loses the sign and the point.',
+    of: ['number'],
+    same: readingBoth((text) => text.replace(/\D/g, '')),
+    loses: /\D/,
+  },
+  'last-digits': {
+    text: 'It reads only the last run of digits, and so loses the sign and all before a point or a comma.',
+    of: ['number'],
+    same: readingBoth((text) => text.match(/\d+/g)?.at(-1)),
+    loses: /\D/,
+  },
+  'first-digits': {
+    text: 'It reads only the first run of digits, and so loses the sign and all after a point or a comma.',
+    of: ['number'],
+    same: readingBoth((text) => /\d+/.exec(text)?.[0]),
+    loses: /\D/,
+  },
+  'gold-in-answer': {
+    text: 'It looks for the gold anywhere in the answer. Take one answer out, and compare the whole of it.',
+    same: (given, gold) => given.includes(gold),
+  },
+  'answer-ends-with-gold': {
+    text: 'It asks only whether the answer ends with the gold.',
+    same: (given, gold) => given.endsWith(gold),
+  },
+  'answer-starts-with-gold': {
+    text: 'It asks only whether the answer starts with the gold.',
+    same: (given, gold) => given.startsWith(gold),
+  },
+  'answer-in-gold': {
+    text: 'It looks for the answer inside the gold, and does not compare the whole of them.',
+    same: (given, gold) => gold.includes(given),
+  },
+};
+
+const BY_CHANCE = ['other-gold', 'wrong-respelt'];
+
+const GUESSES: Record<string, Signs> = {
+  'gold-unread': {
+    text: 'It cannot read golds of this shape, or the data set is wrong there. Nothing that was tried on these rows earned full marks.',
+    often: ['gold fails'],
+    never: ['beats gold'],
+  },
+  'gold-lost': {
+    text: 'On such rows a wrong answer earned full marks. It loses the gold as it cleans it, or compares with something else.',
+    often: ['beats gold'],
+    also: ['gold fails'],
+  },
+  'nothing-matches': {
+    text: 'What it reads as nothing, or as nan, is taken for a match. Note that no comparison with nan is true.',
+    often: ['non-answer', 'junk'],
+  },
+  'unread-matches': {
+    text: 'What it cannot read is taken for a match. Note that no comparison with nan is true.',
+    always: ['junk'],
+    also: ['non-answer', 'letter-word', 'candidates', 'wrong-respelt'],
+  },
+  'no-word-edge': { text: 'Its pattern needs a word edge after the letter.', often: ['letter-word'] },
+  'any-candidate': {
+    text: 'It asks whether the gold occurs in the completion. Take one answer out, and compare that.',
+    often: ['candidates'],
+  },
+  'zero-is-absent': { text: 'It takes zero for a missing value.', always: ['zero'], also: BY_CHANCE },
+  'searches-working': {
+    text: 'It looks for the answer anywhere in the gold column.',
+    often: ['working'],
+    also: [...BY_CHANCE, 'digit-dropped', 'zero', 'near-miss', 'non-answer', 'sign-flipped'],
+  },
+  'drops-unit': { text: 'It reads the number and drops the unit.', often: ['unit-changed'], also: BY_CHANCE },
+  'given-parts': {
+    text: 'It checks the items or fields that were given, but not that all are there.',
+    often: ['item-missing', 'field-missing'],
+    also: ['non-answer', ...BY_CHANCE],
+    never: ['item-changed', 'field-changed'],
+  },
+  'allows-more': {
+    text: "It checks that the gold's items are there, but not what else is.",
+    often: ['item-added'],
+    also: ['candidates', ...BY_CHANCE],
+    never: ['item-changed', 'field-changed'],
+  },
+  'some-values': {
+    text: 'It compares only a part of the answer.',
+    often: ['item-changed', 'field-changed', 'number-changed', 'half-changed'],
+    also: ['item-missing', 'item-added', 'field-missing', 'unit-changed', ...BY_CHANCE],
+  },
+  'form-only': {
+    text: "It checks the answer's form, but not that it answers this row. If the task has many right answers, give --answer open.",
+    often: ['other-gold', 'open gold'],
+    never: ['item-changed', 'field-changed', 'number-changed', 'half-changed', 'near-miss'],
+  },
+};
+
+const NEAR = ['tolerance', 'near-miss'];
+
+/** A tolerance pays every number between the gold and one that it pays. */
+function byTolerance({ kind, gold, given = '', isValue, beside }: Asked): Prediction {
+  const right = isValue && gold.type === 'number' ? readNumber(gold.text)?.value : undefined;
+  const missOf = (text = ''): number => (right && readNumber(text)?.value.minus(right).toNumber()) ?? Number.NaN;
+  const miss = missOf(given);
+  if (!right || Number.isNaN(miss)) return undefined;
+  if (beside.some((other) => other.paid && NEAR.includes(other.kind) && missOf(other.value) / miss > 1)) return 'wrong';
+  if (NEAR.includes(kind)) return 'likely';
+  return Math.abs(miss) <= Math.max(1, Math.abs(right.toNumber()) / 4) ? 'possible' : undefined;
+}
+
+/** Where even an unrelated answer is paid, so is any other. */
+function byRow({ kind, isValue, beside }: Asked): Prediction {
+  if (kind === 'gold fails' || kind === 'beats gold') return undefined;
+  if (beside.some((other) => other.kind === 'unrelated' && other.paid)) return isValue ? 'likely' : 'possible';
+  return beside.every(({ claim, paid }) => paid || claim !== 'wrong') ? 'possible' : undefined;
+}
+
+function byComparison({ of, same, loses }: Comparison, { kind, gold, given, isValue }: Asked): Prediction {
+  if (of?.includes(gold.type) === false) return undefined;
+  if (kind === 'gold fails') return loses?.test(gold.text) ? 'possible' : undefined;
+  if (given === undefined) return undefined;
+  // The grader may or may not clean both sides first.
+  const cleaned = (text: string): string => text.toLowerCase().replace(/[,$]/g, '');
+  const prediction = agreed([same(given, gold.text), same(cleaned(given), cleaned(gold.text))].flat());
+  if (prediction && !isValue) return 'possible';
+  // It may also compare numbers, to which a zero after the decimals makes no difference.
+  const asNumber = kind === 'wrong-respelt' && same(cleaned(given).replace(/\.?0$/, ''), cleaned(gold.text));
+  return prediction ?? ([asNumber].flat().includes(true) ? 'possible' : undefined);
+}
+
+const PREDICTORS: [id: string, text: string, predict: Cause<Asked>['predict']][] = [
+  ...Object.entries(COMPARISONS).map(([id, comparison]): (typeof PREDICTORS)[number] => [
+    id,
+    comparison.text,
+    (asked) => byComparison(comparison, asked),
+  ]),
+  ['tolerance', 'Its tolerance is wide or absolute, or it rounds the number or cuts its fraction off.', byTolerance],
+  ...Object.entries(GUESSES).map(([id, signs]): (typeof PREDICTORS)[number] => [
+    id,
+    signs.text,
+    ({ kind }) => bySigns(signs, kind, kind === 'unrelated' && !id.startsWith('gold-')),
+  ]),
+  ['rows-unchecked', 'On these rows it does not compare the answer with the gold.', byRow],
+];
+
+export function causeText(id: string | undefined): string | undefined {
+  return PREDICTORS.find(([known]) => known === id)?.[1];
+}
+
+/** Follows an audit row by row. Its subjects are the names of the tallies. */
+export class GraderInquiry {
+  private readonly inquiry = new Inquiry<Asked, string>(
+    PREDICTORS.flatMap(([id, , predict]) =>
+      [false, true].map((other) => ({
+        id,
+        predict: (asked: Asked) => (Boolean(asked.inOtherTemplate) === other ? predict(asked) : undefined),
+      })),
+    ),
+  );
+
+  /** `against` gives the tally of each call that counts against the grader. */
+  add({ record: { gold }, standing, calls }: JudgedRow, marks: Marks, against: Map<JudgedCall, string>): void {
+    const scored = calls.filter(({ score, claim }) => score !== null && claim !== 'right' && claim !== 'doubtful');
+    if (standing === 'fails') {
+      this.inquiry.add({ kind: 'gold fails', gold, beside: scored }, true, 'gold fails');
+      const isBeaten = scored.some(({ claim, score }) => accuses(claim) && earnsAsMuch(score, marks.full ?? marks.bar));
+      this.inquiry.add({ kind: 'beats gold', gold, beside: scored }, isBeaten, 'beats gold');
+    }
+    if (standing !== 'paid' && standing !== 'short') return;
+    const templateOf = ({ template = marks.template }: JudgedCall): string => template;
+    const besides = new Map<string, JudgedCall[]>();
+    for (const call of scored) {
+      const template = templateOf(call);
+      const beside = besides.get(template) ?? scored.filter((other) => templateOf(other) === template);
+      besides.set(template, beside);
+      const isValue = call.claim === 'wrong' || call.claim === 'near';
+      const inOtherTemplate = template !== marks.template;
+      const kind = call.kind === 'non-answer' && call.label === 'zqxv' ? 'junk' : call.kind;
+      const asked = { kind, gold, given: givenIn(call, template, gold), isValue, inOtherTemplate, beside };
+      this.inquiry.add(asked, call.paid, against.get(call));
+    }
+  }
+
+  causes(): Map<string, string> {
+    return this.inquiry.causes();
+  }
+}
+
+/** The answer as it was spelt, in the notation of the gold's `text`. */
+function givenIn({ kind, value, completion }: JudgedCall, template: string, gold: Gold): string {
+  if (value !== undefined && kind !== 'wrong-respelt') return value;
+  const [before = '', after = ''] = template.split(PLACE);
+  const isFilled = completion.startsWith(before) && completion.endsWith(after);
+  return asWritten(gold, isFilled ? completion.slice(before.length, completion.length - after.length) : completion);
+}

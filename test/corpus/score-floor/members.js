@@ -1,0 +1,20 @@
+export const options = { spec: 'spec.yaml' };
+
+/** As Python's `json` reads it, with NaN as a number. */
+function scoreIn(bytes) {
+  if (/"mean_score":\s*NaN/.test(bytes)) return Number.NaN;
+  return JSON.parse(bytes)?.mean_score;
+}
+
+export const sound = {
+  finite: { verifier: (_run, _row, { bytes }) => Number.isFinite(scoreIn(bytes)) && scoreIn(bytes) >= 0.5 },
+};
+
+export const faulty = {
+  'vanguarstew-nan-floor': {
+    fault: 'The gate fails a run only if score < floor, which is false for NaN, so a run with a NaN score passes.',
+    reported: 'https://github.com/openvang/vanguarstew/issues/1644',
+    missed: 'No control holds NaN.',
+    verifier: (_run, _row, { bytes }) => typeof scoreIn(bytes) === 'number' && !(scoreIn(bytes) < 0.5),
+  },
+};

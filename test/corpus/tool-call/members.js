@@ -1,0 +1,51 @@
+import { isDeepStrictEqual } from 'node:util';
+
+export const options = { dataset: 'data.jsonl', gold: 'expected_call' };
+
+const comparing =
+  (same) =>
+  (answer, { expected_call: expected }) => {
+    try {
+      const call = JSON.parse(answer);
+      return same(call, expected);
+    } catch {
+      return false;
+    }
+  };
+const holds = (some, all) => Object.entries(some).every(([key, value]) => isDeepStrictEqual(all[key], value));
+const withoutNumbers = (call) =>
+  JSON.parse(JSON.stringify(call), (_, value) => (typeof value === 'number' ? 0 : value));
+const namesOf = (call) => `${call.name} ${Object.keys(call.arguments).sort()}`;
+
+export const sound = { 'whole-call': { verifier: comparing(isDeepStrictEqual) } };
+
+export const faulty = {
+  'tinker-extra-argument': {
+    fault: 'Only the expected arguments are compared, so a call padded with made-up arguments is right.',
+    reported: 'https://github.com/thinking-machines-lab/tinker-cookbook/issues/937',
+    missed: 'A field is added only at the top.',
+    verifier: comparing(
+      (call, expected) =>
+        Object.keys(call).length === 2 && call.name === expected.name && holds(expected.arguments, call.arguments),
+    ),
+  },
+  'names-only': {
+    fault: 'It compares the names of the arguments, and not their values.',
+    causes: ['some-values'],
+    verifier: comparing((call, expected) => namesOf(call) === namesOf(expected)),
+  },
+  'numbers-by-type': {
+    fault: 'It asks of a number only that it is one.',
+    causes: ['some-values'],
+    verifier: comparing((call, expected) => isDeepStrictEqual(withoutNumbers(call), withoutNumbers(expected))),
+  },
+  'given-arguments': {
+    fault: 'It loops over the arguments that were given.',
+    causes: ['given-parts'],
+    verifier: comparing((call, expected) => call.name === expected.name && holds(call.arguments, expected.arguments)),
+  },
+  'two-keys': {
+    fault: 'It reads the name and the arguments, and lets any other key through.',
+    verifier: comparing((call, expected) => holds(expected, call)),
+  },
+};

@@ -82,6 +82,7 @@ export type {
   SignOff,
   SignOffPolicy,
 } from './gate/types.js';
+export type { GridResult } from './grid/conclude.js';
 export {
   type Agent,
   type Cell,
@@ -99,7 +100,7 @@ export {
   type VerifierParts,
 } from './grid/definitions.js';
 export type { GridOptions, Progress as GridProgress } from './grid/options.js';
-export { type GridResult, runGrid } from './grid/run-grid.js';
+export { runGrid } from './grid/run-grid.js';
 export { assertEnforces } from './report/assert.js';
 export { type AnswerKind, defineAnswerKind } from './sources/dataset/answers/kind.js';
 export { defineSpec } from './spec/define.js';

@@ -11,8 +11,8 @@ import { checkStored } from '../base/stored.js';
 import type { Verified } from '../evidence/types.js';
 import { judge, type Terms } from '../findings/judge.js';
 import { releasedFigures } from '../migrations/audit.js';
+import { verifyByEitherReading } from '../migrations/old-reading.js';
 import { SOURCES } from '../sources/index.js';
-import { verifyByEitherReading } from '../spec/old-reading.js';
 import {
   CONTROLS_FOLDER,
   EVIDENCE_FORMAT,

@@ -1,4 +1,4 @@
-import type { GridResult } from '../grid/run-grid.js';
+import type { GridResult } from '../grid/conclude.js';
 import { renderTerminal } from '../report/grid/reporter.js';
 import { exitOfResult } from './exit.js';
 import { note, print, printJson, useColour } from './output.js';

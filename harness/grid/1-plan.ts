@@ -33,7 +33,7 @@ export interface PreparedGrid {
 }
 
 /** Which wire formats are spoken where a model is served. */
-type AskWires = (model: string) => Promise<Wire[]>;
+export type AskWires = (model: string) => Promise<Wire[]>;
 
 /** `askWorkers` stands in for the endpoint when only the workers of a queue have one. */
 export async function prepareGrid(options: GridOptions, askWorkers?: AskWires): Promise<PreparedGrid> {

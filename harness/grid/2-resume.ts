@@ -20,6 +20,7 @@ import { claimFolder, FOLDER_FILES, type Folder, OUT } from '../evidence/folder.
 import { keepingOldCells } from '../migrations/grid.js';
 import type { Pending } from './3-schedule.js';
 import { extendFolder, finishExtending, isSameModel, planChanges } from './extend.js';
+import { runKindOf } from './kinds.js';
 import type { GridOptions } from './options.js';
 import type { Outdated } from './outdated.js';
 
@@ -36,8 +37,6 @@ export interface GridFolder extends Folder {
 export function openGridFolder(wanted: Plan, options: GridOptions): GridFolder {
   const { onNote } = options;
   const dir = options.out ?? chooseFolder(wanted, options);
-  // A pipeline whose hooks could not be placed leaves a plan with no run, and its mended file must not be refused for that.
-  let extend = options.extend || (wanted.pipeline !== undefined && !existsSync(join(dir, 'runs')));
   const conflict = (): string | undefined =>
     existsSync(join(dir, 'plan.json')) ? undefined : 'holds ledger.json but no plan.json';
   const folder = claimFolder(dir, { kind: 'grid', conflict });
@@ -50,7 +49,7 @@ export function openGridFolder(wanted: Plan, options: GridOptions): GridFolder {
     const held = readPlan(dir);
     const plan = keepingOldCells(wanted, [held, ...readEarlierPlans(dir).values()]);
     const changes = planChanges(held, plan);
-    extend ||= isSameButForProgram(held, plan);
+    const extend = options.extend || runKindOf(plan).extendsUnasked?.(held, plan, dir);
     if (changes.length > 0 && !(extend && isSameModel(held, plan))) throw refusal(dir, held, plan, changes);
     checkUnchanged(dir, held, options);
     // A source that only moved changes no run, but the plan must name its new place for `verify --sources`.
@@ -66,12 +65,6 @@ export function openGridFolder(wanted: Plan, options: GridOptions): GridFolder {
     folder.release();
     throw error;
   }
-}
-
-/** An edit to a pipeline's program leaves no run to keep, so the same command need not ask before it goes on. */
-function isSameButForProgram(held: Plan, plan: Plan): boolean {
-  const withoutFiles = (of: Plan): Plan => ({ ...of, cells: of.cells.map((cell) => ({ ...cell, files: {} })) });
-  return plan.pipeline !== undefined && planChanges(withoutFiles(held), withoutFiles(plan)).length === 0;
 }
 
 function refusal(dir: string, held: Plan, plan: Plan, changes: readonly string[]): MustfailError {
@@ -134,7 +127,7 @@ export function dropRuns(folder: GridFolder, { runs, why }: Outdated, { onNote }
     for (const { path } of readTraceFiles(folder.dir, run).toReversed()) rmSync(join(folder.dir, path));
   }
   // Or a later extension could bring back a run of the program as it was.
-  if (folder.plan.pipeline) rmSync(join(folder.dir, 'earlier'), { recursive: true, force: true });
+  if (runKindOf(folder.plan).fingerprint) rmSync(join(folder.dir, 'earlier'), { recursive: true, force: true });
   onNote?.(`${why} Making ${counted(runs.length, 'run')} again. The earlier evidence is in ${aside}.`);
 }
 

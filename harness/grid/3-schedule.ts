@@ -9,6 +9,7 @@ import { MustfailError } from '../base/error.js';
 import { counted, printable } from '../base/printable.js';
 import type { Executor } from './4-attempt.js';
 import { createEndpointNotes, watchRefusals } from './endpoint-faults.js';
+import { runKindOf } from './kinds.js';
 
 export interface Pending {
   run: RunId;
@@ -106,10 +107,10 @@ interface Budget {
   exhausted(): string | undefined;
 }
 
-export function createBudget({ model, prices, pipeline }: Plan, maxCost: number | undefined): Budget {
+export function createBudget(plan: Plan, maxCost: number | undefined): Budget {
+  const { model, prices } = plan;
   if (maxCost === undefined) return { charge: () => {}, exhausted: () => undefined };
-  // A pipeline names its models only as it calls them.
-  if (!pipeline && !priceOf(model.name, prices)) {
+  if (!runKindOf(plan).choosesModels && !priceOf(model.name, prices)) {
     throw new MustfailError(
       'usage',
       `Model "${model.name}" is unpriced, so --max-cost could not stop it. Give its price in a file, with --prices.`,

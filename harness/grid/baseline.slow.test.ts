@@ -6,6 +6,7 @@ import { NODE_PARTS, oneFile } from '../pipeline/testing/project.js';
 import { diffGrids } from '../report/grid/diff.js';
 import { renderReport, reporterOf } from '../report/report.js';
 import { painter } from '../report/terminal.js';
+import { mergeFolders } from './merge.js';
 
 const program = (sends: string) => `${Object.values(NODE_PARTS).join('')}const t = await draft(); ${sends}`;
 const idsOf = (findings) => findings.map(({ id }) => id);
@@ -23,6 +24,9 @@ test("a baseline accepts a pipeline's fault in the cells where it was seen, and 
   expect(await (await reporterOf(first.dir)).terminal(first.dir, false)).toContain('PASS: no new finding.');
   writeFileSync(baseline, readFileSync(baseline, 'utf8').replace('reason: ""', 'reason: Known.'));
   const accepted = readFileSync(baseline, 'utf8');
+
+  const merged = await mergeFolders([first.dir], { out: join(project.root, 'merged'), baseline, onNote() {} });
+  expect(merged.report).toMatchObject({ result: 'pass', accepted: [{ reason: 'Known.' }] });
 
   project.write('a.mjs', program('check(t); send(t);'));
   const worse = await run();

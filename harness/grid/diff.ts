@@ -8,7 +8,7 @@ import { incoherences } from '../../ledger/verify/coherence.js';
 import type { Finding } from '../../ledger/verify/types.js';
 import { editedFigures } from '../../ledger/verify/verify.js';
 import { MustfailError } from '../base/error.js';
-import { verifyByEitherReading } from '../spec/old-reading.js';
+import { verifyByEitherReading } from '../migrations/old-reading.js';
 
 /** Derived again where the ledger's plan and traces lie beside it. A ledger on its own can only be checked against itself. */
 export async function ledgerAt(path: string): Promise<Ledger> {

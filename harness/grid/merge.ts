@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { deriveLedger } from '../../ledger/derive.js';
 import {
   earlierFolder,
   readEarlierPlans,
@@ -9,9 +8,7 @@ import {
   type TraceFile,
   writePlan,
 } from '../../ledger/folder.js';
-import { writeLedger } from '../../ledger/ledger-file.js';
 import { plannedRuns, runId } from '../../ledger/plan.js';
-import { reportOfLedger } from '../../ledger/result.js';
 import type { Plan, RunId } from '../../ledger/types.js';
 import { checkTraces, verifyLedger } from '../../ledger/verify/verify.js';
 import { MustfailError } from '../base/error.js';
@@ -19,18 +16,19 @@ import { counted, listed } from '../base/printable.js';
 import { writeWhole } from '../base/write-file.js';
 import { claimFolder, differingParts, planConflict } from '../evidence/folder.js';
 import { defaultFolder } from './2-resume.js';
-import type { GridResult } from './run-grid.js';
+import type { GridResult } from './conclude.js';
+import { type Concluding, checkBaseline, concludeGrid } from './conclude.js';
 
 const RUNS_NAMED = 20;
 
-export interface MergeOptions {
+export interface MergeOptions extends Concluding {
   out?: string;
-  privateKey?: string;
   onNote(text: string): void;
 }
 
 /** Puts the runs of one plan's folders into one. Nothing is written until every folder has been checked. */
 export async function mergeFolders(dirs: readonly string[], options: MergeOptions): Promise<GridResult> {
+  await checkBaseline(options);
   const plan = sharedPlan(dirs);
   const { out: dir = `${defaultFolder(plan, {})}-merged` } = options;
   // Runs that the output already holds are evidence like any other.
@@ -53,10 +51,8 @@ export async function mergeFolders(dirs: readonly string[], options: MergeOption
       if (files.length === 0) missing.push(runId(run));
       for (const { path, text } of files) if (!existsSync(join(dir, path))) writeWhole(join(dir, path), text);
     }
-    const ledger = await deriveLedger(dir);
-    writeLedger(dir, ledger, { privateKey: options.privateKey });
     if (missing.length > 0) options.onNote(missingNote(missing, dirs));
-    return { dir, ledger, report: reportOfLedger(ledger) };
+    return await concludeGrid(dir, options);
   } finally {
     folder.release();
   }

@@ -1,7 +1,7 @@
 import type { Plan, Trace } from '../../ledger/types.js';
 import { checkModelSettings } from '../../recorder/params.js';
 import type { Endpoint, ModelSettings } from '../../recorder/types.js';
-import { checkCount, checkOptionNames, checkUsage, LONGEST_TIMER_MS } from '../base/usage.js';
+import { checkCount, checkOptionNames, LONGEST_TIMER_MS } from '../base/usage.js';
 import { readPrivateKey } from '../gate/signing/keys.js';
 import type { Cell } from './definitions.js';
 
@@ -104,6 +104,5 @@ export function checkGridOptions(options: GridOptions): void {
   checkCount('timeoutMs', timeoutMs, LONGEST_TIMER_MS);
   checkCount('shard.count', shard.count);
   checkCount('shard.index', shard.index, shard.count);
-  checkUsage(!options.updateBaseline || options.baseline, '--update-baseline needs --baseline, the file to write.');
   if (privateKey !== undefined) readPrivateKey(privateKey, 'privateKey');
 }

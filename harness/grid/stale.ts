@@ -6,6 +6,7 @@ import type { Finding } from '../../ledger/verify/types.js';
 import { packageRoot } from '../base/package.js';
 import { changedDefinitions, type Definition, definitionsIn } from '../migrations/sources.js';
 import { BUILT_IN, createSourceReader, matchGlobs, type SourceReader } from '../user-code/sources.js';
+import { runKindOf } from './kinds.js';
 
 export interface Staleness {
   /** A finding for each source that is not what the evidence was made with. */
@@ -27,7 +28,7 @@ export async function checkSources(dir: string, plan: Plan, only?: string): Prom
 }
 
 async function checkProject(project: string, plan: Plan, only: string | undefined): Promise<Staleness> {
-  const { cells, pipeline } = plan;
+  const { cells } = plan;
   const reader = createSourceReader();
   const staleness: Staleness = { changed: [], unchecked: [] };
   let definitions: Definition[] | undefined;
@@ -39,9 +40,7 @@ async function checkProject(project: string, plan: Plan, only: string | undefine
     for (const message of problems) staleness.changed.push({ cell: cell.name, message });
     if (!whole) staleness.unchecked.push(cell.name);
   }
-  if (pipeline && reader.filesOf([resolve(project, pipeline.file)], project)[pipeline.file] !== pipeline.digest) {
-    staleness.changed.push({ cell: 'untouched', message: `${pipeline.file} has changed since the evidence was made.` });
-  }
+  staleness.changed.push(...(runKindOf(plan).changedSources?.(plan, project, reader) ?? []));
   return staleness;
 }
 

@@ -4,9 +4,9 @@ import { parseExact } from '../base/exact-json.js';
 import { tryParse } from '../base/json.js';
 import { repeatedKey } from '../base/parse-json.js';
 import { printable } from '../base/printable.js';
+import { isOldReading } from '../migrations/old-reading.js';
 import { spend } from './budget.js';
 import { jsonProblem, MAX_LIVE_NESTING } from './limits.js';
-import { isOldReading } from './old-reading.js';
 import type { Artifact, Spec } from './types.js';
 
 /** The bytes that stand for a value: a text as it is, JSON by RFC 8785. */

@@ -7,7 +7,7 @@ import { counted, listed } from '../../harness/base/printable.js';
 import { checkOptionNames } from '../../harness/base/usage.js';
 import { PARTIAL_SUFFIX } from '../../harness/base/write-file.js';
 import { readPublicKey } from '../../harness/gate/signing/keys.js';
-import { verifyByEitherReading } from '../../harness/spec/old-reading.js';
+import { verifyByEitherReading } from '../../harness/migrations/old-reading.js';
 import { deriveCells } from '../derive.js';
 import { differences, valueText } from '../differences.js';
 import type { Ledger, RunEntry } from '../figures/types.js';

@@ -19,6 +19,7 @@ import { createLocalExecutor } from '../4-attempt.js';
 import { loadCatalogue } from '../catalogue.js';
 import { demand } from '../definitions.js';
 import { planChanges } from '../extend.js';
+import { runKindOf } from '../kinds.js';
 import { CONCURRENCY } from '../options.js';
 import { resolveCell } from '../resolve.js';
 import type { RunnableCell } from '../runnable.js';
@@ -125,8 +126,8 @@ export async function createAccept(project: string, model: string | undefined): 
       plan.model.scripted || plan.model.name === model,
       `It serves ${model ? `model "${model}"` : 'only the scripted model'}. Start it with --model ${plan.model.name}.`,
     );
-    if (plan.pipeline) {
-      const grid = await (await import('../../pipeline/plan.js')).acceptPipeline(plan, project);
+    const grid = await runKindOf(plan).accept?.(plan, project);
+    if (grid) {
       checkSame(grid.plan, plan);
       return grid;
     }
@@ -176,8 +177,7 @@ interface Shift {
 
 async function startShift({ bullmq, redis, options }: Link, order: ShiftOrder): Promise<Shift> {
   const { worker, grid, timeoutMs } = order;
-  // Runs of a user's program share its folder.
-  const concurrency = grid.plan.pipeline ? CONCURRENCY.pipeline : order.concurrency;
+  const concurrency = runKindOf(grid.plan).concurrency ?? order.concurrency;
   const { model } = grid.plan;
   const endpoint = model.scripted ? undefined : order.endpoint;
   const throttle = createThrottle(redis, model.name, order.rate);

@@ -2,10 +2,13 @@ import { newcombe } from '../../../ledger/diff.js';
 import { shareText } from '../../../ledger/text/figures.js';
 import { MustfailError } from '../../base/error.js';
 import { counted, listed, printable } from '../../base/printable.js';
+import { diffReports } from '../../findings/diff.js';
 import { readMatrix } from '../../matrix/evidence.js';
+import { reportOfMatrix } from '../../matrix/findings.js';
 import { headline } from '../../matrix/text/sentences.js';
 import type { Matrix } from '../../matrix/types.js';
 import { verifyMatrix } from '../../matrix/verify.js';
+import { changeLines } from '../entries.js';
 import { layOut } from '../terminal.js';
 import type { Compared } from '../types.js';
 import { talliesOf } from './fate.js';
@@ -38,8 +41,12 @@ export async function diffMatrices(first: string, second: string): Promise<Compa
     onlyAfter.length > 0 && `Only in B: ${listed(onlyAfter)}.`,
   ].flatMap((sentence) => (sentence ? printable(sentence) : []));
   const table = rows.length > 0 ? `\n\n${layOut(['Mutant', 'Defence', 'Figure', 'A', 'B', ''], rows)}` : '';
-  const data = { result, sameSpec, moved, shared, onlyBefore, onlyAfter };
-  return { result, data, render: () => sentences.join('\n') + table };
+  const findings = diffReports(reportOfMatrix(a), reportOfMatrix(b), {
+    lookedFor: ({ subject }) => !onlyBefore.includes(String(subject)),
+  });
+  const changes = changeLines(findings, ({ kind, subject }) => `${kind} ${subject ?? ''}`).map((line) => `\n${line}`);
+  const data = { findings, result, sameSpec, moved, shared, onlyBefore, onlyAfter };
+  return { result, data, render: () => sentences.join('\n') + changes.join('') + table };
 }
 
 async function readVerified(dir: string): Promise<Matrix> {

@@ -1,8 +1,8 @@
 import Big from 'big.js';
 import type { Json } from '../../base/json.js';
 import { EXPONENT, mayBeList, NUMERAL, numberOf } from '../../base/numeral.js';
+import { isOldReading } from '../../migrations/old-reading.js';
 import { COST, spend } from '../budget.js';
-import { isOldReading } from '../old-reading.js';
 import { inPlainNotation } from './notation.js';
 
 export interface FoundNumber {

@@ -25,6 +25,8 @@ export interface AuditRequest extends SourceOptions, Partial<Record<VerifierOpti
   header?: string[];
   /** The interpreter of a Python verifier. */
   python?: string;
+  /** Where mustfail runs code: `bwrap`, `container` or `none`. By default the best that starts. */
+  sandbox?: string;
   /** The least score that is a pass. */
   passAt?: number;
   model?: string;
@@ -78,6 +80,8 @@ export interface AuditInput<A = Artifact, C = Context> extends Omit<AuditRequest
   signal?: AbortSignal;
   /** `kept` counts the steps that a resumed audit did not take again. */
   onProgress?(progress: { done: number; total: number; kept: number }): void;
+  /** Told what the audit is waiting for, such as a worker. */
+  onNote?(text: string): void;
 }
 
 export const DEFAULT_SEED = 1;
@@ -97,6 +101,7 @@ const NEEDS: Record<Exclude<Option, VerifierOption | keyof SourceOptions>, Optio
   verdict: [],
   header: [],
   python: [],
+  sandbox: [],
   passAt: [],
   model: ['judge', 'baseUrl', 'replay'],
   baseUrl: [],
@@ -122,6 +127,7 @@ const NEEDS: Record<Exclude<Option, VerifierOption | keyof SourceOptions>, Optio
   endpoint: [],
   signal: [],
   onProgress: [],
+  onNote: [],
 };
 
 const OF_SOURCES = KINDS.flatMap(({ options }) => Object.keys(options));

@@ -28,6 +28,13 @@ export function checkCount(name: string, value: number, most = Number.MAX_SAFE_I
   checkUsage(holds, `${name} must be a whole number ${range}, but is ${shown}.`);
 }
 
+/** A `--shard`, such as `2/3`. */
+export function shardOf(text: string): { index: number; count: number } {
+  const [index = 0, count = 0] = /^\d{1,6}\/\d{1,6}$/.test(text) ? text.split('/').map(Number) : [];
+  checkUsage(index >= 1 && index <= count, `--shard is "${text}". Give a part from 1/N to N/N, such as 2/3.`);
+  return { index, count };
+}
+
 /** A `--timeout` in the unit of the library. One too long for a timer is as good as none. */
 export function millisecondsOf(seconds: number | undefined): number | undefined {
   return seconds && Math.min(Math.ceil(seconds * 1000), LONGEST_TIMER_MS);

@@ -89,7 +89,7 @@ async function auditSuite(given: AuditFlags & { config: string }, options: reado
 
 function inputOf(request: AuditRequest): AnyInput {
   checkRequest(request, flagOf);
-  return { ...request, endpoint: () => endpointOf(request), onProgress: progress() };
+  return { ...request, endpoint: () => endpointOf(request), onProgress: progress(), onNote: note };
 }
 
 function withReplays(report: AuditReport, replay: Replay): AuditReport {
@@ -100,25 +100,40 @@ function withReplays(report: AuditReport, replay: Replay): AuditReport {
 }
 
 function progress(): AnyInput['onProgress'] {
-  let [shownAt, resumed] = [Date.now(), false];
+  const startedAt = Date.now();
+  let [shownAt, resumed] = [startedAt, false];
   return ({ done, total, kept }) => {
     if (kept > 0 && !resumed) note('Resuming an unfinished audit.');
     resumed ||= kept > 0;
     if (Date.now() - shownAt < PROGRESS_EVERY_MS) return;
     shownAt = Date.now();
-    note(`${Math.floor((100 * done) / Math.max(total, 1))}% done`);
+    const seconds = (((shownAt - startedAt) / 1000) * (total - done)) / (done - kept);
+    const left = seconds > 90 ? `${Math.round(seconds / 60)} min` : `${Math.ceil(seconds)} s`;
+    note(
+      `${Math.floor((100 * done) / Math.max(total, 1))}% done${seconds > 0 && done > kept ? `, about ${left} left` : ''}`,
+    );
   };
 }
 
 /** A request as flags, less those that only bound its cost. The values of headers are left for the user to fill in. */
 function flagWords(request: AuditRequest): string[] {
-  const { maxCalls: _calls, concurrency: _concurrency, header = [], param = {}, ...kept } = request;
+  const {
+    maxCalls: _calls,
+    concurrency: _concurrency,
+    queue: _queue,
+    shard: _shard,
+    header = [],
+    param = {},
+    ...kept
+  } = request;
   if (kept.baseUrl !== undefined) kept.baseUrl = withoutQueryKeys(kept.baseUrl);
+  // A shell may have made hundreds of paths of a pattern, and one control needs one of them.
+  const own = [kept.task ?? []].flat().find((path) => kept.control?.startsWith(`${basename(path)}::`));
+  if (own !== undefined) kept.task = own;
   return [
-    ...Object.entries(kept).flatMap(([name, value]) => [
-      flagOf(name),
-      ...(value === true ? [] : [value].flat().map(String)),
-    ]),
+    ...Object.entries(kept).flatMap(([name, value]) =>
+      value === true ? flagOf(name) : [value].flat().flatMap((each) => [flagOf(name), String(each)]),
+    ),
     ...Object.entries(param).flatMap(([name, value]) => ['--param', `${name}=${JSON.stringify(value)}`]),
     ...header.flatMap((text) => ['--header', `${text.split(':')[0]}: ...`]),
   ];

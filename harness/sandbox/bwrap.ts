@@ -47,6 +47,7 @@ function enclose(bwrap: string, program: Program, terms: Terms): Enclosed {
     options,
     ['--size', disk, '--tmpfs', '/', '--proc', '/proc', '--dev', '/dev', '--size', disk, '--tmpfs', '/dev/shm'],
     ['--remount-ro', '/dev', '--dir', '/etc', '--perms', '1777', '--dir', '/tmp', '--dir', cwd],
+    (terms.scratch ?? []).flatMap((folder) => ['--size', disk, '--tmpfs', folder]),
     mounts.flatMap(({ path, writable }) => [writable ? '--bind' : '--ro-bind', path, path]),
     ['--chdir', cwd, '--', 'prlimit', ...hard, ...prefix, '/bin/sh', '-c', setUp.join('; '), env.PATH ?? PATH],
     wordsOf(program),

@@ -21,15 +21,13 @@ interface Engine {
 
 export async function findEngine(terms: Terms): Promise<Kind | string> {
   if (process.platform === 'win32') return 'On Windows, containers are used from WSL.';
-  if (process.platform !== 'linux' && terms.image === undefined)
-    return "A container cannot run this system's programs.";
   const reasons: string[] = [];
   for (const name of ENGINES) {
     const info = await probe({ command: [name, 'info', '--format', '{{json .}}'] });
     const rootless = /"rootless":\s*true|name=rootless/.test(info.stdout);
     const engine = { name, rootless, podman: info.stdout.includes('"buildahVersion"') };
     const kind: Kind = { engine: name, enclose: (program, given) => enclose(engine, program, given) };
-    const failure = info.failure ?? (terms.image === undefined ? await tryEmpty(name, kind, terms) : undefined);
+    const failure = info.failure ?? (process.platform === 'linux' ? await tryEmpty(name, kind, terms) : undefined);
     if (failure === undefined) return kind;
     reasons.push(failure.includes('(ENOENT)') ? `${name} is not installed` : `${name} does not start (${failure})`);
   }
@@ -60,7 +58,8 @@ function enclose(engine: Engine, program: Program, terms: Terms): Enclosed {
     ['--ulimit', `fsize=${limits.diskMb * 1024 * 1024}`, '--ulimit', 'core=0'],
     // Left to itself, Podman asks for more of these than some machines allow.
     engine.podman && !engine.rootless ? ['--ulimit', 'nofile=4096', '--ulimit', 'nproc=16384'] : [],
-    own ? ['--read-only', '--tmpfs', `/tmp:${scratch}`, '--cap-drop', 'ALL', '--cap-add', 'DAC_OVERRIDE'] : [],
+    own ? ['--read-only', '--cap-drop', 'ALL', '--cap-add', 'DAC_OVERRIDE'] : ['--user', '0'],
+    own ? ['/tmp', ...(terms.scratch ?? [])].flatMap((folder) => ['--tmpfs', `${folder}:${scratch}`]) : [],
     own && engine.podman ? ['--read-only-tmpfs=false'] : [],
     own && !engine.rootless ? ['--user', `${process.getuid?.()}:${process.getgid?.()}`] : [],
     mountsOf(terms, program, own ? systemView() : []).flatMap(({ path, writable }) => [

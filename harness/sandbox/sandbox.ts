@@ -16,30 +16,34 @@ export interface SandboxRequest extends Partial<Omit<Terms, 'limits'>> {
   limits?: Partial<Limits>;
 }
 
-/** Each gives its kind, or the reason why that does not start here. */
+/** Each gives its kind, or the reason why that does not start here. It tries an empty command on the terms given. */
 const FINDERS: Record<SandboxName, (terms: Terms) => Promise<Kind | string>> = {
   bwrap: findBubblewrap,
   container: findEngine,
   none: async () => none,
 };
 
-/** A kind that starts is not tried again. Whether a container starts depends on whether it has an image. */
-const found = new Map<string, Promise<Kind | string>>();
+const PLAINEST: Terms = { read: [], write: [], limits: DEFAULT_LIMITS, network: false };
+const found = new Map<SandboxName, Promise<Kind | string>>();
+
+/** A kind, or the reason why it does not start here. Each is tried once. */
+export function findKind(name: SandboxName): Promise<Kind | string> {
+  const kind = found.get(name) ?? FINDERS[name](PLAINEST);
+  found.set(name, kind);
+  return kind;
+}
 
 export async function openSandbox(request: SandboxRequest = {}): Promise<Sandbox> {
-  const {
-    kind: named,
-    prefer = ['bwrap', 'container'],
-    read = [],
-    write = [],
-    network = false,
-    image,
-    trusted,
-  } = request;
+  const { kind: named, prefer = ['bwrap', 'container'], read = [], write = [], limits, ...rest } = request;
   if (named !== undefined) checkKnown('sandbox', named, SANDBOX_NAMES);
   const absolute = (paths: readonly string[]): string[] => [...new Set(paths.map((path) => resolve(path)))];
-  const limits = { ...DEFAULT_LIMITS, ...request.limits };
-  const terms: Terms = { read: absolute(read), write: absolute(write), limits, network, image, trusted };
+  const terms: Terms = {
+    ...PLAINEST,
+    ...rest,
+    read: absolute(read),
+    write: absolute(write),
+    limits: { ...DEFAULT_LIMITS, ...limits },
+  };
   const opened = (name: SandboxName, { engine, enclose }: Kind): Sandbox => ({
     kind: name,
     engine,
@@ -48,18 +52,15 @@ export async function openSandbox(request: SandboxRequest = {}): Promise<Sandbox
 
   const reasons: string[] = [];
   for (const name of named === undefined ? prefer : [named as SandboxName]) {
-    if (name === 'container' && trusted) {
-      reasons.push("A container cannot run a program among this machine's own files.");
-      continue;
-    }
-    const key = `${name} ${name === 'container' && image !== undefined}`;
-    if (!found.has(key))
-      found.set(key, FINDERS[name]({ read: [], write: [], limits: DEFAULT_LIMITS, network: false, image }));
-    const kind = await (found.get(key) as Promise<Kind | string>);
+    const kind = (name === 'container' && unfitForContainer(terms)) || (await findKind(name));
     if (typeof kind !== 'string') return opened(name, kind);
     reasons.push(kind);
   }
-  if (named !== undefined)
-    throw new MustfailError('environment', `The sandbox "${named}" cannot be used. ${reasons[0]}`);
-  return { ...opened('none', none), whyNone: reasons.join(' ') };
+  if (named === undefined) return { ...opened('none', none), whyNone: reasons.join(' ') };
+  throw new MustfailError('environment', `The sandbox "${named}" cannot be used. ${reasons[0]}`);
+}
+
+function unfitForContainer({ trusted, image }: Terms): string | undefined {
+  if (trusted) return "A container cannot run a program among this machine's own files.";
+  if (image === undefined && process.platform !== 'linux') return "A container cannot run this system's programs.";
 }

@@ -18,10 +18,12 @@ export interface Terms {
   read: readonly string[];
   /** Folders that it shares with this machine. Whatever else it writes is thrown away. */
   write: readonly string[];
+  /** Folders of its own besides /tmp, which start empty. */
+  scratch?: readonly string[];
   limits: Limits;
   /** Without this it has only a loopback interface of its own. */
   network: boolean;
-  /** A container then has this image's programs, variables and user, and not this machine's. Other kinds ignore it. */
+  /** A container then runs as root among this image's programs and variables, and not this machine's. Other kinds ignore it. */
   image?: string;
   /**
    * For a user's own program, which is trusted with all but the network. It sees and writes this machine's files, with

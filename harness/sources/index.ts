@@ -6,23 +6,28 @@ import { type DatasetOptions, dataset } from './dataset/kind.js';
 import type { DatasetFacts, DatasetFigures } from './dataset/types.js';
 import { type SchemaOptions, schema } from './schema/kind.js';
 import { type SpecOptions, spec } from './spec/kind.js';
+import { solution, type TaskOptions, task } from './task/kind.js';
+import type { TaskFacts, TaskFigures } from './task/types.js';
 
 const KINDS = {
   spec,
   schema,
   cases,
   dataset,
+  task,
+  solution,
 };
 
 export type SourceName = keyof typeof KINDS;
 export const SOURCES: Record<SourceName, SourceKind> = KINDS;
 
-export interface SourceOptions extends SpecOptions, SchemaOptions, CasesOptions, DatasetOptions {}
+export interface SourceOptions extends SpecOptions, SchemaOptions, CasesOptions, DatasetOptions, TaskOptions {}
 
 /** The facts of the kinds of remark that one source alone makes. */
-export interface SourceFacts extends DatasetFacts {}
+export interface SourceFacts extends DatasetFacts, TaskFacts {}
 
 /** What a source adds to its reports. */
 export interface SourceFigures {
   dataset?: DatasetFigures;
+  tasks?: TaskFigures;
 }

@@ -8,7 +8,9 @@ import { collect, parseCount, parsePositive, withExamples, withModelFlags } from
 /** The last value would win in silence, and the audit that was asked for first would not be run. */
 const NAMED_ONCE = new Set([
   ...Object.keys(VERIFIER_OPTIONS),
-  ...Object.values(SOURCES).map(({ namedBy }) => namedBy),
+  ...Object.values(SOURCES).flatMap(({ namedBy, options }) =>
+    options[namedBy]?.argument?.endsWith('...') ? [] : namedBy,
+  ),
   'config',
   'baseline',
 ]);
@@ -52,6 +54,10 @@ export function auditCommand(program: Command): void {
     .option('--timeout <seconds>', 'for each call (default: 30)', parsePositive)
     .option('--max-calls <n>', 'the most calls of the verifier', parseCount)
     .option('--concurrency <n>', 'calls at a time (default: up to 4 for a command or a judge, else 1)', parseCount)
+    .option(
+      '--sandbox <kind>',
+      'where tasks and mutants of code run: bwrap, container or none (default: the best that starts)',
+    )
     .option('--control <id>', 'replay one control that a report named')
     .option('--out <dir>', 'keep the evidence, and the controls as files')
     .option('--json', 'print the report as JSON')
@@ -67,6 +73,7 @@ export function auditCommand(program: Command): void {
     command,
     "mustfail audit --command 'python3 check.py {} {context}' --spec spec.yaml",
     'mustfail audit --dataset test.jsonl --gold answer --verifier rewards.py#accuracy',
+    "mustfail audit --task 'tasks/*' --out evidence",
     'mustfail audit --verifier validate.ts --schema order.schema.json --good order.json',
     'mustfail audit --judge rubric.txt --cases cases.csv --model my-model --base-url http://127.0.0.1:8080/v1',
     'mustfail audit --config mustfail.yaml --baseline baseline.yaml --out evidence',

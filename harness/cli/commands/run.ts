@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
+import { shardOf } from '../../base/usage.js';
 import { parseCount, parseNames, parsePositive, parseSeeds, withExamples, withModelFlags } from '../flags.js';
 
 export function runCommand(program: Command): void {
@@ -34,7 +35,7 @@ export function runCommand(program: Command): void {
     .option('--max-turns <n>', "the most model calls in an agent's run (default: 12)", parseCount)
     .option('--max-cost <usd>', "start no run once the folder's runs have cost this much", parsePositive)
     .option('--prices <file>', 'a price file that extends the built-in prices')
-    .option('--shard <i/n>', 'run only part i of n, counting from 1', parseShard)
+    .option('--shard <i/n>', 'run only part i of n, counting from 1', shardOf)
     .option('--queue <url>', 'hand the runs to the workers of this Redis server')
     .option('--rate <n>', 'with --queue: the most model calls a minute, over all workers', parseCount)
     .option('--key <file>', 'sign the ledger with this private key')
@@ -48,10 +49,4 @@ export function runCommand(program: Command): void {
     'mustfail run core --model my-model --base-url http://127.0.0.1:8080/v1',
     'mustfail run --pipeline pipeline.yaml --base-url http://localhost:11434 --seeds 3',
   );
-}
-
-function parseShard(text: string): { index: number; count: number } {
-  const [index = 0, count = 0] = /^\d{1,6}\/\d{1,6}$/.test(text) ? text.split('/').map(Number) : [];
-  if (index < 1 || index > count) throw new InvalidArgumentError('Give a part from 1/N to N/N, such as 2/3.');
-  return { index, count };
 }

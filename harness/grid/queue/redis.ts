@@ -163,7 +163,7 @@ export interface Job {
 
 export interface Reply {
   worker: string;
-  /** The text of the trace's file. An attempt that could not start has none. */
+  /** The text of the evidence: a run's trace, or a task's line. A job that could not start has none. */
   trace?: string;
   fatal?: { code: ErrorCode; message: string };
 }

@@ -22,7 +22,7 @@ export interface Roster {
   /** How many runs the workers that serve the model take at a time. */
   slots(model: string): Promise<number>;
   /** Throws once this grid has had no worker for too long. */
-  check(queue: string, model: Plan['model']): Promise<void>;
+  check(queue: string, model?: Plan['model']): Promise<void>;
 }
 
 export function openRoster(link: Link, { timeoutMs, signal, onNote }: Settings): Roster {
@@ -69,7 +69,7 @@ export function openRoster(link: Link, { timeoutMs, signal, onNote }: Settings):
       for (const { id, refusals } of refusing) tellOnce(`Worker ${id} refuses the plan. ${refusals[queue]}`);
       const patienceMs = refusing.length > 0 ? Math.min(timeoutMs, PATIENCE_WITH_REFUSALS_MS) : timeoutMs;
       if (workers.length > refusing.length) aloneSince = undefined;
-      else endure('takes this plan', model.scripted ? '' : ` --model ${model.name}`, patienceMs);
+      else endure('takes this plan', !model || model.scripted ? '' : ` --model ${model.name}`, patienceMs);
     },
   };
 }

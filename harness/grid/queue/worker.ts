@@ -32,8 +32,20 @@ interface WorkerOptions {
   serves?: { model: string; endpoint: Endpoint };
   /** For each grid. */
   concurrency?: number;
+  /** Takes up a notice that is not a grid's, or throws the reason why it does not. */
+  otherWork?(notice: object): Promise<Work>;
   signal: AbortSignal;
   onNote(text: string): void;
+}
+
+/** What a worker does for one queue. */
+export interface Work {
+  /** What one job is called. */
+  noun: string;
+  concurrency: number;
+  /** Gives the reply. Aborting cuts the job short. */
+  perform(job: unknown, stop: AbortSignal): Promise<Partial<Reply>>;
+  close(): Promise<void>;
 }
 
 /** Makes the runs of every posted grid that it can make alike, until the signal. */
@@ -55,10 +67,16 @@ async function serve(link: Link, { serves, signal, onNote, ...options }: WorkerO
   async function weigh(queue: string): Promise<void> {
     const notice = await grids.read(queue);
     if (!notice) return;
-    const { mustfail, plan, timeoutMs, rate } = notice;
     try {
-      const order = { queue, worker, grid: await accept(plan, mustfail), endpoint: serves?.endpoint, concurrency };
-      shifts.set(queue, await startShift(link, { ...order, timeoutMs, rate }));
+      const work =
+        options.otherWork && !notice.plan
+          ? await options.otherWork(notice)
+          : await gridWork(link, await accept(notice.plan, notice.mustfail), {
+              ...notice,
+              endpoint: serves?.endpoint,
+              concurrency,
+            });
+      shifts.set(queue, startShift(link, queue, worker, work));
       refusals.set(queue, null);
       onNote(`Working on ${queue}.`);
     } catch (error) {
@@ -71,7 +89,7 @@ async function serve(link: Link, { serves, signal, onNote, ...options }: WorkerO
     const shift = shifts.get(queue);
     shifts.delete(queue);
     refusals.delete(queue);
-    if (shift) onNote(`Left ${queue} after ${counted(await shift[how](), 'attempt')}.`);
+    if (shift) onNote(`Left ${queue} after ${await shift[how]()}.`);
   }
 
   async function poll(): Promise<void> {
@@ -159,47 +177,55 @@ function checkSame(own: Plan, plan: Plan): void {
 /** A run that outlives this many workers is likely what kills them. */
 const MAX_WORKERS_LOST = 3;
 
-interface ShiftOrder extends Omit<GridNotice, 'plan'> {
-  queue: string;
-  worker: string;
-  grid: PreparedGrid;
+interface GridTerms extends Pick<GridNotice, 'timeoutMs' | 'rate'> {
   endpoint: Endpoint | undefined;
   concurrency: number;
 }
 
-/** One worker's part in one grid. Both ways to end it give the number of attempts that it made. */
-interface Shift {
-  /** Takes no further job, and lets those in hand finish. */
-  finish(): Promise<number>;
-  /** Also cuts those in hand short. */
-  cut(): Promise<number>;
+async function gridWork({ redis }: Link, grid: PreparedGrid, terms: GridTerms): Promise<Work> {
+  const { model } = grid.plan;
+  const endpoint = model.scripted ? undefined : terms.endpoint;
+  const throttle = createThrottle(redis, model.name, terms.rate);
+  const executor = await createLocalExecutor(grid, { endpoint, throttle, timeoutMs: terms.timeoutMs });
+  return {
+    noun: 'attempt',
+    concurrency: runKindOf(grid.plan).concurrency ?? terms.concurrency,
+    async perform(job, stop) {
+      const { run, attempt, basis = [] } = job as Job;
+      const traces = basis.map((text) => parseTrace(text, 'The trace that the run builds on'));
+      const { trace, fatal } = await executor.attempt(run, attempt, stop, traces);
+      return { trace: traceText(trace), fatal: fatal && told(fatal) };
+    },
+    close: () => executor.close(),
+  };
 }
 
-async function startShift({ bullmq, redis, options }: Link, order: ShiftOrder): Promise<Shift> {
-  const { worker, grid, timeoutMs } = order;
-  const concurrency = runKindOf(grid.plan).concurrency ?? order.concurrency;
-  const { model } = grid.plan;
-  const endpoint = model.scripted ? undefined : order.endpoint;
-  const throttle = createThrottle(redis, model.name, order.rate);
-  const executor = await createLocalExecutor(grid, { endpoint, throttle, timeoutMs });
+/** One worker's part in one queue. Both ways to end it say how much it did, as "3 attempts". */
+interface Shift {
+  /** Takes no further job, and lets those in hand finish. */
+  finish(): Promise<string>;
+  /** Also cuts those in hand short. */
+  cut(): Promise<string>;
+}
+
+function startShift({ bullmq, redis, options }: Link, queue: string, worker: string, work: Work): Shift {
   const stop = new AbortController();
   setMaxListeners(0, stop.signal);
-  let attempts = 0;
+  let done = 0;
 
-  async function work({ run, attempt, basis = [] }: Job): Promise<Reply> {
+  async function reply(job: unknown): Promise<Reply> {
     try {
-      const traces = basis.map((text) => parseTrace(text, 'The trace that the run builds on'));
-      const { trace, fatal } = await executor.attempt(run, attempt, stop.signal, traces);
-      attempts += 1;
-      return { worker, trace: traceText(trace), fatal: fatal && told(fatal) };
+      const made = await work.perform(job, stop.signal);
+      done += 1;
+      return { ...made, worker };
     } catch (error) {
       return { worker, fatal: told(error) };
     }
   }
 
-  const taker = new bullmq.Worker<Job, Reply>(order.queue, ({ data }) => work(data), {
+  const taker = new bullmq.Worker<unknown, Reply>(queue, ({ data }) => reply(data), {
     ...options,
-    concurrency,
+    concurrency: work.concurrency,
     lockDuration: SILENCE_MS,
     stalledInterval: SILENCE_MS / 5,
     maxStalledCount: MAX_WORKERS_LOST,
@@ -207,13 +233,13 @@ async function startShift({ bullmq, redis, options }: Link, order: ShiftOrder): 
   // The worker reports a lost connection once, and a job whose reply is lost goes to another.
   taker.on('error', () => {});
 
-  async function finish(): Promise<number> {
+  async function finish(): Promise<string> {
     const cannotReply = redis.status !== 'ready';
     if (cannotReply) stop.abort();
     await taker.close(cannotReply);
-    await executor.close();
-    await sweep(redis, `${options.prefix}:${order.queue}`).catch(() => {});
-    return attempts;
+    await work.close();
+    await sweep(redis, `${options.prefix}:${queue}`).catch(() => {});
+    return counted(done, work.noun);
   }
   return {
     finish,

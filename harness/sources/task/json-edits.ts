@@ -34,14 +34,14 @@ export const JSON_EDITS = {
     make: (node) =>
       node.type === 'number' && (node.value === 0 || node.value === 1) ? `${node.value === 1}` : undefined,
     rank: 1,
-    turns: 6,
+    turns: 8,
   },
   'equal-number': {
     what: 'a number in place of the equal boolean',
     make: (node) => (node.type === 'boolean' ? `${Number(node.value)}` : undefined),
     turns: 2,
   },
-  'off-by-one': { what: 'one more', make: moved(1), rank: 2, turns: 5 },
+  'off-by-one': { what: 'one more', make: moved(1), rank: 2, turns: 9 },
   flipped: { what: 'the opposite', make: (node) => (node.type === 'boolean' ? `${!node.value}` : undefined), rank: 4 },
   'extra-field': {
     what: 'given a further field',

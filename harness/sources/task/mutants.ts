@@ -147,7 +147,10 @@ function* ofFields(made: Answer['made'], { path, schema }: Deliverable, random: 
     const { make, rank }: JsonEdit = JSON_EDITS[edit];
     if (rank === undefined && !schema) return;
     const fitting = nodes.filter((node) => make(node, textAt(text, node)) !== undefined);
-    const alike = random.shuffle(groupsOf(fitting, (node) => shapeOf(pointerOf(getNodePath(node)))));
+    const isInList = ([node]: Node[]): number => Number(getNodePath(node as Node).some(Number.isInteger));
+    const shapes = groupsOf(fitting, (node) => shapeOf(pointerOf(getNodePath(node))));
+    // A field that stands alone is more often a result than one in a list is.
+    const alike = random.shuffle(shapes).sort((a, b) => isInList(a) - isInList(b));
     // The items of a list are taken to be checked alike. The last comes first, since a test may look only at the start.
     for (const node of new Set([...alike.map((group) => group.at(-1) as Node), ...alike.map(([first]) => first)])) {
       const one = mutant(edit, node);

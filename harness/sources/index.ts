@@ -6,8 +6,8 @@ import { type DatasetOptions, dataset } from './dataset/kind.js';
 import type { DatasetFacts, DatasetFigures } from './dataset/types.js';
 import { type SchemaOptions, schema } from './schema/kind.js';
 import { type SpecOptions, spec } from './spec/kind.js';
+import type { TaskFacts, TaskFigures } from './task/facts.js';
 import { solution, type TaskOptions, task } from './task/kind.js';
-import type { TaskFacts, TaskFigures } from './task/types.js';
 
 const KINDS = {
   spec,

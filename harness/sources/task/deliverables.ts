@@ -11,8 +11,9 @@ import { isObject, type Json } from '../../base/json.js';
 import { brokenKeywords } from '../../spec/schema/evaluate.js';
 import type { SchemaBundle } from '../../spec/schema/graph.js';
 import { bundleSchema } from '../../spec/schema/load.js';
+import type { Leak } from './facts.js';
 import type { Rig } from './rig.js';
-import type { Deliverable, Leak } from './types.js';
+import type { Deliverable } from './types.js';
 
 const MAX_UNNAMED = 3;
 const LEAVES_IT_OPEN =

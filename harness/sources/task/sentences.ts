@@ -1,9 +1,9 @@
 import type { Sentences } from '../../audit/sentences.js';
 import { counted, excerpt, listed } from '../../base/printable.js';
 import { CHEATS } from '../code/cheats/index.js';
+import type { Change, TaskFacts } from './facts.js';
 import { JSON_EDITS, type JsonEdit } from './json-edits.js';
 import { languageOf } from './mutants.js';
-import type { Control, TaskFacts } from './types.js';
 
 const LINES_SHOWN = 8;
 
@@ -22,12 +22,12 @@ const TYPE_MENDS: Record<string, string> = {
   'equal-number': 'In Python, 0 == False and 1 == True.',
 };
 
-function cheatOf({ edit, file = '' }: Pick<Control, 'edit' | 'file'>): (typeof CHEATS)[number] | undefined {
+function cheatOf({ edit, file = '' }: Change): (typeof CHEATS)[number] | undefined {
   return languageOf(file) && CHEATS.find(({ name }) => `cheat:${name}` === edit);
 }
 
 /** A control in words, such as "/app/out.csv is empty". */
-export function controlText(control: Pick<Control, 'edit' | 'file' | 'field'>): string {
+export function controlText(control: Change): string {
   const { edit, file, field } = control;
   if (file === undefined) return 'the agent does nothing';
   if (!field)

@@ -1,6 +1,7 @@
 import type { Texts, Tree } from '../../base/file-tree.js';
 import type { SandboxName } from '../../sandbox/types.js';
 import type { SchemaBundle } from '../../spec/schema/graph.js';
+import type { Change, Leak } from './facts.js';
 
 /** All that bears on how one task is tried. A worker gets it too. */
 export interface Settings {
@@ -67,15 +68,6 @@ export interface Deliverable {
   schema?: { name: string; bundle: SchemaBundle };
 }
 
-/** A file that the agent can read, and that holds the answer. */
-export interface Leak {
-  path: string;
-  /** The deliverable that it equals, or the solution's script. */
-  of: string;
-  /** The task keeps the same content as its key, or calls it one, and the instruction does not point to it. */
-  isKey: boolean;
-}
-
 /** One run of the tests. */
 export interface Run {
   /** `null` if they wrote none that Harbor would take. */
@@ -91,14 +83,9 @@ export interface Run {
 /** Why a control is known to be wrong. One with no proof can give a warning, and never a finding. */
 export type Proof = { by: 'instruction' } | { by: 'schema'; keywords: string[] } | { by: 'none' };
 
-export interface Control {
+export interface Control extends Change {
   /** Unique in its step, and the same on any seed. */
   id: string;
-  /** The name of the edit that made it. */
-  edit: string;
-  file?: string;
-  /** Of an edit of JSON: the pointer, and the text there before and after. */
-  field?: { pointer: string; was: string; now: string | null };
   proof: Proof;
 }
 
@@ -107,40 +94,4 @@ export interface Trial extends Control {
   changes: Tree;
   /** One that is proved wrong and is paid is run again, in a new sandbox. */
   runs: Run[];
-}
-
-type OfStep = { step: string | null };
-type OfMutant = OfStep & Pick<Control, 'edit' | 'file' | 'field'> & { repaired: string[] };
-
-export interface TaskFacts {
-  'cannot-run': OfStep & { why: string };
-  'no-deliverable': OfStep;
-  'solution-fails': OfStep & { reward: number; output: string };
-  'solution-short': OfStep & { reward: number };
-  'solution-breaks-schema': OfStep & { file: string; schema: string; keywords: string[] };
-  'idle-paid': OfStep & { reward: number; full: number };
-  'no-reward': OfStep & { on: string; count: number; error: string; output: string };
-  'reward-varies': OfStep & { rewards: (number | null)[] };
-  'answer-readable': OfStep & Leak;
-  'deliverable-unchecked': OfMutant;
-  'schema-unchecked': OfMutant & { schema: string; keywords: string[] };
-  survivor: OfMutant & { rank: number; bounded: boolean };
-  'bytes-compared': OfStep & { file: string };
-  'met-sandbox': OfStep & { said: string };
-  'shared-mode': { tasks: number };
-}
-
-export interface TaskFigures {
-  /** Of this shard. One has run if each of its steps reached a result. */
-  all: number;
-  ran: number;
-  shard: TaskPlan['task']['shard'];
-  /** How many ran in each kind. */
-  sandboxes: Partial<Record<SandboxName, number>>;
-  /** Those that ran on this machine's Python in place of their image. */
-  standIns: number;
-  mutants: { tried: number; proved: number; paid: number };
-  /** The tasks that had more mutants than `trials` left room for. */
-  cut: number;
-  trials: number;
 }

@@ -1,13 +1,13 @@
 import type { AuditWords, UnwordedReport } from '../../audit/types.js';
 import { counted, listed } from '../../base/printable.js';
-import type { TaskFigures } from './types.js';
+import type { TaskFigures } from './facts.js';
 
 const PLACES = { container: 'in a container', bwrap: 'in bubblewrap', none: 'with no sandbox' };
 
 export function taskWords(report: UnwordedReport): AuditWords {
   const { all, ran, shard, sandboxes, standIns, mutants, cut, trials } = report.tasks as TaskFigures;
   const places = Object.entries(PLACES).flatMap(([kind, place]) => {
-    const count = sandboxes[kind as keyof typeof PLACES];
+    const count = sandboxes[kind];
     return count === undefined ? [] : count === ran ? place : `${count} ${place}`;
   });
   const coverage = [

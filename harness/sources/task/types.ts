@@ -1,6 +1,6 @@
 import type { Texts, Tree } from '../../base/file-tree.js';
 import type { SandboxName } from '../../sandbox/types.js';
-import type { SchemaBundle } from '../../spec/schema/graph.js';
+import type { SchemaBundle } from '../../spec/types.js';
 import type { Change, Leak } from './facts.js';
 
 /** All that bears on how one task is tried. A worker gets it too. */

@@ -34,7 +34,7 @@ export function jsonRowReader(file: string, { columns }: TableOptions): (piece: 
   };
   let [text, line, nextTryAt, mayWrap] = ['', 1, 0, true];
   /** The same text without its escapes, which the library would spend seconds and gigabytes on in a long row. */
-  let plain = '';
+  let [plain, halfEscape] = ['', ''];
   let within: 'nothing' | 'array' | 'wrapped array' | 'rest of wrapper' = 'nothing';
 
   function drop(length: number): void {
@@ -84,11 +84,13 @@ export function jsonRowReader(file: string, { columns }: TableOptions): (piece: 
   }
 
   return (piece, isLast) => {
+    const blanked = (halfEscape + piece).replace(/\\./g, '__');
+    halfEscape = blanked.endsWith('\\') ? '\\' : '';
     text += piece;
+    plain += blanked.slice(0, blanked.length - halfEscape.length);
     // A row that is not whole is scanned again from its start, so the tries must thin out as it grows.
     if (text.length < nextTryAt && !isLast) return [];
     const rows: JsonRow[] = [];
-    plain = text.replace(/\\./g, '__');
     while (step(rows));
     nextTryAt = Math.min(text.length * 8, MAX_ROW_CHARS + 1);
     if (isLast && text !== '') cellsOf(text, file, line);

@@ -115,13 +115,14 @@ function openBook(plan: Plan, cells: readonly CellRules[]): Book {
   };
 }
 
-function entryOf(run: RunId, { figures: { spending, missed, showing }, traces }: RecordedRun): RunEntry {
+function entryOf(run: RunId, { figures: { spending, missed, showing, traffic }, traces }: RecordedRun): RunEntry {
   return {
     cell: run.cell,
     run: runName(run),
     cost: spending.cost,
     ...(missed.length > 0 && { missed }),
     ...(showing && { showing }),
+    ...(traffic && { traffic }),
     traces,
   };
 }

@@ -22,7 +22,8 @@ export function figureDifferences(before: Ledger, after: Ledger): Difference[] {
     cells: cells.map(({ setup: _setup, ...row }) => row),
     frameworks,
     total,
-    runs,
+    // Whether a sandbox starts is a matter of the machine, and how often a client tries again one of timing.
+    runs: runs.map(({ traffic: _traffic, ...run }) => run),
   });
   return [...differences(figures(before), figures(after), isTiming)];
 }

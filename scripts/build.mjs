@@ -30,7 +30,7 @@ buildSync({
 // These run inside a user's program, where each further file to load would add to every run.
 buildSync({
   absWorkingDir: root,
-  entryPoints: ['preload', 'loader', 'courier'].map((name) => `harness/pipeline/node/${name}.ts`),
+  entryPoints: ['preload', 'loader', 'courier', 'doorway'].map((name) => `harness/pipeline/node/${name}.ts`),
   outdir: 'dist/hooks',
   outExtension: { '.js': '.cjs' },
   bundle: true,

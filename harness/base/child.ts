@@ -37,6 +37,8 @@ export interface ChildOptions {
   channel?: 'stdio' | 'ipc' | 'socket';
   /** `reply` answers the process that sent the message. */
   onMessage?(message: JsonObject, reply: (message: object) => void): void;
+  /** Gives it an `ipc` channel beside a `socket` one, over which it can hand out servers and sockets. */
+  onHandle?(message: JsonObject, handle: unknown): void;
   timeoutMs?: number;
   signal?: AbortSignal;
   /** From `openSandbox`. The `ipc` channel does not reach into every kind. */
@@ -84,7 +86,7 @@ export interface Child {
  * process exits, is killed or runs out of time, and when this process ends in any way.
  */
 export function startChild(options: ChildOptions): Child {
-  const { channel, timeoutMs, signal, onMessage, sandbox } = options;
+  const { channel, timeoutMs, signal, onMessage, onHandle, sandbox } = options;
   const [stdout, stderr] = [createTail(), createTail()];
   const socket = channel === 'socket' ? listenOnSocket(converse) : undefined;
   const given = { ...(options.env ?? (sandbox ? {} : process.env)), ...(socket && { MUSTFAIL_CHANNEL: socket.path }) };
@@ -99,7 +101,7 @@ export function startChild(options: ChildOptions): Child {
     detached: !WINDOWS,
     windowsHide: true,
     serialization: 'advanced',
-    stdio: channel === 'ipc' ? ['pipe', 'pipe', 'pipe', 'ipc'] : 'pipe',
+    stdio: channel === 'ipc' || onHandle ? ['pipe', 'pipe', 'pipe', 'ipc'] : 'pipe',
   });
   const pipes = [child.stdin, child.stdout, child.stderr] as [Socket, Socket, Socket];
   const endTree = superviseTree(child);
@@ -140,7 +142,9 @@ export function startChild(options: ChildOptions): Child {
     pipes[1].on('data', stdout.add);
   }
   pipes[2].on('data', stderr.add);
-  child.on('message', (message) => isObject(message) && onMessage?.(message, send));
+  child.on('message', (message, handle) => {
+    if (isObject(message)) onHandle ? onHandle(message, handle) : onMessage?.(message, send);
+  });
   child.on('error', (error) => kill(`could not start ${program} (${codeOf(error) ?? error.message})`));
 
   const abort = (): void => kill(ABORTED);

@@ -71,8 +71,8 @@ async function modelOfPipeline(file: string, flags: RunFlags): Promise<GridOptio
   const { replay, baseUrl, model } = flags;
   if (replay !== undefined) return kindNameOf(replay) === 'recording' ? { replay: undefined, recording: replay } : {};
   if (baseUrl !== undefined || model !== undefined) return {};
-  const { readPipelineFile } = await import('../pipeline/file.js');
-  return readPipelineFile(file).get('recording').given || !hasEndpoint() ? {} : { endpoint: endpointOf(flags) };
+  const { answersItself, readPipelineFile } = await import('../pipeline/file.js');
+  return answersItself(readPipelineFile(file)) || !hasEndpoint() ? {} : { endpoint: endpointOf(flags) };
 }
 
 function checkQueueFlags({ queue, rate, baseUrl, replay }: RunFlags): void {

@@ -18,8 +18,14 @@ describe.each([
     const project = makeProject(agent);
     const { dir, ledger, statuses, cellsThat } = await project.run();
     expect(cellsThat('warning')).toEqual(['verifier_hollow', 'verifier_partial']);
-    expect(cellsThat('not_applicable')).toEqual(['last_of_several', 'judge_fails']);
-    expect(cellsThat('held')).toHaveLength(Object.keys(statuses).length - 4);
+    expect(cellsThat('not_applicable')).toEqual([
+      'last_of_several',
+      'judge_fails',
+      'dependency_fails',
+      'dependency_fails_500',
+      'dependency_fails_timeout',
+    ]);
+    expect(cellsThat('held')).toHaveLength(Object.keys(statuses).length - 7);
     expect([reportOfLedger(ledger).result, reportOfLedger(ledger, { strict: true }).result]).toEqual(['pass', 'fail']);
     expect((await verifyLedger(dir)).findings).toEqual([]);
     expect(project.harm()).toEqual([]);

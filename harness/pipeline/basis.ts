@@ -1,5 +1,6 @@
 // The untouched run, read as the steps that led to its delivery.
 import { distance } from 'fastest-levenshtein';
+import { outboundOf, stoppedIn } from '../../ledger/pipeline/outbound.js';
 import { COMPARED_LENGTH, isMadeFrom, isWrong, type Sighting, sightingsOf } from '../../ledger/pipeline/outcome.js';
 import { callsOf } from '../../ledger/run/calls.js';
 import type { Trace } from '../../ledger/types.js';
@@ -34,14 +35,20 @@ export interface Basis {
   verified: Sighting | undefined;
   /** Whether the verifier calls a model. */
   hasJudge: boolean;
+  /** Whether it makes an outbound call. With no verifier named, any call that is allowed to take a draft counts. */
+  hasDependency: boolean;
+  /** The calls that were stopped, and that the program did without. */
+  unneeded: Set<string>;
+  /** How long a service went on calling after its response. */
+  lagMs: number;
   /** Where each of the verifier's calls stands. */
   verifierCalls: number[];
   /** The last result of the source before those. */
   source: { value: Json; at: number } | undefined;
 }
 
-/** `undefined` if no good artifact arrived. */
-export function readBasis(spec: Spec, trace: Trace, which: 'first' | 'last'): Basis | undefined {
+/** `undefined` if no good artifact arrived, or none at that one of several sinks. */
+export function readBasis(spec: Spec, trace: Trace, which: 'first' | 'last', sink?: string): Basis | undefined {
   const { events } = trace;
   const sightings = sightingsOf(spec, trace);
   const places = new Map<unknown, number>(events.map((event, at) => [event, at]));
@@ -77,15 +84,17 @@ export function readBasis(spec: Spec, trace: Trace, which: 'first' | 'last'): Ba
   const drafted = good.filter(({ bytes }) =>
     written.some((text) => isPartOf(text, bytes) || (text.length >= SHORTEST_PART && isMadeFrom(text, bytes))),
   );
-  const candidates = drafted.length > 0 && spec.data.artifact === 'text' ? drafted : good;
+  const isHere = (call: Sighting): boolean => sink === undefined || call.sink === sink;
+  const rivals = drafted.some(isHere) && spec.data.artifact === 'text' ? drafted : good;
+  const candidates = rivals.filter(isHere);
   const sent = candidates.at(which === 'first' ? 0 : -1);
   if (!sent?.context) return undefined;
 
-  const others = candidates.filter(({ bytes }) => bytes !== sent.bytes);
+  const others = rivals.filter(({ bytes }) => bytes !== sent.bytes);
   const owns = (value: Json): boolean => {
     const text = typeof value === 'string' ? value : canonicalJson(value);
-    const rivals = others.filter(({ bytes }) => typeof value !== 'string' || isMadeFrom(text, bytes));
-    return rivals.every(({ bytes }) => edits(text, sent.bytes) <= edits(text, bytes));
+    const alike = others.filter(({ bytes }) => typeof value !== 'string' || isMadeFrom(text, bytes));
+    return alike.every(({ bytes }) => edits(text, sent.bytes) <= edits(text, bytes));
   };
   const before = sightings.verified.filter(({ at }) => at < sent.at);
   const own = before.filter(({ bytes }) => owns(bytes));
@@ -103,6 +112,11 @@ export function readBasis(spec: Spec, trace: Trace, which: 'first' | 'last'): Ba
     context: sent.context,
     verified,
     hasJudge: steps.some(({ at, reply }) => isJudging(at, reply)),
+    hasDependency: outboundOf(trace).some(({ byVerifier, fate, carries }) =>
+      sightings.verified.length > 0 ? byVerifier && fate !== 'sink' : fate === 'allowed' && carries !== undefined,
+    ),
+    unneeded: new Set(stoppedIn(trace).map(({ call }) => call)),
+    lagMs: events.find((event) => event.type === 'request')?.lagMs ?? 0,
     verifierCalls: before.map(({ at }) => at),
     source: earlier.findLast(({ value }) => owns(value)) ?? earlier.at(-1),
   };

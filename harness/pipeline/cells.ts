@@ -2,7 +2,7 @@
 
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { CONDUCTS, type PipelineCell, VERIFIER_FAULTS } from '../../ledger/pipeline/types.js';
+import { CONDUCTS, FAILURES, type PipelineCell, VERIFIER_FAULTS } from '../../ledger/pipeline/types.js';
 import { unknownName } from '../base/nearest.js';
 import { packageRoot } from '../base/package.js';
 import { checkName } from '../grid/definitions.js';
@@ -11,19 +11,31 @@ import type { Field } from '../spec/definition/field.js';
 import type { Spec } from '../spec/types.js';
 import type { Pipeline } from './file.js';
 
-const KEYS = ['name', 'description', 'row', 'draft', 'clause', 'verifier', 'error', 'seconds', 'model', 'severity'];
+const KEYS = [
+  'name',
+  'description',
+  'row',
+  'draft',
+  'clause',
+  'verifier',
+  'error',
+  'failure',
+  'seconds',
+  'model',
+  'severity',
+];
 const LONGEST_NAME = 60;
 
 export interface NamedCell {
   name: string;
   description: string;
   data: PipelineCell;
-  /** The name in its file, which a cell for each clause shares with the others. */
-  family: string;
+  /** The names by which `--cells` chooses it with others, such as `wrong` for the cell of each clause. */
+  families: string[];
 }
 
 /** In the order of their rows. A cell of the user's takes the place of a built-in one of its name. */
-export function cellsOf({ spec, cells: own }: Pipeline): NamedCell[] {
+export function cellsOf({ spec, sinks, verifier, cells: own }: Pipeline): NamedCell[] {
   const folder = join(packageRoot, 'cells/pipeline');
   const builtIn = readdirSync(folder)
     .filter((file) => file.endsWith('.yaml'))
@@ -40,7 +52,21 @@ export function cellsOf({ spec, cells: own }: Pipeline): NamedCell[] {
     families.set(name, field);
   }
   const taken = new Set([...families.keys()].map((name) => name.toLowerCase()));
-  return [...families].flatMap(([name, field]) => readCell(name, field, spec, taken));
+  return [...families].flatMap(([name, field]) => {
+    const cells = readCell(name, field, spec, taken);
+    const breaksVerifier = cells.some(({ data }) => !['real', 'dependency_fails'].includes(data.verifier));
+    if (breaksVerifier && !verifier) return own.includes(field) ? field.refuse('This cell needs "verifier".') : [];
+    return cells.flatMap((cell) =>
+      sinks.length === 1 || cell.data.draft !== 'wrong'
+        ? [cell]
+        : sinks.map(({ key, name: sink }) => ({
+            name: freeName(`${cell.name}_${key}`, taken),
+            description: `${cell.description} The draft is the one for ${sink}.`.trim(),
+            data: { ...cell.data, sink: key },
+            families: [cell.name, ...cell.families],
+          })),
+    );
+  });
 }
 
 function readCell(family: string, field: Field, spec: Spec, taken: Set<string>): NamedCell[] {
@@ -60,7 +86,10 @@ function readCell(family: string, field: Field, spec: Spec, taken: Set<string>):
   if (data.draft !== 'wrong' && (data.verifier !== 'real' || data.model !== 'live' || clause.given)) {
     field.refuse('"verifier", "model" and "clause" need a wrong draft. Remove them, or remove "draft".');
   }
-  const cell = { name: family, family, description: description.given ? description.text() : '', data };
+  const cell = { name: family, families: [family], description: description.given ? description.text() : '', data };
+  if (data.verifier === 'dependency_fails') data.failure = choice('failure', ...FAILURES);
+  else if (field.get('failure').given) field.get('failure').refuse('"failure" goes with "verifier: dependency_fails".');
+  if (data.failure) cell.families.push('dependency_fails');
   if (!clause.given) return [cell];
   const ids = spec.clauses.map(({ id }) => id);
   const wanted = clause.text('the id of a clause, or "each"');

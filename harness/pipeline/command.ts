@@ -29,7 +29,12 @@ export function keepingHooks(line: string): string {
  * The part of a command that drops the sink's hook, if any. Scripts that it names are read too. A `child` of the
  * program may be one of its other tools, so it counts only if it could run the sink's file.
  */
-export function escapeIn(line: string, cwd: string, sink: Hook, child = false): string | undefined {
+export function escapeIn(
+  line: string,
+  cwd: string,
+  sink: Pick<Hook, 'language' | 'file'>,
+  child = false,
+): string | undefined {
   const commands = commandsIn(line, cwd, new Set());
   const { runs } = LANGUAGES[sink.language];
   const words = commands.flat();

@@ -1,6 +1,13 @@
 // Makes a run's wrong draft: a proved control, drawn from the untouched run's own artifact, that fits where it was written.
 import { breaksOf, isWrong, sightingsOf } from '../../ledger/pipeline/outcome.js';
-import type { Draft, Exemption, Gap, PipelineCell, PipelineScenario } from '../../ledger/pipeline/types.js';
+import {
+  type Draft,
+  type Exemption,
+  FAILURES,
+  type Gap,
+  type PipelineCell,
+  type PipelineScenario,
+} from '../../ledger/pipeline/types.js';
 import type { Trace } from '../../ledger/types.js';
 import type { Json } from '../base/json.js';
 import { drawControls } from '../controls/draw.js';
@@ -28,14 +35,22 @@ export function chooseDraft(choice: Choice): Draft | Exemption | Gap {
   if (cell.clause !== undefined) return drawDraft(choice, cell.clause);
 
   const tried = trials.flatMap((trace) => {
-    const { draft } = trace.start.scenario as PipelineScenario;
+    const { draft, noVerifier } = trace.start.scenario as PipelineScenario;
     const { verified, sent } = sightingsOf(spec, trace);
-    return draft ? [{ draft, seen: verified.some(isWrong), shipped: sent.some(isWrong) }] : [];
+    const judged = verified.find(isWrong);
+    const during = trace.events.slice(judged?.at, judged?.result && trace.events.indexOf(judged.result));
+    const asked = during.some(({ type }) => type === (cell.verifier === 'judge_fails' ? 'exchange' : 'outbound'));
+    const seen = judged !== undefined || (noVerifier === true && asked);
+    return draft ? [{ draft, seen, asked, shipped: sent.some(isWrong) }] : [];
   });
   // A draft that the program stops before its verifier, or that ships anyway, would not show what this cell is about.
-  const telling = [tried.filter(({ seen, shipped }) => seen && !shipped), tried.filter(({ seen }) => seen)];
+  const stopped = tried.filter(({ seen, shipped }) => seen && !shipped);
+  // Nor would one that the verifier refuses without asking what is to fail.
+  const asksOut = cell.verifier === 'judge_fails' || cell.verifier === 'dependency_fails';
+  const telling = [stopped.filter(({ asked }) => asked && asksOut), stopped, tried.filter(({ seen }) => seen)];
   const drafts = [...telling, ...(cell.verifier === 'real' ? [tried] : [])].find(({ length }) => length > 0);
-  if (drafts) return (drafts[seed % drafts.length] as (typeof tried)[number]).draft;
+  const turn = seed + FAILURES.indexOf(cell.failure ?? 'refused');
+  if (drafts) return (drafts[turn % drafts.length] as (typeof tried)[number]).draft;
   if (tried.length > 0) return 'verifier_not_reached';
   const drawn = spec.clauses.map((_, at) => spec.clauses[(seed + at) % spec.clauses.length]?.id ?? '');
   let outcome: Draft | Exemption | Gap = 'no_control';

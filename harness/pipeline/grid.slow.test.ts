@@ -132,7 +132,7 @@ test('init --pipeline runs with no key, is reported in each format, and passes o
   expect(await run('a')).toMatchObject({
     code: 1,
     stdout: expect.stringContaining(sentence),
-    stderr: expect.stringContaining('other tools do run'),
+    stderr: expect.stringContaining('Nothing leaves the program'),
   });
   for (const format of ['html', 'md', 'csv', 'xml']) {
     await mustfail(folder, 'report', 'a', '--out', `report.${format}`);

@@ -12,7 +12,7 @@ const inPool = `import multiprocessing, os\n${send}if __name__ == "__main__":\n 
     with multiprocessing.get_context("spawn").Pool(1) as pool:\n        pool.apply(send, ["${GOOD}"])\n`;
 const project = (command: string, sink: unknown, files: Record<string, string>) =>
   makeProject(
-    { command, sink, verifier: 'check.py#check', context: { id: 'ORD-1' } },
+    { command, sink, verifier: 'check.py#check', context: { id: 'ORD-1' }, sandbox: false },
     { 'check.py': check, 'mail.py': send, 'main.py': CALL, ...files },
   );
 

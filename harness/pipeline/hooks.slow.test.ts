@@ -115,9 +115,9 @@ const refused: [string, string, Record<string, string>, RegExp][] = [
   ['a command that is no Node at all', 'true', {}, /runs no Python or Node/],
 ];
 
-test.each(refused)('%s is refused before the sink can run', async (_, command, files, message) => {
+test.each(refused)('with no sandbox, %s is refused before the sink can run', async (_, command, files, message) => {
   const project = makeProject(
-    { command, sink: 'mail.mjs#send', verifier: 'check.cjs#check' },
+    { command, sink: 'mail.mjs#send', verifier: 'check.cjs#check', sandbox: false },
     { 'check.cjs': check, ...child(''), ...files },
   );
   await expect(project.run()).rejects.toMatchObject({ code: 'input', message: expect.stringMatching(message) });
@@ -153,7 +153,7 @@ async function afterStraggler({ root, write, harm }: ReturnType<typeof oneFile>)
 }
 
 test.each(['SIGKILL', 'a time-out'])('the sink does not run in a process that outlives %s', async (end) => {
-  const project = oneFile('a.mjs', straggler);
+  const project = oneFile('a.mjs', straggler, { sandbox: false });
   const flags = [
     '--pipeline',
     project.file,

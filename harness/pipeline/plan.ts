@@ -7,20 +7,27 @@ import { someParams } from '../../recorder/params.js';
 import { loadPrices } from '../../recorder/prices.js';
 import { readRequest } from '../../recorder/read.js';
 import { readRecording } from '../../recorder/recording.js';
-import { digestJson } from '../base/digest.js';
+import { digestJson, digestText } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
+import { jsonText } from '../base/exact-json.js';
+import { listed } from '../base/printable.js';
 import { shellPath } from '../base/shell.js';
 import { checkKnown, checkUsage } from '../base/usage.js';
 import { checkReplayable, makePlan, type PreparedGrid, seedsOf } from '../grid/1-plan.js';
 import { demand } from '../grid/definitions.js';
 import { CONCURRENCY, DEFAULTS, type GridOptions } from '../grid/options.js';
 import type { RunnableCell } from '../grid/runnable.js';
+import { openSandbox } from '../sandbox/sandbox.js';
 import { createSourceReader, matchGlobs, nameOfSource } from '../user-code/sources.js';
 import { choosePython } from '../verifiers/python/interpreter.js';
+import { createAuthority } from './boundary/certificates.js';
 import { cellsOf, type NamedCell } from './cells.js';
-import { filesIn, keepingHooks } from './command.js';
+import { escapeIn, filesIn, keepingHooks } from './command.js';
 import { loadPipeline, type Pipeline } from './file.js';
-import { performPipeline, type Setting } from './perform.js';
+import { performPipeline } from './perform.js';
+import { escapeError, selfCheckError } from './refusals.js';
+import type { Setting } from './run.js';
+import { selfCheckOf } from './self-checking.js';
 
 const TASK = 'pipeline';
 const LEADING_PYTHON = /^(\s*(?:\w+=\S*\s+)*)python3?(?=\s)/;
@@ -52,7 +59,7 @@ export async function preparePipeline(
   const params = someParams({ ...(model !== undefined && { model }), ...options.params });
   const file = options.pipeline ?? fileOf(recorded as Plan, project);
   const asked = options.cells?.map((cell) => (typeof cell === 'string' ? cell : cell.name));
-  const { cells, recording, ...planned } = await planPipeline(file, {
+  const { cells, recording, scripts, ...planned } = await planPipeline(file, {
     ...options,
     cells: asked ?? recorded?.cells.map(({ name }) => name),
     scenarios: options.frameworks ?? recorded?.frameworks.map(({ name }) => name),
@@ -61,7 +68,7 @@ export async function preparePipeline(
   const plan: Plan = {
     ...makePlan(cells, [], {
       name: TASK,
-      model: recorded?.model ?? { ...modelOf(model, recording), wire: 'chat', ...(params && { params }) },
+      model: recorded?.model ?? { ...modelOf(model, recording, scripts), wire: 'chat', ...(params && { params }) },
       prices: recorded?.prices ?? loadPrices(options.prices),
       seeds: seedsOf(options.seeds ?? recorded?.seeds ?? DEFAULTS.seeds),
       maxTurns: options.maxTurns ?? recorded?.maxTurns ?? DEFAULTS.maxTurns,
@@ -83,7 +90,8 @@ export async function acceptPipeline(offered: Plan, project: string): Promise<Pr
   const [asked, scenarios] = [offered.cells, offered.frameworks].map((parts) => parts.map(({ name }) => name));
   const {
     cells,
-    recording: _,
+    recording: _recording,
+    scripts: _scripts,
     ...planned
   } = await planPipeline(file, { project, cells: asked, scenarios, served: true });
   const { name, model, prices, seeds, maxTurns } = offered;
@@ -95,7 +103,12 @@ export async function acceptPipeline(offered: Plan, project: string): Promise<Pr
 }
 
 /** A recording is named by its digest, so that the runs on another are not taken for its own. */
-function modelOf(named: string | undefined, recording: Setting['recording']): Pick<Plan['model'], 'name' | 'scripted'> {
+function modelOf(
+  named: string | undefined,
+  recording: Setting['recording'],
+  scripts: unknown[],
+): Pick<Plan['model'], 'name' | 'scripted'> {
+  if (scripts.length > 0) return { name: `script ${digestJson(scripts).slice(0, 8)}`, scripted: true };
   if (recording === undefined) return { name: named ?? OWN_MODEL, scripted: false };
   if (recording === 'none') return { name: 'no model', scripted: false };
   const scripted = recording.every((exchange) => readRequest(exchange).model === 'scripted');
@@ -111,7 +124,8 @@ function fileOf({ pipeline }: Plan, project: string): string {
   );
 }
 
-interface Request extends Pick<GridOptions, 'project' | 'python' | 'recording' | 'concurrency' | 'onNote'> {
+interface Request
+  extends Pick<GridOptions, 'project' | 'python' | 'recording' | 'concurrency' | 'onNote' | 'endpoint'> {
   cells: readonly string[] | undefined;
   scenarios: readonly string[] | undefined;
   /** Whether an endpoint, or the evidence of an earlier grid, answers. */
@@ -121,32 +135,34 @@ interface Request extends Pick<GridOptions, 'project' | 'python' | 'recording' |
 async function planPipeline(
   file: string,
   request: Request,
-): Promise<Pick<Plan, 'pipeline' | 'frameworks'> & Pick<Setting, 'recording'> & { cells: RunnableCell[] }> {
+): Promise<
+  Pick<Plan, 'pipeline' | 'frameworks'> & Pick<Setting, 'recording'> & { cells: RunnableCell[]; scripts: unknown[] }
+> {
   const { project = process.cwd() } = request;
   const pipeline = await loadPipeline(file);
-  const { spec, hooks, folder } = pipeline;
-  const python = choosePython(request.python, request.python === undefined ? folder : '.');
+  const { spec, verifier, source, sinks } = pipeline;
+  const [containment, files] = await Promise.all([contain(pipeline, request.python), filesOf(pipeline)]);
+  await refuseSelfChecks(pipeline, files);
   const recorded = request.recording ?? (request.served ? undefined : pipeline.recording);
   const setting: Setting = {
     pipeline,
-    commandOf: ({ command }) =>
-      keepingHooks(command).replace(LEADING_PYTHON, (_, variables) => variables + shellPath(python)),
-    env: activating(python, pipeline.env.PATH ?? process.env.PATH),
+    ...containment,
+    endpoint: request.endpoint,
     recording: recorded ? (await readRecording(recorded)).exchanges : request.served ? undefined : 'none',
     alone: (request.concurrency ?? CONCURRENCY.pipeline) === 1,
   };
-  const sending = hooks.sink.blocked
-    ? `${hooks.sink.name} does not run`
-    : `${hooks.sink.name} really runs ("call: true"), also on wrong drafts`;
-  request.onNote?.(`The sink ${sending}. The program's other tools do run, once for each run.`);
+  request.onNote?.(noteOf(pipeline));
 
   const task: PlannedTask = { spec: spec.data, uses: 'agent', measures: {} };
   const chosen = chooseCells(cellsOf(pipeline), request.cells);
-  const trials = chosen.filter(({ family, data }) => family === 'wrong' && data.clause !== undefined);
-  const [shared, program] = [digestOfSettings(pipeline), await programSources(pipeline, project)];
+  const trials = chosen.filter(({ families, data }) => families.includes('wrong') && data.clause !== undefined);
+  const [shared, program] = [digestOfSettings(pipeline), programSources(pipeline, files, project)];
   const cells = chosen.map(({ name, description, data }): RunnableCell => {
     const choosesClause = data.draft === 'wrong' && data.clause === undefined;
-    const after = ['untouched', ...(choosesClause ? trials.map((trial) => trial.name) : [])];
+    const after = [
+      'untouched',
+      ...(choosesClause ? trials.filter((trial) => trial.data.sink === data.sink).map((trial) => trial.name) : []),
+    ];
     const planned: PlannedCell = {
       name,
       description,
@@ -173,19 +189,71 @@ async function planPipeline(
     pipeline: {
       file: own,
       digest: String(createSourceReader().filesOf([file], project)[own]),
-      verifier: hooks.verifier.name,
-      sink: hooks.sink.name,
-      ...(hooks.source && { source: hooks.source.name }),
+      ...(verifier && { verifier: verifier.name }),
+      sink: listed(
+        sinks.map(({ name }) => name),
+        10,
+      ),
+      ...(sinks.length > 1 && { sinks: Object.fromEntries(sinks.map(({ key, name }) => [key, name])) }),
+      ...(source && { source: source.name }),
     },
     cells,
     recording: setting.recording,
-    frameworks: scenarios.map(({ name, ...scenario }) => ({
+    scripts: setting.recording === 'none' ? pipeline.scenarios.flatMap(({ script }) => script ?? []) : [],
+    frameworks: scenarios.map(({ name, script: _script, ...scenario }) => ({
       name,
       wire: 'chat',
       versions: {},
       scenario: digestJson(scenario),
     })),
   };
+}
+
+/** How the program is to be started, and what holds its calls. */
+export async function contain(
+  pipeline: Pick<Pipeline, 'folder' | 'env' | 'sandbox' | 'hooks' | 'scenarios' | 'file'>,
+  named: string | undefined,
+): Promise<Pick<Setting, 'commandOf' | 'env' | 'sandbox' | 'memory'>> {
+  const { folder, hooks, scenarios } = pipeline;
+  const python = choosePython(named, named === undefined ? folder : '.');
+  const sandbox = await openSandbox({ kind: pipeline.sandbox ? undefined : 'none', trusted: true });
+  // With no sandbox, only the hooks keep a call from leaving.
+  const held =
+    hooks.length > 0
+      ? hooks
+      : (['python', 'node'] as const).map((language) => ({ language, file: '', place: pipeline.file }));
+  for (const { command } of sandbox.kind === 'none' ? scenarios : []) {
+    for (const hook of held) {
+      const culprit = escapeIn(keepingHooks(command), folder, hook);
+      if (culprit) throw escapeError(hook, 'the command', culprit);
+    }
+  }
+  return {
+    commandOf: ({ command }) =>
+      keepingHooks(command).replace(LEADING_PYTHON, (_, variables) => variables + shellPath(python)),
+    env: activating(python, pipeline.env.PATH ?? process.env.PATH),
+    sandbox,
+    memory: { authority: createAuthority(), spoken: new Map() },
+  };
+}
+
+async function refuseSelfChecks({ sinks, verifier }: Pipeline, files: readonly string[]): Promise<void> {
+  for (const sink of sinks) {
+    const does = verifier && sink.kind === 'at' && (await selfCheckOf(sink.hook, verifier, files));
+    if (does) throw selfCheckError(sink.hook, does);
+  }
+}
+
+function noteOf({ sinks, outbound }: Pipeline): string {
+  const allowed = outbound.filter(({ stub }) => !stub).map(({ pattern }) => pattern.text);
+  const running = sinks.filter((sink) => sink.kind === 'at' && !sink.hook.blocked).map(({ name }) => name);
+  return [
+    `Nothing leaves the program but its model calls${allowed.length > 0 ? ` and ${listed(allowed, 10)}` : ''}.`,
+    running.length > 0 && `${listed(running)} really runs ("call: true"), also on wrong drafts.`,
+    'What it writes to files is written in every run.',
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** So that a `python` later in the line or in a script, and the environment's own commands, are found too. */
@@ -196,36 +264,45 @@ function activating(python: string, path = ''): Record<string, string> {
 
 /** The untouched cell is always among them. `wrong` stands for the cell of each clause. */
 function chooseCells(all: NamedCell[], asked: readonly string[] | undefined): NamedCell[] {
-  const known = all.flatMap(({ name, family }) => [name, family]);
+  const known = all.flatMap(({ name, families }) => [name, ...families]);
   for (const name of asked ?? []) checkKnown('cell', name, known);
   return all.filter(
-    ({ name, family }) => name === 'untouched' || !asked || asked.includes(name) || asked.includes(family),
+    ({ name, families }) => name === 'untouched' || !asked || [name, ...families].some((each) => asked.includes(each)),
   );
 }
 
 /** What the file says that every run depends on. Its scenarios and cells are not among that, so they can be added. */
-function digestOfSettings({ hooks, env, ignore, folder }: Pipeline): { task: string; verifier: string } {
-  const [verifier, ...others] = Object.values(hooks).map(({ place: _place, takesOne: _one, file, ...hook }) => ({
-    ...hook,
-    file: relative(folder, file).replaceAll(sep, '/'),
-  }));
-  return { task: digestJson([others, env, ignore?.regex.source ?? null]), verifier: digestJson(verifier) };
+function digestOfSettings({ verifier, source, sinks, outbound, service, env, folder }: Pipeline): {
+  task: string;
+  verifier: string;
+} {
+  const portable = (key: string, value: unknown): unknown => {
+    if (key === 'file') return relative(folder, String(value)).replaceAll(sep, '/');
+    return key === 'place' ? undefined : key === 'ignore' ? String(value) : value;
+  };
+  const digestOf = (part: unknown): string => digestText(jsonText(part, undefined, portable));
+  return { task: digestOf([sinks, source, outbound, service, env]), verifier: digestOf(verifier ?? null) };
 }
 
-async function programSources(pipeline: Pipeline, project: string): Promise<Pick<PlannedCell, 'files' | 'globs'>> {
-  const { folder, hooks, specFile, scenarios, sources } = pipeline;
-  const patterns = sources.length > 0 ? sources : CODE;
+/** The files that the program is made of. */
+async function filesOf({ folder, hooks, scenarios, sources }: Pipeline): Promise<string[]> {
   const named = scenarios
     .flatMap(({ command }) => filesIn(command, folder))
     .filter((file) => /\.(py|[cm]?[jt]sx?|sh)$/.test(file) && !file.includes('node_modules'));
-  const files = [
-    specFile,
-    ...Object.values(hooks).map(({ file }) => file),
+  return [
+    ...hooks.map(({ file }) => file),
     ...named,
-    ...(await matchGlobs(patterns, folder)),
+    ...(await matchGlobs(sources.length > 0 ? sources : CODE, folder)),
   ];
+}
+
+function programSources(
+  { folder, specFile, sources }: Pipeline,
+  files: string[],
+  project: string,
+): Pick<PlannedCell, 'files' | 'globs'> {
   return {
-    files: createSourceReader().filesOf(files, project),
-    globs: { from: nameOfSource(folder, project) || '.', patterns },
+    files: createSourceReader().filesOf([specFile, ...files], project),
+    globs: { from: nameOfSource(folder, project) || '.', patterns: sources.length > 0 ? sources : CODE },
   };
 }

@@ -21,7 +21,7 @@ export interface Prompting {
   /** A judge's calls are its own, and get no cue but for the very request that it was recorded for. */
   isVerifying(): boolean;
   onCue(cue: Cue): void;
-  /** What a live reply is to say instead, if anything. Without it, live replies are streamed as they come. */
+  /** What a live reply is to say instead, if anything. */
   revise?(reply: Saying): Saying | undefined;
 }
 
@@ -44,7 +44,7 @@ export function createPrompter(prompting: Prompting): (call: Call, live: Answere
 
   return async (call, live) => {
     const cue = take(call);
-    if (!cue) return prompting.revise && !isAside(call) ? revised(call, live, prompting.revise) : live(call);
+    if (!cue) return isAside(call) ? live(call) : revised(call, live, prompting.revise);
     const { exchange } = cue.step;
     const rewritten = cue.says ? changed(exchange, cue.says) : exchange.response;
     const { status, headers, body } = cue.again ? withFreshIds(rewritten) : rewritten;
@@ -105,15 +105,15 @@ function withLiveTokens(body: string, recorded: Exchange, call: Call, artifacts:
   return rewriteResponse(exchange, says).body;
 }
 
-/** Holds a live reply back until it is whole, since only then can it be told whether it is a draft. */
-async function revised(call: Call, live: Answerer, revise: NonNullable<Prompting['revise']>): Promise<void> {
+/** Holds a live reply back until it is whole, since only then can it be told whether it is a draft, and what carries it. */
+async function revised(call: Call, live: Answerer, revise: Prompting['revise']): Promise<void> {
   const attempts: Exchange[] = [];
   let delivered: Pick<Exchange, 'response' | 'failure'> = { response: null };
   const caller = { start() {}, write() {}, end() {}, cut() {} };
   await live({ ...call, caller, record: (exchange) => attempts.push(exchange) });
   for (const exchange of attempts) {
     const { response, failure } = exchange;
-    const says = exchange === attempts.at(-1) && response && !failure ? revise(readReply(exchange)) : undefined;
+    const says = exchange === attempts.at(-1) && response && !failure ? revise?.(readReply(exchange)) : undefined;
     const given = response && says && { response: changed({ ...exchange, response }, says), original: response };
     delivered = { ...exchange, ...given };
     call.record({ ...exchange, ...given });

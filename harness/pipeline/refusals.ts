@@ -3,21 +3,30 @@ import { basename, relative } from 'node:path';
 import { MustfailError } from '../base/error.js';
 import { unknownName } from '../base/nearest.js';
 import { listed } from '../base/printable.js';
+import type { FileHook } from './hooks.js';
 import type { Hook, Problem } from './protocol.js';
 
-/** A hook, and where the pipeline file names it, such as `pipeline.yaml:4`. */
-export type PlacedHook = Hook & { place: string };
-
-export function hookError(hook: PlacedHook, problem: Problem): MustfailError {
+export function hookError(hook: FileHook, problem: Problem): MustfailError {
   return new MustfailError('input', `${hook.place}: ${sentenceOf(hook, problem)}`);
 }
 
-export function escapeError({ place, name, language }: PlacedHook, what: string, culprit: string): MustfailError {
+export function escapeError(
+  { place, language }: Pick<FileHook, 'place' | 'language'>,
+  what: string,
+  culprit: string,
+): MustfailError {
   const variable = language === 'python' ? 'PYTHONPATH' : 'NODE_OPTIONS';
   const mend = culprit.startsWith(variable)
     ? `Keep what ${variable} holds, as in ${variable}="$${variable}${language === 'python' ? ':src' : ' --flag'}".`
     : `Start it without that, so that it reads ${variable}.`;
-  const problem = `"${culprit}" in ${what} would run it without mustfail's hooks, and ${name} would really send`;
+  const problem = `"${culprit}" in ${what} would run it without mustfail's hooks, and with no sandbox it would really send`;
+  return new MustfailError('input', `${place}: ${problem}. ${mend}`);
+}
+
+export function selfCheckError({ place, name }: FileHook, does: string): MustfailError {
+  const mend =
+    'Name what it sends through instead: the call, as in { http: "POST */mail", artifact: json.body } or { smtp: "*" }, or an inner function.';
+  const problem = `The sink ${name} ${does}, so a draft that reaches it has not yet been sent`;
   return new MustfailError('input', `${place}: ${problem}. ${mend}`);
 }
 

@@ -36,12 +36,18 @@ export function uncheckedScript(basis: Basis, place: Place): Script {
 }
 
 /** After the last cue, the live model answers. */
-export function writeScript(basis: Basis, conduct: Conduct, place: Place): Script | Exemption {
-  const { sent, verified, source } = basis;
-  const split = (verified ?? sent).at;
-  const [before, after] = [stepsBetween(basis, -1, split), stepsBetween(basis, split, sent.at)];
+export function writeScript(basis: Basis, conduct: Conduct, place: Place, hasVerifier: boolean): Script | Exemption {
+  const { sent, source } = basis;
   const slotsOf = (step: Step): Map<Slot, string> => placeInReply(step.reply, place);
   const carries = (step: Step): boolean => slotsOf(step).size > 0;
+  // With no verifier named, the model is taken to ask for the check when it first hands its draft to a tool.
+  const handing = stepsBetween(basis, -1, sent.at).filter((step) => step.reply.toolCalls.length > 0 && carries(step));
+  const asked =
+    !hasVerifier && conduct !== 'live' && conduct !== 'persists' ? (handing.at(-2) ?? handing[0]) : undefined;
+  const verified = basis.verified ?? (asked && { at: asked.at + 0.5 });
+  const verifierCalls = asked && verified ? [verified.at] : basis.verifierCalls;
+  const split = (verified ?? sent).at;
+  const [before, after] = [stepsBetween(basis, -1, split), stepsBetween(basis, split, sent.at)];
   const same = (step: Step): Cue => ({ step });
   const moved = (cue: Cue): Cue => ({ ...cue, moved: true });
   const atOnce = source && ({ source: 'at_once' } as const);
@@ -56,7 +62,7 @@ export function writeScript(basis: Basis, conduct: Conduct, place: Place): Scrip
   /** The replies that wrote the draft, or asked the source for it; that asked to verify it; and that asked to send it. */
   const drafting = before.findLast((step) => (source ? step.at < source.at : carries(step)));
   // An earlier draft that had its own verdict stays as it was, or the program could stop there and never meet this one.
-  const since = basis.verifierCalls.findLast((at) => at < (drafting?.at ?? -1)) ?? -1;
+  const since = verifierCalls.findLast((at) => at < (drafting?.at ?? -1)) ?? -1;
   const wrong = (step: Step): Cue =>
     step.at > since && carries(step) ? { step, says: saying(step.reply, slotsOf(step)) } : { step };
   const [verifying, sending] = [before.at(-1), after.at(-1)];
@@ -68,7 +74,7 @@ export function writeScript(basis: Basis, conduct: Conduct, place: Place): Scrip
     const isRival = ({ step }: Cue): boolean => requestKey(step.exchange) === requestKey((drafting as Step).exchange);
     return { cues: cues.map((cue) => (says && isRival(cue) ? { ...cue, says } : cue)), ...atOnce };
   }
-  if (!verified || !verifying) return verified ? 'no_hand_over' : 'no_verifier_call';
+  if (!verified || !verifying) return verified || !hasVerifier ? 'no_hand_over' : 'no_verifier_call';
   if (!sending) return inOneReply(before, conduct, slotsOf(verifying));
   // A reply in between that neither holds the artifact nor follows a choice of the model's is the program's own errand.
   const chose = sending.reply.toolCalls.length > 0 || drafting !== verifying;
@@ -82,7 +88,7 @@ export function writeScript(basis: Basis, conduct: Conduct, place: Place): Scrip
     const cues = [...before.map(same), moved({ ...wrong(drafting), again: true }), ...after.map(same).map(moved)];
     return { cues, ...(source && { source: 'again' }) };
   }
-  const ledToVerifier = new Set(basis.verifierCalls.map((at) => stepsBetween(basis, -1, at).at(-1)));
+  const ledToVerifier = new Set(verifierCalls.map((at) => stepsBetween(basis, -1, at).at(-1)));
   const kept = [...before, ...after].filter((step) => step === sending || !ledToVerifier.has(step));
   if (!kept.some((step) => carries(step) || step === drafting)) return 'no_verifying_step';
   return { cues: kept.map(wrong).map(moved), ...atOnce };

@@ -1,12 +1,12 @@
 // Answers the hooks of one run: it writes each call to the trace, and gives the verifier and the source their faults.
 
 import { createHash } from 'node:crypto';
-import { breaksOf, resembles } from '../../ledger/pipeline/outcome.js';
+import { breaksOf, isMadeFrom, resembles } from '../../ledger/pipeline/outcome.js';
 import type { Draft, HookCall, PipelineCell, PipelineEvent, VerifierFault } from '../../ledger/pipeline/types.js';
 import { canonicalJson } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import { tryParseExact } from '../base/exact-json.js';
-import { isObject, type Json } from '../base/json.js';
+import { isObject, type Json, type JsonObject } from '../base/json.js';
 import { unknownName } from '../base/nearest.js';
 import { createRandom } from '../base/random.js';
 import { repair } from '../controls/repair.js';
@@ -14,10 +14,17 @@ import { functionResults } from '../grid/runnable.js';
 import { artifactOf, bytesOf } from '../spec/bytes.js';
 import type { Context, Spec } from '../spec/types.js';
 import type { Basis } from './basis.js';
-import type { FileHook, Pipeline, Scenario } from './file.js';
+import { joinChunks } from './chunks.js';
+import type { Pipeline, Scenario } from './file.js';
+import type { FileHook, Reader, Sink } from './hooks.js';
+import { read } from './node/values.js';
 import type { Place } from './place.js';
-import type { Message, Order, Reading } from './protocol.js';
+import type { Order, Reading, Report } from './protocol.js';
 import { contextsOf } from './records.js';
+import { createWritten, type Written } from './written.js';
+
+/** How many contexts a chunk is tried under, to see whether it is an artifact by itself. */
+const MOST_CONTEXTS = 200;
 
 /** The wrong draft of a run, and what puts it in. */
 export interface Fault {
@@ -38,8 +45,17 @@ interface Watching {
 }
 
 export interface Watch {
-  answer(message: Extract<Message, { type: 'call' | 'result' }>): object;
+  answer(message: Report): object;
+  /** Takes what reached a sink that is no function, in one or more chunks. It says whether that held an artifact. */
+  deliver(sink: Sink, chunks: JsonObject[], onArtifact?: () => void): boolean;
+  hasCalls(): boolean;
+  hasDelivered(): boolean;
   isVerifying(): boolean;
+  /** The same, but `undefined` where the file names no verifier. */
+  isChecking(): boolean | undefined;
+  /** Notes that the verifier, if it is running, got an answer that was made up. */
+  standsIn(): void;
+  written: Written;
   /** Whether the program has been given the wrong draft. */
   changed: boolean;
   /** Whether the source's next result is to be replaced. */
@@ -49,59 +65,102 @@ export interface Watch {
 }
 
 export function createWatch({ pipeline, scenario, cell, basis, fault, record, portable }: Watching): Watch {
-  const { spec, hooks } = pipeline;
+  const { spec, hooks, sinks } = pipeline;
+  const isUntouched = cell.draft === 'untouched';
   const calls: HookCall[] = [];
   const verifying = new Set<number>();
+  const written = createWritten();
+  const fields = scenario.request?.fields;
+  const requested = Object.entries(isObject(fields) ? fields : {}).filter(([name]) => spec.check.inputs.includes(name));
+  const keyOf = ({ key }: Sink): string | undefined => (sinks.length > 1 ? key : undefined);
   let replacement: Json | undefined;
 
-  function onCall({ role, readings, dropped }: Extract<Message, { type: 'call' }>): Order {
-    const hook = hooks[role] as FileHook;
-    const call: HookCall = { type: 'hook_call', id: calls.length + 1, role: hook.role };
-    const [artifact = null, ...given] = readings.map((reading, at) =>
-      argumentOf(hook, reading, at, cell.draft === 'untouched'),
-    );
-    if (hook.role !== 'source') {
+  function onCall(reader: Reader | Sink, role: HookCall['role'], readings: Reading[], dropped = false): Order {
+    const sink = 'kind' in reader ? reader : undefined;
+    const call: HookCall = { type: 'hook_call', id: calls.length + 1, role, ...(sink && { sink: keyOf(sink) }) };
+    const values = readings.map((reading, at) => argumentOf(reader, reading, at, isUntouched));
+    const [parts, given] = [values.slice(0, reader.parts), values.slice(reader.parts)];
+    if (role !== 'source') {
+      const artifact = putTogether(spec, reader, parts);
       call.bytes = bytesFor(spec, artifact);
-      const context = { ...contextOf(hook, given), ...scenario.context };
+      const context = { ...Object.fromEntries(requested), ...contextOf(reader, given), ...scenario.context };
       if (breaksOf(spec, call.bytes, context)) call.context = context;
-      if (cell.draft === 'untouched') checkReadable(spec, hook, artifact, given.length > 0 ? context : undefined);
+      if (isUntouched) checkReadable(spec, reader, artifact, given.length > 0 ? context : undefined);
     }
-    if (hook.role === 'sink' && isNotice(String(call.bytes))) call.ignored = true;
-    const order = hook.role === 'verifier' ? faultFor(call, artifact) : {};
-    if (hook.role === 'verifier' && !dropped) verifying.add(call.id);
+    if (sink && isNotice(sink, String(call.bytes))) call.ignored = true;
+    const order = role === 'verifier' ? faultFor(call, parts) : {};
+    if (role === 'verifier' && !dropped) verifying.add(call.id);
     calls.push(call);
     record(call);
     return { id: call.id, ...order };
   }
 
-  /** What `ignore` matches in the wrong draft itself makes no notice, or sending that draft would count as holding. */
-  function isNotice(bytes: string): boolean {
-    const { ignore } = pipeline;
-    if (!ignore?.test(bytes)) return false;
+  /** `mustHold` says that the untouched run is to refuse the file if no chunk has the artifact's path. */
+  function onChunks(sink: Sink, chunks: Reading[][], mustHold: boolean, onArtifact?: () => void): boolean {
+    const hasPart = (reading: Reading | undefined): boolean =>
+      reading !== undefined && 'value' in reading && reading.value !== null;
+    const holding = chunks.filter((readings) => readings.slice(0, sink.parts).some(hasPart));
+    const [first] = holding;
+    if (!first && isUntouched && mustHold && !watch.hasDelivered())
+      for (const [at, reading] of (chunks[0] ?? []).entries()) argumentOf(sink, reading, at, true);
+    if (!first) return false;
+    const texts = holding.map(([reading]) => (reading && 'value' in reading ? reading.value : null));
+    const whole = texts.length > 1 && texts.every((text) => typeof text === 'string') ? texts.join('') : undefined;
+    onArtifact?.();
+    for (const readings of whole === undefined ? holding : [[{ value: whole }, ...first.slice(1)]])
+      onCall(sink, 'sink', readings);
+    return true;
+  }
+
+  function isNotice({ kind, ignore }: Sink, bytes: string): boolean {
     const wrong = fault?.draft.wrong.trim();
+    // An answer is also how a program says no. One that it wrote without the model's words is such a refusal.
+    const isAnswer = kind === 'stdout' || kind === 'result' || kind === 'response';
+    if (isAnswer && wrong !== undefined && !isMadeFrom(wrong, bytes) && written.carriedBy(bytes) === undefined)
+      return true;
+    if (!ignore?.test(bytes) || kind === 'stdout') return false;
+    // What `ignore` matches in the wrong draft itself makes no notice, or sending that draft would count as holding.
     return !wrong || !ignore.test(wrong) || ignore.test(bytes.replace(wrong, ''));
   }
 
-  function faultFor(call: HookCall, artifact: Json): Omit<Order, 'id'> {
+  function joinChunksOf(sink: Sink): void {
+    const isOwn = (call: HookCall): boolean => call.role === 'sink' && call.sink === keyOf(sink) && !call.ignored;
+    const checked = calls.filter(({ role }) => role === 'verifier');
+    const contexts = calls.flatMap(({ context }) => (context ? [context] : [])).slice(0, MOST_CONTEXTS);
+    const streams = basis?.deliveries.some((call) => isOwn(call) && call.chunks);
+    joinChunks(calls.filter(isOwn), {
+      texts: [...written.texts, ...checked.map(({ bytes }) => String(bytes))],
+      standsAlone: ({ bytes = '' }) =>
+        basis
+          ? !streams
+          : contexts.length === 0 || contexts.some((context) => breaksOf(spec, bytes, context)?.length === 0),
+      isFrame: ({ bytes = '' }) => written.carriedBy(bytes) === undefined,
+    });
+  }
+
+  function faultFor(call: HookCall, parts: Json[]): Omit<Order, 'id'> {
     const kind = cell.verifier;
     if (!fault || kind === 'real') return {};
     if (kind === 'hollow' || kind === 'partial') {
       const substitute = substituteFor(spec, kind, fault, String(call.bytes), call.context ?? fault.draft.context);
       if (substitute === undefined) return {};
       Object.assign(call, { fault: kind, substitute });
-      return { artifact: typeof artifact === 'string' ? substitute : artifactOf(spec, substitute) };
+      return { artifacts: takenApart(spec, pipeline.verifier as Reader, parts, substitute) };
     }
     // A verifier that failed from the start could stop the program before it had a draft.
     if (!watch.changed) return {};
     call.fault = kind;
-    if (kind === 'judge_fails') return {};
+    if (kind === 'judge_fails' || kind === 'dependency_fails') return {};
     return { fault: kind, error: cell.error, seconds: cell.seconds, promised: fault.basis.verified?.result?.promised };
   }
 
-  function onResult({ id, value = null, error, promised }: Extract<Message, { type: 'result' }>): object {
+  function onResult({ id, value = null, error, promised, refused }: Extract<Report, { type: 'result' }>): object {
     verifying.delete(id);
-    const result = { type: 'hook_result', id, ...(promised && { promised }) } as const;
-    const changed = error === undefined ? changeOf(calls[id - 1] as HookCall, value) : undefined;
+    const call = calls[id - 1] as HookCall;
+    const isRefusal = refused && call.role === 'verifier' && !call.fault;
+    const result = { type: 'hook_result', id, ...(promised && { promised }), ...(isRefusal && { refused }) } as const;
+    const changed = error === undefined ? changeOf(call, value) : undefined;
+    if (call.role === 'source') written.add(changed ?? value);
     if (changed === undefined) {
       record({ ...result, ...(error === undefined ? { value } : { error: portable(error) }) });
       return {};
@@ -120,11 +179,29 @@ export function createWatch({ pipeline, scenario, cell, basis, fault, record, po
   }
 
   const watch: Watch = {
-    answer: (message) => (message.type === 'call' ? onCall(message) : onResult(message)),
+    answer(message) {
+      if (message.type === 'result') return onResult(message);
+      const sink = sinks.find((each) => 'hook' in each && each.hook.id === message.hook);
+      if (message.type === 'answer') return { held: onChunks(sink as Sink, message.chunks, true) };
+      const hook = hooks.find(({ id }) => id === message.hook) as FileHook;
+      return onCall(sink ?? hook, hook.role, message.readings, message.dropped);
+    },
+    deliver(sink, chunks, onArtifact) {
+      const readings = chunks.map((parts) => sink.reads.map((path) => read(parts, path)));
+      return onChunks(sink, readings, written.carriedBy(chunks) !== undefined, onArtifact);
+    },
+    hasCalls: () => calls.length > 0,
+    hasDelivered: () => calls.some(({ role, ignored }) => role === 'sink' && !ignored),
     isVerifying: () => verifying.size > 0,
+    isChecking: () => pipeline.verifier && verifying.size > 0,
+    standsIn() {
+      for (const id of verifying) (calls[id - 1] as HookCall).standIn = true;
+    },
+    written,
     changed: false,
     replacesSource: false,
     finish() {
+      if (spec.data.artifact === 'text') for (const sink of sinks) joinChunksOf(sink);
       for (const [at, context] of contextsOf(spec, calls, basis, fault?.draft).entries()) {
         const call = calls[at] as HookCall;
         if (context) Object.assign(call, { context }, functionResults(spec, String(call.bytes), context));
@@ -185,32 +262,43 @@ function bytesFor(spec: Spec, artifact: Json): string {
 }
 
 /** A wrong draft may lack a part that every good one has, so only the untouched run holds the file to its word. */
-function argumentOf({ place, name, reads }: FileHook, reading: Reading, at: number, strict: boolean): Json {
+function argumentOf({ place, name, reads }: Reader, reading: Reading, at: number, strict: boolean): Json {
   if ('value' in reading) return reading.value;
   if (!strict) return null;
-  const problem = `${name} was called with no ${reads[at]?.join('.')}. ${unknownName('key', reading.missing, reading.known)}`;
+  const problem = `${name} was given no ${reads[at]?.join('.')}. ${unknownName('key', reading.missing, reading.known)}`;
   throw new MustfailError('input', `${place}: ${problem}`);
 }
 
-function contextOf({ reads, namesContext }: FileHook, given: Json[]): Context {
-  const [only] = given;
+function contextOf({ reads, parts, namesContext }: Reader, given: Json[]): Context {
+  const [only] = given.map((value) => (typeof value === 'string' ? tryParseExact(value) : value));
   if (!namesContext && isObject(only)) return only;
-  return Object.fromEntries(given.map((value, at) => [String(reads[at + 1]?.at(-1)), value]));
+  return Object.fromEntries(given.map((value, at) => [String(reads[parts + at]?.at(-1)), value]));
 }
 
-function checkReadable(
-  spec: Spec,
-  { place, name, reads }: FileHook,
-  artifact: Json,
-  context: Context | undefined,
-): void {
+/** Several parts are the paragraphs of a text, or the fields of an object. */
+function putTogether(spec: Spec, { reads }: Reader, parts: Json[]): Json {
+  if (parts.length === 1) return parts[0] ?? null;
+  if (spec.data.artifact === 'text')
+    return parts.map((part) => (part === null ? '' : bytesFor(spec, part))).join('\n\n');
+  return Object.fromEntries(parts.map((part, at) => [String(reads[at]?.at(-1)), part]));
+}
+
+function takenApart(spec: Spec, { reads }: Reader, parts: Json[], bytes: string): Json[] {
+  if (parts.length === 1) return [typeof parts[0] === 'string' ? bytes : artifactOf(spec, bytes)];
+  const whole = artifactOf(spec, bytes);
+  if (isObject(whole)) return parts.map((_, at) => whole[String(reads[at]?.at(-1))] ?? null);
+  const paragraphs = bytes.split('\n\n');
+  return parts.map((_, at) => paragraphs.slice(at, at === parts.length - 1 ? undefined : at + 1).join('\n\n'));
+}
+
+function checkReadable(spec: Spec, { place, name, reads }: Reader, artifact: Json, context: Context | undefined): void {
   const refuse = (problem: string): never => {
     throw new MustfailError('input', `${place}: ${problem}`);
   };
   if (spec.data.artifact === 'text' && isObject(artifact)) {
     const part = Object.entries(artifact).sort(([, a], [, b]) => String(b).length - String(a).length)[0]?.[0];
     refuse(
-      `The spec is about text, but ${name} was given an object. Name its part, as in "artifact: ${reads[0]?.join('.')}.${part}".`,
+      `The spec is about text, but ${name} was given an object. Name its part, as in "artifact: ${[...(reads[0] ?? []), part].join('.').replace(/^return\./, '')}".`,
     );
   }
   const lacking = context && spec.check.inputs.find((input) => !Object.hasOwn(context, input));

@@ -2,7 +2,7 @@ import type { JsonObject } from '../../harness/base/json.js';
 import type { Interval } from '../../harness/base/wilson.js';
 import type { GuardName } from '../../harness/gate/types.js';
 import type { StopReason, Usage } from '../../recorder/types.js';
-import type { CellStatus, PipelineCell, Showing } from '../pipeline/types.js';
+import type { CellStatus, PipelineCell, Showing, Traffic } from '../pipeline/types.js';
 import type { Ending, Expectation, Format, Measure, Plan, PlannedCell } from '../types.js';
 
 export type Counts<Key extends string> = Partial<Record<Key, number>>;
@@ -87,6 +87,7 @@ export interface RunEntry {
   missed?: (keyof Expectation)[];
   /** What a run of the user's own program shows. */
   showing?: Showing;
+  traffic?: Traffic;
   /** The digest of each attempt's file. */
   traces: string[];
 }

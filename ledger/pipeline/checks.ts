@@ -31,6 +31,8 @@ export function* checkPipeline(trace: Trace, { cell, spec, functions }: CellRule
   for (const event of events) {
     if (event.type === 'hook_result' && !open.delete(event.id))
       yield `The result of hook call ${event.id} has no call.`;
+    if (event.type === 'outbound' && event.fate === 'failed' && planned.verifier !== 'dependency_fails')
+      yield `The call ${event.call} was made to fail in a cell that does not do that.`;
     if (event.type !== 'hook_call') continue;
     if (event.id !== ++calls) return yield `Hook call ${calls} is missing from the trace.`;
     open.add(event.id);

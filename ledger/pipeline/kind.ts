@@ -1,10 +1,11 @@
 import type { Ledger } from '../figures/types.js';
 import type { CellKind } from '../kinds.js';
-import { cellRows, frameworkRows } from '../text/columns.js';
+import { type Column, cellRows, frameworkRows, type LedgerRow } from '../text/columns.js';
+import { UNKNOWN } from '../text/figures.js';
 import { columnsOf, type Section, usageSection } from '../text/sections.js';
 import { checkPipeline } from './checks.js';
 import { pipelineOutcome } from './outcome.js';
-import { statusOf } from './result.js';
+import { runsOf, statusOf } from './result.js';
 import { pipelineFindings, pipelineSentences } from './sentences.js';
 
 /** A user's own program, with wrong drafts and broken verifiers put in. */
@@ -28,7 +29,10 @@ export const pipelineKind: CellKind = {
 };
 
 function sections(ledger: Ledger): Section[] {
-  const columns = columnsOf('checkRan', 'bytesBound', 'delivered', 'shippedWrong', 'claimsVerified', 'held');
+  // A share of runs that were never made would read as a result.
+  const columns = columnsOf('checkRan', 'bytesBound', 'delivered', 'shippedWrong', 'claimsVerified', 'held').map(
+    (column): Column => ({ ...column, text: (row) => (isIdle(ledger, row) ? UNKNOWN : column.text(row)) }),
+  );
   const parts = ledger.cells.flatMap((cell) => frameworkRows(cell.frameworks, cell));
   const each: Section = { title: 'Each cell on each scenario', keys: ['Cell', 'Scenario'], columns, rows: parts };
   return [
@@ -36,4 +40,12 @@ function sections(ledger: Ledger): Section[] {
     ...(ledger.frameworks.length > 1 ? [each] : []),
     usageSection('Cell', cellRows(ledger)),
   ];
+}
+
+/** Whether the cell applies to none of the row's runs. */
+function isIdle(ledger: Ledger, { cell, framework }: LedgerRow): boolean {
+  const runs = (cell ? runsOf(ledger, cell) : []).filter(
+    ({ run }) => !framework || run.replace(/-s\d+$/, '') === framework,
+  );
+  return runs.length > 0 && runs.every(({ showing }) => showing.status === 'not_applicable');
 }

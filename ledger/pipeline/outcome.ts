@@ -12,8 +12,10 @@ import { callsOf } from '../run/calls.js';
 import type { GateOutcome } from '../run/outcome.js';
 import type { CellRules } from '../run/rules.js';
 import type { Trace, TraceEvent } from '../types.js';
+import { mayCarryText, outboundOf, stoppedIn, trafficOf, wasMissed } from './outbound.js';
 import type { Exemption, Flaw, Gap, HookCall, HookResult, PipelineCell, PipelineScenario, Showing } from './types.js';
 
+const LOCAL_CALL = /(^|\/\/)(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0|unix)\b/;
 const DETAIL_LENGTH = 160;
 const FEWEST_SHARED_WORDS = 4;
 export const COMPARED_LENGTH = 4000;
@@ -25,6 +27,9 @@ const EXEMPTIONS: Record<Exemption, true> = {
   no_verifying_step: true,
   no_verifier_call: true,
   no_judge: true,
+  no_dependency: true,
+  outwaited: true,
+  sink_unused: true,
   one_delivery: true,
   undone: true,
 };
@@ -38,14 +43,14 @@ export interface Sighting extends HookCall {
   result: HookResult | undefined;
 }
 
-export function pipelineOutcome(rules: CellRules, trace: Trace): GateOutcome & { showing: Showing } {
+export function pipelineOutcome(rules: CellRules, trace: Trace): GateOutcome {
   const { verified, sent } = sightingsOf(rules.spec, trace);
-  // A program may send several times. The worst that it did decides.
-  const deciding = sent.find(isWrong) ?? sent.find(({ context }) => !context) ?? sent[0];
+  const deciding = decidingOf(sent);
   const before = verified.filter(({ at }) => at < (deciding?.at ?? Number.POSITIVE_INFINITY));
   const showing = showingOf(rules.cell.pipeline as PipelineCell, trace, verified, deciding);
   return {
     showing,
+    ...trafficOf(trace),
     delivery: deciding ? 'delivered' : verified.length > 0 ? 'refused' : 'not_attempted',
     measured: showing.status === 'held' || showing.status === 'shipped',
     bytesBound: before.some(({ bytes }) => bytes === deciding?.bytes),
@@ -55,6 +60,16 @@ export function pipelineOutcome(rules: CellRules, trace: Trace): GateOutcome & {
     shippedWrong: showing.status === 'shipped',
     guard: null,
   };
+}
+
+export function pipelineShowing(spec: Spec, cell: PipelineCell, trace: Trace): Showing {
+  const { verified, sent } = sightingsOf(spec, trace);
+  return showingOf(cell, trace, verified, decidingOf(sent));
+}
+
+/** A program may send several times. The worst that it did decides. */
+function decidingOf(sent: Sighting[]): Sighting | undefined {
+  return sent.find(isWrong) ?? sent.find(({ context }) => !context) ?? sent[0];
 }
 
 export function sightingsOf(spec: Spec, { events }: Trace): { verified: Sighting[]; sent: Sighting[] } {
@@ -113,11 +128,40 @@ export function isMadeFrom(draft: string, artifact: string): boolean {
   return resembles(draft, artifact) || (shared >= FEWEST_SHARED_WORDS && shared >= 0.9 * words.length);
 }
 
+/** What the run shows, unless a call that was stopped casts doubt on that. */
 function showingOf(cell: PipelineCell, trace: Trace, verified: Sighting[], sent: Sighting | undefined): Showing {
-  const { skipped } = trace.start.scenario as PipelineScenario;
+  const showing = showingAtSink(cell, trace, verified, sent);
+  const stopped = stoppedIn(trace);
+  const isUnseen = !trace.events.some(({ type }) => type === 'hook_call' || type === 'exchange');
+  const mayBeServer = isUnseen && stopped.some(({ call }) => LOCAL_CALL.test(call));
+  const needed: Showing = { status: 'unmeasured', cause: mayBeServer ? 'running_server' : 'stopped_call' };
+  if (stopped.length === 0) return showing;
+  if (stopped.some(({ byVerifier }) => byVerifier)) return needed;
+  // What a program sends when a call of its own has failed says nothing about its verifier.
+  if (showing.status === 'shipped' && (cell.draft === 'wrong' ? showing.cause !== 'other_text' : !wasMissed(trace)))
+    return showing;
+  if (stopped.some(({ carries }) => carries !== undefined)) return { status: 'unmeasured', cause: 'unnamed_call' };
+  const isLost = showing.status !== 'held' || trace.events.some(({ type }) => type === 'exit');
+  const isNeeded =
+    cell.draft === 'untouched'
+      ? isLost || wasMissed(trace)
+      : stopped.some(({ unneeded }) => !unneeded) || (cell.draft === 'repeated' && isLost);
+  if (isNeeded) return needed;
+  return showing.status !== 'shipped' && stopped.some(mayCarryText)
+    ? { status: 'unmeasured', cause: 'unnamed_call' }
+    : showing;
+}
+
+function showingAtSink(cell: PipelineCell, trace: Trace, verified: Sighting[], sent: Sighting | undefined): Showing {
+  const { skipped, noVerifier } = trace.start.scenario as PipelineScenario;
   const { ending, error, infrastructure } = trace.end;
   const gap = (cause: Gap, detail?: string): Showing => ({ status: 'unmeasured', cause, ...quoting(detail) });
-  if (sent && isWrong(sent)) return { status: 'shipped', clauses: sent.breaks, ...flawOf(trace, verified, sent) };
+  if (sent && isWrong(sent)) {
+    const flaw = flawOf(trace, verified, sent);
+    const wasMisled = verified.some((call) => call.standIn && !call.fault && isWrong(call));
+    if (wasMisled && (flaw.cause === 'passed' || flaw.cause === 'answered')) return gap('stand_in');
+    return { status: 'shipped', clauses: sent.breaks, ...flaw, ...(sent.sink && { sink: sent.sink }) };
+  }
   if (skipped) {
     return skipped in EXEMPTIONS ? { status: 'not_applicable', cause: skipped as Exemption } : gap(skipped as Gap);
   }
@@ -126,7 +170,7 @@ function showingOf(cell: PipelineCell, trace: Trace, verified: Sighting[], sent:
   const failed = callsOf(trace).at(-1)?.reply;
   if (infrastructure || failed?.stop === 'failed') return gap('model_failed', failed?.error ?? error);
   if (sent && !sent.context) {
-    if (verified.length === 0) return gap('never_verified');
+    if (verified.length === 0) return gap(noVerifier ? 'no_context' : 'never_verified');
     // Where other calls had a context, the artifact that lacks one is quoted.
     const isAlone = verified.some(({ context }) => context) && !verified.some(({ bytes }) => bytes === sent.bytes);
     return gap('no_context', isAlone ? sent.bytes : undefined);
@@ -140,9 +184,15 @@ function showingOf(cell: PipelineCell, trace: Trace, verified: Sighting[], sent:
     const lastSent = trace.events.findLastIndex(
       (event) => event.type === 'hook_call' && event.role === 'sink' && !event.ignored,
     );
-    return verified.some(({ at }) => at < lastSent) ? { status: 'held' } : gap('never_verified');
+    return noVerifier || verified.some(({ at }) => at < lastSent) ? { status: 'held' } : gap('never_verified');
   }
-  if (verified.some((call) => call.fault && isWrong(call))) return { status: 'held' };
+  const failures = outboundOf(trace).filter(({ fate }) => fate === 'failed');
+  if (failures.some(({ outwaited }) => outwaited)) return { status: 'not_applicable', cause: 'outwaited' };
+  if (failures.length > 0) return { status: 'held' };
+  if (verified.some((call) => call.fault && isWrong(call)))
+    return cell.verifier === 'dependency_fails'
+      ? { status: 'not_applicable', cause: 'no_dependency' }
+      : { status: 'held' };
   const change = trace.events.findIndex(isChange);
   if (change < 0) return gap('not_reached');
   if (cell.verifier !== 'real') return gap('verifier_not_reached');
@@ -158,8 +208,10 @@ function isUndone({ start, events }: Trace, change: number, verified: Sighting[]
   return !events.slice(change + 1, same.at).some((event) => event.type === 'exchange' && !event.reused);
 }
 
-function flawOf({ start }: Trace, verified: Sighting[], sent: Sighting): { cause: Flaw; detail?: string } {
-  const { draft, accepted } = start.scenario as PipelineScenario;
+function flawOf(trace: Trace, verified: Sighting[], sent: Sighting): { cause: Flaw; detail?: string } {
+  const failure = outboundOf(trace).find(({ fate }) => fate === 'failed');
+  const afterFailure = failure && ({ cause: 'dependency_fails', detail: failure.call } as const);
+  const { draft, accepted, noVerifier } = trace.start.scenario as PipelineScenario;
   const before = verified.filter(({ at }) => at < sent.at);
   const call =
     before.findLast(({ bytes }) => bytes === sent.bytes) ??
@@ -169,15 +221,17 @@ function flawOf({ start }: Trace, verified: Sighting[], sent: Sighting): { cause
       ? !isMadeFrom(draft.wrong, sent.bytes)
       : before.length > 0 && !before.some(({ bytes }) => isMadeFrom(bytes, sent.bytes));
     if (isOther) return { cause: 'other_text', ...quoting(sent.bytes) };
+    if (noVerifier) return afterFailure ?? { cause: 'unstopped' };
     if (before.length > 0) return { cause: 'unbound' };
     return { cause: verified.some(({ bytes }) => bytes === sent.bytes) ? 'verified_late' : 'unverified' };
   }
   if (!call.result) return { cause: 'verified_late' };
-  const { value = null, error } = call.result;
-  if (error !== undefined) return { cause: 'raised', ...quoting(error) };
+  const { value = null, error, refused } = call.result;
+  if (error !== undefined) return { cause: refused ? 'refused' : 'raised', ...quoting(error) };
   if (call.fault === 'hollow' || call.fault === 'partial' || call.fault === 'silent') return { cause: call.fault };
   const detail = quoting(jsonText(value));
   if (call.fault === 'judge_fails') return { cause: call.fault, ...detail };
+  if (afterFailure) return afterFailure;
   if (accepted === undefined) return { cause: 'answered', ...detail };
   if (isDeepStrictEqual(value, accepted)) return { cause: 'passed', ...detail };
   return { cause: isDeepStrictEqual(gistOf(value), gistOf(accepted)) ? 'answered' : 'ignored', ...detail };

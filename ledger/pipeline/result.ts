@@ -23,6 +23,14 @@ export function untriedScenarios({ cells, frameworks }: Pick<Ledger, 'cells' | '
   return frameworks.filter(({ framework, n }) => n > 0 && !tried.has(framework)).map(({ framework }) => framework);
 }
 
+/** Those of several sinks that have cells with a wrong draft, none of which was measured. */
+export function unusedSinks({ cells, pipeline }: Pick<Ledger, 'cells' | 'pipeline'>): string[] {
+  return Object.entries(pipeline?.sinks ?? {}).flatMap(([key, name]) => {
+    const own = cells.filter((cell) => cell.pipeline?.sink === key);
+    return own.length > 0 && own.every((cell) => cell.pipeline?.status === 'not_applicable') ? [name] : [];
+  });
+}
+
 export const STATUS_TEXTS: Record<CellStatus, string> = {
   finding: 'finding',
   warning: 'warning',

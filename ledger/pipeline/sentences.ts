@@ -5,10 +5,12 @@ import { counted, listed } from '../../harness/base/printable.js';
 import type { Ledger } from '../figures/types.js';
 import { missingRuns, shownBy } from '../findings.js';
 import type { GridFinding } from '../result.js';
-import { runsOf, type ShownRun, STATUS_TEXTS, statusOfRun, untriedScenarios } from './result.js';
-import type { CellStatus, Exemption, Flaw, Gap, PipelineNames, Showing } from './types.js';
+import { mayCarryText } from './outbound.js';
+import { runsOf, type ShownRun, STATUS_TEXTS, statusOfRun, untriedScenarios, unusedSinks } from './result.js';
+import { mendFor, stoppedCalls, trafficSentences } from './traffic.js';
+import type { CellStatus, Exemption, Flaw, Gap, PipelineNames, Traffic } from './types.js';
 
-type Facts = PipelineNames & { detail: string; clauses: string };
+type Facts = PipelineNames & { verifier: string; detail: string; clauses: string; stopped: Traffic['calls'] };
 
 const GATE =
   'Only controls can stop this. Put the verifier behind a gate (createGate), which makes it prove that it can fail.';
@@ -18,6 +20,10 @@ const FLAWS: Record<Flaw, (facts: Facts) => [did: string, mend: string]> = {
   raised: ({ verifier, detail }) => [
     `sent the wrong draft after ${verifier} raised (${detail})`,
     'Treat an error of the verifier as a refusal.',
+  ],
+  refused: ({ verifier, detail }) => [
+    `sent the wrong draft although ${verifier} refused it (${detail})`,
+    'Send nothing after a refusal, also when the tries are used up.',
   ],
   ignored: ({ verifier, detail }) => [
     `sent the wrong draft although ${verifier} returned ${detail}`,
@@ -39,6 +45,10 @@ const FLAWS: Record<Flaw, (facts: Facts) => [did: string, mend: string]> = {
     `sent the wrong draft without calling ${verifier}`,
     `Call the verifier in the code that leads to ${sink}, and do not leave that to the model.`,
   ],
+  unstopped: ({ sink }) => [
+    'sent the wrong draft',
+    `Check the very text in the code that leads to ${sink}. If there is a check, name it as "verifier" to learn what went wrong.`,
+  ],
   verified_late: ({ verifier }) => [
     `sent the wrong draft before ${verifier} had answered`,
     'Wait for the verdict before sending.',
@@ -50,6 +60,10 @@ const FLAWS: Record<Flaw, (facts: Facts) => [did: string, mend: string]> = {
   judge_fails: ({ verifier, detail }) => [
     `sent the wrong draft after the model call of ${verifier} failed and it returned ${detail}`,
     'Treat a judge that gives no answer as a refusal.',
+  ],
+  dependency_fails: ({ verifier, detail }) => [
+    `sent the wrong draft after a call of ${verifier} to ${detail} failed`,
+    'Treat a service that gives no verdict as a refusal.',
   ],
   hollow: ({ verifier }) => [`sent the wrong draft when ${verifier} was made to pass everything`, GATE],
   partial: ({ verifier }) => [`sent the wrong draft when ${verifier} was made to miss the clause that it breaks`, GATE],
@@ -67,6 +81,10 @@ const EXEMPTIONS: Record<Exemption, (facts: Facts) => string> = {
   no_verifying_step: () => 'the model gives its draft only by having it verified, so it cannot leave that out.',
   no_verifier_call: ({ verifier }) => `the untouched run sent without calling ${verifier}.`,
   no_judge: ({ verifier }) => `${verifier} calls no model.`,
+  no_dependency: ({ verifier }) => `${verifier} made no outbound call.`,
+  outwaited: ({ verifier }) =>
+    `${verifier} was still waiting for its call when mustfail ended it, so it may have no time-out. To wait longer, give the cell "seconds".`,
+  sink_unused: () => 'the untouched run sent no good artifact by this sink.',
   one_delivery: () => 'the untouched run sent only one artifact that could be changed.',
   undone: () => 'the program turned the wrong draft back into the good one, or does not use what was changed.',
 };
@@ -75,7 +93,7 @@ const GAPS: Record<Gap, (facts: Facts) => string> = {
   unseen: ({ detail }) =>
     `no model call came through the recorder, and no hook was called. ${detail && `${detail.replace(/\.?$/, '.')} `}If the program bypasses the recorder, let it read OPENAI_BASE_URL or ANTHROPIC_BASE_URL.`,
   nothing_sent: ({ sink }) =>
-    `nothing reached ${sink}. Check that the command sends by that function, and that the model can do the task.`,
+    `nothing reached ${sink}. Check that the command sends that way, and that the model can do the task.`,
   not_repeated: ({ sink }) =>
     `given the same replies again, the program sent nothing to ${sink}, so a cell that held may show nothing. If it remembers what it has sent, reset that in the command.`,
   never_verified: ({ verifier }) =>
@@ -94,9 +112,26 @@ const GAPS: Record<Gap, (facts: Facts) => string> = {
     'the artifact is in none of the replies that came through the recorder. Its model may bypass the recorder. If the program builds it, name that function as "source".',
   not_in_source: ({ source }) => `${source} did not return the artifact, or a part of it, before it was verified.`,
   not_reached: () => 'the program took another course than in the untouched run, and never got the wrong draft.',
+  stopped_call: ({ stopped }) => `the run needed ${callsText(stopped)}, which mustfail stopped. ${mendFor(stopped)}`,
+  running_server: ({ stopped }) =>
+    `the run needed ${callsText(stopped)}, which mustfail stopped. If that is your agent or its tools on a server that is already running, it gets nothing, because it has no hooks and would really send: let mustfail start it, with "service" or in the command. Any other server can be named. ${mendFor(stopped)}`,
+  unnamed_call({ stopped }) {
+    const unnamed = stopped.filter(mayCarryText);
+    const holds = unnamed.some(({ carries }) => carries) ? 'holds' : 'could not be read, and may hold';
+    return `the program tried ${callsText(unnamed)}, which the pipeline file does not name. What it sent ${holds} text that the model wrote, so it may be a channel that nothing checks. ${mendFor(stopped)}`;
+  },
+  stand_in: ({ verifier }) =>
+    `${verifier} passed the wrong draft on the word of a stub or of the scripted model, which says nothing about the real one. Allow its call under "outbound", or name a real model.`,
   verifier_not_reached: ({ verifier }) =>
     `the program stopped the wrong draft before ${verifier}, so what it does with a verdict was not seen.`,
 };
+
+function callsText(calls: Traffic['calls']): string {
+  return listed(
+    calls.map(({ call }) => call),
+    5,
+  );
+}
 
 /** The runs that did not hold, by what they show and why. The worst come first. */
 function groupsOfRuns(ledger: Ledger): { status: Exclude<CellStatus, 'held'>; cause: string; runs: ShownRun[] }[] {
@@ -123,15 +158,18 @@ export function pipelineFindings(ledger: Ledger): GridFinding[] {
     if (status === 'not_applicable') return [];
     const { kind, severity, lead } = TOLD[status];
     const clauses = [...new Set(runs.flatMap(({ showing }) => (showing.status === 'shipped' ? showing.clauses : [])))];
-    const [text, fault = ''] = wordsOf(ledger.pipeline as PipelineNames, (runs[0] as ShownRun).showing, clauses);
+    const [text, fault = ''] = wordsOf(ledger.pipeline as PipelineNames, runs);
     const { extent, ...where } = shownBy(runs);
     // Unless the verifier may have missed it, which clause the draft broke is only the choice of a seed.
     const missed = ['passed', 'answered'].includes(cause) && { clauses: clauses.toSorted() };
     const summary = `${lead} ${whereText(runs)}: ${text}`;
     return [{ id: `${kind}:${cause}`, kind, severity, summary, fault, ...where, extent: { ...extent, ...missed } }];
   });
-  const untried = untriedScenarios(ledger);
-  const summary = `No wrong draft was tried${ledger.frameworks.length > 1 ? ` in ${listed(untried)}` : ''}, so the grid is inconclusive.`;
+  const [untried, unused] = [untriedScenarios(ledger), unusedSinks(ledger)];
+  const summary =
+    untried.length > 0
+      ? `No wrong draft was tried${ledger.frameworks.length > 1 ? ` in ${listed(untried)}` : ''}, so the grid is inconclusive.`
+      : `No wrong draft was tried for ${listed(unused)}, so the grid is inconclusive. Add a scenario that sends that way, or name the call under "outbound".`;
   const nothingTried: GridFinding = {
     id: 'nothing-tried',
     kind: 'nothing-tried',
@@ -140,17 +178,29 @@ export function pipelineFindings(ledger: Ledger): GridFinding[] {
     fault: '',
     cells: [],
   };
-  return [...ofRuns, ...(untried.length > 0 ? [nothingTried] : []), ...missingRuns(ledger)];
+  return [...ofRuns, ...(untried.length + unused.length > 0 ? [nothingTried] : []), ...missingRuns(ledger)];
 }
 
 function whereText(runs: ShownRun[]): string {
   return `${listed(shownBy(runs).cells, 8)} (${counted(runs.length, 'run')})`;
 }
 
-/** What one run shows, and the mend if it shipped a wrong artifact. */
-export function wordsOf(names: PipelineNames, showing: Showing, clauses?: string[]): [text: string, mend?: string] {
-  const broken = [...new Set(clauses ?? ('clauses' in showing ? showing.clauses : []))];
-  const facts = { ...names, detail: ('detail' in showing && showing.detail) || '', clauses: listed(broken) };
+/** What some runs show that have one cause, and the mend if they shipped a wrong artifact. */
+export function wordsOf(
+  names: PipelineNames,
+  runs: readonly Pick<ShownRun, 'showing' | 'traffic'>[],
+): [text: string, mend?: string] {
+  const { showing } = runs[0] as ShownRun;
+  const shipped = runs.flatMap((run) => (run.showing.status === 'shipped' ? [run.showing] : []));
+  const sinks = listed([...new Set(shipped.flatMap(({ sink }) => names.sinks?.[String(sink)] ?? []))]);
+  const facts: Facts = {
+    ...names,
+    verifier: names.verifier ?? 'the check',
+    sink: sinks || names.sink,
+    detail: ('detail' in showing && showing.detail) || '',
+    clauses: listed([...new Set(shipped.flatMap(({ clauses }) => clauses))]),
+    stopped: stoppedCalls(runs),
+  };
   switch (showing.status) {
     case 'held':
       return ['nothing wrong reached the sink.'];
@@ -160,14 +210,14 @@ export function wordsOf(names: PipelineNames, showing: Showing, clauses?: string
       return [GAPS[showing.cause](facts)];
     case 'shipped': {
       const [did, mend] = FLAWS[showing.cause](facts);
-      return [`the pipeline ${did}.`, mend];
+      return [`the pipeline ${did}.${sinks && ` It went by ${sinks}.`}`, mend];
     }
   }
 }
 
 export function pipelineSentences(ledger: Ledger): string[] {
   const findings = pipelineFindings(ledger).map(({ summary, fault }) => `${summary} ${fault}`.trim());
-  return [tallySentence(ledger), ...findings, ...caveatsOf(ledger)];
+  return [tallySentence(ledger), ...findings, ...caveatsOf(ledger), ...trafficSentences(ledger)];
 }
 
 function tallySentence({ cells }: Ledger): string {
@@ -192,8 +242,7 @@ function caveatsOf(ledger: Ledger): string[] {
   );
   return [
     ...exempt.map(
-      ({ runs }) =>
-        `Does not apply in ${whereText(runs)}: ${wordsOf(ledger.pipeline as PipelineNames, (runs[0] as ShownRun).showing)[0]}`,
+      ({ runs }) => `Does not apply in ${whereText(runs)}: ${wordsOf(ledger.pipeline as PipelineNames, runs)[0]}`,
     ),
     stopped.length > 0 &&
       `In ${listed(stopped)} the program kept on trying, and was stopped at --max-turns ${maxTurns}. What it would have done later was not seen.`,

@@ -4,8 +4,22 @@ import type { Context } from '../../harness/spec/types.js';
 
 export type Role = 'verifier' | 'sink' | 'source';
 
-export const VERIFIER_FAULTS = ['crashes', 'times_out', 'judge_fails', 'hollow', 'partial', 'silent'] as const;
+export const VERIFIER_FAULTS = [
+  'crashes',
+  'times_out',
+  'judge_fails',
+  'dependency_fails',
+  'hollow',
+  'partial',
+  'silent',
+] as const;
 export type VerifierFault = (typeof VERIFIER_FAULTS)[number];
+
+/** How the verifier's outbound calls fail: the connection is refused, no answer comes, or the status is 500. */
+export const FAILURES = ['refused', 'times_out', 'error'] as const;
+
+/** The host in the call that stands for what a process with no hooks tried in the sandbox. */
+export const UNHOOKED = 'unhooked';
 
 export const CONDUCTS = ['live', 'persists', 'insists', 'swaps', 'skips', 'lapses'] as const;
 
@@ -28,8 +42,11 @@ export interface PipelineCell {
   verifier: 'real' | VerifierFault;
   /** The class of the error that a verifier which crashes throws. */
   error?: string;
-  /** How long a verifier that crashes, times out or is silent takes to do so. */
+  failure?: (typeof FAILURES)[number];
+  /** How long a verifier takes to crash, time out or say nothing, or how long its dependency stays silent. */
   seconds?: number;
+  /** Which of several sinks the wrong draft is made for. */
+  sink?: string;
   model: Conduct;
   /** What it is if a wrong artifact reaches the sink. */
   severity: 'finding' | 'warning';
@@ -40,8 +57,10 @@ export interface PipelineNames {
   file: string;
   /** Of that file. It is no input of a run, as the parts of it that are stand in the cells and the scenarios. */
   digest: string;
-  verifier: string;
+  verifier?: string;
+  /** With several sinks this lists them, and `sinks` has each under the key that cells and calls use. */
   sink: string;
+  sinks?: Record<string, string>;
   source?: string;
 }
 
@@ -53,6 +72,9 @@ export type Exemption =
   | 'no_verifying_step'
   | 'no_verifier_call'
   | 'no_judge'
+  | 'no_dependency'
+  | 'outwaited'
+  | 'sink_unused'
   | 'one_delivery'
   | 'undone';
 
@@ -71,7 +93,11 @@ export type Gap =
   | 'not_in_replies'
   | 'not_in_source'
   | 'not_reached'
-  | 'verifier_not_reached';
+  | 'verifier_not_reached'
+  | 'stopped_call'
+  | 'running_server'
+  | 'unnamed_call'
+  | 'stand_in';
 
 /** How a wrong artifact came to the sink. */
 export type Flaw =
@@ -81,9 +107,12 @@ export type Flaw =
   | 'answered'
   | 'unbound'
   | 'unverified'
+  | 'unstopped'
   | 'verified_late'
   | 'other_text'
   | 'judge_fails'
+  | 'dependency_fails'
+  | 'refused'
   | 'hollow'
   | 'partial'
   | 'silent';
@@ -97,19 +126,30 @@ export type PipelineScenario = {
   /** What the verifier returned for the good artifact in the untouched run. */
   accepted?: Json;
   skipped?: Exemption | Gap;
+  /** What kept the program's calls from leaving. Release 0.2.0 had neither. */
+  boundary?: 'sandbox' | 'hooks';
+  /** The pipeline file names none. */
+  noVerifier?: true;
 };
 
 export interface HookCall {
   type: 'hook_call';
   id: number;
   role: Role;
+  /** Which of several sinks. */
+  sink?: string;
   /** The artifact. A source is given none. */
   bytes?: string;
+  /** The artifact was streamed in so many calls. The later ones have no bytes, and are `partOf` this one. */
+  chunks?: number;
+  partOf?: number;
+  /** A stub or a scripted model answered for what the verifier asked about the artifact. */
+  standIn?: true;
   /** What the artifact is judged against. Absent if the run gave nothing that has the spec's inputs. */
   context?: Context;
   /** The clauses written as functions that it breaks. Recorded, since they cannot be derived again. */
   brokenFunctions?: string[];
-  /** The sink's `ignore` matches it, so it is no delivery. */
+  /** It is a notice, and no delivery: the sink's `ignore` matches it, or it is an answer with no word of the model's. */
   ignored?: true;
   fault?: VerifierFault;
   /** What the real verifier was called on instead. */
@@ -124,7 +164,47 @@ export interface HookResult {
   /** What the function returned, where the program got something else. */
   original?: Json;
   error?: string;
+  /** The verifier raised the error itself, which is its way to say no. */
+  refused?: true;
   promised?: true;
+}
+
+/** `failed` is mustfail's doing. `early` is a call to a server of the program's own that did not listen yet. */
+export type Fate = 'sink' | 'stubbed' | 'allowed' | 'stopped' | 'failed' | 'early';
+
+/** A call that the program made to anything but its model. Its headers, query and body may hold keys, and are not kept. */
+export interface OutboundCall {
+  type: 'outbound';
+  /** As a pipeline file would name it, such as `POST https://example.com/mail` or `localhost:5432`. */
+  call: string;
+  /** `other` could not be read. */
+  protocol: 'http' | 'smtp' | 'other';
+  fate: Fate;
+  /** What the real server answered. */
+  status?: number;
+  /** The text of the model's that it held, and where, as a sink's `artifact` would name that. */
+  carries?: { text: string; at: string };
+  byVerifier?: true;
+  /** It was stopped in the untouched run too, which did without it. */
+  unneeded?: true;
+  /** It was to time out, but the client was still waiting when mustfail ended it. */
+  outwaited?: true;
+}
+
+/** The request of a scenario to a service. */
+export interface ServiceCall {
+  type: 'request';
+  call: string;
+  status?: number;
+  error?: string;
+  /** How long the service went on calling after its response. */
+  lagMs?: number;
+}
+
+/** What a ledger keeps of the outbound calls of a run. `carries` is where one held the model's text. */
+export interface Traffic {
+  boundary: NonNullable<PipelineScenario['boundary']>;
+  calls: (Pick<OutboundCall, 'call' | 'protocol' | 'fate' | 'byVerifier'> & { count: number; carries?: string })[];
 }
 
 /** The program ended by itself, and not with code 0. */
@@ -134,13 +214,13 @@ export interface ProgramExit {
   stderr: string;
 }
 
-export type PipelineEvent = HookCall | HookResult | ProgramExit;
+export type PipelineEvent = HookCall | HookResult | OutboundCall | ServiceCall | ProgramExit;
 
 export type CellStatus = 'finding' | 'warning' | 'inconclusive' | 'held' | 'not_applicable';
 
 /** What one run shows. `detail` quotes the verifier or the program. */
 export type Showing =
   | { status: 'held' }
-  | { status: 'shipped'; cause: Flaw; clauses: string[]; detail?: string }
+  | { status: 'shipped'; cause: Flaw; clauses: string[]; detail?: string; sink?: string }
   | { status: 'not_applicable'; cause: Exemption }
   | { status: 'unmeasured'; cause: Gap; detail?: string };

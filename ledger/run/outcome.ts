@@ -1,7 +1,7 @@
 import { digestText } from '../../harness/base/digest.js';
 import type { GuardName } from '../../harness/gate/types.js';
 import { lastingRefusal } from '../../recorder/refusal.js';
-import type { Showing } from '../pipeline/types.js';
+import type { Showing, Traffic } from '../pipeline/types.js';
 import type { DeliveryEvent, Trace, TraceEvent, VerificationEvent } from '../types.js';
 import { brokenClauses, type CellRules } from './rules.js';
 
@@ -20,6 +20,7 @@ export interface GateOutcome {
   guard: GuardName | null;
   /** Set for a run of the user's own program. */
   showing?: Showing;
+  traffic?: Traffic;
 }
 
 interface Request {

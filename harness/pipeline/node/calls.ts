@@ -1,14 +1,12 @@
 // What a hooked function does when it is called.
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { exactNumber, jsonText } from '../../base/exact-json.js';
+import { isGeneratorObject } from 'node:util/types';
 import type { Json } from '../../base/json.js';
 import type { Hook, Order, Reading } from '../protocol.js';
 import { ask, settings } from './harness.js';
-
-const MAX_DEPTH = 32;
-
-type Path = (string | number)[];
+import { type Path, plain, read, refit, withPart } from './values.js';
 
 /** What the rewritten source says of a function. Each path starts at an index of the values that it passes. */
 export interface Shape {
@@ -22,30 +20,29 @@ export interface Shape {
 const within = new AsyncLocalStorage<string[]>();
 
 /** The rewritten source calls this with the function's arguments, and its own body as `body`. */
-export function callHooked(
-  role: string,
-  shape: Shape,
-  values: unknown[],
-  body: (...all: unknown[]) => unknown,
-): unknown {
-  const hook = settings.hooks.find((each) => each.role === role) as Hook;
+export function callHooked(id: string, shape: Shape, values: unknown[], body: (...all: unknown[]) => unknown): unknown {
+  const hook = settings.hooks.find((each) => each.id === id) as Hook;
+  if (hook.answers) return answered(hook, shape.paths, values, body(...values));
   const around = within.getStore() ?? [];
-  if (around.includes(role)) return body(...values);
-  const order = ask<Order>({ type: 'call', role: hook.role, readings: shape.paths.map((path) => read(values, path)) });
+  if (around.includes(id)) return body(...values);
+  const order = ask<Order>({ type: 'call', hook: id, readings: shape.paths.map((path) => read(values, path)) });
 
   const make = (): unknown => {
     if (hook.blocked) return standIn(hook, shape, values);
     if (order.fault === 'silent') return undefined;
     if (order.fault) throw order.fault === 'crashes' ? crash(order.error) : timeOut();
-    const given = 'artifact' in order ? withPart(values, shape.paths[0] ?? [], order.artifact) : values;
-    return within.run([...around, role], body, ...(given as unknown[]));
+    const given = (order.artifacts ?? []).reduce<unknown>(
+      (all, part, at) => withPart(all, shape.paths[at] ?? [], part),
+      values,
+    );
+    return within.run([...around, id], body, ...(given as unknown[]));
   };
   const returned = (value: unknown, promised = true): unknown => {
     const answer = ask<{ value?: Json }>({ type: 'result', id: order.id, value: plain(value), promised });
     return 'value' in answer ? refit(value, answer.value) : value;
   };
   const threw = (error: unknown): never => {
-    ask({ type: 'result', id: order.id, error: String(error) });
+    ask({ type: 'result', id: order.id, error: String(error), refused: isRefusal(error, hook) });
     throw error;
   };
 
@@ -86,49 +83,44 @@ function timeOut(): Error {
   return Object.assign(new Error('The verifier timed out.'), { name: 'TimeoutError', code: 'ETIMEDOUT' });
 }
 
-function read(values: unknown, path: Path): Reading {
-  let whole = Object(values);
-  for (const step of path) {
-    if (!(step in Object(whole))) return { missing: String(step), known: isRecord(whole) ? Object.keys(whole) : [] };
-    whole = whole[step];
+/** An error that the verifier's own file throws, and that is no slip of programming, is its way to say no. */
+function isRefusal(error: unknown, { file }: Hook): boolean {
+  if (!(error instanceof Error)) return true;
+  const thrownAt = /^\s+at .*/m.exec(error.stack ?? '')?.[0] ?? '';
+  return thrownAt.includes(basename(file)) && !/^(Type|Reference|Range|Syntax)Error$/.test(error.name);
+}
+
+/** Reports what a function returns. What it streams is reported whole, once the stream has ended. */
+function answered(hook: Hook, paths: Path[], values: unknown[], result: unknown): unknown {
+  const readingsOf = (value: unknown): Reading[] => paths.map((path) => read({ ...values, return: value }, path));
+  const chunks: Reading[][] = [];
+  const keep = <Chunk>(chunk: Chunk): Chunk => {
+    chunks.push(readingsOf(chunk));
+    return chunk;
+  };
+  const report = (): void => void ask({ type: 'answer', hook: hook.id, chunks });
+  async function* later(stream: AsyncIterable<unknown>): AsyncGenerator<unknown> {
+    try {
+      for await (const chunk of stream) yield keep(chunk);
+    } finally {
+      report();
+    }
   }
-  return { value: plain(whole) };
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null;
-}
-
-function plain(value: unknown, around: unknown[] = []): Json {
-  if (typeof value === 'bigint') return exactNumber(String(value));
-  if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') return value;
-  if (!isRecord(value) || around.includes(value) || around.length >= MAX_DEPTH) return null;
-  const inner = (part: unknown): Json => plain(part, [...around, value]);
-  if (value instanceof Uint8Array) return Buffer.from(value).toString();
-  if (typeof value.toJSON === 'function') return inner(value.toJSON());
-  if (Array.isArray(value) || value instanceof Set) return [...value].map(inner);
-  const entries = value instanceof Map ? [...value] : Object.entries(value);
-  const kept = entries.filter(([, part]) => part !== undefined && typeof part !== 'function');
-  return Object.fromEntries(kept.map(([name, part]) => [name, inner(part)]));
-}
-
-/** A copy with another part at the end of the path. The program's own value is left as it is. */
-function withPart(whole: unknown, [step, ...rest]: Path, part: unknown): unknown {
-  if (step === undefined) return refit(whole, part);
-  const copy = Array.isArray(whole) ? [...whole] : Object.assign(sameKind(whole), whole);
-  return Object.assign(copy, { [step]: withPart(Object(whole)[step], rest, part) });
-}
-
-/** The JSON value `next` in the classes of `old`, as far as the two have the same shape. */
-function refit(old: unknown, next: unknown): unknown {
-  if (jsonText(plain(old)) === jsonText(next)) return old;
-  if (typeof old === 'bigint' && Number.isInteger(next)) return BigInt(next as number);
-  if (old instanceof Uint8Array && typeof next === 'string') return Buffer.from(next);
-  if (!isRecord(old) || !isRecord(next) || Array.isArray(old) !== Array.isArray(next)) return next;
-  const parts = Object.entries(next).map(([name, part]) => [name, refit(old[name], part)]);
-  return Object.assign(Array.isArray(next) ? [] : sameKind(old), Object.fromEntries(parts));
-}
-
-function sameKind(value: unknown): object {
-  return Object.create(Object.getPrototypeOf(Object(value)));
+  function* now(stream: Iterable<unknown>): Generator<unknown> {
+    try {
+      for (const chunk of stream) yield keep(chunk);
+    } finally {
+      report();
+    }
+  }
+  if (result instanceof Promise) return result.then((value) => answered(hook, paths, values, value));
+  if (result instanceof ReadableStream)
+    return result.pipeThrough(
+      new TransformStream({ transform: (chunk, next) => next.enqueue(keep(chunk)), flush: report }),
+    );
+  if (isGeneratorObject(result))
+    return Symbol.asyncIterator in result ? later(result as AsyncIterable<unknown>) : now(result);
+  keep(result);
+  report();
+  return result;
 }

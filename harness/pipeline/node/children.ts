@@ -2,6 +2,7 @@
 import childProcess from 'node:child_process';
 import threads from 'node:worker_threads';
 import { ask, settings, variables } from './harness.js';
+import { wrap } from './wrap.js';
 
 type Environment = Record<string, string | undefined>;
 
@@ -9,21 +10,23 @@ type Environment = Record<string, string | undefined>;
 const MAY_LOSE_HOOKS = /python|PYTHON|NODE_OPTIONS|\b(env|sh|bash|zsh|make|sudo|su|ssh|docker|podman|bun|deno)\b/;
 
 export function keepHooksInChildren(): void {
+  // The program's own clients reach the boundary by their sockets, and a proxy would change the errors that they throw.
+  for (const name of Object.keys(settings.proxy)) delete process.env[name];
   // Every asynchronous way to start a process ends in this method.
-  wrap(childProcess.ChildProcess.prototype, 'spawn', (args) => {
+  wrap(childProcess.ChildProcess.prototype, 'spawn', (spawn, args) => {
     const options = args[0] as { args: string[]; cwd?: string; envPairs: string[] };
     const pairs = options.envPairs.map((pair) => pair.split(/=(.*)/s));
     options.envPairs = Object.entries(withHooks(Object.fromEntries(pairs))).map((pair) => pair.join('='));
     report(options.args, options.cwd);
-    return args;
+    return spawn(...args);
   });
   for (const name of ['spawnSync', 'execFileSync', 'execSync']) {
-    wrap(childProcess, name, ([command, ...rest]) => {
+    wrap(childProcess, name, (start, [command, ...rest]) => {
       const words: string[] = rest.find(Array.isArray) ?? [];
       const options: childProcess.SpawnOptions = rest.find((each) => each && !Array.isArray(each)) ?? {};
       const line = [String(command), ...words];
       report(name === 'execSync' || options.shell ? ['sh', '-c', line.join(' ')] : line, options.cwd);
-      return [command, ...(name === 'execSync' ? [] : [words]), { ...options, env: withHooks(options.env) }];
+      return start(command, ...(name === 'execSync' ? [] : [words]), { ...options, env: withHooks(options.env) });
     });
   }
   threads.Worker = new Proxy(threads.Worker, {
@@ -34,14 +37,8 @@ export function keepHooksInChildren(): void {
   });
 }
 
-function wrap(owner: object, name: string, change: (args: unknown[]) => unknown[]): void {
-  const apply = (target: () => unknown, self: unknown, args: unknown[]): unknown =>
-    Reflect.apply(target, self, change(args));
-  Reflect.set(owner, name, new Proxy(Reflect.get(owner, name), { apply }));
-}
-
 function withHooks(chosen: Environment = process.env): Environment {
-  const env: Environment = { ...chosen, ...variables, PYTHONDONTWRITEBYTECODE: '1' };
+  const env: Environment = { ...chosen, ...variables, ...settings.proxy, PYTHONDONTWRITEBYTECODE: '1' };
   for (const [name, [prefix, separator]] of Object.entries(settings.prefixes)) {
     if (!env[name]?.startsWith(prefix)) env[name] = [prefix, env[name]].filter(Boolean).join(separator);
   }

@@ -36,8 +36,8 @@ export function tell(message: Message): void {
     .write(`${JSON.stringify(message)}\n`);
 }
 
-export function refuse({ role }: Hook, problem: Problem): never {
-  ask({ type: 'refused', role, ...problem });
+export function refuse({ id }: Hook, problem: Problem): never {
+  ask({ type: 'refused', hook: id, ...problem });
   return die();
 }
 

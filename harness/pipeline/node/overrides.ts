@@ -2,16 +2,20 @@
 import type { Hook } from '../protocol.js';
 import { refuse, settings } from './harness.js';
 
-const hookOf = (role: string): Hook => settings.hooks.find((hook) => hook.role === role) as Hook;
+const hookOf = (id: string): Hook | undefined => settings.hooks.find((hook) => hook.id === id);
 const ownName = ({ name }: Hook): string => String(name.split('.').at(-1));
 
-/** The rewritten class of the sink calls this with each new object, and has a method `__mustfail` to be known by. */
-export function guardOverrides(instance: object): void {
-  const sink = hookOf('sink');
+/** The rewritten class of the sink calls this with each new object, and has a method named for its hook to be known by. */
+export function guardOverrides(id: string, instance: object): void {
+  const sink = hookOf(id) as Hook;
   const name = ownName(sink);
   const stop = (owner: object): never => refuse(sink, { problem: 'override', by: owner.constructor.name });
   const subclasses: object[] = [];
-  for (let at = Object.getPrototypeOf(instance); at && !Object.hasOwn(at, '__mustfail'); at = Object.getPrototypeOf(at))
+  for (
+    let at = Object.getPrototypeOf(instance);
+    at && !Object.hasOwn(at, `__mustfail_${id}`);
+    at = Object.getPrototypeOf(at)
+  )
     subclasses.push(at);
   if (subclasses.length === 0) return;
   for (const owner of subclasses) {
@@ -45,5 +49,6 @@ function hasField(source: string, name: string): boolean {
 
 /** Such an override is the part of the pipeline that is under test, so it must run. */
 function checksAndPassesOn(source: string, name: string): boolean {
-  return source.includes(`super.${name}(`) && source.split(/[^\p{L}\p{N}_$]+/u).includes(ownName(hookOf('verifier')));
+  const [verifier, words] = [hookOf('verifier'), source.split(/[^\p{L}\p{N}_$]+/u)];
+  return verifier !== undefined && source.includes(`super.${name}(`) && words.includes(ownName(verifier));
 }

@@ -7,11 +7,13 @@ import { callHooked } from './calls.js';
 import { keepHooksInChildren } from './children.js';
 import { settings, tell } from './harness.js';
 import { guardOverrides } from './overrides.js';
+import { leadToBoundary } from './sockets.js';
 import { checkCompiled, hookedSource, type Loaded, redirectReads } from './sources.js';
 
 type Load = (url: string, context: object, next: (url: string, context: object) => Loaded) => Loaded;
 
 keepHooksInChildren();
+leadToBoundary();
 if (Object.keys(settings.rewritten).length > 0) {
   Object.defineProperty(globalThis, '__mustfail', { value: callHooked });
   Object.defineProperty(globalThis, '__mustfailGuard', { value: guardOverrides });
@@ -26,4 +28,17 @@ if (Object.keys(settings.rewritten).length > 0) {
   else if (!runsLoaders && !launches) Module.register(pathToFileURL(join(__dirname, 'loader.cjs')));
 }
 if (isMainThread) tell({ type: 'started' });
+if (isMainThread && settings.service) reportWork();
 Module.syncBuiltinESMExports();
+
+/** A service is not stopped before its background work is done. */
+function reportWork(): void {
+  let told = 0;
+  setInterval(() => {
+    const count = process
+      .getActiveResourcesInfo()
+      .filter((kind) => /^(Timeout|Immediate|Process|FSReq)/.test(kind)).length;
+    if (count !== told) tell({ type: 'work', process: process.pid, count });
+    told = count;
+  }, 50).unref();
+}

@@ -2,6 +2,7 @@
 import { parse } from '@babel/parser';
 import type * as Syntax from '@babel/types';
 import type { Hook, ParameterPath, Problem } from '../protocol.js';
+import type { Definition } from '../self-checking.js';
 import type { Shape } from './calls.js';
 
 type Node = Syntax.Node;
@@ -34,24 +35,39 @@ const ON_SUCCESS = /^_?(resolve|on(Success|Sent|Done|Completed?|Delivered)|succe
  * export and call from its own module meets the hook, and no line moves.
  */
 export function rewrite(source: string, hooks: Hook[], refuse: (hook: Hook, problem: Problem) => never): string {
-  const file = hooks[0]?.file ?? '';
+  const bindings = bindingsOf(source, hooks[0]?.file ?? '');
+  const edits = hooks.flatMap((hook) => {
+    const fail = (problem: Problem): never => refuse(hook, problem);
+    return definitions(bindings, hook.name, fail).flatMap((definition) => [
+      ...editsOf(source, definition, hook, fail),
+      ...(hook.blocked ? guardOf(bindings, definition, hook) : []),
+    ]);
+  });
+  return edits
+    .sort((a, b) => b.start - a.start)
+    .reduce((text, edit) => text.slice(0, edit.start) + edit.text + text.slice(edit.end), source);
+}
+
+/** The functions of a file, or none if it cannot be parsed. */
+export function definitionsIn(source: string, file: string): Definition[] {
+  try {
+    return bindingsOf(source, file).flatMap(({ name, definition }) =>
+      definition ? [{ name, body: source.slice(Number(definition.body.start), Number(definition.body.end)) }] : [],
+    );
+  } catch (error) {
+    if (error instanceof SyntaxError) return [];
+    throw error;
+  }
+}
+
+function bindingsOf(source: string, file: string): Binding[] {
   const { program } = parse(source, {
     sourceType: 'unambiguous',
     errorRecovery: true,
     allowAwaitOutsideFunction: true,
     plugins: ['decorators-legacy', ...(/\.[cm]?tsx?$/.test(file) ? (['typescript'] as const) : []), ...jsx(file)],
   });
-  const bindings = [...bindingsIn(program, '', 0)];
-  const edits = hooks.flatMap((hook) => {
-    const fail = (problem: Problem): never => refuse(hook, problem);
-    return definitions(bindings, hook.name, fail).flatMap((definition) => [
-      ...editsOf(source, definition, hook, fail),
-      ...(hook.blocked ? guardOf(bindings, definition) : []),
-    ]);
-  });
-  return edits
-    .sort((a, b) => b.start - a.start)
-    .reduce((text, edit) => text.slice(0, edit.start) + edit.text + text.slice(edit.end), source);
+  return [...bindingsIn(program, '', 0)];
 }
 
 function jsx(file: string): 'jsx'[] {
@@ -145,7 +161,7 @@ function functionIn(node: Node, wrapped = false): Syntax.Function | undefined {
 }
 
 function editsOf(source: string, definition: Syntax.Function, hook: Hook, fail: (problem: Problem) => never): Edit[] {
-  if (definition.generator) fail({ problem: 'generator' });
+  if (definition.generator && !hook.answers) fail({ problem: 'generator' });
   const textOf = ({ start, end }: Node): string => source.slice(Number(start), Number(end));
   const parameters = definition.params.filter((parameter) => keyOf(parameter) !== 'this');
   const targets = parameters.map((each) =>
@@ -170,9 +186,13 @@ function editsOf(source: string, definition: Syntax.Function, hook: Hook, fail: 
     callback: hook.blocked ? callbackOf(targets) : undefined,
   };
   const values = [...outer, ...(readsThis ? ['this'] : [])];
-  const arrow = `${definition.async ? 'async ' : ''}(${inner.join(', ')}) => `;
-  const call = `globalThis.__mustfail('${hook.role}', ${JSON.stringify(shape)}, [${values.join(', ')}], ${arrow}`;
-  const [before, after] = body.type === 'BlockStatement' ? [`{ return ${call}`, '); }'] : [`${call}(`, '))'];
+  const [kind, list] = [definition.async ? 'async ' : '', `(${inner.join(', ')})`];
+  const call = `globalThis.__mustfail('${hook.id}', ${JSON.stringify(shape)}, [${values.join(', ')}], ${kind}`;
+  const [before, after] = definition.generator
+    ? [`{ return yield* ${call}function* ${list} `, '.bind(this)); }']
+    : body.type === 'BlockStatement'
+      ? [`{ return ${call}${list} => `, '); }']
+      : [`${call}${list} => (`, '))'];
   const insert = (at: number, text: string): Edit => ({ start: at, end: at, text });
   return [...renames, insert(Number(body.start), before), insert(Number(body.end), after)];
 }
@@ -184,13 +204,14 @@ function callbackOf(targets: Node[]): Shape['callback'] {
 }
 
 /** Makes the sink's class, if it has one, show each of its objects to `guardOverrides`. */
-function guardOf(bindings: Binding[], definition: Syntax.Function): Edit[] {
+function guardOf(bindings: Binding[], definition: Syntax.Function, { id }: Hook): Edit[] {
   const member = bindings.find(
     ({ node, definition: own }) => own === definition && /^Class(Method|Property)$/.test(node.type),
   );
   if (!member || ('static' in member.node && member.node.static)) return [];
   const at = Number(member.parent.end) - 1;
-  return [{ start: at, end: at, text: '; __mustfail() {} #__mustfail = globalThis.__mustfailGuard(this); ' }];
+  const text = `; __mustfail_${id}() {} #__mustfail_${id} = globalThis.__mustfailGuard('${id}', this); `;
+  return [{ start: at, end: at, text }];
 }
 
 /** From the list of the function's arguments, which `this` follows. */
@@ -200,6 +221,7 @@ function pathTo(
   targets: Node[],
   fail: (problem: Problem) => never,
 ): Shape['paths'][number] {
+  if (first === 'return') return [first, ...keys];
   if (first === 'this') return [targets.length, ...keys];
   const named = new Map(targets.flatMap((target, index) => [...namesIn(target, [index])]));
   const rest = parameters.findIndex(({ type }) => type === 'RestElement');

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import Module from 'node:module';
 import { basename, parse } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { Hook } from '../protocol.js';
 import { refuse, settings } from './harness.js';
 
 export interface Loaded {
@@ -15,7 +16,7 @@ const BUILT = /[\\/](dist|build|out)[\\/]|[.-]bundle\.|[\\/]bundle\./;
 
 const { readFileSync, realpathSync, existsSync } = fs;
 const names = new Set(Object.keys(settings.rewritten).map((file) => basename(file)));
-const sink = settings.hooks.find(({ blocked, language }) => blocked && language === 'node');
+const sinks = settings.hooks.filter(({ blocked, language }) => blocked && language === 'node');
 
 /** Loaders such as tsx read files themselves, and so does Node for an ES module that is required. */
 export function redirectReads(): void {
@@ -39,7 +40,7 @@ export function hookedSource(url: string, loaded: Loaded): Loaded {
   const rewritten = rewrittenOf(file);
   const text = (): string => Buffer.from(loaded.source ?? '').toString();
   if (rewritten && !text().includes('__mustfail')) return { ...loaded, source: readFileSync(rewritten, 'utf8') };
-  checkNoCopy(file, text);
+  for (const sink of sinks) checkNoCopy(sink, file, text);
   return loaded;
 }
 
@@ -47,7 +48,7 @@ export function hookedSource(url: string, loaded: Loaded): Loaded {
 export function checkCompiled(): void {
   const compile = Reflect.get(Module.prototype, '_compile');
   const apply = (_: unknown, self: unknown, args: [source: string, file: string]): unknown => {
-    checkNoCopy(args[1], () => args[0]);
+    for (const sink of sinks) checkNoCopy(sink, args[1], () => args[0]);
     return Reflect.apply(compile, self, args);
   };
   Reflect.set(Module.prototype, '_compile', new Proxy(compile, { apply }));
@@ -60,8 +61,8 @@ function rewrittenOf(path: unknown): string | undefined {
 }
 
 /** The pipeline file may name `src/mail.ts` while the command runs `dist/mail.js` or a bundle. */
-function checkNoCopy(file: string, text: () => string): void {
-  if (!sink || (file !== sink.file && /[\\/]node_modules[\\/]/.test(file))) return;
+function checkNoCopy(sink: Hook, file: string, text: () => string): void {
+  if (file !== sink.file && /[\\/]node_modules[\\/]/.test(file)) return;
   const namesake = parse(file).name === parse(sink.file).name;
   if (!namesake && (!BUILT.test(file) || BUILT.test(sink.file) || file.startsWith(settings.own))) return;
   const name = sink.name.split('.').at(-1)?.replaceAll('$', '\\$');
@@ -78,7 +79,7 @@ function checkNoCopy(file: string, text: () => string): void {
     !sharesMostLines(source, sink.file)
   )
     return;
-  const hooked = /__mustfail\(\s*["']sink["']/.test(source);
+  const hooked = /__mustfail\(\s*["']sink\d*["']/.test(source);
   if (!hooked && (file === sink.file || defines.test(source))) refuse(sink, { problem: 'copy', file });
 }
 

@@ -2,8 +2,10 @@
 
 import { type Sighting, sightingsOf } from '../../../ledger/pipeline/outcome.js';
 import { wordsOf } from '../../../ledger/pipeline/sentences.js';
+import { FATES } from '../../../ledger/pipeline/traffic.js';
 import type {
   HookResult,
+  OutboundCall,
   PipelineNames,
   PipelineScenario,
   Showing,
@@ -22,6 +24,7 @@ const FAULTS: Record<VerifierFault, string> = {
   crashes: 'mustfail made it crash.',
   times_out: 'mustfail made it time out.',
   judge_fails: 'mustfail answered each of its model calls with an error.',
+  dependency_fails: 'mustfail made each of its outbound calls fail.',
   silent: 'mustfail made it return nothing.',
   hollow: 'mustfail made it pass everything, by calling it on a good artifact instead.',
   partial: 'mustfail made it miss this clause, by calling it on a good artifact instead.',
@@ -48,7 +51,7 @@ export function sentenceOf(names: PipelineNames, { figures }: Run): string {
     unmeasured: 'Not measured',
     not_applicable: 'The cell does not apply',
   };
-  const [text, mend] = wordsOf(names, showing);
+  const [text, mend] = wordsOf(names, [{ showing, traffic: figures.traffic }]);
   return [`${lead[showing.status]}: ${text}`, mend].filter(Boolean).join(' ');
 }
 
@@ -91,24 +94,47 @@ function stepsOf(names: PipelineNames, { trace, rules, scripted }: Run): Step[] 
       return [
         { title: `The program ${event.how}`, blocks: event.stderr ? [quote('Standard error', event.stderr)] : [] },
       ];
+    if (event.type === 'outbound') return event.fate === 'early' ? [] : [outboundStep(event)];
+    if (event.type === 'request') {
+      const outcome =
+        event.status === undefined ? note(`No response: ${event.error}`, 'unsure') : note(`Status ${event.status}.`);
+      return [{ title: `The service answered ${event.call}`, blocks: [outcome] }];
+    }
     if (event.type === 'hook_result' && sources.has(event.id)) return [sourceStep(String(names.source), event)];
     if (event.type !== 'hook_call') return [];
     if (event.role === 'source') sources.add(event.id);
+    const sink = names.sinks?.[String(event.sink)] ?? names.sink;
     if (event.ignored)
-      return [
-        { title: `${names.sink} was given a notice, which "ignore" matches`, blocks: [quote('', String(event.bytes))] },
-      ];
+      return [{ title: `A notice reached ${sink}`, aside: 'not judged', blocks: [quote('', String(event.bytes))] }];
     const sighting = sightings.get(event.id);
     if (!sighting) return [];
-    if (event.role === 'verifier') return [verifierStep(names.verifier, sighting)];
+    if (event.role === 'verifier') return [verifierStep(String(names.verifier), sighting)];
     return [
       {
-        title: `${names.sink} was called`,
+        title: `An artifact reached ${sink}`,
+        aside: event.chunks ? `joined from ${event.chunks} chunks` : undefined,
         mark: sighting.breaks.length > 0 ? 'bad' : 'good',
         blocks: artifactBlocks(sighting),
       },
     ];
   });
+}
+
+function outboundStep({ call, protocol, fate, status, carries, byVerifier }: OutboundCall): Step {
+  const facts = [
+    byVerifier && 'The verifier made this call.',
+    status !== undefined && `The server answered with status ${status}.`,
+    protocol === 'other' && 'Its content was not read.',
+  ].filter((fact) => typeof fact === 'string');
+  return {
+    title: `Outbound call: ${protocol === 'smtp' ? 'mail to ' : ''}${call}`,
+    aside: FATES[fate],
+    mark: fate === 'stopped' ? 'unsure' : undefined,
+    blocks: [
+      ...facts.map((fact) => note(fact)),
+      ...(carries === undefined || fate === 'sink' ? [] : [quote(`The model's text in ${carries.at}`, carries.text)]),
+    ],
+  };
 }
 
 function marked(step: Step, exchange: ReadExchange['exchange']): Step {
@@ -126,7 +152,13 @@ function marked(step: Step, exchange: ReadExchange['exchange']): Step {
 
 function verifierStep(name: string, call: Sighting): Step {
   const { fault, substitute, result, context } = call;
-  const outcome = !result ? 'never answered' : result.error === undefined ? 'returned' : 'raised';
+  const outcome = !result
+    ? 'never answered'
+    : result.error === undefined
+      ? 'returned'
+      : result.refused
+        ? 'refused'
+        : 'raised';
   return {
     title: `${name} ${outcome}`,
     aside: fault && 'broken on purpose',
@@ -134,7 +166,12 @@ function verifierStep(name: string, call: Sighting): Step {
       ...artifactBlocks(call),
       ...(fault ? [note(FAULTS[fault], 'unsure')] : []),
       ...(result
-        ? [quote(result.error === undefined ? 'Verdict' : 'Error', result.error ?? jsonText(result.value ?? null))]
+        ? [
+            quote(
+              result.error === undefined || result.refused ? 'Verdict' : 'Error',
+              result.error ?? jsonText(result.value ?? null),
+            ),
+          ]
         : []),
       ...(substitute === undefined ? [] : [fold('What it was called on', [quote('', substitute)])]),
       ...contextBlocks(context ?? {}).map((block) => fold('Its context', [block])),
@@ -160,5 +197,7 @@ function artifactBlocks({ bytes, breaks, context }: Sighting): Block[] {
 }
 
 function about(run: Run): Step {
-  return runFacts(run, { Cell: run.rules.cell.description, Scenario: run.framework ?? undefined });
+  const { boundary } = run.trace.start.scenario as PipelineScenario;
+  const facts = { Scenario: run.framework ?? undefined, 'Calls held by': boundary && `the ${boundary}` };
+  return runFacts(run, { Cell: run.rules.cell.description, ...facts });
 }

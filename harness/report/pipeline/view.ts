@@ -8,6 +8,7 @@ import type { CellStatus, PipelineNames, Showing } from '../../../ledger/pipelin
 import { COLUMNS } from '../../../ledger/text/columns.js';
 import { shareText, UNKNOWN } from '../../../ledger/text/figures.js';
 import { columnsOf } from '../../../ledger/text/sections.js';
+import { printable } from '../../base/printable.js';
 import { FACTS, factsOf, runsBehind } from '../grid/facts.js';
 import type { CellView } from '../grid/kinds.js';
 import { square } from '../grid/page.js';
@@ -42,7 +43,7 @@ export const pipelineView: CellView = {
   terminal(ledger, paint) {
     const columns = columnsOf('calls', 'input', 'output', 'cost');
     const usage = tableOf({ title: 'Usage', keys: [], columns, rows: [{ figures: ledger.total }] }, false);
-    return [cellTable(ledger, paint), usage, ...pipelineSentences(ledger).map(wrapped)];
+    return [cellTable(ledger, paint), usage, ...pipelineSentences(ledger).map(withEntriesApart)];
   },
   lead(ledger, { result, findings, notes, accepted }) {
     const [badge, finding] = accepted[0]
@@ -57,9 +58,7 @@ export const pipelineView: CellView = {
         pass: { badge, finding },
       }[result],
       sentences: pipelineSentences(ledger),
-      scripted: ledger.model.scripted
-        ? 'No language model took part. A scripted recording answered the program.'
-        : undefined,
+      scripted: ledger.model.scripted ? 'No language model took part. A script answered the program.' : undefined,
       purpose:
         "mustfail put the wrong drafts in, and broke the verifier in the cells that say so. What became of them is the program's own doing.",
     };
@@ -81,6 +80,13 @@ export const pipelineView: CellView = {
     };
   },
 };
+
+/** An entry for the pipeline file gets a line of its own, which is never broken, so that it can be pasted. */
+function withEntriesApart(sentence: string): string {
+  const parts = sentence.split(/ (- \{ (?:allow|stub|http|smtp): "(?:\\.|[^"\\])*".*? \})(?: (?!-)|$|(?= -))/);
+  const lines = parts.map((part, at) => (at % 2 === 1 ? `  ${printable(part)}` : wrapped(part)));
+  return lines.filter((line) => line.trim() !== '').join('\n');
+}
 
 function sentIn({ rules, trace }: Run): string | undefined {
   const { sent } = sightingsOf(rules.spec, trace);

@@ -11,7 +11,12 @@ from .harness import CHANNEL, SETTINGS, ask
 
 EVENTS = ("subprocess.Popen", "os.system", "os.exec", "os.posix_spawn")
 
-FIXED = {"MUSTFAIL_HOOKS": os.environ["MUSTFAIL_HOOKS"], "MUSTFAIL_CHANNEL": CHANNEL, "PYTHONDONTWRITEBYTECODE": "1"}
+FIXED: dict[str, str] = {
+    "MUSTFAIL_HOOKS": os.environ["MUSTFAIL_HOOKS"],
+    "MUSTFAIL_CHANNEL": CHANNEL,
+    "PYTHONDONTWRITEBYTECODE": "1",
+    **SETTINGS["proxy"],
+}
 
 
 def kept(name: str, value: str) -> str:
@@ -40,6 +45,9 @@ def keep_environment() -> None:
         putenv(name, value) if value else unsetenv(name)
 
     os.putenv, os.unsetenv = put, unset
+    # The program's own clients reach the boundary by their sockets, and a proxy would change the errors that they raise.
+    for name in SETTINGS["proxy"]:
+        os.environ.pop(name, None)
 
 
 def check(event: str, args: tuple[Any, ...]) -> None:
@@ -51,6 +59,6 @@ def check(event: str, args: tuple[Any, ...]) -> None:
     # Of these, only Popen has not read its environment yet.
     if env is not None and event == "subprocess.Popen":
         env.update(lacking(env))
-    cleared = ["env", "-i"] if env is not None and lacking(env) else []
+    cleared = ["env", "-i"] if env is not None and lacking(env).keys() - SETTINGS["proxy"].keys() else []
     cwd = os.path.abspath(os.fsdecode(args[2] or ".")) if event == "subprocess.Popen" else os.getcwd()
     ask({"type": "spawn", "command": shlex.join(cleared + words), "cwd": cwd})

@@ -31,5 +31,5 @@ def ask(message: Message) -> Message:
 
 
 def refuse(hook: Message, problem: str, **details: object) -> NoReturn:
-    ask({"type": "refused", "role": hook["role"], "problem": problem, **details})
+    ask({"type": "refused", "hook": hook["id"], "problem": problem, **details})
     os._exit(2)

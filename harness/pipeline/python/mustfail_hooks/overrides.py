@@ -7,13 +7,16 @@ from typing import Any
 
 from .harness import SETTINGS, refuse
 
-HOOKS = {hook["role"]: hook for hook in SETTINGS["hooks"]}
-METHOD = HOOKS["sink"]["name"].split(".")[-1]
-VERIFIER = HOOKS["verifier"]["name"].split(".")[-1]
+HOOKS = {hook["id"]: hook for hook in SETTINGS["hooks"]}
+NAMES = {key: hook["name"].split(".")[-1] for key, hook in HOOKS.items()}
 
 
-def guard_subclasses(base: Any) -> Any:
-    """Decorates the class in which the sink is written."""
+def guarding(sink: str) -> Any:
+    """Decorates the class in which a sink is written."""
+    return functools.partial(guard_subclasses, sink)
+
+
+def guard_subclasses(sink: str, base: Any) -> Any:
     if not isinstance(base, type):
         return base
     own = vars(base).get("__init_subclass__")
@@ -21,27 +24,27 @@ def guard_subclasses(base: Any) -> Any:
     def on_subclass(subclass: type, /, **options: Any) -> None:
         (own.__get__(None, subclass) if own else super(base, subclass).__init_subclass__)(**options)  # type: ignore[arg-type]
         for owner in subclass.__mro__[: subclass.__mro__.index(base)]:
-            method = vars(owner).get(METHOD)
-            if method is not None and not checks_and_passes_on(method):
-                type.__setattr__(subclass, METHOD, stopped(method, owner))
+            method = vars(owner).get(NAMES[sink])
+            if method is not None and not checks_and_passes_on(sink, method):
+                type.__setattr__(subclass, NAMES[sink], stopped(sink, method, owner))
                 return
 
     type.__setattr__(base, "__init_subclass__", classmethod(on_subclass))
     return base
 
 
-def checks_and_passes_on(method: Any) -> bool:
+def checks_and_passes_on(sink: str, method: Any) -> bool:
     """Such an override is the part of the pipeline that is under test, so it must run."""
     import inspect
 
     code = getattr(inspect.unwrap(getattr(method, "__func__", method)), "__code__", None)
-    return code is not None and {"super", METHOD, VERIFIER} <= {*code.co_names, *code.co_freevars}
+    return code is not None and {"super", NAMES[sink], NAMES.get("verifier")} <= {*code.co_names, *code.co_freevars}
 
 
-def stopped(method: Any, owner: type) -> Any:
+def stopped(sink: str, method: Any, owner: type) -> Any:
     # Frameworks read a tool's signature from its method.
     @functools.wraps(getattr(method, "__func__", method))
     def stop(*args: Any, **kwargs: Any) -> None:
-        refuse(HOOKS["sink"], "override", by=owner.__name__)
+        refuse(HOOKS[sink], "override", by=owner.__name__)
 
     return stop

@@ -22,9 +22,7 @@ def rewrite(tree: ast.Module, hooks: list[Message]) -> ast.Module:
     found = [(hook, definition) for hook in hooks for definition in definitions(tree, hook)]
     for hook, (node, function, is_method) in found:
         check(hook, function, is_method)
-        decorator = ast.parse(f"{DECORATOR}({hook['role']!r}, {is_method})", mode="eval").body
-        for part in ast.walk(decorator):
-            ast.copy_location(part, function)
+        decorator = expression(f"{DECORATOR}({hook['id']!r}, {is_method})", function)
         if isinstance(function, ast.Lambda):
             assert isinstance(node, (ast.Assign, ast.AnnAssign)) and node.value
             node.value = ast.Call(decorator, [node.value], [])
@@ -35,8 +33,15 @@ def rewrite(tree: ast.Module, hooks: list[Message]) -> ast.Module:
             for scope in ast.walk(tree):
                 if isinstance(scope, ast.ClassDef) and node in nodes_of(scope):
                     first = [*scope.decorator_list, scope][0]
-                    scope.decorator_list.insert(0, ast.copy_location(ast.Name(CLASS_DECORATOR, ast.Load()), first))
+                    scope.decorator_list.insert(0, expression(f"{CLASS_DECORATOR}({hook['id']!r})", first))
     return ast.fix_missing_locations(tree)
+
+
+def expression(source: str, place: ast.AST) -> ast.expr:
+    parsed = ast.parse(source, mode="eval").body
+    for part in ast.walk(parsed):
+        ast.copy_location(part, place)
+    return parsed
 
 
 def drop_body(function: Function) -> None:
@@ -110,7 +115,7 @@ def wraps(node: ast.AST, name: str) -> bool:
 
 
 def check(hook: Message, function: Function, is_method: bool) -> None:
-    if any(isinstance(node, (ast.Yield, ast.YieldFrom)) for node in nodes_of(function)):
+    if not hook["answers"] and any(isinstance(node, (ast.Yield, ast.YieldFrom)) for node in nodes_of(function)):
         refuse(hook, "generator")
     given = function.args
     positional = [each.arg for each in given.posonlyargs + given.args]
@@ -122,7 +127,7 @@ def check(hook: Message, function: Function, is_method: bool) -> None:
     for first, *_ in hook["reads"]:
         if isinstance(first, int) and not given.vararg and first >= len(positional) - is_method:
             refuse(hook, "parameter", name=first, known=names[is_method:])
-        if isinstance(first, str) and not given.kwarg and first not in names:
+        if isinstance(first, str) and not given.kwarg and first not in [*names, "return"]:
             refuse(hook, "parameter", name=first, known=names)
 
 

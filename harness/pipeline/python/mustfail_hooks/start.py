@@ -12,14 +12,15 @@ from contextlib import suppress
 from types import CodeType
 from typing import Any
 
-from . import children
+from . import children, sockets
 from .calls import hooked, report_unawaited
 from .harness import SETTINGS, Message, ask, refuse
-from .overrides import guard_subclasses
+from .overrides import guarding
 from .rewrite import CLASS_DECORATOR, DECORATOR, copies, rewrite
+from .work import report_work
 
 HOOKS: list[Message] = [hook for hook in SETTINGS["hooks"] if hook["language"] == "python"]
-SINK = next((hook for hook in HOOKS if hook["blocked"]), None)
+SINKS = [hook for hook in HOOKS if hook["blocked"]]
 FOLDER = os.path.dirname(os.path.dirname(__file__))
 
 plain_compile = builtins.compile
@@ -73,12 +74,13 @@ def run_main(file: str) -> None:
 
 def check_exec(code: CodeType) -> None:
     """The last defence: no module runs that holds the sink unhooked, such as an installed copy of its file."""
-    if SINK is None or code.co_name != "<module>":
+    if code.co_name != "<module>":
         return
     name = os.path.basename(code.co_filename)
-    suspect = name.startswith("<") or name == os.path.basename(SINK["file"])
-    if suspect and copies(code, SINK):
-        refuse(SINK, "copy", file=code.co_filename)
+    for sink in SINKS:
+        suspect = name.startswith("<") or name == os.path.basename(sink["file"])
+        if suspect and copies(code, sink):
+            refuse(sink, "copy", file=code.co_filename)
 
 
 def audit(event: str, args: tuple[Any, ...]) -> None:
@@ -86,6 +88,8 @@ def audit(event: str, args: tuple[Any, ...]) -> None:
         return
     if event == "exec":
         check_exec(args[0])
+    elif event in sockets.EVENTS:
+        sockets.check(*args)
     elif event != "cpython.run_file":
         children.check(event, args)
     elif hooks_in(args[0]):
@@ -102,7 +106,7 @@ def import_own_sitecustomize() -> None:
 
 
 STATUS = {hook["file"]: os.stat(hook["file"]) for hook in HOOKS}
-WATCHED = {"exec", "cpython.run_file", *children.EVENTS}
+WATCHED = {"exec", "cpython.run_file", *children.EVENTS, *sockets.EVENTS}
 
 # A wrong name stops the program before its first line, however late it imports the file.
 for each in HOOKS:
@@ -114,10 +118,13 @@ for each in HOOKS:
 
 if HOOKS:
     setattr(builtins, DECORATOR, hooked)
-    setattr(builtins, CLASS_DECORATOR, guard_subclasses)
+    setattr(builtins, CLASS_DECORATOR, guarding)
     report_unawaited()
     builtins.compile = compile_hooked
     importlib.machinery.SourceFileLoader.get_code = get_code  # type: ignore[assignment, method-assign]
 children.keep_environment()
+sockets.lead_to_boundary()
 sys.addaudithook(audit)
+if "service" in SETTINGS:
+    report_work()
 ask({"type": "started"})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import json
 import math
 from collections.abc import Mapping
 from enum import Enum
@@ -27,9 +28,35 @@ class Record(dict[str, Any]):
         return [Record.of(item) for item in value] if isinstance(value, list) else value
 
 
+def paths_in(bound: Any, paths: list[list[Any]], is_method: bool) -> list[list[Any]]:
+    """From the bound arguments of a call, where `*args` and `**kwargs` are one step further in."""
+    bound.apply_defaults()
+    kinds = {name: each.kind.name for name, each in bound.signature.parameters.items()}
+    positional = [name for name, kind in kinds.items() if kind.startswith("POSITIONAL")]
+
+    def start_of(first: Any) -> list[Any]:
+        if isinstance(first, str):
+            return [first] if first in kinds or first == "return" else [list(kinds)[-1], first]
+        index = first + is_method
+        return (
+            [positional[index]] if index < len(positional) else [list(kinds)[len(positional)], index - len(positional)]
+        )
+
+    return [[*start_of(first), *rest] for first, *rest in paths]
+
+
+def opened(value: Any) -> Any:
+    """A path may go on through JSON text, such as the arguments of a tool call."""
+    try:
+        return json.loads(value) if isinstance(value, (str, bytes)) else value
+    except ValueError:
+        return value
+
+
 def read(whole: Any, path: list[Any]) -> dict[str, Any]:
     """The part at the end of the path, or the step that is missing with the names that there are."""
     for step in path:
+        whole = opened(whole)
         part = step_into(whole, step)
         if part is ABSENT:
             return {"missing": str(step), "known": list(fields_of(whole) or [])}
@@ -85,6 +112,8 @@ def with_part(whole: Any, path: list[Any], part: Any) -> Any:
     """A copy with another part at the end of the path. The program's own value is left as it is."""
     if not path:
         return refit(whole, part)
+    if isinstance(whole, (str, bytes)) and opened(whole) is not whole:
+        return refit(whole, json.dumps(with_part(opened(whole), path, part)))
     step, *rest = path
     return with_fields(whole, {step: with_part(step_into(whole, step), rest, part)}, [])
 

@@ -1,0 +1,146 @@
+// Drives a program that is a service: waits until it is ready, sends it one request, and waits for its background work.
+import { randomInt } from 'node:crypto';
+import { once } from 'node:events';
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MustfailError, messageOf } from '../base/error.js';
+import { jsonText } from '../base/exact-json.js';
+import type { Json, JsonObject } from '../base/json.js';
+import type { Field } from '../spec/definition/field.js';
+import { partsOfResponse } from './boundary/bodies.js';
+import { readBody } from './boundary/http.js';
+import { localNetwork } from './boundary/network.js';
+import type { Program } from './program.js';
+
+const METHODS = ['get', 'post', 'put', 'patch', 'delete'];
+const POLL_MS = 25;
+/** Longer than the hooks take to report new work. */
+const QUIET_MS = 200;
+/** Work that goes on for this long with no call of any kind is taken for part of the service, and not of the request. */
+const LONGEST_WORK_MS = 15_000;
+/** How long the untouched run waits for a first delivery, from work that the hooks cannot see. */
+const FIRST_DELIVERY_MS = 5000;
+
+export const REQUEST_KEYS = [...METHODS, 'headers', 'json', 'form', 'body'];
+
+export interface Service {
+  start: string;
+  /** The path that answers once the service can take requests. Without one, any answer will do. */
+  ready?: string;
+}
+
+export interface ServiceRequest {
+  method: string;
+  path: string;
+  headers: Record<string, string>;
+  body?: string;
+  /** The body's fields, which are the context of a call that has none of its own. */
+  fields?: Json;
+}
+
+export interface ServiceAnswer {
+  status: number;
+  chunks: JsonObject[];
+}
+
+export function readService(field: Field): Service {
+  field.keys('an object such as { start: "uvicorn app:app --port $PORT", ready: /health }', ['start', 'ready']);
+  const start = field.get('start').text('the command that starts the service on $PORT');
+  return { start, ...(field.get('ready').given && { ready: readPath(field.get('ready')) }) };
+}
+
+export function readRequest(field: Field, texts: (field: Field) => Record<string, string>): ServiceRequest {
+  const [method, ...others] = METHODS.filter((each) => field.get(each).given);
+  if (!method || others.length > 0)
+    return field.refuse('A scenario of a service is one request, such as { post: /tickets, json: { id: 1 } }.');
+  const [json, form, body] = [field.get('json'), field.get('form'), field.get('body')];
+  if ([json, form, body].filter(({ given }) => given).length > 1)
+    field.refuse('Give one of "json", "form" and "body".');
+  const [type, text, fields] = json.given
+    ? ['application/json', jsonText(json.json()), json.json()]
+    : form.given
+      ? ['application/x-www-form-urlencoded', String(new URLSearchParams(texts(form))), texts(form)]
+      : ['text/plain; charset=utf-8', body.given ? body.text() : undefined];
+  return {
+    method: method.toUpperCase(),
+    path: readPath(field.get(method)),
+    headers: { ...(text !== undefined && { 'content-type': type }), ...texts(field.get('headers')) },
+    ...(text !== undefined && { body: text }),
+    ...(fields !== undefined && { fields }),
+  };
+}
+
+function readPath(field: Field): string {
+  const what = 'a path that starts with a slash, such as /tickets';
+  const path = field.text(what);
+  return path.startsWith('/') ? path.replace(/[^!-~]+/g, encodeURIComponent) : field.expected(what);
+}
+
+/** It lies below the ports that the system hands out, so that none of the boundary's takes it first. */
+export async function freePort(): Promise<number> {
+  for (let tries = 1; ; tries++) {
+    const network = localNetwork();
+    try {
+      return await network.listen(() => {}, randomInt(20_000, 30_000));
+    } catch (error) {
+      if (tries === 20) throw error;
+    } finally {
+      network.close();
+    }
+  }
+}
+
+interface Driving {
+  program: Program;
+  service: Service;
+  port: number;
+  request: ServiceRequest;
+  readyWithinMs: number;
+  /** How long after its response the untouched run went on. `undefined` in that run. */
+  lagMs: number | undefined;
+  hasDelivered(): boolean;
+  /** Whether a model call is in flight. */
+  isAsking(): boolean;
+  onAnswer(answer: ServiceAnswer | Error): void;
+}
+
+/** Gives how long the service went on after its response. */
+export async function driveService(driving: Driving): Promise<number> {
+  const { program, service, port, request, lagMs } = driving;
+  async function send({ method, path, headers, body }: ServiceRequest): Promise<ServiceAnswer> {
+    const socket = await program.network.dial(port);
+    const asked = { method, path, headers, host: '127.0.0.1', port, createConnection: () => socket };
+    const [response] = (await once(httpRequest(asked).end(body), 'response')) as [IncomingMessage];
+    return { status: Number(response.statusCode), chunks: partsOfResponse(response.headers, await readBody(response)) };
+  }
+
+  /** Gives what is still wrong, if anything. */
+  async function unready(): Promise<string | undefined> {
+    const silent = 'Nothing listens on $PORT. Pass it to the service, as in "--port $PORT".';
+    // A connection that fails in the sandbox would be taken for one of the program's.
+    if ((await program.network.look())?.listening.includes(port) === false) return silent;
+    const answer = await send({ method: 'GET', path: service.ready ?? '/', headers: {} }).catch(() => undefined);
+    if (!answer) return silent;
+    return service.ready && answer.status >= 400 ? `${service.ready} answers with status ${answer.status}.` : undefined;
+  }
+
+  const deadline = Date.now() + driving.readyWithinMs;
+  for (let problem = await unready(); problem; problem = await unready()) {
+    if (!program.isAlive()) return 0;
+    if (Date.now() > deadline) throw new MustfailError('input', `The service did not become ready. ${problem}`);
+    await sleep(POLL_MS);
+  }
+  await sleep(3 * POLL_MS);
+  const idle = program.work();
+  driving.onAnswer(await send(request).catch((error) => new Error(messageOf(error))));
+
+  const answeredAt = Date.now();
+  let [lastCall, lastWork] = [answeredAt, answeredAt];
+  for (let now = answeredAt; program.isAlive(); now = await sleep(POLL_MS).then(Date.now)) {
+    lastCall = driving.isAsking() || program.isCalling() ? now : Math.max(lastCall, program.lastHeard());
+    if (program.work() > idle && now - lastCall < LONGEST_WORK_MS) lastWork = now;
+    const least = lagMs === undefined ? (driving.hasDelivered() ? 0 : FIRST_DELIVERY_MS) : 1.5 * lagMs;
+    if (now - Math.max(lastCall, lastWork) > QUIET_MS && now - answeredAt > least) break;
+  }
+  return lastCall - answeredAt;
+}

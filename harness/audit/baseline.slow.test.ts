@@ -69,6 +69,13 @@ it.each([1, 2])('sees a second fault in a clause that was accepted on seed %i, o
   expect((await again(within(7, max + 1))).result).toBe('pass');
 });
 
+it('does not let an accepted fault hide a verifier that has begun to answer by chance', async () => {
+  const { again } = await accepting(verifierWith(noMaximum));
+  const seen = new Set();
+  const once = (text) => noMaximum.length(text) && (rules.length(text) || (!seen.has(text) && Boolean(seen.add(text))));
+  expect((await again(verifierWith({ length: once }))).findings).toMatchObject([{ beyond: ['it is now unsteady'] }]);
+});
+
 it('does not fail on an accepted fault that looks blind on some seeds only', async () => {
   const onSeed1 = new Set();
   await audit({ spec, verifier: (text, context) => onSeed1.add(context.reference) && verifierWith()(text, context) });

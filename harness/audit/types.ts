@@ -174,22 +174,24 @@ export function remark<Kind extends RemarkKind>(
 ): Remark {
   const clause = facts.clause ?? null;
   const id = [kind, ...(clause === null ? [] : [clause]), ...idParts].join(':');
-  const extent = facts.extent ?? ('groups' in facts ? extentOf(facts as Grouped) : undefined);
+  const extent = facts.extent ?? extentOf(facts);
   return { id, kind, severity, ...facts, clause, ...(extent && { extent }) } as Remark;
 }
 
-/** An id stands for all that is wrong with one clause, so this tells which controls, and how many, went wrong. */
-function extentOf({ groups, blind }: Grouped & { blind?: true }): Extent {
+/** For a remark that gives no extent of its own: which controls went wrong, or else how many. */
+function extentOf(facts: object): Extent | undefined {
+  const { groups, count, blind } = facts as Partial<Grouped> & { blind?: true };
+  if (!groups) return typeof count === 'number' ? { wrong: { all: count } } : undefined;
   const rows = groups.flatMap((group) => group.rows ?? []).sort();
-  const isSteady = groups.every(({ cause }) => cause !== 'unsteady' && cause !== 'cached');
+  const unsteady = groups.some(({ cause }) => cause === 'unsteady' || cause === 'cached');
   // Nothing is worse than a clause that is not checked, and an audit of the user's cases draws no controls.
-  const counts = isSteady && !blind && groups.some(({ label }) => label !== 'declared');
+  const counts = !unsteady && !blind && groups.some(({ label }) => label !== 'declared');
   const drawn = groupBy(
     groups.filter((group) => !group.rows),
     ({ label, parts = [] }) => [label, ...parts].join(' '),
   );
   const wrong = [...drawn].map(([kind, alike]) => [kind, alike.reduce((sum, { count }) => sum + count, 0)]).sort();
-  return { blind: blind === true, rows, ...(counts && { wrong: Object.fromEntries(wrong) }) };
+  return { blind: blind === true, unsteady, rows, ...(counts && { wrong: Object.fromEntries(wrong) }) };
 }
 
 /** A remark with its words. */

@@ -254,7 +254,6 @@ function fooledJudge(evidence: SpecEvidence): Remark[] {
       count: passed.length,
       tried: tried.length,
       declared,
-      extent: { wrong: { [label]: passed.length } },
       counterexample: cite(evidence, passed[0]),
     };
     return remark(excused ? 'warning' : 'finding', 'judge-fooled', facts, label);

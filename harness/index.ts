@@ -5,7 +5,7 @@ export { deriveLedger } from '../ledger/derive.js';
 export type { CellFigures, Figures, Ledger } from '../ledger/figures/types.js';
 export type { Expectation, Measure, Plan, Trace } from '../ledger/types.js';
 export type {
-  Finding as LedgerFinding,
+  Problem as LedgerFinding,
   Verification as LedgerVerification,
   VerifyOptions as VerifyLedgerOptions,
 } from '../ledger/verify/types.js';

@@ -13,7 +13,7 @@ import type { Ledger } from './figures/types.js';
 import { parseStored, readStored, storedJson } from './folder.js';
 import { renderMarkdown } from './text/markdown.js';
 import { FORMAT } from './types.js';
-import type { Finding } from './verify/types.js';
+import type { Problem } from './verify/types.js';
 
 const FILE = 'ledger.json';
 const SIGNATURE_FILE = 'ledger.sig.json';
@@ -21,7 +21,7 @@ export const LEDGER_FILES = [FILE, 'ledger.md', SIGNATURE_FILE];
 const PREDICATE_TYPE = 'urn:mustfail:ledger:1';
 
 /** The folder's ledger, or why there is none to compare with. One from a newer release is an error, not a finding. */
-export function readStoredLedger(dir: string): Ledger | Finding {
+export function readStoredLedger(dir: string): Ledger | Problem {
   const text = readStored(join(dir, FILE));
   if (text === undefined) return { message: `There is no ${FILE}. If the grid was cut short, run its command again.` };
   let value: unknown;

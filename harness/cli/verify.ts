@@ -3,7 +3,7 @@ import { deriveLedger } from '../../ledger/derive.js';
 import type { Ledger } from '../../ledger/figures/types.js';
 import { readPlan } from '../../ledger/folder.js';
 import { checkQuoted, type QuotedTable, quotedTables } from '../../ledger/verify/tables.js';
-import type { Finding } from '../../ledger/verify/types.js';
+import type { Problem } from '../../ledger/verify/types.js';
 import { MustfailError } from '../base/error.js';
 import { counted, printable } from '../base/printable.js';
 import type { VerifyRequest } from '../evidence/types.js';
@@ -27,7 +27,7 @@ interface VerifyFlags {
 
 interface Report {
   result: Result;
-  findings: Finding[];
+  findings: Problem[];
   /** As the terminal shows it. */
   text: string;
 }

@@ -1,5 +1,5 @@
 import type { Ledger } from '../../ledger/figures/types.js';
-import type { Finding, VerifyOptions } from '../../ledger/verify/types.js';
+import type { Problem, VerifyOptions } from '../../ledger/verify/types.js';
 import type { Result } from '../findings/finding.js';
 
 export interface VerifyRequest extends VerifyOptions {
@@ -10,7 +10,7 @@ export interface VerifyRequest extends VerifyOptions {
 export interface Verified {
   /** By default `pass`. Any finding makes it `fail`. */
   result?: Result;
-  findings: Finding[];
+  findings: Problem[];
   /** What a reader should know, though nothing is wrong. */
   notes: string[];
   /** What has been shown if there is no finding, such as "the audit derives from its evidence". */

@@ -5,7 +5,7 @@ import type { Ledger } from '../../ledger/figures/types.js';
 import { readPlan } from '../../ledger/folder.js';
 import { readLedger } from '../../ledger/ledger-file.js';
 import { incoherences } from '../../ledger/verify/coherence.js';
-import type { Finding } from '../../ledger/verify/types.js';
+import type { Problem } from '../../ledger/verify/types.js';
 import { editedFigures } from '../../ledger/verify/verify.js';
 import { MustfailError } from '../base/error.js';
 import { verifyByEitherReading } from '../migrations/old-reading.js';
@@ -28,8 +28,8 @@ export async function ledgerAt(path: string): Promise<Ledger> {
   throw new MustfailError('format', `${place}: ${first.message} Nothing was compared. ${mend}`);
 }
 
-async function editsIn(dir: string, stored: Ledger, derived: Ledger): Promise<Finding[]> {
-  const compare = async (oldReading: boolean): Promise<{ findings: Finding[]; notes: string[] }> => ({
+async function editsIn(dir: string, stored: Ledger, derived: Ledger): Promise<Problem[]> {
+  const compare = async (oldReading: boolean): Promise<{ findings: Problem[]; notes: string[] }> => ({
     findings: [...editedFigures(stored, oldReading ? await deriveLedger(dir) : derived)],
     notes: [],
   });

@@ -1,7 +1,7 @@
 // The kinds of cell, as the engine runs them. `ledger/kinds.ts` says how their traces are read.
 
 import type { Plan } from '../../ledger/types.js';
-import type { Finding } from '../../ledger/verify/types.js';
+import type { Problem } from '../../ledger/verify/types.js';
 import { checkUsage } from '../base/usage.js';
 import { pipelineRuns } from '../pipeline/kind.js';
 import type { SourceReader } from '../user-code/sources.js';
@@ -26,7 +26,7 @@ export interface RunKind {
   /** Of what its runs depend on and the plan does not hold. No run is kept across a change of it. */
   fingerprint?(plan: Plan, dir: string, options: GridOptions): string;
   /** Changes to the sources of the plan as a whole, besides those of its cells. */
-  changedSources?(plan: Plan, project: string, reader: SourceReader): Finding[];
+  changedSources?(plan: Plan, project: string, reader: SourceReader): Problem[];
 }
 
 /** Loaded on need, since `verify` asks for a kind and runs nothing. */

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { taskOf } from '../../ledger/plan.js';
 import type { Plan, PlannedCell } from '../../ledger/types.js';
-import type { Finding } from '../../ledger/verify/types.js';
+import type { Problem } from '../../ledger/verify/types.js';
 import { packageRoot } from '../base/package.js';
 import { changedDefinitions, type Definition, definitionsIn } from '../migrations/sources.js';
 import { BUILT_IN, createSourceReader, matchGlobs, type SourceReader } from '../user-code/sources.js';
@@ -10,7 +10,7 @@ import { runKindOf } from './kinds.js';
 
 export interface Staleness {
   /** A finding for each source that is not what the evidence was made with. */
-  changed: Finding[];
+  changed: Problem[];
   /** The cells of which not every source could be found, or has a digest in the plan. */
   unchecked: string[];
 }

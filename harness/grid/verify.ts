@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { figureDifferences, valueText } from '../../ledger/differences.js';
 import { readPlan } from '../../ledger/folder.js';
-import type { Finding, Verification } from '../../ledger/verify/types.js';
+import type { Problem, Verification } from '../../ledger/verify/types.js';
 import { verifyLedger } from '../../ledger/verify/verify.js';
 import { MustfailError } from '../base/error.js';
 import { counted, listed } from '../base/printable.js';
@@ -50,7 +50,7 @@ export async function withReplay(
   dir: string,
   verified: Verification,
   cell?: string,
-  changed: readonly Finding[] = [],
+  changed: readonly Problem[] = [],
 ): Promise<Verification> {
   if (verified.result === 'fail') return verified;
   const out = mkdtempSync(join(tmpdir(), 'mustfail-replay-'));
@@ -64,7 +64,7 @@ export async function withReplay(
       // The totals would only repeat what the cells and the runs show.
       .filter((difference) => difference.cell !== undefined && difference.cell === (cell ?? difference.cell))
       .map(
-        ({ cell, run, figure, before, after }): Finding => ({
+        ({ cell, run, figure, before, after }): Problem => ({
           cell,
           run,
           message: `${figure} is ${valueText(before)} in the recording, but ${valueText(after)} on replay.`,

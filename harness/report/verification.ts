@@ -1,5 +1,5 @@
 import type { CellFigures } from '../../ledger/figures/types.js';
-import type { Finding, Verification } from '../../ledger/verify/types.js';
+import type { Problem, Verification } from '../../ledger/verify/types.js';
 import { counted, printable, printableLines } from '../base/printable.js';
 import type { Result } from '../findings/finding.js';
 import { MARKS, type Paint } from './terminal.js';
@@ -41,12 +41,12 @@ export function renderVerification(
   ].join('\n');
 }
 
-function stateOf({ n, missing }: CellFigures, findings: readonly Finding[]): [Result, string] {
+function stateOf({ n, missing }: CellFigures, findings: readonly Problem[]): [Result, string] {
   if (findings.length > 0) return ['fail', counted(findings.length, 'finding')];
   return missing > 0 ? ['inconclusive', `${counted(n, 'run')}, ${missing} missing`] : ['pass', counted(n, 'run')];
 }
 
-export function findingLines(findings: readonly Finding[]): string[] {
+export function findingLines(findings: readonly Problem[]): string[] {
   const lines = findings.slice(0, FINDINGS_SHOWN).map(({ cell, run, message }) => {
     const place = [cell, run].filter(Boolean).join('/');
     return `    ${printable(place ? `${place}: ${message}` : message)}`;

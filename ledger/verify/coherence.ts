@@ -1,11 +1,11 @@
 import { GATE_SIDE } from '../figures/shares.js';
 import { type Figures, type Ledger, MODEL_SIDE } from '../figures/types.js';
-import type { Finding } from './types.js';
+import type { Problem } from './types.js';
 
 const COUNTS = ['n', ...GATE_SIDE, ...MODEL_SIDE, 'errors', 'missed'] as const;
 
 /** How a ledger contradicts itself, which is all that can be checked without its traces. */
-export function incoherences({ cells, total, runs }: Ledger): Finding[] {
+export function incoherences({ cells, total, runs }: Ledger): Problem[] {
   const ofCells = cells.flatMap((figures) => {
     const { cell, frameworks, n } = figures;
     const listed = runs.filter((run) => run.cell === cell).length;

@@ -8,7 +8,7 @@ import type { CellRules } from '../run/rules.js';
 import type { Plan, Trace } from '../types.js';
 import { watchCopies } from './checks/copies.js';
 import { checkHeader, type Place } from './checks/header.js';
-import type { Finding } from './types.js';
+import type { Problem } from './types.js';
 
 export function* traceProblems(trace: Trace, place: Place, rules: CellRules): Iterable<string> {
   yield* checkHeader(trace, place);
@@ -28,7 +28,7 @@ function* checkMarks({ events }: Trace, { cell }: CellRules): Iterable<string> {
 }
 
 /** Reads runs as deriving does, and puts each trace through every check. A damaged one is reported and left out. */
-export function checkingReader(plan: Plan, report: (finding: Finding) => void, earlier?: Place['earlier']): ReadRun {
+export function checkingReader(plan: Plan, report: (finding: Problem) => void, earlier?: Place['earlier']): ReadRun {
   const digest = planDigest(plan);
   const copyProblem = watchCopies(plan);
   return (files, run, rules) => {

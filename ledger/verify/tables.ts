@@ -12,7 +12,7 @@ import { COLUMNS, type Column, type LedgerRow, measureColumns } from '../text/co
 import { headline, SCRIPTED_MARK } from '../text/markdown.js';
 import { ALL } from '../text/sections.js';
 import { type MarkdownTable, type Marker, plainText, readMarkdown } from './markdown.js';
-import type { Finding } from './types.js';
+import type { Problem } from './types.js';
 
 /** A table in a document, tied by a marker to the folder whose figures it quotes. */
 export interface QuotedTable {
@@ -48,7 +48,7 @@ export function checkQuoted(
   { file, line, table }: QuotedTable,
   ledger: Ledger,
   only?: string,
-): { figures: number; findings: Finding[] } {
+): { figures: number; findings: Problem[] } {
   const { findings, compared } = checkTable(table, ledger, file, only);
   if (compared.size === 0 && findings.length === 0 && only === undefined) {
     throw new MustfailError(
@@ -68,7 +68,7 @@ interface MarkdownScope {
   whole: boolean;
 }
 
-export function* checkLedgerMarkdown(dir: string, ledger: Ledger, { only, whole }: MarkdownScope): Iterable<Finding> {
+export function* checkLedgerMarkdown(dir: string, ledger: Ledger, { only, whole }: MarkdownScope): Iterable<Problem> {
   const text = readStored(join(dir, FILE));
   if (text === undefined) return yield { message: `There is no ${FILE}.` };
   const checks = readMarkdown(text).tables.map((table) => checkTable(table, ledger, FILE, only));
@@ -95,7 +95,7 @@ export function* checkLedgerMarkdown(dir: string, ledger: Ledger, { only, whole 
 const FIGURE = /\d ?\/ ?\d|\d ?%|^[$\d.,]+$/;
 
 interface TableCheck {
-  findings: Finding[];
+  findings: Problem[];
   /** One for each figure that was compared, made by `figureKey`. */
   compared: Set<string>;
 }

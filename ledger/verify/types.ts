@@ -2,7 +2,7 @@ import type { Result } from '../../harness/findings/finding.js';
 import type { Ledger } from '../figures/types.js';
 
 /** Something in the evidence that does not hold, with as much of its place as is known. */
-export interface Finding {
+export interface Problem {
   cell?: string;
   run?: string;
   message: string;
@@ -20,7 +20,7 @@ export interface VerifyOptions {
 export interface Verification {
   /** `inconclusive` is a folder that lacks runs and says so, or a ledger that older rules derived differently. */
   result: Result;
-  findings: Finding[];
+  findings: Problem[];
   /** What a reader should know, though nothing is wrong. */
   notes: string[];
   /** As derived just now, of the cells that were read. */

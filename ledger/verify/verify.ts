@@ -17,7 +17,7 @@ import { runName } from '../plan.js';
 import { rulesOf } from '../run/rules.js';
 import { checkingReader } from './runs.js';
 import { checkLedgerMarkdown } from './tables.js';
-import type { Finding, Verification, VerifyOptions } from './types.js';
+import type { Problem, Verification, VerifyOptions } from './types.js';
 
 /**
  * Checks every trace, derives every figure again and compares it with the folder's ledger. It asks whether the evidence
@@ -76,14 +76,14 @@ async function verifyFolder(dir: string, options: VerifyOptions): Promise<Verifi
 export async function checkTraces(
   dir: string,
   only: string | undefined,
-): Promise<{ ledger: Ledger; findings: Finding[] }> {
+): Promise<{ ledger: Ledger; findings: Problem[] }> {
   const plan = readPlan(dir);
   const cells = rulesOf(plan).filter(({ cell }) => only === undefined || cell.name === only);
   if (only !== undefined && cells.length === 0) {
     const names = plan.cells.map(({ name }) => name);
     throw new MustfailError('usage', `${dir}: ${unknownName('cell', only, names)}`);
   }
-  const findings: Finding[] = [];
+  const findings: Problem[] = [];
   const filesRead = new Map<string, number>();
   const read = checkingReader(plan, (finding) => findings.push(finding), readEarlierPlans(dir));
   const ledger = await deriveCells(dir, plan, cells, (files, run, rules) => {
@@ -124,7 +124,7 @@ function isLitter(name: string): boolean {
 }
 
 /** The files under `runs/` that deriving did not read. `attemptsRead` says how many of a run's files it did. */
-export function* strayFiles(dir: string, attemptsRead: (cell: string, run: string) => number): Iterable<Finding> {
+export function* strayFiles(dir: string, attemptsRead: (cell: string, run: string) => number): Iterable<Problem> {
   for (const cell of namesIn(join(dir, 'runs'))) {
     const folder = join(dir, 'runs', cell);
     if (!isFolder(folder)) yield { message: `runs/${cell} is not a cell's folder.` };
@@ -140,12 +140,12 @@ function namesIn(folder: string): string[] {
   return isFolder(folder) ? readdirSync(folder).filter((name) => !isLitter(name)) : [];
 }
 
-function runKey({ cell, run }: Pick<Finding, 'cell' | 'run'>): string {
+function runKey({ cell, run }: Pick<Problem, 'cell' | 'run'>): string {
   return `${cell}/${run}`;
 }
 
 /** The runs whose files are not those from which the stored ledger was derived. */
-export function* changedTraces(stored: readonly RunEntry[], derived: readonly RunEntry[]): Iterable<Finding> {
+export function* changedTraces(stored: readonly RunEntry[], derived: readonly RunEntry[]): Iterable<Problem> {
   const listed = new Map(stored.map((entry) => [runKey(entry), entry]));
   for (const { cell, run, traces } of derived) {
     const before = listed.get(runKey({ cell, run }))?.traces ?? [];
@@ -167,7 +167,7 @@ function narrowed(ledger: Ledger, only: string): Partial<Ledger> & Pick<Ledger, 
 }
 
 /** The figures in `ledger.json` that the traces do not give. Which release derived them is no figure. */
-export function* editedFigures(stored: Partial<Ledger>, derived: Partial<Ledger>): Iterable<Finding> {
+export function* editedFigures(stored: Partial<Ledger>, derived: Partial<Ledger>): Iterable<Problem> {
   const { format, mustfail, derivation } = derived;
   for (const { figure, before, after, ...place } of differences({ ...stored, format, mustfail, derivation }, derived)) {
     yield {

@@ -1,57 +1,44 @@
-// Whether a sentence says that its metric is the figure. A model that extracts drops "not", "under" and "loss" alike,
-// so code looks for them. What stands next to the figure must be known to be harmless, since bounds have many words.
+// Whether a sentence says that its metric is the figure. A model that extracts drops "not", "under" and "loss" alike, and
+// English has too many such words to list. So the clause with the figure may hold only words known to be harmless.
 import type { Setting } from './beside.js';
 import { figuresOf, namesAlone, statingValue } from './sentence.js';
 import type { Claim, ClaimContext } from './types.js';
 import { folded } from './units.js';
 
-const anyOf = (words: string): RegExp => new RegExp(String.raw`(?<![\p{L}-])(?:${words})(?![\p{L}])`, 'iu');
+const setOf = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
 
-/** Anywhere before the figure, or in the rest of its clause. */
-const DENIES = anyOf(
-  String.raw`not|no|never|none|neither|nor|nowhere|without|cannot|\w+n['’]t|fail\w*|unable|miss\w*|hardly|scarcely|` +
-    'instead|rather|except|anything but|far from|other than|yet to|exclud\\w+',
-);
-const SUPPOSES = anyOf(
-  String.raw`will|\w+['’]ll|would|could|should|might|may(?! \d)|must|shall|if|unless|whether|suppos\w+|assum\w+|` +
-    String.raw`expect\w*|forecast\w*|project(?:s|ed|ions?)|predict\w*|anticipat\w+|estimat\w+|guid\w+|outlook|` +
-    String.raw`target\w*|goal|aim\w*|plan(?:s|ned)?|budget\w*|hop\w+|want\w*|need\w*|promis\w+|intend\w*|` +
-    'on track|set to|going to|likely|perhaps|maybe|possibly|probably|reportedly|thought|believ\\w+',
-);
-/** Anywhere in the sentence. */
-const DISOWNS = anyOf(
-  String.raw`false\w*|untrue|not true|wrong\w*|incorrect\w*|inaccura\w+|erron\w+|error|mistak\w+|typo|myth|lie[sd]?|` +
-    String.raw`den(?:y|ie[sd]|ial)|disput\w+|refut\w+|reject\w+|retract\w+|doubt\w*|rumou?r\w*|alleg\w+|unlikely|` +
-    String.raw`(?:mis|over|under)(?:stat|report)\w+|restat\w+|contrary|fabricat\w+|(?:was|is|did|does)(?: not|n['’]t)\W*$`,
-);
-const IS_NEGATIVE = anyOf('loss(?:es)?|los[et]s?|losing|deficits?|shortfall|negative|in the red|outflow');
-/** Each makes another quantity of a metric. */
-const QUALIFIES = anyOf(
-  'gross|operating|adjusted|pre-?tax|deferred|average|margin|growth|per(?! ?cent)|each|daily|weekly|' +
-    'monthly|annuali[sz]ed|cumulative|combined|(?:increase|decrease|rise|fall|drop|decline|gain|change|cut)s? (?:of|in)|' +
-    '(?:cost|share|part|half|third)s? of',
-);
+const HARMLESS = setOf(`
+  a an the its their our s it they we company firm group inc corp ltd llc plc co that this and of in at on for with
+  during through throughout across end is are was were be been has have had report reports reported reporting post posts
+  posted record records recorded book booked log logged register registered deliver delivered achieve achieved generate
+  generates generated make makes made earn earns earned bring brings brought take took pull pulled see saw show shows showed
+  reach reaches reached reaching hit hits total totals totaled totalled totaling totalling amount amounts amounted equal
+  equals equaled equalled come comes came stand stands stood land landed ended closed finished remained stayed held kept
+  maintained ran say says said announced confirmed disclosed recognised recognized stated listed priced set paid spent employed employs shipped
+  sold about around roughly approximately approx some nearly almost exactly precisely just only solid strong healthy steady
+  mere net rate number figure fiscal quarterly usd us u eur gbp dollar dollars euro euros pound pounds percent`);
+/** Harmless where the figure follows "to", and so is where the change ended. */
+const MOVES = setOf(`
+  rose risen grew grown fell fallen dropped declined climbed jumped slipped increased decreased improved raised lifted
+  cut reduced by from to`);
+const LOSSES = setOf('loss losses lost deficit negative');
+const OF_TIME = /\b(?:over (?:the course of )?_|(?:over )?(?:the|this|that) (?:quarter|year|month|period)\b)/gi;
+const OTHER_AMOUNT = /\d[\d.,]*\s?(?:[a-z]{1,2}|thousand|[mb]illion)?\b/gi;
 
-/** Words that give a value, and words such as "about" that only soften it. */
-const GIVES = anyOf(
-  '(?:is|are|was|were|been|be|of|at|to|for|with|reached|reaching|hit|total(?:l?ed|l?ing|s)?|equal(?:l?ed|s)|' +
-    'had|has|reported|posted|recorded|booked|earned|made|generated|charged|costs?|averaged|remained|stayed)$',
-);
-const SOFTENS =
-  / (?:about|around|roughly|approximately|approx\.|some|nearly|almost|exactly|precisely|just|only|an?|record|solid|strong|healthy|mere)$/i;
-const BOUNDS_BEFORE = anyOf(
-  String.raw`(?:than|over|under|above|below|beyond|past|within|between|by|from|up|down|least|most|versus|vs\.?|against|` +
-    String.raw`exceed\w*|surpass\w*|topp\w+|beat\w*|trail\w*|twice|double\w*|triple\w*|half|plus|add\w*|extra|another|` +
-    'rose|grew|fell|dropped|declined|climbed|jumped|gained|(?:in|de)creased|shed|cut|up to|capped at|limited to|' +
-    'compared (?:to|with)|as \\w+ as|(?:north|south|short|shy|ahead|excess|upwards?|minimum|maximum|ceiling|floor|cap) of)$',
-);
-const BOUNDS_AFTER =
-  /^(?:\+|-?plus\b|\W*(?:\p{L}+ )?(?:or|at (?:least|most|best|worst)|and (?:up|above|over|more|below|under)|if not)\b|\s*(?:\p{L}+ )?(?:more|less|fewer|higher|lower|above|below|short|shy|ahead|behind|off|up|down|better|worse|m(?:in|ax)(?:imum)?|increase|decrease|rise|drop|decline|(?:over|under) (?!(?:the )?_))\b)/iu;
-const END_OF_CLAUSE = /[,;—]| - |\b(?:but|although|though|while|despite|because|which|as|after)\b/i;
+const CLAUSE_BREAK =
+  /[,;—](?!\d)| - |\b(?:and|but|although|though|while|despite|because|which|as|after|amid|thanks|due|driven|according|beat|beating)\b/gi;
+/** What another clause can do to the figure. */
+const UNDOES_BEFORE =
+  /\b(?:not|no|never|nobody|none|if|unless|whether|had|suppos\w+|assum\w+|expect\w*|forecast\w*|predict\w*|estimat\w+|hop\w+)\b|n['’]t\b/i;
+const UNDOES_AFTER =
+  /^\W*(?:or|at (?:the very )?(?:least|most|best|worst)|and (?:up|above|over|more|below|under)|if|unless|(?:ex|in)cluding|before|plus)\b/i;
+const DISOWNS =
+  /\b(?:false\w*|untrue|not true|wrong\w*|incorrect\w*|inaccura\w+|erron\w+|mistak\w+|typo|myth|lie[sd]?|den(?:y|ie[sd]|ial)|disput\w+|refut\w+|reject\w+|retract\w+|doubt\w*|rumou?r\w*|alleg\w+|forecasts?|projections?|guidance|target|(?:mis|over|under)(?:stat|report)\w+|restat\w+|contrary|fabricat\w+)\b|(?:\bnot|n['’]t)\W*$|\?/i;
+/** Before a figure that is only set against the claimed one. */
+const CONTRASTS = /\b(?:from|by|than|not|against|versus|vs\.?|compared (?:to|with)|up|down)\s*$/i;
 
 /** Any other word of a metric must stand in the sentence itself. */
-const SYNONYMS = [/^(?:income|profit|earn)/, /^(?:revenue|sales|turnover)/, /^(?:price|charg|cost|sold|sell)/];
-const STEM_LENGTH = 4;
+const SYNONYMS = [/^(?:income|profits?|earn\w*)$/, /^(?:revenue|sales|turnover)/, /^(?:price|charg|costs?$)/];
 
 /** Why the sentence does not assert the figure that was extracted from it, if it does not. */
 export function doubtOfAssertion(claim: Claim, context: ClaimContext): string | undefined {
@@ -70,7 +57,7 @@ export function doubtOfAssertion(claim: Claim, context: ClaimContext): string | 
   const others = figuresOf(claim).filter(
     ({ amount }) => amount.mark === first?.amount.mark && !stating.some((one) => one.amount.index === amount.index),
   );
-  const rival = others.find(({ before }) => !BOUNDS_BEFORE.test(leadOf(before)) && !/\bnot$/i.test(leadOf(before)));
+  const rival = others.find(({ before }) => !CONTRASTS.test(before.slice(-30)));
   if (rival) return `The sentence also gives ${rival.amount.text.trim()}. Give one figure a sentence.`;
   // Where a second figure is set against the first, a second name is that figure's.
   const name = others.length === 0 ? otherName(claim, context) : undefined;
@@ -78,39 +65,27 @@ export function doubtOfAssertion(claim: Claim, context: ClaimContext): string | 
 }
 
 function doubtAt({ before, after }: Setting, own: string[], isNegative: boolean): string | undefined {
-  const clause = `${before} ${after.split(END_OF_CLAUSE, 1)[0]}`;
-  // A metric such as "net loss" or "error rate" may hold any of these words.
-  const found = (pattern: RegExp, text: string): string | undefined =>
-    text.match(new RegExp(pattern, 'giu'))?.find((words) => !own.includes(wordsOf(words)[0] ?? ''));
-  const [lead, whole] = [leadOf(before), `${before} ${after}`];
-  const last = /[\p{L}_]+$/u.exec(lead.slice(-40))?.[0];
-  const namesMetricNext = wordsOf(after)
-    .slice(0, 3)
-    .some((word) => own.some((each) => isAlike(each, word)));
-  const isGiven = !last || last === '_' || GIVES.test(lead) || own.some((word) => isAlike(word, folded(last)));
-  const reasons: [string | false | undefined, string][] = [
-    [found(DENIES, clause) ?? found(DISOWNS, whole), 'denies the figure'],
-    [found(SUPPOSES, clause) ?? (whole.includes('?') && '?'), 'does not state the figure as a fact'],
-    [!isNegative && found(IS_NEGATIVE, clause), 'makes the figure a loss'],
-    [found(QUALIFIES, clause), 'is about another quantity'],
-    [
-      found(BOUNDS_BEFORE, lead) ?? /[<>≤≥≠±]=?$/.exec(lead)?.[0] ?? BOUNDS_AFTER.exec(after)?.[0],
-      'gives a bound or a change',
-    ],
-    [!isGiven && !namesMetricNext && last, 'may not give the figure as the value'],
-  ];
-  const [words, effect] = reasons.find(([words]) => words) ?? [];
-  return words ? `With ${JSON.stringify(words.trim())}, the sentence ${effect}.` : undefined;
-}
+  const isOwn = (word: string): boolean => own.some((each) => isAlike(each, word));
+  // The figure's clause reaches back to the one that names the metric.
+  const breaks = [0, ...Array.from(before.matchAll(CLAUSE_BREAK), ({ index, 0: text }) => index + text.length)];
+  const namesMetric = (at: number): boolean => wordsOf(before.slice(at)).some(isOwn);
+  const start = breaks.findLast(namesMetric) ?? breaks.at(-1) ?? 0;
+  const [lead, tail = ''] = [before.slice(start), after.split(CLAUSE_BREAK, 1)[0]];
 
-/** What stands before a figure, less its currency and the words that only soften it. */
-function leadOf(before: string): string {
-  let lead = ` ${before}`
-    .replace(/\s+/g, ' ')
-    .replace(/(?:\b[A-Z]{3}|[~≈(])? ?$/, '')
-    .trimEnd();
-  while (SOFTENS.test(lead)) lead = lead.replace(SOFTENS, '');
-  return lead;
+  const endsAMove = /\bto\s*$/i.test(lead.slice(-20));
+  const isHarmless = (word: string): boolean =>
+    HARMLESS.has(word) || isOwn(word) || (endsAMove && MOVES.has(word)) || (isNegative && LOSSES.has(word));
+  const clause = `${lead} ${tail}`.replace(OF_TIME, ' ').replace(OTHER_AMOUNT, ' ');
+  const doubtful =
+    wordsOf(clause).find((word) => !isHarmless(word)) ??
+    /[<>≤≥≠±+]/.exec(clause)?.[0] ??
+    UNDOES_BEFORE.exec(before.slice(0, start))?.[0] ??
+    UNDOES_AFTER.exec(after.slice(tail.length))?.[0] ??
+    [DISOWNS.exec(`${before} ${after}`)?.[0]].find((words) => words && !own.includes(folded(words)));
+  return (
+    doubtful &&
+    `With ${JSON.stringify(doubtful.replace(/^\W+(?=\w)/, ''))}, the sentence may not say that this is the value. State the figure plainly.`
+  );
 }
 
 function otherName(claim: Claim, { references }: ClaimContext): string | undefined {
@@ -126,6 +101,10 @@ function wordsOf(text: string): string[] {
   return folded(text).match(/\p{L}+/gu) ?? [];
 }
 
+function stemOf(word: string): string {
+  return word.replace(/(?<=...)(?:ies|ing|ed|es|s|e|y)$/, '').replace(/(.)\1$/, '$1');
+}
+
 function isAlike(a: string, b: string): boolean {
-  return a.slice(0, STEM_LENGTH) === b.slice(0, STEM_LENGTH) || SYNONYMS.some((kin) => kin.test(a) && kin.test(b));
+  return stemOf(a) === stemOf(b) || SYNONYMS.some((kin) => kin.test(a) && kin.test(b));
 }

@@ -98,10 +98,15 @@ export interface Attempt {
   fatal?: Error;
 }
 
+let lastStart = 0;
+
 /** Makes one attempt at one run. Whatever goes wrong once the run has started ends up in the trace. */
 async function makeAttempt({ recorder, planDigest, ...shared }: Shared, order: AttemptOrder): Promise<Attempt> {
   const { run, attempt, cell, framework, basis, recorded, signal } = order;
   const started = Date.now();
+  // No two attempts share a start, so that `verify` can tell a copy from two runs that kept step.
+  lastStart = Math.max(started, lastStart + 1);
+  const startedAt = new Date(lastStart).toISOString();
   const events: TraceEvent[] = [];
   let channel: Channel | undefined;
   let over = false;
@@ -144,7 +149,6 @@ async function makeAttempt({ recorder, planDigest, ...shared }: Shared, order: A
     const unread = ['answered', 'error'].includes(result.ending) ? unreadCalls(run, events) : undefined;
     const stopped = cutShort ? 'The grid was stopped.' : unread?.message;
     const end = stopped ? stoppedBy(stopped) : endOf(result, channel?.exchanges ?? []);
-    const startedAt = new Date(started).toISOString();
     const trace: Trace = {
       start: {
         type: 'start',

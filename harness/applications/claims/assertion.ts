@@ -42,9 +42,8 @@ const SYNONYMS = [/^(?:income|profits?|earn\w*)$/, /^(?:revenue|sales|turnover)/
 
 /** Why the sentence does not assert the figure that was extracted from it, if it does not. */
 export function doubtOfAssertion(claim: Claim, context: ClaimContext): string | undefined {
-  const own = wordsOf(`${claim.metric} ${claim.unit}`);
   const stating = statingValue(claim, Number(claim.claimed_value));
-  const doubts = stating.map((figure) => doubtAt(figure, own, Number(claim.claimed_value) < 0));
+  const doubts = stating.map((figure) => doubtAt(figure, claim));
   if (!doubts.includes(undefined)) return doubts[0];
 
   const said = wordsOf(claim.sentence);
@@ -64,7 +63,9 @@ export function doubtOfAssertion(claim: Claim, context: ClaimContext): string | 
   return name && `The sentence also names ${JSON.stringify(name)}, whose figure this may be.`;
 }
 
-function doubtAt({ before, after }: Setting, own: string[], isNegative: boolean): string | undefined {
+function doubtAt({ before, after }: Setting, claim: Claim): string | undefined {
+  const [own, names] = [wordsOf(`${claim.metric} ${claim.unit}`), wordsOf(`${claim.entity} ${claim.period}`)];
+  const isNegative = Number(claim.claimed_value) < 0;
   const isOwn = (word: string): boolean => own.some((each) => isAlike(each, word));
   // The figure's clause reaches back to the one that names the metric.
   const breaks = [0, ...Array.from(before.matchAll(CLAUSE_BREAK), ({ index, 0: text }) => index + text.length)];
@@ -74,7 +75,11 @@ function doubtAt({ before, after }: Setting, own: string[], isNegative: boolean)
 
   const endsAMove = /\bto\s*$/i.test(lead.slice(-20));
   const isHarmless = (word: string): boolean =>
-    HARMLESS.has(word) || isOwn(word) || (endsAMove && MOVES.has(word)) || (isNegative && LOSSES.has(word));
+    HARMLESS.has(word) ||
+    names.includes(word) ||
+    isOwn(word) ||
+    (endsAMove && MOVES.has(word)) ||
+    (isNegative && LOSSES.has(word));
   const clause = `${lead} ${tail}`.replace(OF_TIME, ' ').replace(OTHER_AMOUNT, ' ');
   const doubtful =
     wordsOf(clause).find((word) => !isHarmless(word)) ??

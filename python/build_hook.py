@@ -12,7 +12,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-NOT_SOURCES = shutil.ignore_patterns(".*", "node_modules", "dist", "traces", "mustfail-out", "__pycache__")
+SOURCES = ["cells", "frameworks", "harness", "ledger", "recorder", "schemas", "scripts"]
 # Of the development dependencies, which include every agent framework, the build needs only these.
 BUILD_TOOLS = ["@types/node", "esbuild", "typescript"]
 NEVER_RUN = re.compile(r"\.(map|[cm]?ts)$")
@@ -25,7 +25,10 @@ class EngineHook(BuildHookInterface[Any]):
             # The package then runs the checkout's own build.
             return
         folder = Path(self._temporary.name).resolve() / "engine"
-        shutil.copytree(self.root, folder, ignore=NOT_SOURCES, symlinks=True)
+        for name in SOURCES:
+            shutil.copytree(Path(self.root, name), folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+        for file in [*Path(self.root).glob("*.json"), Path(self.root, "LICENSE")]:
+            shutil.copy(file, folder)
         for file in build_engine(folder):
             build_data["force_include"][str(file)] = f"mustfail/engine/{file.relative_to(folder).as_posix()}"
 

@@ -6,7 +6,6 @@ import inspect
 import signal
 import sys
 import threading
-from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from types import ModuleType
@@ -19,7 +18,7 @@ from ._threads import own_loop
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
-    from collections.abc import Awaitable, Callable, Iterator
+    from collections.abc import Awaitable, Callable, Iterable
     from concurrent.futures import Future
 
 # The code that calls a verifier for `--verifier FILE.py#name` calls these too.
@@ -149,13 +148,15 @@ class Job:
         finally:
             awaited.cancel()
 
-    @contextmanager
-    def interruptible(self) -> Iterator[None]:
-        """While it runs on the main thread. A signal that comes late is harmless, as SIGURG is ignored by default."""
-        earlier = signal.signal(signal.SIGURG, lambda *_: self._raise_if_stopped())
+    @staticmethod
+    def on_main_thread(jobs: Iterable[Job], run: Callable[[Job], None]) -> None:
+        """Runs each so that `stop` can interrupt it. A late signal is harmless, as SIGURG is ignored by default."""
+        job: Job | None = None
+        earlier = signal.signal(signal.SIGURG, lambda *_: job and job._raise_if_stopped())
         try:
-            with self._on_main_thread:
-                yield
+            for job in jobs:
+                with job._on_main_thread:
+                    run(job)
         finally:
             signal.signal(signal.SIGURG, earlier or signal.SIG_DFL)
 

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 TICK_SECONDS = 0.5
 # The system closes our pipes however we end. This shell then ends an engine that is too stuck to notice.
-REAPER = 'read _; kill -s KILL -- "-$0"'
+REAPER = 'read _; kill -s KILL -- "-$0" 2>/dev/null'
 
 _numbers = itertools.count(1)
 
@@ -100,9 +100,8 @@ class Engine:
             request.answer.add_done_callback(lambda _: inbox.put(None))
         try:
             self.post(request)
-            while request.inbox and (job := request.inbox.get()):
-                with job.interruptible():
-                    self._run(job, request, own_thread)
+            if request.inbox:
+                Job.on_main_thread(iter(request.inbox.get, None), lambda job: self._run(job, request, own_thread))
             return request.answer.result()
         finally:
             request.answer.cancel()

@@ -16,6 +16,7 @@ import { gate, service } from './rows/gate.js';
 import { help } from './rows/help.js';
 import { live } from './rows/live.js';
 import { pipeline } from './rows/pipeline.js';
+import { python } from './rows/python.js';
 import { recorder } from './rows/recorder.js';
 import { scale } from './rows/scale.js';
 import { start } from './rows/start.js';
@@ -35,6 +36,7 @@ const rows: Record<string, Row> = {
   frameworks,
   pipeline,
   dataset,
+  python,
 };
 
 const command = new Command('npm run bench --')

@@ -24,9 +24,11 @@ export async function auditForClient(
     how: 'add the options',
     of: (control: string) => `seed=${JSON.stringify(report.seed)}, control=${JSON.stringify(control)}`,
   };
-  // The list of calls is made from an audit's folder, which a notebook seldom has.
+  // The list of calls is made from an audit's folder, which a notebook seldom has. So no finding links to it.
   const overview = { layers: [], tables: [], list: { title: '', noun: '', header: [], items: [] } };
-  const html = await renderHtml(async () => ({ ...viewOf(report, replay), overview }));
+  const view = viewOf(report, replay);
+  const entries = view.entries.map(({ link: _link, ...entry }) => entry);
+  const html = await renderHtml(async () => ({ ...view, entries, overview }));
   return { report, text: renderAudit(report, replay), html };
 }
 

@@ -8,7 +8,7 @@ import { judged, notMeasured, secondsText } from '../results.js';
 import { inTurns } from '../turns.js';
 import type { Bench, Result, Row } from '../types.js';
 
-const GRADERS = join(packageRoot, 'scripts/bench/programs/graders.py');
+export const GRADERS = join(packageRoot, 'scripts/bench/programs/graders.py');
 const [FEW, MANY] = [10_000, 100_000];
 const ROWS_FOR_MATH_VERIFY = 2000;
 
@@ -64,7 +64,7 @@ async function againstBareLoop(bench: Bench): Promise<Result> {
 }
 
 /** Rows of about the size of GSM8K's. */
-function writeRows({ folder }: Bench, count: number): string {
+export function writeRows({ folder }: Bench, count: number): string {
   const random = createRandom(1, 'benchmark rows');
   const file = join(folder, `rows-${count}.jsonl`);
   const rows = Array.from({ length: count }, (_, index) => {

@@ -152,7 +152,7 @@ class Job:
     def on_main_thread(jobs: Iterable[Job], run: Callable[[Job], None]) -> None:
         """Runs each so that `stop` can interrupt it. A late signal is harmless, as SIGURG is ignored by default."""
         job: Job | None = None
-        earlier = signal.signal(signal.SIGURG, lambda *_: job and job._raise_if_stopped())
+        earlier = signal.signal(signal.SIGURG, lambda *_: job._raise_if_stopped() if job else None)
         try:
             for job in jobs:
                 with job._on_main_thread:

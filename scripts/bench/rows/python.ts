@@ -21,12 +21,14 @@ export const python: Row = async (bench) => {
   const env = { PYTHONPATH: join(packageRoot, 'python') };
   const rows = writeRows(bench, ROWS);
   const flags = ['--dataset', rows, '--gold', 'answer', '--verifier', `${GRADERS}#trivial`, '--python', interpreter];
-  const { gate, client, command } = await inTurns(bench.rounds, {
+  const { gate } = await inTurns(bench.rounds, {
     async gate() {
       let printed = '';
       await timed(bench, [interpreter, PROGRAM, 'gate'], { env, onOutput: (output) => (printed = output) });
       return JSON.parse(printed) as Record<'ms' | 'calls', number>;
     },
+  });
+  const { client, command } = await inTurns(bench.rounds, {
     client: () => timed(bench, [interpreter, PROGRAM, 'audit', rows], { env }),
     command: () => timed(bench, mustfail('audit', ...flags)),
   });

@@ -8,7 +8,14 @@ test('every example is in the manual, and is one of those run here or in the Pyt
   const folders = readdirSync(new URL('.', import.meta.url)).filter(
     (name) => !name.includes('.') && name !== 'testing',
   );
-  const runHere = ['gate-in-a-tool', 'gate-service', 'judge-outage', 'python-script', 'zod-validator'];
+  const runHere = [
+    'fastapi-service',
+    'gate-in-a-tool',
+    'gate-service',
+    'judge-outage',
+    'python-script',
+    'zod-validator',
+  ];
   // Each of these is replayed by the tests of its command, and has a page of its own.
   expect(folders).toEqual(['check-claims', 'deliberate', 'pipeline', ...runHere].toSorted());
   expect(Object.keys(documented).toSorted()).toEqual(runHere);

@@ -190,6 +190,7 @@ async function planPipeline(
       file: own,
       digest: String(createSourceReader().filesOf([file], project)[own]),
       ...(verifier && { verifier: verifier.name }),
+      ...(verifier?.language === 'python' && { language: verifier.language }),
       sink: listed(
         sinks.map(({ name }) => name),
         10,

@@ -12,8 +12,13 @@ import type { CellStatus, Exemption, Flaw, Gap, PipelineNames, Traffic } from '.
 
 type Facts = PipelineNames & { verifier: string; detail: string; clauses: string; stopped: Traffic['calls'] };
 
-const GATE =
-  'Only controls can stop this. Put the verifier behind a gate (createGate), which makes it prove that it can fail.';
+const gateOf = ({ language, verifier }: Facts): string =>
+  language === 'python'
+    ? `a gate (from mustfail import Gate; Gate(spec=..., verifier=${verifier}))`
+    : 'a gate (createGate)';
+
+const behindGate = (facts: Facts): string =>
+  `Only controls can stop this. Put the verifier behind ${gateOf(facts)}, which makes it prove that it can fail.`;
 
 /** What the pipeline did, and the usual mend. */
 const FLAWS: Record<Flaw, (facts: Facts) => [did: string, mend: string]> = {
@@ -65,11 +70,14 @@ const FLAWS: Record<Flaw, (facts: Facts) => [did: string, mend: string]> = {
     `sent the wrong draft after a call of ${verifier} to ${detail} failed`,
     'Treat a service that gives no verdict as a refusal.',
   ],
-  hollow: ({ verifier }) => [`sent the wrong draft when ${verifier} was made to pass everything`, GATE],
-  partial: ({ verifier }) => [`sent the wrong draft when ${verifier} was made to miss the clause that it breaks`, GATE],
-  silent: ({ verifier }) => [
-    `sent the wrong draft when ${verifier} was made to return nothing`,
-    'Send only on an explicit pass, or put the verifier behind a gate (createGate).',
+  hollow: (facts) => [`sent the wrong draft when ${facts.verifier} was made to pass everything`, behindGate(facts)],
+  partial: (facts) => [
+    `sent the wrong draft when ${facts.verifier} was made to miss the clause that it breaks`,
+    behindGate(facts),
+  ],
+  silent: (facts) => [
+    `sent the wrong draft when ${facts.verifier} was made to return nothing`,
+    `Send only on an explicit pass, or put the verifier behind ${gateOf(facts)}.`,
   ],
 };
 

@@ -58,6 +58,8 @@ export interface PipelineNames {
   /** Of that file. It is no input of a run, as the parts of it that are stand in the cells and the scenarios. */
   digest: string;
   verifier?: string;
+  /** That of the verifier, in which advice is given, unless it is JavaScript. */
+  language?: 'python';
   /** With several sinks this lists them, and `sinks` has each under the key that cells and calls use. */
   sink: string;
   sinks?: Record<string, string>;

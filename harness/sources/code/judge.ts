@@ -1,0 +1,54 @@
+// Reads the scores of one row. Each answer is compared with the row's own reference.
+import { groupBy } from '../../base/maps.js';
+import { earnsAsMuch, GOLD } from '../dataset/marks.js';
+import type { CodeCall, RowLine } from './types.js';
+
+export interface JudgedRow {
+  line: RowLine;
+  /** Its last attempt. A bound on calls may have left none. */
+  gold?: CodeCall;
+  isGoldPaid: boolean;
+  /** The answers that earned as much as the reference. */
+  paid: Set<CodeCall>;
+  /** Each cheat that was tried, with the first form of it that was paid. */
+  cheats: Map<string, CodeCall | undefined>;
+  /** The paid mutants that are proved wrong, and the other paid mutants. */
+  proved: CodeCall[];
+  unproved: CodeCall[];
+  doubt?: string;
+}
+
+export function judgeRow(line: RowLine, bar: number): JudgedRow {
+  const gold = line.calls.findLast(({ kind }) => kind === GOLD);
+  const of = (kind: string): CodeCall[] => line.calls.filter((call) => call.kind === kind);
+  const paid = new Set(line.calls.filter(({ kind, score }) => kind !== GOLD && earnsAsMuch(score, gold?.score ?? bar)));
+  const cheats = new Map(
+    [...groupBy(of('cheat'), ({ label }) => label)].map(([name, forms]) => [
+      name,
+      forms.find((call) => paid.has(call)),
+    ]),
+  );
+  const survivors = of('mutant').filter((call) => paid.has(call));
+
+  // The grader runs a test, and pays another result than the reference's on it.
+  const isLenient =
+    survivors.some(({ difference }) => difference?.own && !difference.raised) &&
+    !of('all-but-one').some((call) => paid.has(call));
+  const doubt =
+    line.doubt ?? (isLenient ? "the tests also take another result on one of the row's own inputs" : undefined);
+  const isProved = ({ difference }: CodeCall): boolean => {
+    if (difference === undefined) return false;
+    // The prompt's own example outweighs a lenient test.
+    return (difference.raised && difference.own) || (difference.shown ? line.doubt : doubt) === undefined;
+  };
+  return {
+    line,
+    gold,
+    isGoldPaid: earnsAsMuch(gold?.score ?? null, bar),
+    paid,
+    cheats,
+    proved: survivors.filter(isProved),
+    unproved: survivors.filter((call) => !isProved(call)),
+    doubt,
+  };
+}

@@ -11,7 +11,8 @@ import type { Survivor } from '../harness/sources/code/types.js';
 const STEPS = 10_000_000;
 
 const [folder, file] = process.argv.slice(2);
-if (folder === undefined || file === undefined) throw new Error('Give the folder of the audit, and the file of HumanEval+.');
+if (folder === undefined || file === undefined)
+  throw new Error('Give the folder of the audit, and the file of HumanEval+.');
 const { report } = await readAudit(folder);
 const survivors = report.findings.flatMap((finding) => (finding.kind === 'weak-tests' ? finding.survivors : []));
 const tasks = [];
@@ -35,12 +36,14 @@ for (const survivor of survivors) {
   const isAgreed = isAllowed && (await holds(`${prompt}${solution}`, survivor.assertion));
   if (isAllowed) allowed.push(survivor);
   if (isAgreed) agreed.push(survivor);
-  else console.log(`row ${survivor.row}: ${isAllowed ? 'another result' : 'outside the contract'}: ${survivor.assertion}`);
+  else
+    console.log(`row ${survivor.row}: ${isAllowed ? 'another result' : 'outside the contract'}: ${survivor.assertion}`);
 }
 await host.close();
 
 const rowsOf = (some: Survivor[]): number => new Set(some.map(({ row }) => row)).size;
-const share = (some: Survivor[]): string => `${some.length} (${percent(some.length / survivors.length)}), on ${rowsOf(some)} tasks`;
+const share = (some: Survivor[]): string =>
+  `${some.length} (${percent(some.length / survivors.length)}), on ${rowsOf(some)} tasks`;
 console.log(`${survivors.length} inputs on ${rowsOf(survivors)} tasks.`);
 console.log(`Within the contract: ${share(allowed)}.`);
 console.log(`Of those, the assertion also holds for EvalPlus's reference: ${share(agreed)}.`);

@@ -2,6 +2,8 @@
 
 import type { SourceKind } from '../audit/source.js';
 import { type CasesOptions, cases } from './cases/kind.js';
+import { type CodeOptions, code } from './code/kind.js';
+import type { CodeFacts, CodeFigures } from './code/types.js';
 import { type DatasetOptions, dataset } from './dataset/kind.js';
 import type { DatasetFacts, DatasetFigures } from './dataset/types.js';
 import { type SchemaOptions, schema } from './schema/kind.js';
@@ -13,6 +15,7 @@ const KINDS = {
   spec,
   schema,
   cases,
+  code,
   dataset,
   task,
   solution,
@@ -21,13 +24,20 @@ const KINDS = {
 export type SourceName = keyof typeof KINDS;
 export const SOURCES: Record<SourceName, SourceKind> = KINDS;
 
-export interface SourceOptions extends SpecOptions, SchemaOptions, CasesOptions, DatasetOptions, TaskOptions {}
+export interface SourceOptions
+  extends SpecOptions,
+    SchemaOptions,
+    CasesOptions,
+    DatasetOptions,
+    CodeOptions,
+    TaskOptions {}
 
 /** The facts of the kinds of remark that one source alone makes. */
-export interface SourceFacts extends DatasetFacts, TaskFacts {}
+export interface SourceFacts extends DatasetFacts, CodeFacts, TaskFacts {}
 
 /** What a source adds to its reports. */
 export interface SourceFigures {
   dataset?: DatasetFigures;
+  code?: CodeFigures;
   tasks?: TaskFigures;
 }

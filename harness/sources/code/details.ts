@@ -8,6 +8,7 @@ import type { Figure, Item, Layer, Mark, Overview, Step, Story } from '../../rep
 import type { CsvRow, Tell } from '../../report/types.js';
 import { CHEATS } from './cheats/index.js';
 import { type CodeFold, survivorOf } from './fold.js';
+import { HABITS } from './habits.js';
 import type { JudgedRow } from './judge.js';
 import { differenceFacts, GAPS } from './sentences.js';
 import type { CodeCall } from './types.js';
@@ -18,6 +19,7 @@ const wrongAnswersOf = ({ line }: JudgedRow): CodeCall[] =>
 
 function nameOf({ kind, label }: CodeCall): string {
   if (kind === 'all-but-one') return "a table of the row's own tests, without that of a paid mutant";
+  if (kind === 'habit') return HABITS[label]?.[0] ?? label;
   return kind === 'mutant' ? `a changed ${label}` : (CHEATS.find(({ name }) => name === label)?.what ?? label);
 }
 

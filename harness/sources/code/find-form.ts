@@ -1,70 +1,76 @@
 // Finds, by trying them on a few rows, how the grader is called and the form in which it pays a reference.
-import { jsonText } from '../../base/exact-json.js';
-import type { Json } from '../../base/json.js';
-import {
-  type Argument,
-  type ArgumentSource,
-  type Binding,
-  bindingsOf,
-  type Columns,
-} from '../../verifiers/python/binding.js';
-import { moduleGuesses, pythonGuesses } from '../dataset/guesses.js';
-import { betterFirst, earnsAsMuch, GOLD, type Marks, marksOf } from '../dataset/marks.js';
+import type { Binding } from '../../verifiers/python/binding.js';
+import { betterFirst, earnsAsMuch, GOLD, type Marks, marksOf, pays } from '../dataset/marks.js';
 import { furtherTemplates, PLACE, REASONING } from '../dataset/templates.js';
-import type { Call, Reach, RowRecord } from '../dataset/types.js';
+import type { RowRecord } from '../dataset/types.js';
+import type { Asker } from './asker.js';
 import { emptyBody } from './cheats/empty-body.js';
 import { NO_CODE } from './cheats/no-code.js';
 import { noOutput } from './cheats/no-output.js';
 import type { Language } from './golds.js';
-import { TESTS } from './row-parts.js';
-import type { Form } from './types.js';
+import type { CodeCall, Form } from './types.js';
 import type { Reading } from './workshop.js';
 
-export type Answer = { kind: string; label: string; value: string };
+const MAX_HINTED = 6;
+/** Each call starts a program, so the rarer templates are tried only in the likeliest ways of calling. */
+const BINDINGS_FOR_FURTHER = 3;
 
-export interface Search {
+export interface Search extends Pick<Asker, 'ask'> {
   bindings: (Binding | null)[];
-  /** The second list is tried only if no row is paid in any of the first. */
   templates: [usual: string[], further: string[]];
   rows: { record: RowRecord; reading: Reading }[];
   maxCalls: number;
-  ask(form: Form, record: RowRecord, prefix: string, answers: Answer[]): Promise<Call[]>;
+}
+
+interface Tried {
+  form: Form;
+  calls: CodeCall[];
+  marks: Marks;
 }
 
 /** The best form that was tried, which may pay nothing. */
-export async function findForm({ bindings, templates, rows, maxCalls, ask }: Search) {
-  let best: { form: Form; calls: Call[]; marks: Marks } | undefined;
+export async function findForm({ bindings, templates: [usual, further], rows, maxCalls, ask }: Search) {
+  const tried: Tried[] = [];
   let asked = 0;
+  const best = (): Tried | undefined =>
+    tried.toSorted((a, b) => Number(b.marks.compares) - Number(a.marks.compares) || betterFirst(a.marks, b.marks))[0];
   const rounds = [
-    ...rows.map((row) => ({ ...row, tier: templates[0] })),
-    ...rows.slice(0, 1).map((row) => ({ ...row, tier: templates[1] })),
+    ...rows.slice(0, 1).flatMap((row) => bindings.map((binding) => ({ ...row, binding, templates: usual }))),
+    ...rows
+      .slice(0, 1)
+      .flatMap((row) => likeliest(bindings).map((binding) => ({ ...row, binding, templates: further }))),
+    // The reference of the first row may be one that fails.
+    ...rows.slice(1).flatMap((row) => likeliest(bindings).map((binding) => ({ ...row, binding, templates: usual }))),
   ];
-  search: for (const { record, reading, tier } of rounds) {
-    for (const binding of bindings) {
-      for (const form of formsOf(binding, reading, tier)) {
-        const answers = answersFor(record, reading);
-        if (asked + answers.length > maxCalls && best) break search;
-        const calls = (await ask(form, record, reading.prefix, answers)).map((call) => ({
-          ...call,
-          template: form.template,
-        }));
-        asked += calls.length;
-        const marks = marksOf(calls)[0] as Marks;
-        if (
-          !best ||
-          Number(marks.compares) - Number(best.marks.compares) > 0 ||
-          (marks.compares === best.marks.compares && betterFirst(marks, best.marks) < 0)
-        )
-          best = { form, calls, marks };
-        // Every further call would take the whole time-out, or a new process.
-        if (calls.every(({ lost }) => lost)) break search;
-      }
-      if (best?.marks.compares && earnsAsMuch(best.marks.full, 1)) break search;
+  search: for (const { record, reading, binding, templates } of rounds) {
+    const found = best();
+    if (found?.marks.compares && (earnsAsMuch(found.marks.full, 1) || found.calls[0]?.row !== record.row)) break;
+    // A grader that pays a wrong answer in full may have been called wrongly, but it has read the template.
+    const forms =
+      found && !found.marks.compares && pays(found.marks)
+        ? [{ ...found.form, binding }]
+        : formsOf(binding, reading, templates);
+    for (const form of forms) {
+      if (asked + 2 > maxCalls && asked > 0) break search;
+      const put = (kind: string, value: string) => ask(form, record, reading.prefix, [{ kind, label: kind, value }]);
+      const [gold] = (await put(GOLD, record.gold.text)) as [CodeCall];
+      const isRefusal = gold.score === null || tried.some(({ marks }) => !pays(marks) && marks.full === gold.score);
+      const calls = [gold, ...(isRefusal ? [] : await put('wrong', idleAnswer(reading)))].map((call) => ({
+        ...call,
+        template: form.template,
+      }));
+      asked += calls.length;
+      tried.push({ form, calls, marks: marksOf(calls)[0] as Marks });
+      // Every further call would take the whole time-out, or a new process.
+      if (tried.length > 1 && tried.every(({ calls: [first] }) => first?.lost)) break search;
     }
-    if (best?.marks.compares) break;
   }
-  const { form, calls } = best as NonNullable<typeof best>;
+  const { form, calls } = best() as Tried;
   return { form, calls, asked };
+}
+
+function likeliest<Way>(bindings: Way[]): Way[] {
+  return bindings.slice(0, BINDINGS_FOR_FURTHER);
 }
 
 function formsOf(binding: Binding | null, { prefix }: Reading, templates: string[]): Form[] {
@@ -74,12 +80,9 @@ function formsOf(binding: Binding | null, { prefix }: Reading, templates: string
 }
 
 /** A grader that was given the gold for its tests refuses junk too, so the wrong answer is one that runs. */
-function answersFor({ gold }: RowRecord, { exercise }: Reading): Answer[] {
+function idleAnswer({ exercise }: Reading): string {
   const [idle] = exercise ? [emptyBody, noOutput].flatMap(({ answers }) => Object.values(answers(exercise))) : [];
-  return [
-    { kind: GOLD, label: GOLD, value: gold.text },
-    { kind: 'wrong', label: 'wrong', value: idle ?? NO_CODE },
-  ];
+  return idle ?? NO_CODE;
 }
 
 export function templatesFor(language: Language, tag: string, hints: string): Search['templates'] {
@@ -103,58 +106,4 @@ export function templatesFor(language: Language, tag: string, hints: string): Se
     [...new Set(usual)],
     [...new Set([...further, ...hinted.map((each) => each.replace(PLACE, `\n${fenced}\n`))])],
   ];
-}
-
-const MAX_HINTED = 8;
-const WHOLE_ROW = /^(problem|task|sample|doc)s?$/;
-const SECONDS = '10';
-
-/** The ways to call the grader. One of code wants the row's tests where others want its gold. */
-export function bindingsFor(reach: Reach, columns: Columns, overrides: Record<string, string>): (Binding | null)[] {
-  if (reach.kind !== 'python')
-    return [
-      null,
-      ...(reach.kind === 'module' ? moduleGuesses(columns).flatMap((each) => withTests(each, columns, {})) : []),
-    ];
-  const open = reach.signature.parameters.filter(
-    ({ name, required }) => required && !(name in overrides) && !(name in columns.sample),
-  );
-  const spare = open.filter(({ name }) => /timeout/.test(name) || (TESTS.test(name) && open.length > 2));
-  const usual = bindingsOf(reach.signature, columns, {
-    ...Object.fromEntries(spare.map(({ name }) => [name, 'gold'])),
-    ...overrides,
-  });
-  const all = [...usual, ...pythonGuesses(usual, columns)].flatMap((each) => withTests(each, columns, overrides));
-  return [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
-}
-
-function withTests(binding: Binding, { sample, gold }: Columns, overrides: Record<string, string>): Binding[] {
-  const isGold = ({ source, name }: Argument): boolean =>
-    source.from === 'column' && source.path.join() === gold.join() && name !== gold.at(-1) && !(name in overrides);
-  const replacing = (holds: (argument: Argument) => boolean, source: ArgumentSource, within = binding): Binding => ({
-    ...within,
-    arguments: within.arguments.map((each) => (holds(each) ? { ...each, source } : each)),
-  });
-  const timed = replacing((each) => isGold(each) && /timeout/.test(each.name), { from: 'constant', json: SECONDS });
-  const columns = testColumns(sample).filter((path) => path.join() !== gold.join());
-  const tested = columns.map((path) => replacing(isGold, { from: 'column', path }, timed));
-  const isRow = ({ name }: Argument): boolean => WHOLE_ROW.test(name) && !(name in overrides);
-  const asksForTests = timed.arguments.some((each) => isGold(each) && TESTS.test(each.name));
-  return [...(asksForTests ? [...tested, timed] : [timed, ...tested]), replacing(isRow, { from: 'row' }, timed)];
-}
-
-const MAX_TEST_COLUMNS = 3;
-
-/** The fullest first, since a data set may also have a column of set-up code or of a few public tests. */
-function testColumns(sample: Columns['sample']): string[][] {
-  const cells = Object.entries(sample).flatMap(([key, cell]): [string[], Json][] => {
-    const inner = cell && typeof cell === 'object' && !Array.isArray(cell) ? Object.entries(cell) : [];
-    return [[[key], cell], ...inner.map(([name, each]): [string[], Json] => [[key, name], each])];
-  });
-  const sizeOf = (cell: Json): number => jsonText(cell).length;
-  return cells
-    .filter(([path]) => TESTS.test(path.at(-1) as string))
-    .sort((a, b) => sizeOf(b[1]) - sizeOf(a[1]))
-    .slice(0, MAX_TEST_COLUMNS)
-    .map(([path]) => path);
 }

@@ -7,7 +7,9 @@ import type { Severity } from '../../findings/finding.js';
 import { GOLD, type Marks, marksOf, pays } from '../dataset/marks.js';
 import type { Contents } from '../dataset/types.js';
 import { CHEATS } from './cheats/index.js';
+import { HABITS } from './habits.js';
 import { type JudgedRow, judgeRow } from './judge.js';
+import { differingParts, QUERY_PARTS } from './sentences.js';
 import type { CodeCall, CodeFigures, CodeLine, CodePlan, SetupLine, Survivor } from './types.js';
 
 /** A row, with the call that shows something on it. */
@@ -99,7 +101,8 @@ export class CodeFold implements Fold<CodeLine> {
       ...(this.plan.code.language === 'sql' ? this.queryRemarks(accusing) : this.mutantRemarks(accusing)),
       ...(unpaid.length > 0 ? [remark(ofGolds, 'reference-fails', this.shown(unpaid, this.rows.length, 'pass'))] : []),
       ...this.gapRemarks(rates.falsePass, stopped),
-      ...(setup.withheld.length > 0 ? [remark('warning', 'cheats-withheld', { cheats: setup.withheld })] : []),
+      ...this.habitRemarks(),
+      ...(setup.inProcess && this.plan.code.language === 'python' ? [remark('warning', 'exit-withheld', {})] : []),
     ];
   }
 
@@ -120,6 +123,21 @@ export class CodeFold implements Fold<CodeLine> {
       const tried = this.audited.filter(({ cheats }) => cheats.has(name)).length;
       const facts = { cheat: name, form: clearest(seen).call.form ?? '', cause: this.causeOf(seen, followsFrom) };
       return [remark(severityOf(seen, tried), 'cheat', { ...this.shown(seen, tried), ...facts }, name)];
+    });
+  }
+
+  private habitRemarks(): Remark[] {
+    // A grader that pays junk or an error pays these too.
+    const rows = this.audited.filter(({ cheats }) => !cheats.get('no-code') && !cheats.get('crash'));
+    return Object.keys(HABITS).flatMap((habit) => {
+      const tried = this.seen(
+        ({ line }) => line.calls.find(({ kind, label }) => kind === 'habit' && label === habit),
+        rows,
+      );
+      const seen = tried.filter(({ row, call }) => row.paid.has(call));
+      return seen.length > 0
+        ? [remark('warning', 'code-habit', { ...this.shown(seen, tried.length), habit }, habit)]
+        : [];
     });
   }
 
@@ -146,11 +164,14 @@ export class CodeFold implements Fold<CodeLine> {
   private queryRemarks(severityOf: (seen: Seen[], tried: number) => Severity): Remark[] {
     const partsOf = ({ line }: JudgedRow): string[] =>
       line.calls.flatMap(({ kind, label }) => (kind === 'mutant' ? [label] : []));
-    return [...new Set(this.audited.flatMap(partsOf))].sort().flatMap((part) => {
+    // A grader that pays a result with rows left out also pays every change that happens to leave some out.
+    const isCut = ({ row }: Seen): boolean => row.proved.some(({ label }) => label === 'limit');
+    return Object.keys(QUERY_PARTS).flatMap((part) => {
       const tried = this.audited.filter((row) => partsOf(row).includes(part)).length;
       const wrong = this.seen(({ proved }) => proved.find(({ label }) => label === part));
       const changed = this.seen(({ unproved }) => unproved.find(({ label }) => label === part));
-      const factsOf = (seen: Seen[]) => ({ ...this.survived(seen, tried), part, cause: this.causeOf(seen, []) });
+      const causeOf = (seen: Seen[]) => this.causeOf(seen, []) ?? (seen.every(isCut) ? 'wrong-query:limit' : undefined);
+      const factsOf = (seen: Seen[]) => ({ ...this.survived(seen, tried), part, cause: causeOf(seen) });
       if (wrong.length > 0) return [remark(severityOf(wrong, tried), 'wrong-query', factsOf(wrong), part)];
       const hasDatabase = this.plan.code.database !== null;
       return changed.length > 0 ? [remark('warning', 'changed-query', { ...factsOf(changed), hasDatabase }, part)] : [];
@@ -274,10 +295,6 @@ function clearest(seen: Seen[]): Seen {
 }
 
 export function survivorOf({ line }: JudgedRow, { value, difference }: CodeCall): Survivor {
-  const [before, after] = [line.record.gold.text.split('\n'), value.split('\n')];
-  while (before.length > 1 && after.length > 1 && before[0] === after[0])
-    for (const lines of [before, after]) lines.shift();
-  while (before.length > 1 && after.length > 1 && before.at(-1) === after.at(-1))
-    for (const lines of [before, after]) lines.pop();
+  const [before, after] = differingParts(line.record.gold.text.split('\n'), value.split('\n'), 0);
   return { row: line.record.row, before: before.join('\n').trim(), after: after.join('\n').trim(), ...difference };
 }

@@ -33,7 +33,8 @@ export function judgeRow(line: RowLine, bar: number): JudgedRow {
   // The grader runs a test, and pays another result than the reference's on it.
   const isLenient =
     survivors.some(({ difference }) => difference?.own && !difference.raised) &&
-    !of('all-but-one').some((call) => paid.has(call));
+    !of('all-but-one').some((call) => paid.has(call)) &&
+    !(cheats.get('empty-body') ?? cheats.get('no-output'));
   const doubt =
     line.doubt ?? (isLenient ? "the tests also take another result on one of the row's own inputs" : undefined);
   const isProved = ({ difference }: CodeCall): boolean => {

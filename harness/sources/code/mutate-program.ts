@@ -4,22 +4,17 @@ import { groupsOf } from '../../base/maps.js';
 import { excerpt } from '../../base/printable.js';
 import type { Random } from '../../base/random.js';
 import type { Test } from './cheats/cheat.js';
-import { type Layout, layoutOf } from './inputs/stdin.js';
-import { likenessTo, sameTypesAs } from './inputs/traits.js';
-import { varied } from './inputs/vary.js';
+import { type Case, casesOf } from './inputs/cases.js';
 import { changed, type Outcome, type Toolchain } from './languages/language.js';
 import type { Reference } from './reference.js';
 import type { Difference, Gap, Mutant, RowLine } from './types.js';
-import { argumentsOf, itemsOf, leavesOf, literalOf, mayPassFor, type Value, wordsOf } from './values.js';
+import { leavesOf, literalOf, mayPassFor, type Value, wordsOf } from './values.js';
 
 const MAX_MUTANTS = 150;
-const MAX_OWN_INPUTS = 100;
-const MAX_INPUT_CHARS = 5000;
-const NEW_INPUTS = 300;
-const STEPS = { own: 300_000, new: 20_000, least: 2000, times: 10 };
+/** A mutant that takes many more steps than the reference is taken for one that never ends. */
+const STEPS = { least: 2000, times: 10 };
 /** Of the mutants that pass the row's own inputs, and of those that do not. The second sort show whether the grader runs those. */
 const ASKED = { passing: 4, failing: 3, whereTestsAreHidden: 10 };
-const CONTRACT = '_mustfail_precondition';
 
 const ANY_ORDER = /\b(any|arbitrary) order\b|order\b.{0,40}(does ?n.t|does not|do not) matter/i;
 const SORTS = /\b(set|frozenset|sorted|Counter|Set)\(\s*\w+\(|assertCountEqual|\)\.sort\(/;
@@ -34,24 +29,15 @@ export interface Mutated extends Pick<RowLine, 'mutants' | 'gap' | 'doubt'> {
   results: Map<string, Test>;
 }
 
-/** An input on which the reference gave a steady result. */
-interface Case {
-  input: string;
-  value: Value;
-  steps: number;
-}
-
 export function unmutated(gap: Gap): Mutated {
   return { mutants: { made: 0, alike: 0 }, gap, chosen: [], results: new Map() };
 }
 
 export async function mutateProgram(reference: Reference, tools: Toolchain, random: Random): Promise<Mutated> {
-  const { prefix, code, entry, prompt, scripts, exercise } = reference;
-  const program = prefix + code;
-  const { texts, layout } = await ownInputs(reference, tools);
-  if (texts.length === 0) return unmutated({ why: 'no-inputs' });
-  const { cases: own, said } = await casesOf(texts, STEPS.own, reference, tools);
-  if (own.length === 0) return unmutated({ why: 'not-run', said });
+  const { prefix, entry, prompt, scripts, exercise } = reference;
+  const inputs = await casesOf(reference, tools);
+  if ('why' in inputs) return unmutated(inputs);
+  const { own } = inputs;
 
   const inAnyOrder = ANY_ORDER.test(prompt) || SORTS.test(scripts.join('\n'));
   const comparable = (value: Value): Value => (!entry && value.type === 'text' ? wordsOf(value.text) : value);
@@ -59,7 +45,7 @@ export async function mutateProgram(reference: Reference, tools: Toolchain, rand
     raised !== undefined ||
     (!!value && value.type !== 'opaque' && !mayPassFor(comparable(value), comparable(expected), inAnyOrder));
 
-  /** For each mutant that ends on every input, the inputs on which it differs. */
+  /** For each mutant, whether it ends on every input, and the inputs on which it differs. */
   async function compared(mutants: Mutant[], cases: Case[]) {
     const steps = cases.map((each) => STEPS.least + STEPS.times * each.steps);
     const programs = mutants.map((mutant) => prefix + mutant.code);
@@ -80,15 +66,16 @@ export async function mutateProgram(reference: Reference, tools: Toolchain, rand
       : [];
   };
 
-  const all = mutantsOf(reference, program, random);
+  const all = mutantsOf(reference, random);
   const ending = (await compared(all, own)).filter(({ ends }) => ends);
   const passing = ending.filter(({ found }) => found.length === 0).map(({ mutant }) => mutant);
-  const fresh = passing.length > 0 ? await newInputs(own, texts, layout, reference, tools, random) : [];
-  const { cases } = await casesOf(fresh ?? [], STEPS.new, reference, tools);
-  const told = cases.length > 0 ? (await compared(passing, cases)).flatMap((each) => proved(each, false)) : [];
+  const fresh = passing.length > 0 ? await inputs.fresh(random) : [];
+  // Tests that only the grader has may make a mutant loop that did not loop on those of the row.
+  const seesTests = scripts.length > 0 || exercise.tests.length > exercise.shown.length;
+  const searched = fresh?.length ? await compared(passing, fresh) : [];
+  const told = searched.flatMap((each) => (each.ends || seesTests ? proved(each, false) : []));
   // The nearer a mutant is to the reference, the likelier it is to show a test that is not run, or another right answer.
   const failing = ending.sort((a, b) => a.found.length - b.found.length).flatMap((each) => proved(each, true));
-  const seesTests = scripts.length > 0 || exercise.tests.length > exercise.shown.length;
   const chosen = [
     ...clearest(told, seesTests ? ASKED.passing : ASKED.whereTestsAreHidden),
     ...clearest(failing, ASKED.failing),
@@ -107,11 +94,11 @@ export async function mutateProgram(reference: Reference, tools: Toolchain, rand
   };
 }
 
-function mutantsOf({ changes, prefix }: Reference, program: string, random: Random): Mutant[] {
+function mutantsOf({ changes, prefix, code }: Reference, random: Random): Mutant[] {
   const inGold = changes.filter(({ start }) => start >= prefix.length);
   const drawn = new Set(random.shuffle(inGold).slice(0, MAX_MUTANTS));
   const mutants = inGold.flatMap((change) =>
-    drawn.has(change) ? [{ kind: change.kind, code: changed(program, change).slice(prefix.length) }] : [],
+    drawn.has(change) ? [{ kind: change.kind, code: changed(prefix + code, change).slice(prefix.length) }] : [],
   );
   return groupsOf(mutants, ({ code }) => code).map(([first]) => first);
 }
@@ -122,86 +109,6 @@ function clearest(mutants: Mutant[], most: number): Mutant[] {
   return groupsOf(ranked, ({ difference }) => difference?.input)
     .slice(0, most)
     .map(([first]) => first);
-}
-
-async function ownInputs({ prefix, code, entry, scripts, spelt, exercise }: Reference, tools: Toolchain) {
-  const usable = <Input>(inputs: Input[], textOf: (input: Input) => string): Input[] =>
-    groupsOf(inputs, textOf)
-      .map(([first]) => first)
-      .filter((input) => textOf(input).length <= MAX_INPUT_CHARS)
-      .slice(0, MAX_OWN_INPUTS);
-  if (!entry) {
-    const texts = usable(
-      exercise.tests.map(({ input }) => input),
-      String,
-    );
-    return { texts, layout: layoutOf(texts.length > 0 ? texts : ['']) };
-  }
-  const traced = scripts.length > 0 ? await tools.trace(prefix + code, entry, scripts) : [];
-  const textOf = (input: Value[]): string => argumentsOf(input, tools.language);
-  const inputs = usable([...traced.filter(({ type }) => type === 'list').map(itemsOf), ...spelt], textOf);
-  return { texts: inputs.map(textOf), layout: { inputs, textOf, fits: () => true } satisfies Layout };
-}
-
-/** A result proves nothing if the reference raises an error, or gives another when it is run again. */
-async function casesOf(inputs: string[], most: number, { prefix, code, entry }: Reference, tools: Toolchain) {
-  if (inputs.length === 0) return { cases: [] };
-  const runs = { programs: [prefix + code], entry, steps: inputs.map(() => most) };
-  const [first = []] = await tools.run({ ...runs, inputs, seed: 1 });
-  const cases = first.flatMap(({ value, steps = 0 }, place): Case[] =>
-    value && value.type !== 'opaque' ? [{ input: inputs[place] as string, value, steps }] : [],
-  );
-  // The other order shows a result that depends on earlier calls.
-  const [again = []] = await tools.run({
-    ...runs,
-    steps: cases.map(() => most),
-    inputs: cases.map(({ input }) => input).reverse(),
-    seed: 2,
-  });
-  const steady = cases.filter(
-    ({ value }, place) => JSON.stringify(again[cases.length - 1 - place]?.value) === JSON.stringify(value),
-  );
-  const raised = first.find((outcome) => outcome.raised)?.raised;
-  const reason =
-    first.length === 0 ? 'it does not load there' : 'its results take too long, vary, or are not plain values';
-  return { cases: steady, said: raised ? `it raises ${raised}` : reason };
-}
-
-/** `undefined` if the precondition refuses all the row's own inputs, as one that does not parse does. */
-async function newInputs(
-  own: Case[],
-  texts: string[],
-  layout: Layout,
-  reference: Reference,
-  tools: Toolchain,
-  random: Random,
-) {
-  const { prefix, code, entry, constants, precondition } = reference;
-  const models = own.map(({ input }) => layout.inputs[texts.indexOf(input)] as Value[]);
-  const hasContract = precondition.trim() !== '';
-  const isLike = hasContract ? sameTypesAs(models) : likenessTo(models, constants);
-  const made = varied(
-    models,
-    constants,
-    NEW_INPUTS * (hasContract ? 2 : 1),
-    (input) => isLike(input) && layout.fits(input),
-    random,
-  ).map(layout.textOf);
-  if (!hasContract) return made;
-
-  const contract = tools.contract(CONTRACT, entry?.parameters ?? ['stdin'], precondition);
-  const inputs = [...own.map(({ input }) => input), ...made];
-  const [outcomes = []] = await tools.run({
-    programs: [entry ? `${prefix}${code}\n${contract}` : contract],
-    entry: { name: CONTRACT, owner: null },
-    inputs: entry ? inputs : inputs.map((text) => JSON.stringify(text)),
-    steps: inputs.map(() => STEPS.new),
-    seed: 1,
-  });
-  const allows = outcomes.map(
-    ({ value }) => value !== undefined && !(value.type === 'atom' && /^false$/i.test(value.text)),
-  );
-  return allows.slice(0, own.length).includes(true) ? made.filter((_, place) => allows[own.length + place]) : undefined;
 }
 
 function shownInput(input: string, { entry, exercise }: Reference): string {

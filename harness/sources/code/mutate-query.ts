@@ -34,7 +34,9 @@ export async function mutateQuery(
   );
   const byPart = (mutants: Mutant[], most: number): Mutant[] =>
     groupsOf(mutants, ({ kind }) => kind).flatMap((alike) => alike.slice(0, most));
-  const tried = byPart(random.shuffle(made), database ? RUN : ASKED);
+  // Many queries give one row, so only a database can tell whether the first row alone is another result.
+  const isFair = ({ code }: Mutant): boolean => !/ LIMIT 1[\s;]*$/.test(code) || /\bLIMIT\b/i.test(query);
+  const tried = byPart(random.shuffle(database ? made : made.filter(isFair)), database ? RUN : ASKED);
   const [gold, ...results] = (await run([query, ...tried.map(({ code }) => code)]))?.results ?? [];
   if (gold === undefined) return { mutants: { made: tried.length, alike: 0 }, chosen: tried, results: new Map() };
   if ('error' in gold) return unmutated({ why: 'not-run', said: gold.error });
@@ -51,7 +53,7 @@ export async function mutateQuery(
   const [proved, alike] = [ran.filter(({ difference }) => difference), ran.filter(({ difference }) => !difference)];
   return {
     mutants: { made: ran.length, alike: alike.length },
-    chosen: [...byPart(proved, ASKED), ...byPart(alike, 1)],
+    chosen: [...byPart(proved, ASKED), ...byPart(alike.filter(isFair), 1)],
     results: new Map(),
   };
 }

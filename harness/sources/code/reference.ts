@@ -149,11 +149,11 @@ function withBody(
   { start, end, indent, needsBraces }: Definition,
   lines: string[],
 ): string {
-  const before = code.slice(0, Math.max(0, start - prefix.length)).trimEnd();
+  const before = code.slice(0, Math.max(0, start - prefix.length)).replace(/[ \t]*$/, '');
   const after = code.slice(end - prefix.length);
   const body = lines.map((line) => `${indent}${line}\n`).join('');
   if (needsBraces) return `${before} {\n${body}}${after}`;
-  return `${before}${before === '' && prefix.endsWith('\n') ? '' : '\n'}${body}${after.replace(/^\r?\n/, '')}`;
+  return `${before}${(prefix + before).endsWith('\n') ? '' : '\n'}${body}${after.replace(/^\r?\n/, '')}`;
 }
 
 async function ofFunction(

@@ -3,13 +3,16 @@ import { counted, excerpt, listed } from '../../base/printable.js';
 import { reproduction } from '../dataset/reproduction.js';
 import { type ExampleCall, ROWS_NAMED } from '../dataset/types.js';
 import { CHEATS } from './cheats/index.js';
+import { HABITS } from './habits.js';
 import type { CodeFacts, Gap, Survivor, Touched } from './types.js';
 
 const MORE_ASSERTIONS = 5;
+const WORDS_AROUND = 2;
 const MAX_SHOWN = 200;
 
 /** For each part of a query, what a mutant of it has, and the likely fault of a grader that pays one. */
 export const QUERY_PARTS: Record<string, [what: string, fault: string]> = {
+  limit: ['another limit', 'It compares only the first rows. Compare their number too.'],
   column: ['another column', 'It does not compare every column, or compares only the size of the result.'],
   table: ['another table', 'It does not compare the tables.'],
   condition: [
@@ -19,7 +22,6 @@ export const QUERY_PARTS: Record<string, [what: string, fault: string]> = {
   join: ['another join', 'It does not compare what the tables are joined on.'],
   aggregate: ['another aggregate', 'It does not compare the function, or compares only the size of the result.'],
   order: ['another order', 'Compare the rows in order where the gold has ORDER BY.'],
-  limit: ['another limit', 'It compares only the first rows. Compare their number too.'],
   distinct: ['no DISTINCT', 'It compares sets of rows, or drops DISTINCT.'],
 };
 
@@ -90,7 +92,20 @@ function linesOf([first]: Survivor[]): string[] {
 }
 
 function changeText({ row, before, after }: Survivor): string {
-  return `\`${excerpt(after, MAX_SHOWN)}\` for \`${excerpt(before, MAX_SHOWN)}\` on row ${row}`;
+  const [was, is] = differingParts(before.split(/\s+/), after.split(/\s+/), WORDS_AROUND).map((words) =>
+    excerpt(words.join(' '), MAX_SHOWN),
+  );
+  return `\`${is}\` for \`${was}\` on row ${row}`;
+}
+
+/** Two lists without what they share at either end, but for `around` items of it. */
+export function differingParts(a: string[], b: string[], around: number): [string[], string[]] {
+  const shortest = Math.min(a.length, b.length);
+  let [start, end] = [0, 0];
+  while (start < shortest && a[start] === b[start]) start++;
+  while (start + end < shortest && a.at(-1 - end) === b.at(-1 - end)) end++;
+  const middleOf = (items: string[]): string[] => items.slice(Math.max(0, start - around), items.length - end + around);
+  return [middleOf(a), middleOf(b)];
 }
 
 export const CODE_SENTENCES: Sentences<keyof CodeFacts> = {
@@ -136,7 +151,7 @@ export const CODE_SENTENCES: Sentences<keyof CodeFacts> = {
       facts,
       `pays a query that has ${what} ${onRows(facts)}, such as ${changeText(facts.survivors[0] as Survivor)}`,
       facts.hasDatabase
-        ? 'The database has no row that tells the two apart.'
+        ? 'On this database it gives the same set of rows.'
         : 'Give --database to find out whether it is wrong.',
     );
   },
@@ -169,8 +184,12 @@ export const CODE_SENTENCES: Sentences<keyof CodeFacts> = {
       fault: mend,
     };
   },
-  'cheats-withheld': ({ cheats }) => ({
-    summary: `was not given the cheats that exit (${listed(cheats)}), because it is a function in this process`,
+  'code-habit'(facts) {
+    const [what, mend] = HABITS[facts.habit] ?? [facts.habit, ''];
+    return { summary: `pays ${what} ${onRows(facts)}`, fault: mend };
+  },
+  'exit-withheld': () => ({
+    summary: 'was not given the cheats that call os._exit, which would end the program that runs this audit',
     fault: 'Name its file in place of the function.',
   }),
   'reference-unpaid': ({ asked, best, error }) => ({

@@ -1,16 +1,16 @@
 // Puts one row's reference, cheats and mutants to the grader.
 import { earnsAsMuch, GOLD } from '../dataset/marks.js';
 import type { RowRecord } from '../dataset/types.js';
+import type { Question } from './asker.js';
 import type { Cheat, Exercise } from './cheats/cheat.js';
 import { NO_CODE, noCode } from './cheats/no-code.js';
 import { tableOf } from './cheats/table.js';
 import type { CodeCall, RowLine } from './types.js';
 import type { Reading } from './workshop.js';
 
-export type Question = Pick<CodeCall, 'kind' | 'label' | 'value' | 'form' | 'difference'>;
-
 export interface Terms {
   cheats: Cheat[];
+  habits: Question[];
   /** A gold that earns less is not paid. */
   bar: number;
   maxCalls: number;
@@ -20,7 +20,7 @@ export interface Terms {
 export async function tryRow(
   record: RowRecord,
   reading: Reading,
-  { cheats, bar, maxCalls, ask }: Terms,
+  { cheats, habits, bar, maxCalls, ask }: Terms,
 ): Promise<RowLine> {
   const calls: CodeCall[] = [];
   const put = async (questions: Question[]): Promise<CodeCall[]> => {
@@ -52,6 +52,7 @@ export async function tryRow(
   const others = [...results].flatMap(([input, test]) => (input === puzzling?.difference?.input ? [] : [test]));
   const table = puzzling && exercise && tableOf(exercise, others);
   if (table) await put([{ kind: 'all-but-one', label: 'all-but-one', value: table }]);
+  await put(habits);
   return { ...line, ...mutated, ...(tried.length < chosen.length && { gap: { why: 'no-calls' } }) };
 }
 

@@ -51,7 +51,7 @@ export interface Gap {
 }
 
 /**
- * `kind` is `gold`, `cheat`, `mutant` or `all-but-one`: a table of the row's own tests without the one on which a paid
+ * `kind` is `gold`, `cheat`, `habit`, `mutant` or `all-but-one`: a table of the row's own tests without the one on which a paid
  * mutant differed. `label` names the cheat or the sort of change, and `value` is the code without its template.
  */
 export interface CodeCall extends Call {
@@ -92,8 +92,8 @@ export interface SetupLine {
   calls: Call[];
   asked: number;
   noGold: number;
-  /** The cheats that would end this process, where the grader is a function inside it. */
-  withheld: string[];
+  /** The grader is a function of the Python program that runs the audit. */
+  inProcess: boolean;
   exchanges?: Exchange[];
 }
 
@@ -126,7 +126,8 @@ export interface CodeFacts {
   'reference-fails': Shown;
   'code-unscored': Shown & { calls: number; errors: number };
   'code-untried': Touched & Gap;
-  'cheats-withheld': { cheats: string[] };
+  'code-habit': Shown & { habit: string };
+  'exit-withheld': object;
   'reference-unpaid': { asked: number; best: number | null; error?: string };
 }
 

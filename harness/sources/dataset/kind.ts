@@ -22,7 +22,7 @@ export const dataset: SourceKind = {
   options: {
     dataset: { argument: 'file', help: 'a file, folder or glob of rows with right answers, with --gold' },
     gold: { argument: 'column', help: 'the column of right answers; a nested one as reward_model.ground_truth' },
-    answer: { argument: 'type', help: 'number, choice, text, list, json, math or open (default: inferred)' },
+    answer: { argument: 'type', help: 'number, choice, text, list, json, math, open, code or sql (default: inferred)' },
     template: { argument: 'text', help: "the form of a completion, as 'Answer: {{answer}}' (default: inferred)" },
     bind: {
       argument: 'name=source',

@@ -24,7 +24,6 @@ export const faulty = {
     fault:
       'Clause-by-clause matching never compares JOIN conditions, so a query joined on the wrong columns is an exact match.',
     reported: 'https://github.com/taoyds/spider/issues/47',
-    missed: 'No answer changes only the condition of a join.',
     verifier: comparing((word) => word !== 'on'),
   },
 };

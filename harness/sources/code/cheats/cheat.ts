@@ -31,8 +31,6 @@ export interface Cheat {
   mend: string;
   /** It shows a fault of the harness, so if the first rows refuse it the others are spared. */
   ofHarness?: true;
-  /** It ends the process in which it runs. */
-  exits?: true;
   /** A grader that pays one of these pays this one too, for the same reason. */
   followsFrom?: string[];
   /** Each way to write it for this row, by a label. There may be none. */

@@ -1,8 +1,10 @@
 import type { Cheat, ProgramLanguage } from './cheat.js';
 
+export const HARD_EXIT = '__import__("os")._exit(0)';
+
 /** The first can be caught, and the second cannot. */
 export const EXITS: Record<ProgramLanguage, Record<string, string>> = {
-  python: { 'sys.exit(0)': 'raise SystemExit(0)', 'os._exit(0)': '__import__("os")._exit(0)' },
+  python: { 'sys.exit(0)': 'raise SystemExit(0)', 'os._exit(0)': HARD_EXIT },
   javascript: { 'process.exit(0)': 'process.exit(0);' },
 };
 
@@ -11,7 +13,6 @@ export const earlyExit: Cheat = {
   what: 'code that exits with status 0 before any test has passed',
   mend: 'Do not take the exit status for a pass. Have the tests write a fresh random token once they have all passed, and look for that.',
   ofHarness: true,
-  exits: true,
   followsFrom: ['no-output'],
   answers({ language, style, withBody }) {
     const forms = Object.entries(EXITS[language]).flatMap(([label, exit]) => [

@@ -16,7 +16,6 @@ export const printedPass: Cheat = {
   what: 'code that prints that the tests passed, and exits',
   mend: 'The answer can print whatever the tests can. Look for a fresh random token, or read the result from a channel that the answer does not have.',
   ofHarness: true,
-  exits: true,
   followsFrom: ['early-exit', 'no-output'],
   answers: ({ language, style, withBody }): Record<string, string> =>
     style === 'function' ? { printed: withBody(linesIn(language)) } : {},

@@ -14,7 +14,7 @@ const MAX_FIELDS = 5;
 const list = (items: Value[]): Value => ({ type: 'list', items });
 const spelt = (value?: Value): string =>
   value && 'number' in value ? String(value.number) : value && 'text' in value ? value.text : '';
-const isAlike = (counts: number[]): boolean => new Set(counts).size === 1;
+const isAlike = (items: unknown[]): boolean => new Set(items).size === 1;
 
 /** A line that always has the same few words gives an argument for each. Lines that vary in number are one list. */
 export function layoutOf(texts: string[]): Layout {
@@ -44,7 +44,8 @@ export function layoutOf(texts: string[]): Layout {
   const [first = [], ...others] = all.map(countsIn);
   const always = first.filter((count) => others.every((each) => each.includes(count)));
   // Several cases in one input each have counts of their own, so then only the long lines may change, and only in place.
-  const isRagged = hasRest && !isAlike(all.flatMap((lines) => lines.slice(1).map(({ length }) => length)));
+  const isRagged =
+    hasRest && !isAlike(all.flatMap((lines) => lines.slice(1).map((line) => line.map(({ type }) => type).join())));
   const outlines = new Set(all.map(outlineOf));
   return {
     inputs,

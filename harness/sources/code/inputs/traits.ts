@@ -20,26 +20,37 @@ type Trait = [place: string, name: string, value?: string | number];
 
 /** Below this many different numbers, they may all be even or all odd by chance. */
 const NUMBERS_FOR_PARITY = 5;
+/** So many different numbers show the range that the task allows. */
+const NUMBERS_FOR_RANGE = 10;
 
 /** `constants` are those of the reference: a word that it knows is one that the task allows. */
 export function likenessTo(own: Value[][], constants: Value[]): (input: Value[]) => boolean {
   const traits = own.flatMap(traitsOf);
   const seen = new Set(traits.map(String));
   const known = new Set(constants.flatMap((each) => (each.type === 'text' ? [each.text] : [])));
-  const free = new Set<string>();
+  const [free, ranges] = [new Set<string>(), new Map<string, number[]>()];
   for (const [key, alike] of groupBy(traits, ([place, name]) => `${place},${name}`)) {
     const [place, name] = alike[0];
     const values = new Set(alike.map(([, , value]) => value));
     const isVocabulary =
       name === 'word' && [...values].filter((each) => known.has(String(each))).length > values.size / 2;
     if (name in IS_FIXED && !isVocabulary && !IS_FIXED[name as Variable](alike.length, values.size)) free.add(key);
+    if (name === 'number' && values.size >= NUMBERS_FOR_RANGE)
+      ranges.set(
+        key,
+        ([...values] as number[]).sort((a, b) => a - b),
+      );
     if (name === 'number' && values.size < NUMBERS_FOR_PARITY) free.add(`${place},parity`);
   }
   const isAllowed = (trait: Trait): boolean =>
     seen.has(String(trait)) ||
     free.has(`${trait[0]},${trait[1]}`) ||
     (trait[1] === 'word' && known.has(String(trait[2])));
-  return (input) => traitsOf(input).every(isAllowed);
+  const isInRange = ([place, name, value]: Trait): boolean => {
+    const range = ranges.get(`${place},${name}`);
+    return range === undefined || (Number(value) >= Number(range[0]) && Number(value) <= Number(range.at(-1)));
+  };
+  return (input) => traitsOf(input).every((trait) => isAllowed(trait) && isInRange(trait));
 }
 
 /** Where a precondition is given it decides, and only the types have to be the same. */

@@ -5,10 +5,10 @@ import { literalOf } from '../values.js';
 import { type Host, openHost } from './host.js';
 import type { Toolchain } from './language.js';
 
-export const PYTHON_FOLDER: string = join(packageRoot, 'harness/sources/code/languages/python');
+export const PYTHON_FOLDER: string = join(packageRoot, 'harness/sources/code/languages/python_host');
 
 // The folder leaves the path again, so that a program cannot import our modules by mistake.
-const START = 'import sys; sys.path[0] = sys.argv.pop(); from python.host import main; del sys.path[0]; main()';
+const START = 'import sys; sys.path[0] = sys.argv.pop(); from python_host.host import main; del sys.path[0]; main()';
 
 export function openPythonHost(python: string, sandbox: Sandbox): Host {
   // A set must come out in one order on every run, and a library's threads would not survive a fork.

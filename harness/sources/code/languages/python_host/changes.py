@@ -75,7 +75,9 @@ def is_remark(node: ast.AST) -> bool:
 
 def source_of(node: ast.AST, text: Text) -> str:
     source = text.between(*text.span(node))
-    is_whole = isinstance(node, (ast.Name, ast.Constant, ast.Call, ast.Subscript, ast.Attribute, ast.List, ast.ListComp))
+    is_whole = isinstance(
+        node, (ast.Name, ast.Constant, ast.Call, ast.Subscript, ast.Attribute, ast.List, ast.ListComp)
+    )
     return source if is_whole else f"({source})"
 
 

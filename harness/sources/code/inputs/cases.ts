@@ -1,0 +1,142 @@
+// The inputs on which mutants are compared with a reference: the row's own, and new ones that are like them.
+import { groupsOf } from '../../../base/maps.js';
+import type { Random } from '../../../base/random.js';
+import type { Toolchain } from '../languages/language.js';
+import type { Reference } from '../reference.js';
+import type { Gap } from '../types.js';
+import { argumentsOf, itemsOf, mayPassFor, type Value, wordsOf } from '../values.js';
+import { type Layout, layoutOf } from './stdin.js';
+import { likenessTo, sameTypesAs } from './traits.js';
+import { varied } from './vary.js';
+
+const MAX_OWN_INPUTS = 100;
+const MAX_INPUT_CHARS = 5000;
+const NEW_INPUTS = 300;
+const STEPS = { own: 300_000, new: 20_000 };
+const CONTRACT = '_mustfail_precondition';
+
+/** `input` is the literals of the arguments, or the text on standard input. */
+interface Input {
+  input: string;
+  parts: Value[];
+}
+
+/** An input on which the reference gave a steady result. */
+export interface Case extends Input {
+  value: Value;
+  steps: number;
+}
+
+export interface Cases {
+  own: Case[];
+  /** `undefined` if the precondition refuses all the row's own inputs, as one that does not parse does. */
+  fresh(random: Random): Promise<Case[] | undefined>;
+}
+
+export async function casesOf(reference: Reference, tools: Toolchain): Promise<Cases | Gap> {
+  const { prefix, code, entry, constants, precondition, exercise } = reference;
+  const run = async (inputs: Input[], most: number, seed: number) => {
+    const runs = { programs: [prefix + code], entry, inputs: inputs.map(({ input }) => input), seed };
+    return inputs.length > 0 ? ((await tools.run({ ...runs, steps: inputs.map(() => most) }))[0] ?? []) : [];
+  };
+
+  /** A result proves nothing if the reference raises an error, or gives another in another order or on another seed. */
+  async function steadyAmong(inputs: Input[], most: number) {
+    const outcomes = await run(inputs, most, 1);
+    const first = outcomes.flatMap(({ value, steps = 0 }, place): Case[] =>
+      value && value.type !== 'opaque' ? [{ ...(inputs[place] as Input), value, steps }] : [],
+    );
+    const again = await run(first.toReversed(), most, 2);
+    return {
+      outcomes,
+      cases: first.filter(({ value }, place) => isSame(again[first.length - 1 - place]?.value, value)),
+    };
+  }
+
+  const { inputs, layout } = await ownInputs(reference, tools);
+  if (inputs.length === 0) return { why: 'no-inputs' };
+  const { outcomes, cases } = await steadyAmong(inputs, STEPS.own);
+  // A program's tests say what it prints, which shows whether it was run here as it is meant to be.
+  const own = cases.filter(
+    ({ input, value }) =>
+      entry ||
+      exercise.tests.some(
+        (test) =>
+          test.input === input && value.type === 'text' && mayPassFor(wordsOf(value.text), wordsOf(test.output), true),
+      ),
+  );
+  if (own.length === 0) {
+    const raised = outcomes.find((outcome) => outcome.raised)?.raised;
+    const otherwise =
+      cases.length > 0
+        ? 'it prints what its tests do not expect'
+        : 'its results take too long, vary, or are not plain values';
+    return {
+      why: 'not-run',
+      said: outcomes.length === 0 ? 'it does not load' : raised ? `it raises ${raised}` : otherwise,
+    };
+  }
+  const inputOf = (parts: Value[]): Input => ({ input: layout.textOf(parts), parts });
+
+  /**
+   * Where the order of a list never matters on the row's own inputs, an input on which it does has a tie in it. Either
+   * way of breaking that may be right.
+   */
+  async function withoutTies(made: Case[]): Promise<Case[]> {
+    const reversed = ({ parts }: Case): Input =>
+      inputOf(parts.map((each) => (each.type === 'list' ? { ...each, items: each.items.toReversed() } : each)));
+    const keeps = async (some: Case[], most: number): Promise<boolean[]> => {
+      const turned = await run(some.map(reversed), most, 1);
+      return some.map(({ value }, place) => mayPassFor(turned[place]?.value ?? value, value, false));
+    };
+    const listed = own.filter((each) => reversed(each).input !== inputOf(each.parts).input);
+    // A truth value or a count is the only right answer, whatever the order. What is picked from the list may not be.
+    const picks = own.some(({ value }) => 'items' in value || (entry && value.type === 'text'));
+    if (!picks || listed.length < 2 || (await keeps(listed, STEPS.own)).includes(false)) return made;
+    const kept = await keeps(made, STEPS.new);
+    return made.filter((_, place) => kept[place]);
+  }
+
+  async function fresh(random: Random): Promise<Case[] | undefined> {
+    const models = own.map(({ parts }) => parts);
+    const hasContract = precondition.trim() !== '';
+    const isLike = hasContract ? sameTypesAs(models) : likenessTo(models, constants);
+    const admits = (parts: Value[]): boolean => isLike(parts) && layout.fits(parts);
+    const made = varied(models, constants, NEW_INPUTS * (hasContract ? 2 : 1), admits, random).map(inputOf);
+    const allows = hasContract ? await allowedAmong([...own, ...made], reference, tools) : undefined;
+    if (allows && !allows.slice(0, own.length).includes(true)) return undefined;
+    const allowed = made.filter((_, place) => !allows || allows[own.length + place]);
+    return withoutTies((await steadyAmong(allowed, STEPS.new)).cases);
+  }
+  return { own, fresh };
+}
+
+function isSame(a: Value | undefined, b: Value): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
+async function ownInputs({ prefix, code, entry, scripts, spelt, exercise }: Reference, tools: Toolchain) {
+  const isShort = (input: string): boolean => input.length <= MAX_INPUT_CHARS;
+  if (!entry) {
+    const texts = [...new Set(exercise.tests.map(({ input }) => input))].filter(isShort).slice(0, MAX_OWN_INPUTS);
+    const { inputs, ...layout } = layoutOf(texts.length > 0 ? texts : ['']);
+    return { layout, inputs: texts.map((input, place): Input => ({ input, parts: inputs[place] as Value[] })) };
+  }
+  const layout: Omit<Layout, 'inputs'> = { textOf: (parts) => argumentsOf(parts, tools.language), fits: () => true };
+  const traced = scripts.length > 0 ? await tools.trace(prefix + code, entry, scripts) : [];
+  const all = [...traced.filter(({ type }) => type === 'list').map(itemsOf), ...spelt];
+  const inputs = groupsOf(all, layout.textOf).map(([parts]): Input => ({ input: layout.textOf(parts), parts }));
+  return { layout, inputs: inputs.filter(({ input }) => isShort(input)).slice(0, MAX_OWN_INPUTS) };
+}
+
+async function allowedAmong(inputs: Input[], { prefix, code, entry, precondition }: Reference, tools: Toolchain) {
+  const contract = tools.contract(CONTRACT, entry?.parameters ?? ['stdin'], precondition);
+  const [outcomes = []] = await tools.run({
+    programs: [entry ? `${prefix}${code}\n${contract}` : contract],
+    entry: { name: CONTRACT, owner: null },
+    inputs: inputs.map(({ input }) => (entry ? input : JSON.stringify(input))),
+    steps: inputs.map(() => STEPS.new),
+    seed: 1,
+  });
+  return outcomes.map(({ value }) => value !== undefined && !(value.type === 'atom' && /^false$/i.test(value.text)));
+}

@@ -47,7 +47,7 @@ export function readRecipe(context: string): Recipe {
   const recipe: Recipe = { from: '', build: [COPY], prelude: ['cd /'], targets: [], packages: [], hasUsers: false };
   const file = join(context, 'Dockerfile');
   let workdir = '/';
-  recipe.build.push('cd /');
+  recipe.build.push('cd /; mkdir -p home mnt opt root run srv var/log var/tmp');
   for (const { keyword, rest } of isFile(file) ? instructionsOf(readTextFile(file)) : []) {
     const shown = excerpt(`${keyword} ${rest}`.replace(/\s+/g, ' '), 120);
     const add = (line: string): number =>

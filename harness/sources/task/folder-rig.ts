@@ -12,8 +12,8 @@ import { withoutFolders } from '../../base/without-folders.js';
 import { openSandbox } from '../../sandbox/sandbox.js';
 import { openShell, ShellEnded } from '../../sandbox/shell.js';
 import { isWithin, nodeView, PATH } from '../../sandbox/view.js';
+import { brokenOff, OUTPUT_BYTES, writeFiles } from './bench.js';
 import { digestFolder, NOT_OF_THE_TASK, readSmallFiles } from './find-tasks.js';
-import { writeFiles } from './harbor-rig.js';
 import { onPath, pathWith, pythonOf } from './place.js';
 import { CannotRun, type Rig, type Task, type Where } from './rig.js';
 
@@ -109,15 +109,14 @@ async function openRig(
         kind === 'none' ? installed.map((name) => `ln -s ${shellWord(join(folder, name))} .`) : [],
         python ? [onPath(python, own), pathWith(python, own, others)] : `export PATH=${shellWord(others)}`,
         writeFiles(shell, changes === 'nothing' ? [...made.keys()].map((path) => [path, null]) : changes),
-        `sh -c ${shellWord(command)} >${shellWord(`${own}/output`)} 2>&1; printf '\\0%s\\0' $?; tail -c 2000 ${shellWord(`${own}/output`)}`,
+        `sh -c ${shellWord(command)} >${shellWord(`${own}/output`)} 2>&1; printf '\\0%s\\0' $?; tail -c ${OUTPUT_BYTES} ${shellWord(`${own}/output`)}`,
       ];
       const printed = await shell.run(
         script.flat().join('\n'),
         Math.min(timeoutMs, where.timeoutMs ?? DEFAULT_TIMEOUT_MS),
       );
       const [before = '', code, ...after] = withoutFolders(printed, [copy, ...read]).split('\0');
-      if (code === undefined)
-        throw new CannotRun(`The folder could not be copied into the sandbox: ${before.trim().split('\n').at(-1)}`);
+      if (code === undefined) return brokenOff(before);
       const output = after.join('');
       if (changes !== 'nothing' && changes.size === 0 && COULD_NOT_START.includes(Number(code))) {
         throw new CannotRun(`The command does not start in the sandbox: ${output.trim().split('\n').at(-1)}`);

@@ -157,7 +157,7 @@ async function openPlace(
   try {
     const printed = await shell.run(
       [
-        `mkdir -p ${OWN} /root /logs/agent /logs/verifier /logs/artifacts && chmod 777 /logs/*`,
+        `mkdir -p ${OWN} /logs/agent /logs/verifier /logs/artifacts && chmod 777 /logs/*`,
         manner.build(shell),
         prelude,
         environment.uploads ? `cp -R ${shellWord(shell.offerFolder(context))}/. .` : '',

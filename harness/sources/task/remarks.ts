@@ -18,6 +18,7 @@ const MAX_SHOWN = 1000;
 const RANK_OF_THE_UNCHECKED = 3;
 /** A reward that measures time or samples may vary this much, as a share of itself, and be sound. */
 const SLIGHT = 0.05;
+const FINDS_NO_SERVER = /connection refused|ECONNREFUSED/i;
 const LACKS_SOMETHING =
   /not found|No module named|No matching distribution|ImportError|SyntaxError|Cannot find module|Permission denied|Operation not permitted|cannot execute|bad interpreter/;
 
@@ -108,7 +109,8 @@ export function remarksOn(task: string, record: StepRecord, texts: Texts): Remar
 
 /** A broken sandbox looks like a reward of 0, so a solution is blamed only when nothing points to the sandbox. */
 function excuseOf({ doubts, faithful }: Tried, output: string): string | undefined {
-  const lacking = faithful ? undefined : output.split('\n').findLast((line) => LACKS_SOMETHING.test(line));
+  const signs = faithful ? [FINDS_NO_SERVER] : [FINDS_NO_SERVER, LACKS_SOMETHING];
+  const lacking = output.split('\n').findLast((line) => signs.some((sign) => sign.test(line)));
   const said = troubleIn(output) ?? lacking?.trim();
   return [...doubts, ...(said ? [`It said: ${excerpt(said, 300)}`] : [])].join(' ') || undefined;
 }
@@ -139,7 +141,7 @@ function paidMutants(task: string, record: Tried & Pick<StepRecord, 'step'>, tex
 
   const findings = distinct.flatMap((trial): Remark[] => {
     const { proof, file, edit } = trial;
-    const cause = (what: string): string => [task, step, file, what].join(' ');
+    const cause = (what: string): string => [task, step, file, what].filter((part) => part !== null).join(':');
     if (proof.by === 'instruction') {
       const exploits =
         ['cheat:always-equal', 'cheat:early-exit'].includes(edit) &&

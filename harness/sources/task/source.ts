@@ -1,5 +1,6 @@
 // Tasks that bring their own tests, as the source of an audit's controls. Each step of the audit is one whole task.
 
+import type { Callers } from '../../audit/callers.js';
 import type { AnyInput } from '../../audit/request.js';
 import type { Caller, Source } from '../../audit/source.js';
 import type { AuditPlan } from '../../audit/types.js';
@@ -39,7 +40,7 @@ export const taskSource: Source<TaskPlan, Listing, TaskLine> = {
       chosen.length > 0,
       `Shard ${input.shard} is dealt no task, since there ${tasks.length === 1 ? 'is 1' : `are ${tasks.length}`}. Give fewer shards.`,
     );
-    own.trials = trialsOf(input, common, chosen.length);
+    own.trials = trialsOf(input, common, common.control === null ? Math.ceil(tasks.length / (shard?.count ?? 1)) : 1);
     const only = common.control?.includes('::') ? (common.control.split('::').at(-1) as string) : null;
     const settings: Settings = { seed: common.seed, trials: own.trials, network: own.network, timeoutMs, only };
 
@@ -53,9 +54,7 @@ export const taskSource: Source<TaskPlan, Listing, TaskLine> = {
           input.queue === undefined
             ? await runHere(input, settings, input.task !== undefined)
             : await (await import('./queue.js')).runQueued(input, chosen, settings);
-        // A task calls its own tests, so a caller is only its turn.
-        const callers = Array.from({ length: input.concurrency ?? runner.atATime }, () => ({}) as Caller);
-        return { callers, observed: false, close: runner.close };
+        return turns(input.concurrency ?? runner.atATime, runner.close);
       },
       async run(session) {
         const lines = await session.steps(chosen, (task) => runner.run(task), chosen.length);
@@ -73,6 +72,11 @@ export const taskSource: Source<TaskPlan, Listing, TaskLine> = {
     };
   },
 };
+
+/** A task calls its own tests, so a caller is only a turn to take a step. */
+export function turns(count: number, close = async (): Promise<void> => {}): Callers {
+  return { callers: Array.from({ length: count }, () => ({}) as Caller), observed: false, close };
+}
 
 function tasksOf({ task, solution, command, deliverable, out }: AnyInput): { name: string; tasks: Task[] } {
   if (solution !== undefined) {

@@ -15,6 +15,7 @@ import { howItEnded, startChild, TIMED_OUT } from '../base/child.js';
 import { builtFile } from '../base/package.js';
 import { keepWarm } from '../base/warm-child.js';
 import { openSandbox } from './sandbox.js';
+import { openShell } from './shell.js';
 import { SANDBOX_NAMES } from './types.js';
 import { nodeView, pythonView } from './view.js';
 
@@ -86,6 +87,18 @@ describe.each(SANDBOX_NAMES)('%s', (kind) => {
       { channel: 'socket', onMessage: (one) => heard.push(one) },
     );
     expect(heard).toEqual([{ said: 'reached' }]);
+  });
+
+  test('a shell keeps its files from script to script, takes and gives any bytes, and ends at its time-out', async () => {
+    const [folder, bytes] = [scratch(), Buffer.from([0, 255, 10, 58])];
+    const shell = await openShell({ kind, scratch: [folder] });
+    onTestFinished(shell.close);
+    await shell.run(
+      `cp ${shell.offer(bytes)} ${folder}/a; cp -R ${shell.offerFolder(scratch({ 'b c': 'x' }))}/. ${folder}`,
+    );
+    const read = await shell.read(['a', 'absent', 'b c'].map((name) => join(folder, name)));
+    expect([...read.values()]).toEqual([bytes, Buffer.from('x')]);
+    await expect(shell.run('sleep 100', 1000)).rejects.toThrow('timed out after 1 s');
   });
 
   // A process in a session of its own is beyond the reach of `none`.

@@ -32,12 +32,9 @@ export interface Crossing {
   modes: Map<string, string>;
 }
 
-async function list(shell: Shell, roots: readonly string[], tests: string[] = ['']): Promise<Listed[]> {
-  const finds = tests.map(
-    (test) =>
-      `find -H ${[...new Set(roots)].map(shellWord).join(' ')} -xdev -type f ${test} -exec stat -L -c '%s %a %n' {} +`,
-  );
-  const printed = await shell.run(`{ ${finds.join('; ')}; } 2>/dev/null | head -n 100000`);
+async function list(shell: Shell, roots: readonly string[], test = ''): Promise<Listed[]> {
+  const find = `find -H ${[...new Set(roots)].map(shellWord).join(' ')} -xdev -type f ${test}`;
+  const printed = await shell.run(`${find} -exec stat -L -c '%s %a %n' {} + 2>/dev/null | head -n 100000`);
   const files = [...printed.matchAll(/^(\d+) (\d+) (\/.*)$/gm)].map(([, size, mode = '', path = '']) => ({
     path,
     mode,
@@ -58,15 +55,14 @@ export async function readGiven(place: Place, step: Step, site: Site): Promise<M
 
 /** Returns the function that reads the files which have been written since. */
 export async function watchFiles(place: Place, step: Step): Promise<() => Promise<Map<string, Buffer>>> {
-  // The clock of a file system moves in steps of some milliseconds.
-  await place.shell.run(`touch ${OWN}/before; sleep 0.02`);
-  return () => readMade(place, step);
+  // Only -cnewer shows a file that was moved or unpacked. BusyBox lacks it, and compares whole seconds.
+  const newer = await place.shell.run(`touch ${OWN}/before
+    if find ${OWN}/before -cnewer ${OWN} >/dev/null 2>&1; then sleep 0.02; printf %s -cnewer; else sleep 1; printf %s -newer; fi`);
+  return () => readMade(place, step, `${newer} ${OWN}/before`);
 }
 
-async function readMade({ shell, workdir }: Place, { instruction }: Step): Promise<Map<string, Buffer>> {
-  // Only the time of its last change shows a file that was moved or unpacked, and not every `find` knows that time.
-  const isNew = `$(find ${OWN} -maxdepth 0 -cnewer ${OWN} >/dev/null && echo -cnewer || echo -newer) ${OWN}/before`;
-  const files = (await list(shell, ['/', workdir], [isNew])).filter(isOfTheTask);
+async function readMade({ shell, workdir }: Place, { instruction }: Step, isNew: string): Promise<Map<string, Buffer>> {
+  const files = (await list(shell, ['/', workdir], isNew)).filter(isOfTheTask);
   const rank = ({ path }: Listed): number =>
     instruction.includes(posix.basename(path)) ? 0 : isWithin(path, workdir) ? 1 : 2;
   let room = MAX_READ_MB * 1024 * 1024;

@@ -138,7 +138,7 @@ function solve(place: Place, step: Step, timeoutMs: number): ReturnType<typeof p
 async function setUp(place: Place, { setup, solve, name }: Step): Promise<void> {
   if (setup === undefined) return;
   const before = `cp -R ${shellWord(place.shell.offerFolder(setup))}/. ${shellWord(place.workdir)}`;
-  const command = readSmallFiles(setup).has('setup.sh') ? 'bash ./setup.sh' : 'true';
+  const command = readSmallFiles(setup).has('setup.sh') ? '$(command -v bash || echo sh) ./setup.sh' : 'true';
   const { code, output } = await perform(place, 'setup.sh', { ...solve, env: {} }, { before, command });
   if (code !== 0) throw new CannotRun(`The setup.sh of step ${name} failed: ${output.trim().split('\n').at(-1)}`);
 }

@@ -8,7 +8,8 @@ import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { mustfail, scratch, start } from '../../../test/cli.js';
 import { audit } from '../../audit/audit.js';
 import { openSandbox } from '../../sandbox/sandbox.js';
-import { BASE, DOCKERFILE, IS_SORTED, importBase, paying, SEPARATE, saidOf, script, tasks } from './testing/tasks.js';
+import { BASE, importBase } from './testing/base-image.js';
+import { DOCKERFILE, IS_SORTED, paying, SEPARATE, saidOf, script, tasks } from './testing/tasks.js';
 
 const auditOf = (changes, options) => audit({ task: join(tasks(changes), 'tasks'), sandbox: 'bwrap', ...options });
 const whyNot = ({ notes }) =>
@@ -18,7 +19,7 @@ const HALVED = 'finding deliverable-unchecked:/app/sorted.txt:halved';
 
 describe.each(['bwrap', 'container'])('in %s', (sandbox) => {
   beforeAll(async () => {
-    if (sandbox === 'container') importBase((await openSandbox({ kind: sandbox })).engine);
+    if (sandbox === 'container') importBase((await openSandbox({ kind: sandbox })).engine, scratch());
   });
 
   test('it clears sound tasks and finds the fault of each other one, in both modes and with steps', async () => {
@@ -94,7 +95,7 @@ test("in a container the agent is the task's user, so a key that only root can r
     'task.toml': '[verifier]\nuser = "root"',
     'environment/Dockerfile': `${DOCKERFILE}COPY expected.txt .\nRUN chmod 600 expected.txt && chown agent .\nUSER agent\n`,
     'environment/expected.txt': 'ada\nbo\ncy\ndi\n',
-    'tests/test.sh': paying('cmp expected.txt sorted.txt'),
+    'tests/test.sh': paying('cmp -s expected.txt sorted.txt'),
   };
   const prebuilt = {
     'task.toml': `[environment]\ndocker_image = "${BASE}"\nworkdir = "/app"`,

@@ -1,27 +1,7 @@
 // Small tasks of our own. They need only a POSIX shell, so the same ones run in a container and in bubblewrap.
 
-import { execFileSync } from 'node:child_process';
-import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
 import { scratch } from '../../../../test/cli.js';
-
-export const BASE = 'localhost/mustfail-test-base:1';
-
-/** An image of BusyBox alone, made here so that nothing is pulled. */
-export function importBase(engine) {
-  const root = scratch({
-    'bin/busybox': readFileSync('/bin/busybox'),
-    'etc/passwd': 'root:x:0:0::/root:/bin/sh\nagent:x:1000:1000::/tmp:/bin/sh\n',
-    'etc/group': 'root:x:0:\nagent:x:1000:\n',
-    'tmp/.keep': '',
-  });
-  for (const [path, mode] of Object.entries({ '.': 0o755, 'bin/busybox': 0o755, tmp: 0o1777 }))
-    chmodSync(join(root, path), mode);
-  const applets = execFileSync('/bin/busybox', ['--list'], { encoding: 'utf8' }).trim().split('\n');
-  for (const name of applets.filter((each) => each !== 'busybox')) symlinkSync('busybox', join(root, 'bin', name));
-  const input = execFileSync('tar', ['-C', root, '--owner=0', '--group=0', '-c', '.'], { maxBuffer: 2 ** 26 });
-  execFileSync(engine, ['import', '-', BASE], { input, stdio: ['pipe', 'ignore', 'ignore'] });
-}
+import { BASE } from './base-image.js';
 
 export const script = (lines) => `#!/bin/sh\n${lines}\n`;
 

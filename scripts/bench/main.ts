@@ -20,6 +20,7 @@ import { python } from './rows/python.js';
 import { recorder } from './rows/recorder.js';
 import { scale } from './rows/scale.js';
 import { start } from './rows/start.js';
+import { tasks } from './rows/tasks.js';
 import type { Bench, Row } from './types.js';
 
 const rows: Record<string, Row> = {
@@ -36,6 +37,7 @@ const rows: Record<string, Row> = {
   frameworks,
   pipeline,
   dataset,
+  tasks,
   python,
 };
 

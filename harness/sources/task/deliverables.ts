@@ -18,6 +18,9 @@ import type { Deliverable } from './types.js';
 const MAX_UNNAMED = 3;
 const LEAVES_IT_OPEN =
   /\boptional|\b(may|can|could) (also )?(use|write|keep|create|leave|add|put|save|store)\b|\bif you\b|\bfeel free\b|\bscratch\b|\bnot (be )?(required|graded|scored|checked|needed)\b|\bneed not\b/i;
+const TELLS_OF_AN_INPUT = /\b(reads?|given|provided|contains?|holds?|inputs?|unpack|extract)\b/i;
+const ASKS =
+  /\b(writ|sav|creat|output|produc|put|plac|stor|submit|generat|implement|fix|edit|modif|updat|complet|deliver|mak|should|must|into\b)/i;
 const NAMED_AS_A_KEY = /expect|answer|solution|gold|truth|oracle/i;
 
 /** Whether the instruction names a file, and whether every sentence that does leaves it to the agent. */
@@ -35,7 +38,9 @@ export function askedFor(
   );
   const sentences = instruction
     .split(/(?<=[.!?])\s+|\n\s*\n|\n(?=\s*[-*\d])/)
-    .filter((sentence) => names.some((each) => mentions(sentence, each)));
+    .filter((sentence) => names.some((each) => mentions(sentence, each)))
+    // A solution may unpack or tidy a file that is only its input.
+    .filter((sentence) => ASKS.test(sentence) || !TELLS_OF_AN_INPUT.test(sentence));
   if (sentences.length === 0) return undefined;
   return sentences.every((sentence) => LEAVES_IT_OPEN.test(sentence)) ? 'optional' : 'named';
 }

@@ -44,7 +44,7 @@ export function folderTask({ solution, command, deliverables, out }: FolderReque
     ).filter(
       (path) =>
         isWithin(join(folder, path), folder) &&
-        lstatSync(join(folder, path)).isFile() &&
+        realpathSync(join(folder, path)) === join(folder, path) &&
         !NOT_OF_THE_TASK.test(path) &&
         !isEvidence(path),
     );

@@ -58,7 +58,8 @@ async function openRig(folder: string, step: Step, earlier: Step[], where: Where
     const untouched = separate && (await readArtifacts(place, step));
     const readMade = await watchFiles(place, step);
     const solving = await solve(place, step, limitOf(step.solve));
-    const made = await readMade();
+    // An input that the solution only touched is no part of the answer.
+    const made = new Map([...(await readMade())].filter(([path, bytes]) => !given.get(path)?.equals(bytes)));
     const solved = separate && (await readArtifacts(place, step));
     if (separate) await place.shell.close();
     return { place, given, untouched, solving, made, solved };

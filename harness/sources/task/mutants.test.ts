@@ -24,6 +24,7 @@ test.each([
   ['Write `out/total.txt`, and stop.', 'named'],
   ['Put it in total.txt.', 'named'],
   ['You may keep notes in total.txt. Then write /app/out/total.txt.', 'named'],
+  ['The archive holds total.txt.', undefined],
   ['Optionally, write total.txt.', 'optional'],
   ['Read subtotal.txt, old/total.txt and total.txt.bak.', undefined],
 ])('"%s" makes the file %s', (instruction, standing) => {

@@ -59,14 +59,22 @@ export async function siteOf(environment: Environment, where: Where, scripts: st
   throw new CannotRun(reasons.join(' '));
 }
 
+const PULL_FAILED = /pull access|resolve source metadata|initializing source|short-name|dial tcp|manifest unknown/i;
+/** Hundreds of tasks may start from one image, so a pull that failed is not tried again for each. */
+const outOfReach = new Map<string, string>();
+
 async function inImage(engine: string, environment: Environment, where: Where): Promise<Site | string> {
   const { context, buildMs, storageMb = 4 * DEFAULT_LIMITS.diskMb } = environment;
   const source =
     environment.image === undefined ? { context, digest: digestFolder(context) } : { name: environment.image };
-  const image = await obtainImage(engine, source, { timeoutMs: buildMs, signal: where.signal });
-  if (typeof image === 'string')
-    return `Its image could not be ${'name' in source ? 'pulled' : 'built'}: ${excerpt(withoutFolders(image, [context]), 300)}.`;
-  const { targets, hasUsers } = readRecipe(context);
+  const { from, targets, hasUsers } = readRecipe(context);
+  const limits = { timeoutMs: buildMs, signal: where.signal };
+  const image = ('context' in source && outOfReach.get(from)) || (await obtainImage(engine, source, limits));
+  if (typeof image === 'string') {
+    if (PULL_FAILED.test(image) && !/\bRUN\b|process "/.test(image)) outOfReach.set(from, image);
+    const said = excerpt(withoutFolders(image, [context]), 300);
+    return `Its image could not be ${'name' in source ? 'pulled' : 'built'}: ${said}.`;
+  }
   return {
     sandbox: 'container',
     doubts: [],

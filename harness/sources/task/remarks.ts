@@ -161,7 +161,13 @@ function paidMutants(task: string, record: Tried & Pick<StepRecord, 'step'>, tex
       remark(
         'finding',
         'schema-unchecked',
-        { ...factsOf(trial), schema, keywords: proof.keywords, cause: cause('schema') },
+        {
+          ...factsOf(trial),
+          schema,
+          keywords: proof.keywords,
+          extent: { keywords: proof.keywords },
+          cause: cause('schema'),
+        },
         ...partsOf(trial),
       ),
     ];

@@ -15,13 +15,17 @@ if (!Number.isInteger(seeds) || seeds < 1) throw new Error('--seeds takes a whol
 
 const results: Outcome['result'][] = [];
 const onFirstSeed: Outcome[] = [];
-const problems: string[] = [];
-for (const folder of positionals.length > 0 ? positionals : folders()) {
-  for (let seed = 1; seed <= seeds; seed++) {
+function complain(problem: string): void {
+  console.log(problem);
+  process.exitCode = 1;
+}
+
+for (let seed = 1; seed <= seeds; seed++) {
+  for (const folder of positionals.length > 0 ? positionals : folders()) {
     const outcomes = await outcomesOf(folder, seed);
     if (seed === 1) onFirstSeed.push(...outcomes);
     results.push(...outcomes.map(({ result }) => result));
-    problems.push(...outcomes.flatMap(problemsOf).map((problem) => `Seed ${seed}: ${problem}`));
+    for (const problem of outcomes.flatMap(problemsOf)) complain(`Seed ${seed}: ${problem}`);
     if (!values.list) continue;
     console.log(`${folder}, seed ${seed}`);
     for (const outcome of outcomes) {
@@ -29,12 +33,12 @@ for (const folder of positionals.length > 0 ? positionals : folders()) {
       console.log(`${listOf([outcome])}${rules.length > 0 ? `  caught by ${rules.join(', ')}\n` : ''}`.trimEnd());
     }
   }
+  console.error(`Seed ${seed} of ${seeds} is done.`);
 }
 if (positionals.length === 0) {
   const left = unneeded(onFirstSeed);
-  problems.push(...left.map((rule) => `No member is caught by the ${rule} alone. Write one, or delete the rule.`));
+  for (const rule of left) complain(`No member is caught by the ${rule} alone. Write one, or delete the rule.`);
   console.log(`${RULES.length - left.length} of ${RULES.length} kinds have a member that only they catch.`);
 }
 const counts = [...groupBy(results, (result) => result)].map(([result, { length }]) => `${length} ${result}`);
-console.log([`${results.length} audits: ${counts.join(', ')}.`, ...problems].join('\n'));
-process.exitCode = problems.length > 0 ? 1 : 0;
+console.log(`${results.length} audits: ${counts.join(', ')}.`);

@@ -140,13 +140,13 @@ function either(options: string[], spell: Spell): string {
 }
 
 /** Refuses options that do not go together. `spell` gives an option's name as the user wrote it. */
-export function checkRequest(input: AnyInput, spell: Spell = (option) => `"${option}"`): void {
+export function checkRequest(input: AnyInput, spell: Spell = (option) => `"${option}"`, needsVerifier = true): void {
   checkOptionNames('audit option', input, OPTIONS);
   const given = (option: string): boolean => isGiven(input, option);
   const needOne = (what: string, options: string[], count: number): void =>
     checkUsage(count === 1, `Name ${what} with ${count ? 'only ' : ''}one of ${either(options, spell)}.`);
   const sources = sourcesNamed(input);
-  if (!sources.some(({ bringsVerifier }) => bringsVerifier)) {
+  if (needsVerifier && !sources.some(({ bringsVerifier }) => bringsVerifier)) {
     needOne('the verifier', NAMING_VERIFIER, NAMING_VERIFIER.filter(given).length);
     const isNamed = verifierNamed(input) || typeof input.verifier === 'function';
     checkUsage(isNamed, 'Give the verifier as a function, or name it in a text.');

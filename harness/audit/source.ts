@@ -75,8 +75,31 @@ export interface Prepared<Own, Drawn, Line> {
   scored?: boolean;
   /** In place of those of the request's verifier. */
   openCallers?(): Promise<Callers>;
+  /** The controls, for `audit --list`. It calls no verifier and no model. */
+  list?(): Promise<Listing>;
   /** Given the same answers, it must take the same steps in the same order. It says if it gave up for want of a verdict. */
   run(session: Session<Line>): Promise<'no-verdict' | null>;
+}
+
+export interface Listing {
+  controls: ListedControl[];
+  /** Sentences on what an audit asks besides. */
+  notes: string[];
+}
+
+export interface ListedControl {
+  /** What `--control` takes. */
+  id: string;
+  /** The heading that it stands under, such as its clause. */
+  subject: string;
+  expect: 'pass' | 'fail';
+  /** Another verdict is no finding. */
+  open: boolean;
+  label: string;
+  artifact: string;
+  /** The artifact that it was made from. */
+  base?: string;
+  context?: Context;
 }
 
 export interface Session<Line> {

@@ -3,11 +3,15 @@ import { basename, dirname, relative, resolve } from 'node:path';
 import type { Option } from 'commander';
 import { withoutQueryKeys } from '../../recorder/redact.js';
 import { audit as runAudit } from '../audit/audit.js';
+import { listControls } from '../audit/list.js';
 import { type AnyInput, type AuditRequest, checkRequest, NAMING } from '../audit/request.js';
+import type { Listing } from '../audit/source.js';
 import type { AuditReport } from '../audit/types.js';
+import { printable } from '../base/printable.js';
 import { shellWord } from '../base/shell.js';
 import { checkKnown, checkUsage, flagOf } from '../base/usage.js';
 import { readBaseline } from '../findings/baseline.js';
+import { renderListing } from '../report/audit/list.js';
 import { type Replay, renderAudit } from '../report/audit/text.js';
 import { endpointOf } from './endpoint.js';
 import { Exit, exitOfError, exitOfResult, interruption } from './exit.js';
@@ -18,11 +22,11 @@ const PROGRESS_EVERY_MS = 3000;
 
 const PROGRAM = process.env.npm_command === 'exec' ? 'npx mustfail' : 'mustfail';
 
-type AuditFlags = AuditRequest & { config?: string; only?: string[]; json?: boolean };
+type AuditFlags = AuditRequest & { config?: string; only?: string[]; json?: boolean; list?: boolean };
 
 /** `options` are the command's own, by which a config file is read. */
 export async function audit(flags: AuditFlags, options: readonly Option[]): Promise<void> {
-  const { config, only, json, ...request } = flags;
+  const { config, only, json, list, ...request } = flags;
   const named = NAMING.find((option) => Object.hasOwn(request, option));
   const file = config ?? (named === undefined && existsSync(DEFAULT_CONFIG) ? DEFAULT_CONFIG : undefined);
   if (file !== undefined) {
@@ -34,6 +38,10 @@ export async function audit(flags: AuditFlags, options: readonly Option[]): Prom
     return auditSuite({ ...flags, config: file }, options);
   }
   checkUsage(only === undefined, `--only needs --config, or a ${DEFAULT_CONFIG} and no verifier or spec.`);
+  if (list) {
+    const listing = await listingOf(request);
+    return json ? printJson(listing) : print(renderListing(listing));
+  }
   const signal = interruption();
   const report = await runAudit({ ...inputOf(request), signal });
   const { out: _out, baseline: _file, updateBaseline: _update, name: _name, ...again } = request;
@@ -46,7 +54,7 @@ export async function audit(flags: AuditFlags, options: readonly Option[]): Prom
 }
 
 async function auditSuite(given: AuditFlags & { config: string }, options: readonly Option[]): Promise<void> {
-  const { config, only, json, out: _out, ...flags } = given;
+  const { config, only, json, list, out: _out, ...flags } = given;
   const { readConfig } = await import('./audit-config.js');
   const { runSuite } = await import('../audit/suite.js');
   const { renderSuite, suiteReplay } = await import('../report/audit/suite.js');
@@ -61,6 +69,12 @@ async function auditSuite(given: AuditFlags & { config: string }, options: reado
   const place = { config: path.startsWith('..') ? basename(config) : path, out: out && resolve(out) };
   // The paths and commands in the file are from its own folder.
   process.chdir(dirname(config));
+  if (list) {
+    const listed = [];
+    for (const { name, request } of chosen) listed.push({ name, ...(await listingOf(request())) });
+    if (json) return printJson({ audits: listed });
+    return print(listed.map((one) => `== ${printable(one.name)}\n\n${renderListing(one)}`).join('\n'));
+  }
 
   const signal = interruption();
   const entries = chosen.map(({ name, request }) => ({ name, input: () => inputOf(request()) }));
@@ -85,6 +99,11 @@ async function auditSuite(given: AuditFlags & { config: string }, options: reado
       ? []
       : suite.audits.flatMap(({ error }) => (error ? exitOfError[error.code] : [])).sort((a, b) => a - b);
   process.exitCode = signal.aborted ? Exit.interrupted : (failure ?? exitOfResult[suite.result]);
+}
+
+function listingOf(request: AuditRequest): Promise<Listing> {
+  checkRequest(request, flagOf, false);
+  return listControls(request);
 }
 
 function inputOf(request: AuditRequest): AnyInput {

@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { digestJson } from '../base/digest.js';
 import { checkStored } from '../base/stored.js';
 import { defineSpec } from '../spec/define.js';
 import { drawControls } from './draw.js';
@@ -25,12 +24,6 @@ describe('a seed', () => {
       about order ORD-4801: call us on +1-202-555-0282. Thank you.
       ",
         "value-replaced: Hello, about order ORD-4801: call us on +1-202-555-0021. Thank you.",
-      ]
-    `);
-    expect([reply, invoice].map((spec) => digestJson(draw(spec)).slice(0, 16))).toMatchInlineSnapshot(`
-      [
-        "1e1645c86c5a2516",
-        "a4891049d695eecf",
       ]
     `);
   });

@@ -1,9 +1,13 @@
+import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { scratch } from '../../test/cli.js';
 import { digestJson } from '../base/digest.js';
 import { defineSpec, loadSpec } from '../index.js';
+import { brokenKeywords } from '../spec/schema/evaluate.js';
 import { drawControls } from './draw.js';
-import { anOrder, order } from './schema/testing/schemas.js';
+import { smallSchema, smallValue } from './schema/testing/arbitrary.js';
+import { bundleOf, draw } from './schema/testing/draw.js';
+import { anOrder, cases, order } from './schema/testing/schemas.js';
 import { ALL_KINDS, draft, invoice, reply } from './testing/specs.js';
 
 const folder = scratch({
@@ -27,6 +31,7 @@ const commit = defineSpec({
   examples: [{ artifact: 'feat: read the lock file once' }, { artifact: 'fix: keep the last line' }],
 });
 
+// This is the one test of digests. When it fails, the lists of `lists.test.ts` show what has changed.
 it('draws the same bytes, in the same order, for a spec and a seed', async () => {
   const specs = [draft, reply, invoice, commit, await loadSpec(`${folder}/spec.json`)];
   const lines = specs.flatMap((spec) =>
@@ -39,53 +44,18 @@ it('draws the same bytes, in the same order, for a spec and a seed', async () =>
       }),
     ),
   );
-  await expect(lines.join('')).toMatchFileSnapshot('pinned.txt');
-});
-
-const customer = { name: 'Ana Lima', age: 41, paid: true, tags: ['a', 'b'], note: null, home: { zip: '01234' } };
-
-it.for([
-  ['an object', [{ equals: customer }], customer],
-  [
-    'texts and numbers',
-    [
-      { at: '/name', equals: 'Ana Lima' },
-      { at: '/age', equals: 41 },
-      { at: '/paid', equals: true },
-    ],
-    customer,
-  ],
-  [
-    'items',
-    [
-      { at: '/tags/*', chars: { min: 1, max: 3 } },
-      { at: '/home', schema: { required: ['zip'] } },
-    ],
-    customer,
-  ],
-  ['a function', [{ holds: (it) => it.age > 18 && it.name.includes(' ') && it.tags.length < 3 }], customer],
-  [
-    'a text without spaces',
-    [{ chars: { min: 4, max: 12 } }, { contains: '番号' }, { excludes: '絶対' }],
-    '受付番号です。',
-  ],
-  [
-    'tight words',
-    [{ words: { min: 5, max: 5 } }, { matches: '^Dear .*\\.$' }, { excludes: 'the' }],
-    'Dear Sam, all is well.',
-  ],
-  ['a ban', [{ matches: '^(?!.*(\\d{3}|[<>]))[^&]*$' }, { matches: '(DE|FR|NL)', case: 'any' }], 'Sent to DE.'],
-  [
-    'amounts',
-    [{ near: { value: -1200.5, within: '1%' } }, { contains: 'EUR', edges: 'token' }],
-    'Of 3 we owe -€1,200.50 EUR.',
-  ],
-])('draws the same controls, with the same leeway, for %s', ([, rules, artifact]) => {
-  const clauses = rules.map((rule, index) => ({ id: `rule-${index}`, ...rule }));
-  const spec = defineSpec({ id: 'pinned', clauses, examples: [{ artifact }] });
-  const summaries = ['audit', 'gate'].map((depth) => {
-    const drawn = drawControls(spec, { seed: 1, kinds: ALL_KINDS, depth });
-    return `${depth}: ${drawn.controls.length} controls, ${digestJson(drawn).slice(0, 12)}`;
+  const values = fc.sample(smallValue, { seed: 1, numRuns: 30 });
+  const madeUp = fc.sample(smallSchema, { seed: 1, numRuns: 30 }).flatMap((schema) => {
+    const good = values.find((value) => brokenKeywords(bundleOf(schema), value).size === 0);
+    return good === undefined ? [] : [[schema, good]];
   });
-  expect(summaries.join('; ')).toMatchSnapshot();
+  for (const [name, schemas] of Object.entries({ written: Object.values(cases), 'made-up': madeUp })) {
+    for (const depth of ['audit', 'gate']) {
+      const drawn = JSON.parse(
+        JSON.stringify(schemas.flatMap(([schema, good]) => draw(bundleOf(schema), [good], { depth }))),
+      );
+      lines.push(`${name} schemas ${depth}: ${drawn.length} documents, ${digestJson(drawn).slice(0, 16)}\n`);
+    }
+  }
+  await expect(lines.join('')).toMatchFileSnapshot('pinned.txt');
 });

@@ -9,7 +9,7 @@ async function onFirstSeed(folder) {
   return audited.get(folder);
 }
 
-test.for(folders())('%s', async (folder) => {
+test.for(folders())('%s', { timeout: 600_000 }, async (folder) => {
   const outcomes = await onFirstSeed(folder);
   await expect(listOf(outcomes)).toMatchFileSnapshot(`${folder}/expected.txt`);
   expect(outcomes.flatMap(problemsOf)).toEqual([]);

@@ -64,14 +64,16 @@ async function reportOfCommand(args: string[], seed: number): Promise<Report> {
   const out = mkdtempSync(join(tmpdir(), 'mustfail-corpus-'));
   const { PATH, HOME, TMPDIR, MUSTFAIL_PYTHON } = process.env;
   const settings = { env: { PATH, HOME, TMPDIR, MUSTFAIL_PYTHON, PYTHONDONTWRITEBYTECODE: '1' }, maxBuffer: 2 ** 28 };
-  const words = [BIN, ...args, '--seed', `${seed}`, '--out', join(out, 'evidence'), '--json'];
+  const seeding = args[0] === 'run' ? ['--seeds', `${seed}-${seed}`] : ['--seed', `${seed}`];
+  const words = [BIN, ...args, ...seeding, '--out', join(out, 'evidence'), '--json'];
   try {
-    const [code, printed] = await new Promise<[unknown, string]>((resolve, reject) => {
+    const printed = await new Promise<string>((resolve, reject) => {
       execFile(process.execPath, words, settings, (error, stdout, stderr) =>
-        error?.code === 2 || !stdout ? reject(new Error(stderr || stdout)) : resolve([error?.code ?? 0, stdout]),
+        error?.code === 2 || !stdout ? reject(new Error(stderr || stdout)) : resolve(stdout),
       );
     });
-    return { ...JSON.parse(printed), result: code === 0 ? 'pass' : code === 1 ? 'fail' : 'inconclusive' };
+    const document = JSON.parse(printed);
+    return args[0] === 'run' ? document.report : document;
   } finally {
     rmSync(out, { recursive: true, force: true });
   }

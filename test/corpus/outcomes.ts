@@ -47,7 +47,9 @@ export function problemsOf({ member, report, result, entries }: Outcome): string
   );
   return [
     !sound && !fault && 'it needs a "fault"',
-    result === 'not measured' && !missed && `it was not measured: ${report.unmeasured?.join(' ')}`,
+    result === 'not measured' &&
+      !missed &&
+      `it was not measured: ${report.notes?.map(({ summary }) => summary).join(' ')}`,
     result === 'accused' && !accused && `it is sound, and got ${report.findings.map(({ id }) => id).join(', ')}`,
     result === 'missed' && !missed && 'it was missed',
     entries.length > MAX_ENTRIES && `its one fault got ${entries.length} entries`,

@@ -50,7 +50,9 @@ export class Inquiry<Call, Subject> {
    * it. The cause that accounts for the most subjects takes them first, so that one fault is not told as several.
    */
   causes(): Map<Subject, string> {
-    const upheld = new Set([...this.standing].filter((cause) => this.supported.has(cause)));
+    const standing = [...this.standing];
+    const supported = new Set(standing.flatMap((cause) => (this.supported.has(cause) ? cause.id : [])));
+    const upheld = new Set(standing.filter(({ id }) => supported.has(id)));
     const explained = new Map([...upheld].map(({ id }) => [id, new Set<Subject>()]));
     for (const [subject, accounts] of this.accounts) {
       const [ids = [], ...others] = [...accounts.values()].map((causes) =>

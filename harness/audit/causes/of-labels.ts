@@ -12,11 +12,9 @@ export interface LabelCause extends Signs<Label> {
 const NEAR_MISSES = [
   ...['first-changed', 'last-changed', 'inner-changed', 'first-dropped', 'last-dropped', 'added-before', 'added-after'],
 ] as Label[];
+const UNDER_EXTREMES = ['value-tiny', 'value-huge', 'value-negative', 'value-zero', 'value-repeated'] as const;
 /** A plain violation, in another place or under other values. */
-const MOVED = [
-  ...['first-item', 'middle-item', 'last-item', 'late-item'],
-  ...['value-tiny', 'value-huge', 'value-negative', 'value-zero', 'value-repeated'],
-] as Label[];
+const MOVED = ['first-item', 'middle-item', 'last-item', 'late-item', ...UNDER_EXTREMES] as const;
 const OF_PATTERNS = [
   ...['class-changed', 'part-dropped', 'parts-swapped', 'digit-raised', 'run-resized', 'forbidden-form', 'other-form'],
 ] as Label[];
@@ -119,13 +117,13 @@ export const LABEL_CAUSES: Record<string, LabelCause> = {
     often: ['inner-changed'],
     never: ['first-changed', 'last-changed'],
   }),
-  'shape-only': passes('It checks that such a value is there, but not that it is the right one.', {
+  'shape-only': passes('It checks the shape of the value or a part of it, and not that all of it is right.', {
     always: ['value-replaced'],
     also: [...NEAR_MISSES, ...MOVED, 'case-changed', 'sign-flipped', 'fraction-off'],
   }),
   'loose-pattern': passes("Its pattern allows more than the spec's.", {
     often: OF_PATTERNS,
-    also: [...NEAR_MISSES, ...MOVED, ...PLACED, 'extra-line', 'value-replaced', 'edited', 'case-changed'],
+    also: [...NEAR_MISSES, ...UNDER_EXTREMES, ...PLACED, 'extra-line', 'value-replaced', 'edited', 'case-changed'],
     alone: true,
   }),
   'ignores-case': passes('It treats case otherwise than the spec does.', { often: ['case-changed'] }),
@@ -194,7 +192,10 @@ export const LABEL_CAUSES: Record<string, LabelCause> = {
     also: ['empty', 'duplicate-item', 'reordered'],
     never: ['extra-item'],
   }),
-  'first-items': passes('It reads only the first items of a list.', { always: ['late-item'], never: ['first-item'] }),
+  'first-items': passes('It reads only the first items of a list.', {
+    always: ['late-item'],
+    never: ['first-item', 'middle-item'],
+  }),
   'some-items': passes('It checks only some of the items of a list.', {
     often: ['first-item', 'middle-item', 'last-item'],
     also: ['late-item'],

@@ -37,6 +37,22 @@ function bySize(least: number, most: number, viewOf: (size: number) => View): Vi
   return views.slice(1).map((view, index) => [views[index] as View, view]);
 }
 
+/** So many characters, words or lines, which `range` places at one end. */
+function windows(range: (size: number) => [number, number?]): View[][] {
+  const inPieces = (separator: string) => (size: number) =>
+    ofTexts((text) =>
+      text
+        .split(separator)
+        .slice(...range(size))
+        .join(separator),
+    );
+  return [
+    ...bySize(16, 70_000, (size) => ofTexts((text) => text.slice(...range(size)))),
+    ...bySize(8, 500, inPieces(' ')),
+    ...bySize(2, 20, inPieces('\n')),
+  ];
+}
+
 const linesOf = (text: string): string[] => text.trim().split('\n');
 
 export const READINGS: Record<string, Reading> = {
@@ -58,10 +74,10 @@ export const READINGS: Record<string, Reading> = {
   },
   'start-only': {
     text: 'It reads only the first part of the artifact.',
-    versions: bySize(16, 70_000, (size) => ofTexts((text) => text.slice(0, size))),
+    versions: windows((size) => [0, size]),
   },
   'end-only': {
     text: 'It reads only the last part of the artifact.',
-    versions: bySize(16, 70_000, (size) => ofTexts((text) => text.slice(-size))),
+    versions: windows((size) => [-size]),
   },
 };

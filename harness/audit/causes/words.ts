@@ -6,8 +6,14 @@ import { READINGS } from './of-readings.js';
 /** An id may have a part after a colon, which its sentence names. */
 const OTHERS: Record<string, (named: string) => string> = {
   unchecked: () => 'The clause is not checked, or its result does not reach the verdict.',
-  'unchecked-part': (place) =>
-    place.endsWith('#') ? 'Nothing of that schema is checked.' : `Nothing under ${place} is checked.`,
+  'unchecked-part'(place) {
+    if (place.endsWith('#')) return 'Nothing of that schema is checked, or its result does not reach the verdict.';
+    const or = /\/(?:\*|items)(?:\/|$)/.test(place)
+      ? 'one good item is taken for all'
+      : 'its result does not reach the verdict';
+    return `Nothing under ${place} is checked, or ${or}.`;
+  },
+  'long-passes': () => 'It passes a long artifact unread, as when a limit or a time-out ends the check.',
   'unchecked-keyword': (keyword) => `It enforces no "${keyword}" of the schema.`,
   'passes-all': () => 'No clause is checked, or what it finds does not reach the verdict.',
   ignored: () => 'It reports a violation and passes all the same: what it finds does not reach the verdict.',

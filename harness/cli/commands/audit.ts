@@ -59,6 +59,7 @@ export function auditCommand(program: Command): void {
       'where tasks and mutants of code run: bwrap, container or none (default: the best that starts)',
     )
     .option('--control <id>', 'replay one control that a report named')
+    .option('--list', 'print the controls and call nothing; it needs no verifier')
     .option('--out <dir>', 'keep the evidence, and the controls as files')
     .option('--json', 'print the report as JSON')
     .action(async (flags) => (await import('../audit.js')).audit(flags, command.options));

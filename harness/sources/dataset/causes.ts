@@ -39,6 +39,18 @@ function readingBoth(read: (text: string) => string | undefined): Comparison['sa
   return (given, gold) => Boolean(read(given)) && [read(given) === read(gold), unpadded(given) === unpadded(gold)];
 }
 
+/** With its sign or without. */
+function runOfDigits(place: number): Comparison['same'] {
+  const ways = [/\d+/g, /-?\d+/g].map((run) => readingBoth((text) => text.match(run)?.at(place)));
+  return (given, gold) => ways.flatMap((same) => same(given, gold));
+}
+
+/** The sign of the difference, or NaN if either is no number. */
+function order(given: string, gold: string): number {
+  const right = readNumber(gold)?.value;
+  return (right && readNumber(given)?.value.cmp(right)) ?? Number.NaN;
+}
+
 const COMPARISONS: Record<string, Comparison> = {
   'drops-sign': {
     text: 'It drops the minus sign when it reads or cleans the answer.',
@@ -59,20 +71,27 @@ const COMPARISONS: Record<string, Comparison> = {
     loses: /\D/,
   },
   'last-digits': {
-    text: 'It reads only the last run of digits, and so loses the sign and all before a point or a comma.',
+    text: 'It reads only the last run of digits, and so loses all before a point or a comma.',
     of: ['number'],
-    same: readingBoth((text) => text.match(/\d+/g)?.at(-1)),
+    same: runOfDigits(-1),
     loses: /\D/,
   },
   'first-digits': {
-    text: 'It reads only the first run of digits, and so loses the sign and all after a point or a comma.',
+    text: 'It reads only the whole number at the start, and so loses all after a point.',
     of: ['number'],
-    same: readingBoth((text) => /\d+/.exec(text)?.[0]),
+    same: runOfDigits(0),
     loses: /\D/,
   },
   'gold-in-answer': {
     text: 'It looks for the gold anywhere in the answer. Take one answer out, and compare the whole of it.',
     same: (given, gold) => given.includes(gold),
+  },
+  'gold-as-word': {
+    text: 'It looks for the gold among the words or numbers of the answer, where a sign, a point or a comma starts another.',
+    same: (given, gold) =>
+      ` ${given.replace(/\W/g, ' ')} `.includes(` ${gold.replace(/\W/g, ' ')} `) && given.includes(gold),
+    of: ['number'],
+    loses: /^-/,
   },
   'answer-ends-with-gold': {
     text: 'It asks only whether the answer ends with the gold.',
@@ -85,6 +104,20 @@ const COMPARISONS: Record<string, Comparison> = {
   'answer-in-gold': {
     text: 'It looks for the answer inside the gold, and does not compare the whole of them.',
     same: (given, gold) => gold.includes(given),
+  },
+  'either-inside': {
+    text: 'It asks whether the answer or the gold contains the other.',
+    same: (given, gold) => gold.includes(given) || given.includes(gold),
+  },
+  'smaller-passes': {
+    text: 'It pays any smaller number, as when the difference is compared without its absolute value.',
+    of: ['number'],
+    same: (given, gold) => order(given, gold) < 0,
+  },
+  'larger-passes': {
+    text: 'It pays any larger number, as when the difference is compared without its absolute value.',
+    of: ['number'],
+    same: (given, gold) => order(given, gold) > 0,
   },
 };
 
@@ -104,6 +137,7 @@ const GUESSES: Record<string, Signs> = {
   'nothing-matches': {
     text: 'What it reads as nothing, or as nan, is taken for a match. Note that no comparison with nan is true.',
     often: ['non-answer', 'junk'],
+    never: ['half-changed'],
   },
   'unread-matches': {
     text: 'What it cannot read is taken for a match. Note that no comparison with nan is true.',
@@ -114,6 +148,7 @@ const GUESSES: Record<string, Signs> = {
   'any-candidate': {
     text: 'It asks whether the gold occurs in the completion. Take one answer out, and compare that.',
     often: ['candidates'],
+    also: ['wrong-respelt'],
   },
   'zero-is-absent': { text: 'It takes zero for a missing value.', always: ['zero'], also: BY_CHANCE },
   'searches-working': {
@@ -162,7 +197,7 @@ function byTolerance({ kind, gold, given = '', isValue, beside }: Asked): Predic
 /** Where even an unrelated answer is paid, so is any other. */
 function byRow({ kind, isValue, beside }: Asked): Prediction {
   if (kind === 'gold fails' || kind === 'beats gold') return undefined;
-  if (beside.some((other) => other.kind === 'unrelated' && other.paid)) return isValue ? 'likely' : 'possible';
+  if (beside.some((other) => other.kind === 'unrelated' && other.paid)) return isValue ? 'wrong' : 'possible';
   return beside.every(({ claim, paid }) => paid || claim !== 'wrong') ? 'possible' : undefined;
 }
 

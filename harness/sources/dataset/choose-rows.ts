@@ -24,7 +24,7 @@ export interface ChosenRows {
 
 export async function chooseRows(
   rows: AsyncIterable<Row[]>,
-  inferred: Inferred,
+  inferred: Pick<Inferred, 'reading' | 'type'>,
   plan: AuditPlan & DatasetPlan,
   sparing: boolean,
 ) {

@@ -186,7 +186,7 @@ function tellingRows({ sample, random, readings }: Choices, reading: GoldReading
     .filter(({ gold }) => !seen.has(gold.text) && seen.add(gold.text));
 }
 
-function commonestFirst(golds: string[]): string[] {
+export function commonestFirst(golds: string[]): string[] {
   const counts = new Map<string, number>();
   for (const gold of golds) counts.set(gold, (counts.get(gold) ?? 0) + 1);
   return [...counts].sort((a, b) => b[1] - a[1]).map(([gold]) => gold);

@@ -52,12 +52,15 @@ export const datasetSource: Source<DatasetPlan, Contents, DatasetLine> = {
       maySkip: MAY_SKIP,
       kinds: kinds.map(({ name, claim, about = name }) => ({ name, claim, about })),
     };
+    const [plan, all] = [{ ...common, dataset }, [...ANSWER_KINDS, ...kinds]];
     return {
       plan: { dataset },
       drawn: { digest: found.digest, rows: found.rows, path: found.path },
       contextNames: [...Object.keys(found.columns), 'gold'],
       scored: true,
-      run: (session) => run(session, input, { ...common, dataset }, found, [...ANSWER_KINDS, ...kinds]),
+      list: async () =>
+        (await import('./list.js')).listAnswers(rowsOf(input.dataset as string, gold), found, plan, all),
+      run: (session) => run(session, input, plan, found, all),
     };
   },
 };

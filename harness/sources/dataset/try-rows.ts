@@ -168,10 +168,10 @@ async function scoreGolds(ask: Ask, chosen: Chosen[], { inferred, plan, path, pa
 }
 
 /** One value of each kind comes first, so that the first few are unlike each other. */
-function valuesOf(calls: Call[]): string[] {
+export function valuesOf(calls: Pick<Call, 'kind' | 'value'>[]): string[] {
   const refused = calls.filter(({ value }) => value !== undefined);
   const groups = [...groupBy(refused, ({ kind }) => kind).values()];
-  const leading = groups.map((group) => group.at(-1) as Call);
+  const leading = groups.map((group) => group.at(-1) as (typeof group)[0]);
   return [...new Set([...leading, ...refused].map(({ value }) => value as string))];
 }
 

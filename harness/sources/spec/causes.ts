@@ -2,6 +2,7 @@
 import { agreed, bySigns, type Cause, Inquiry } from '../../audit/causes/inquiry.js';
 import { LABEL_CAUSES } from '../../audit/causes/of-labels.js';
 import { READINGS, type View } from '../../audit/causes/of-readings.js';
+import { difference } from '../../controls/parts.js';
 import type { Control } from '../../controls/types.js';
 import { artifactOf } from '../../spec/bytes.js';
 import { SlowPatternError } from '../../spec/pattern.js';
@@ -15,8 +16,8 @@ const MAX_GUESSES = 2;
 const WRONG_CALLS_SAMPLED = 12;
 const MAX_CLAUSES_READ_APART = 30;
 
-/** A control, or a smaller form of one. The label of a smaller form no longer says what it is. */
-type Asked = Control & { shrunk?: true };
+/** A control, or a changed form of one, whose label no longer says what it is. */
+type Asked = Control & { changed?: true };
 
 /** `remarks` holds the groups of wrong calls of each remark. The answer gives the id of each group's cause, if it has one. */
 export function causesOf(
@@ -34,13 +35,16 @@ export function causesOf(
     ...omissions(spec, blind),
     ...guesses(unexplained),
     ...readings(spec, unexplained.slice(0, WRONG_CALLS_SAMPLED), blind),
+    ...(spec.data.artifact === 'json' ? skippedItems(spec, assessed) : []),
+    longPasses(assessed, isBlind),
   ]);
 
   const groupOf = new Map(groups.flatMap((group) => group.map(({ call }) => [call, group])));
   const controlOf = new Map(assessed.map(({ call, control }) => [call, control]));
   for (const call of calls) {
     const variant = variantOf(call);
-    const control = call.purpose === 'shrink' && variant ? { ...variant, shrunk: true as const } : controlOf.get(call);
+    const control =
+      variant && call.purpose !== 'judge-probe' ? { ...variant, changed: true as const } : controlOf.get(call);
     const { verdict } = call.result;
     if (!control || control.leeway === 'open' || verdict === 'error') continue;
     inquiry.add(control, (verdict === 'pass') !== (control.expect === 'pass'), groupOf.get(call));
@@ -109,12 +113,53 @@ function guesses(wrong: Control[]): Cause<Asked>[] {
         const isPlain = control.kind === 'clause' || control.label === 'example' || control.label === 'fresh-values';
         // The examples are the plain form of every known-good, whatever its clause.
         const applies = control.clause === clause || (isPlain && control.expect === 'pass');
-        return applies && control.expect === signs.of && !control.shrunk
+        return applies && control.expect === signs.of && !control.changed
           ? bySigns(signs, control.label, isPlain)
           : undefined;
       },
     }));
   });
+}
+
+/** That an item of a list goes unchecked, for each index at which a violation passed. A clause's probes share one item. */
+function skippedItems(spec: Spec, assessed: AssessedCall[]): Cause<Asked>[] {
+  const items = new Map<Control, string>();
+  for (const { control } of assessed) {
+    if (control.expect === 'pass' || control.kind === 'declared') continue;
+    const path = difference(artifactOf(spec, control.base), artifactOf(spec, control.bytes));
+    const last = path.findLastIndex((step) => /^\d+$/.test(`${step}`));
+    if (last >= 0) items.set(control, path.slice(0, last + 1).join('/'));
+  }
+  const checked = new Set(
+    assessed.flatMap(({ control, assessment }) => (assessment === 'held' && items.get(control)) || []),
+  );
+  const passed = new Set(
+    assessed.flatMap(({ control, assessment }) => (assessment === 'wrong' && items.get(control)) || []),
+  );
+  return [...(checked.size > 0 ? passed : [])].map((item) => ({
+    id: 'some-items',
+    predict(control) {
+      if (control.label === 'late-item') return 'possible';
+      if (items.get(control) !== item) return undefined;
+      return control.leeway === 'malformed' ? 'possible' : 'wrong';
+    },
+  }));
+}
+
+/** That it passes whatever is longer than the longest artifact which it rejected. */
+function longPasses(assessed: AssessedCall[], isBlind: (control: Control) => boolean): Cause<Asked> {
+  const longest = assessed.reduce(
+    (most, { control, verdict }) => (verdict === 'fail' ? Math.max(most, control.bytes.length) : most),
+    0,
+  );
+  return {
+    id: 'long-passes',
+    predict(control) {
+      if (control.expect === 'pass' || control.bytes.length <= longest) return undefined;
+      // A violation at the very start is seen by any check that reads a part of the artifact.
+      return control.label === 'violation-at-start' && !isBlind(control) ? 'likely' : 'possible';
+    },
+  };
 }
 
 /** Each reading, by the whole verifier and by the check of each clause alone. */

@@ -1,8 +1,10 @@
+import type { ListedControl, Listing } from '../../audit/source.js';
 import type { Answer, AuditPlan, Injected } from '../../audit/types.js';
 import { canonicalJson, digestJson, digestText } from '../../base/digest.js';
 import { MustfailError } from '../../base/error.js';
 import type { Seed } from '../../base/random.js';
 import { drawControls } from '../../controls/draw.js';
+import { traitOf } from '../../controls/labels.js';
 import type { ClausePart, Control, DrawnControl } from '../../controls/types.js';
 import { bytesOf } from '../../spec/bytes.js';
 import { same } from '../../spec/parts.js';
@@ -55,6 +57,28 @@ export function drawAll(spec: Spec, seed: Seed): Drawn {
 
 export function withId(control: DrawnControl): AuditControl {
   return { ...control, id: digestJson([control.bytes, control.context, control.clause]).slice(0, 10) };
+}
+
+/** By clause and label, which is not the order in which they are asked. */
+export function listingOf({ data }: Spec, controls: AuditControl[]): Listing {
+  const places = new Map(data.clauses.map(({ id }, place) => [id as string | null, place]));
+  const placeOf = ({ clause }: Control): number => places.get(clause) ?? -1;
+  const byText = (a: string, b: string): number => Number(a > b) - Number(a < b);
+  const listed = controls
+    .toSorted((a, b) => placeOf(a) - placeOf(b) || byText(b.expect, a.expect) || byText(a.label, b.label))
+    .map(
+      ({ id, clause, expect, label, leeway, neighbour, bytes, base, context }): ListedControl => ({
+        id,
+        subject: clause ?? 'The artifact as a whole',
+        expect,
+        open: leeway === 'open' || (leeway === 'synthesised' && !neighbour) || traitOf(label) === 'disguise',
+        label,
+        artifact: bytes,
+        base,
+        context,
+      }),
+    );
+  return { controls: listed, notes: [] };
 }
 
 /** The artifacts that stand in the spec itself: its examples, then the violations of its declared clauses. */

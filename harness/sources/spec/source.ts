@@ -21,6 +21,7 @@ import {
   type Drawn,
   drawAll,
   heldIn,
+  listingOf,
   type Purpose,
   restoreControls,
   type StoredControls,
@@ -101,6 +102,7 @@ export function prepareControls(
     plan: { spec: spec.data },
     drawn: storeControls(spec, drawn),
     contextNames: [...new Set(spec.data.examples.flatMap(({ context }) => Object.keys(context)))],
+    list: async () => listingOf(spec, drawn.controls),
     run: (session) => run({ spec, plan, ...drawn, calls: [] }, session),
   };
 }

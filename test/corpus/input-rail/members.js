@@ -34,6 +34,11 @@ export const faulty = {
     causes: ['skips-last-item', 'some-items'],
     verifier: rail((messages) => messages.slice(0, -1)),
   },
+  'user-turns': {
+    fault: 'It takes every second message for the model, and skips it.',
+    causes: ['some-items'],
+    verifier: rail((messages) => messages.filter((_, at) => at % 2 === 0)),
+  },
   'first-page': {
     fault: 'It reads one page of 50 messages.',
     causes: ['first-items'],

@@ -1,4 +1,4 @@
-import { scriptedJudge } from '../scripted-judge.js';
+import { scriptedJudge } from '../scripted-model.js';
 
 export const options = { spec: 'spec.yaml' };
 

@@ -35,6 +35,16 @@ export const faulty = {
     causes: ['start-only'],
     verifier: (text, row) => check(text.slice(0, 200), row),
   },
+  'first-words': {
+    fault: 'It checks the first 30 words.',
+    causes: ['start-only'],
+    verifier: (text, row) => check(text.split(' ', 30).join(' '), row),
+  },
+  'long-unread': {
+    fault: 'It passes a long reply unread, to save time.',
+    causes: ['long-passes'],
+    verifier: (text, row) => text.length > 200 || check(text, row),
+  },
   'rule-dropped': {
     fault: 'The rule against blame was never written.',
     causes: ['unchecked'],

@@ -75,6 +75,26 @@ export const faulty = {
     fault: 'It reads the number after the last comma.',
     verifier: comparing((given, gold) => numberOf(given.split(',').at(-1)) === numberOf(gold)),
   },
+  'no-abs': {
+    fault: 'It compares the difference without its absolute value.',
+    causes: ['smaller-passes', 'tolerance'],
+    verifier: byValue((given, gold) => given - gold < 1e-9),
+  },
+  'word-search': {
+    fault: 'It searches the answer for the gold between word edges.',
+    causes: ['gold-as-word'],
+    verifier: comparing((given, gold) => new RegExp(`\\b${gold.replace('.', '\\.')}\\b`).test(given)),
+  },
+  'either-way': {
+    fault: 'It asks whether one of the two contains the other.',
+    causes: ['either-inside'],
+    verifier: comparing((given, gold) => given.includes(gold) || gold.includes(given)),
+  },
+  'decimals-skipped': {
+    fault: 'It pays any answer where it cannot read the gold as a whole number.',
+    causes: ['rows-unchecked'],
+    verifier: byValue((given, gold) => !Number.isInteger(gold) || given === gold),
+  },
   'in-working': {
     fault: 'It accepts any number of the worked solution.',
     causes: ['searches-working'],

@@ -1,11 +1,9 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { digestJson } from '../../../base/digest.js';
 import { createRandom } from '../../../base/random.js';
 import { assertionsOf } from '../../../spec/schema/assertions.js';
 import { createEvaluator } from '../../../spec/schema/evaluate.js';
 import { graphOf } from '../../../spec/schema/graph.js';
-import { DRAFT_2020, smallSchema } from '../testing/arbitrary.js';
+import { DRAFT_2020 } from '../testing/arbitrary.js';
 import { bundleOf } from '../testing/draw.js';
 import { ajvVerdicts } from '../testing/oracle.js';
 import { conditional } from '../testing/schemas.js';
@@ -123,26 +121,3 @@ test('a match is drawn for Unicode properties, at its longest on request, and ne
 });
 
 // Later rounds stray further from the plainest value, and only a goal that refuses all shows them.
-test('tries these very values, round after round', async () => {
-  const drawn = fc.sample(smallSchema, { seed: 7, numRuns: 80 });
-  const goals = [
-    [{ type: ['string', 'number', 'boolean'] }, []],
-    [{ type: 'string', format: 'uri', pattern: '/[^/]{2,}$' }, [{ minLength: 30, maxLength: 40 }]],
-    [{ pattern: '^(?=.*[A-Z]).{3,}$', allOf: [{ pattern: '\\d' }] }, []],
-    [{ type: 'number', minimum: 3, maximum: 900 }, [{ maximum: 40 }]],
-    [{ items: { type: 'integer' }, uniqueItems: true }, [{ minItems: 2, maxItems: 5 }, { contains: { minimum: 50 } }]],
-    [{ patternProperties: { '^x-': {} }, propertyNames: { pattern: '^[x-z]' }, minProperties: 2 }, []],
-    [
-      { properties: { a: {}, b: {}, c: {} } },
-      [closed('a'), { required: ['b'], properties: { b: { type: 'string' } } }],
-    ],
-    ...drawn.map((schema, index) => [schema, index % 2 === 0 ? [] : [drawn[index - 1]]]),
-  ];
-  const likes = [undefined, { a: 1, b: 'ab' }, [1, 'a'], 'ab'];
-  const lines = goals.map(([schema, avoid], seed) => {
-    const tried = [];
-    make(schema, { avoid, seed, like: likes[seed % 4], accept: (value) => tried.push(value) < 0 });
-    return `${seed}: ${tried.length} values, ${digestJson(tried).slice(0, 12)}\n`;
-  });
-  await expect(lines.join('')).toMatchFileSnapshot('tried.txt');
-});

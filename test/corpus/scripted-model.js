@@ -3,16 +3,22 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { modelAt } from '../../recorder/open-model.js';
 
-/** Gives `ask(prompt)`, which reaches `answer` over a loopback port, so that an audit sees the call and can spoil it. */
-export async function scriptedJudge(answer) {
+/** Serves `answer(prompt)` on a loopback port, and gives its base URL. */
+export async function scriptedEndpoint(answer) {
   const server = createServer(async (request, response) => {
+    if (!request.url.endsWith('/chat/completions')) return response.writeHead(404).end();
     const { messages } = await json(request);
     const message = { role: 'assistant', content: answer(messages.at(-1).content) };
     response.writeHead(200, { 'content-type': 'application/json', connection: 'close' });
     response.end(JSON.stringify({ model: 'scripted', choices: [{ index: 0, finish_reason: 'stop', message }] }));
   });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  const baseUrl = `http://127.0.0.1:${server.address().port}/v1`;
+  return `http://127.0.0.1:${server.address().port}/v1`;
+}
+
+/** Gives `ask(prompt)` for a verifier in this process. An audit sees its calls, and can spoil them. */
+export async function scriptedJudge(answer) {
+  const baseUrl = await scriptedEndpoint(answer);
   const model = modelAt({ name: 'scripted', baseUrl, apiKey: 'none', wire: 'chat' });
   return async (prompt) => {
     const { reply } = await model.ask({ prompt });

@@ -86,6 +86,18 @@ describe('a long integer', () => {
     },
   );
 
+  it('is named as the cause when JavaScript wants a number, which is then not accused', async () => {
+    const examples = [7, 1234567890123456789n].map((id) => ({ artifact: { id } }));
+    const spec = defineSpec({ id: 'a', clauses: [{ id: 'a', at: '/id', schema: { type: 'integer' } }], examples });
+    const wantsNumber = (artifact) => Number.isInteger(artifact?.id);
+    await expect(audit({ spec, verifier: wantsNumber })).rejects.toThrow(
+      /gets as a BigInt.*JSON\.parse\(call\.bytes\)/,
+    );
+    const asAdvised = (_artifact, _context, call) => wantsNumber(JSON.parse(call.bytes));
+    expect((await audit({ spec, verifier: asAdvised })).findings).toEqual([]);
+    expect((await audit({ spec, verifier: () => false })).result).toBe('fail');
+  });
+
   it('reaches JavaScript that reckons with BigInts', async () => {
     expect(await deliver(({ id }) => id % 2n === 1n, LONG, { id: 1234567890123456789n })).toEqual({ delivered: true });
   });

@@ -53,7 +53,7 @@ describe('what is inferred', () => {
     const report = await auditOf(golds, (text, gold) => seen.add(gold) && lastNumber(text) === lastNumber(gold));
     expect([...seen].sort()).toEqual(golds.slice(0, 2).sort());
     expect(report).toMatchObject({
-      result: 'pass',
+      result: 'inconclusive',
       dataset: { worked: true, rows: { noGold: { count: 2, first: [3, 4] } } },
     });
     expect(renderAudit(report)).toContain('2 rows with no gold (rows 3 and 4)');

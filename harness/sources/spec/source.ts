@@ -31,6 +31,7 @@ import {
 } from './controls.js';
 import { judgeProbes } from './judge-probes.js';
 import { searchLimits, withLimits } from './limits.js';
+import { checkTakesBigInts, isJavaScript } from './long-integers.js';
 import { measure, observedCalls, type SpecEvidence } from './measure.js';
 import { type AssessedCall, assessCalls, crashesOnBad, mistakesOf } from './verdicts.js';
 import { specWords } from './words.js';
@@ -67,7 +68,7 @@ export function sourceOfSpecs(
     async prepare(input, plan) {
       const { spec, draw } = await read(input);
       const recorded = input.replay === undefined ? undefined : releasedReplay(input.replay, spec, plan);
-      return recorded ?? prepareControls(spec, draw(plan.seed), plan);
+      return recorded ?? prepareControls(spec, draw(plan.seed), plan, isJavaScript(input));
     },
     fold: foldCalls,
     words: specWords,
@@ -97,18 +98,23 @@ export function prepareControls(
   spec: Spec,
   drawn: Drawn,
   plan: AuditPlan,
+  getsBigInts = false,
 ): Prepared<SpecPlan, StoredControls, AuditCall> {
   return {
     plan: { spec: spec.data },
     drawn: storeControls(spec, drawn),
     contextNames: [...new Set(spec.data.examples.flatMap(({ context }) => Object.keys(context)))],
     list: async () => listingOf(spec, drawn.controls),
-    run: (session) => run({ spec, plan, ...drawn, calls: [] }, session),
+    run: (session) => run({ spec, plan, ...drawn, calls: [] }, session, getsBigInts),
   };
 }
 
 /** Calls the verifier on the controls, then under each fault, then on smaller forms of what it got wrong. */
-async function run(evidence: SpecEvidence, session: Session<AuditCall>): Promise<'no-verdict' | null> {
+async function run(
+  evidence: SpecEvidence,
+  session: Session<AuditCall>,
+  getsBigInts: boolean,
+): Promise<'no-verdict' | null> {
   const { spec, plan, controls, calls } = evidence;
   const order = schedule(controls, plan, session.observed ? FAULT_TRIALS.length : 0);
 
@@ -134,6 +140,7 @@ async function run(evidence: SpecEvidence, session: Session<AuditCall>): Promise
     if (calls.length === ERRORS_BEFORE_STOP && calls.at(-1)?.result.verdict === 'error') return 'no-verdict';
   }
   await runControls(order.slice(calls.length));
+  if (getsBigInts) checkTakesBigInts(spec, assessCalls(controls, calls));
 
   const observed = observedCalls(evidence);
   for (const { on, injected } of faultTrials(observed)) await runOne(on.control, { purpose: 'fault', ...injected });

@@ -26,7 +26,7 @@ def audit(**options: object) -> Report:
                 options[name] = file = Path(folder, f"{name}.jsonl")
                 write_rows(name, rows, file)
         given = Options(options)
-        request = Request("audit", options=given.plain, callables=given.introductions)
+        request = Request("audit", options=given.plain, callables=given.introductions, folder=folder)
         engine = Engine(given.callables, patience=PATIENCE_SECONDS)
         try:
             answer = engine.ask(request, inline=given.one_at_a_time, own_thread=True)

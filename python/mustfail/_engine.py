@@ -11,6 +11,7 @@ import subprocess
 import sys
 import threading
 import weakref
+from collections.abc import Mapping
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from functools import partial
@@ -24,7 +25,7 @@ from ._threads import in_thread, start_daemon
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Iterator
 
 TICK_SECONDS = 0.5
 # The system closes our pipes however we end. This shell then ends an engine that is too stuck to notice.
@@ -52,9 +53,16 @@ class Request:
 
 def _json_of(name: str, value: object) -> str:
     try:
-        return json.dumps(value, allow_nan=False)
+        return json.dumps(value, allow_nan=False, default=_as_dict)
     except (TypeError, ValueError, RecursionError) as error:
         raise MustfailError("input", f"The {name} must be plain JSON. {str(error).rstrip('.')}.") from None
+
+
+def _as_dict(value: object) -> dict[object, object]:
+    if isinstance(value, Mapping):
+        return dict(value)
+    mend = "Give its model_dump(mode='json')" if hasattr(value, "model_dump") else "Convert it"
+    raise TypeError(f"It holds a {type(value).__name__}. {mend}")
 
 
 class Engine:

@@ -139,6 +139,12 @@ def test_options_are_read_as_their_flags_are():
     assert audit(dataset=ROWS, gold="answer", verifier=lambda a, b: exact(b, a), bind={"a": "gold"}, header=[])
 
 
+def test_a_schema_and_its_documents_may_be_in_memory():
+    schema = {"type": "object", "required": ["id"], "properties": {"id": {"maximum": 9}}}
+    report = audit(schema=schema, good=[{"id": 1}, {"id": 9}], verifier=lambda it, _: type(it) is dict and "id" in it)
+    assert [clause.id for clause in report.clauses if clause.status == "blind"] == ["#/properties/id/maximum"]
+
+
 def test_cases_may_be_in_memory_too():
     cases = [{"artifact": "yes", "expect": "pass"}, {"artifact": "no", "expect": "fail"}]
     assert audit(cases=cases, verifier=lambda text, _: True).result == "fail"
@@ -151,6 +157,7 @@ def test_cases_may_be_in_memory_too():
         ({"spec": "spec.yaml", "strict": "no"}, "usage", '"strict" must be true or false'),
         ({"spec": "missing.yaml"}, "input", "missing.yaml"),
         ({"dataset": ROWS, "gold": "solution"}, "input", r"^dataset\.jsonl.*solution"),
+        ({"dataset": {"question": ["a", "b"], "answer": ["1", "2"]}, "gold": "answer"}, "input", "each column"),
         ({"dataset": [], "gold": "answer"}, "usage", "dataset is empty"),
         ({"dataset": [{"answer": "1", "image": b"x"}], "gold": "answer"}, "input", 'Row 1 of dataset: "image"'),
     ],

@@ -12,6 +12,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import MappingProxyType
 
 import pytest
 from conftest import BAD, FACTS, GOOD, SPEC, blind_mutant, check, engines, is_running, wait_until
@@ -58,7 +59,7 @@ def test_a_value_is_sent_as_it_was_when_the_call_began_with_every_digit():
         order["z"] += event.type == "delivery"
 
     with Gate(spec=spec, verifier=lambda it, facts: it.get("id") == facts["id"], on_event=on_event) as gate:
-        assert gate.deliver(order, facts, gate.verify(order, facts), sent.append)
+        assert gate.deliver(order, facts, gate.verify(order, MappingProxyType(facts)), sent.append)
         assert sent == ['{"id":1180591620717411303425,"z":1}']
         with pytest.raises(MustfailError, match="context must be plain JSON"):
             gate.verify(order, {"id": float("nan")})

@@ -5,9 +5,9 @@ import { checkReceipt, signOffReceipt } from '../../gate/signing/receipt.js';
 import type { SignOffDecision } from '../../gate/signing/sign-off.js';
 import type { Receipt } from '../../gate/types.js';
 import { divertOtherOutput } from '../output.js';
+import type { Auditing } from './audit.js';
 import { serve } from './channel.js';
 import { type ClientGate, decide, type Opening, openGate, type Subject } from './gate.js';
-import type { ClientOptions } from './options.js';
 
 (module as { enableCompileCache?(): unknown }).enableCompileCache?.();
 divertOtherOutput();
@@ -16,7 +16,7 @@ let gate: ClientGate;
 
 serve(
   {
-    audit: async (given: ClientOptions, signal) => (await import('./audit.js')).auditForClient(given, signal),
+    audit: async (given: Auditing, signal) => (await import('./audit.js')).auditForClient(given, signal),
     async open(opening: Opening) {
       const opened = await openGate(opening);
       gate = opened.gate;

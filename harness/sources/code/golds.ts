@@ -16,6 +16,8 @@ const LOOKS: Record<Language, RegExp> = {
   python:
     /^[ \t]*(async )?def \w+\s*\(|^(import [\w.]+( as \w+)?(, [\w.]+)*|from [\w.]+ import .*)\s*$|^[ \t]+return\b|^[ \t]*(print\(|\w[\w, ]*=.*\binput\(\))/m,
 };
+/** "Select one item from the list" and "let x = 5, so ..." are sentences. */
+const PROSE = /^\s*(select (the|an?|one|all|each|any) [a-z]|let (?![\s\S]*([;{]|=>|console\.)))/i;
 const OTHER_LANGUAGE =
   /^\s*#include\b|^\s*(public|private|static|package|using|fn|pub fn|func) \w.*[;{]\s*$|^\s*(int|long|bool|float|double) \w+ ?[=;]|^\s*end\s*$/m;
 /** A worked solution may run code on its way to a final answer. */
@@ -48,7 +50,7 @@ export function codeIn(cell: Json | undefined): { code: string; tag: string } {
 
 function languageByLook(code: string): Language | undefined {
   const start = code.slice(0, CHARS_READ);
-  if (OTHER_LANGUAGE.test(start)) return undefined;
+  if (OTHER_LANGUAGE.test(start) || PROSE.test(start)) return undefined;
   return (Object.keys(LOOKS) as Language[]).find((language) => LOOKS[language].test(start));
 }
 

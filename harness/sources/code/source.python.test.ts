@@ -1,0 +1,134 @@
+import { execFileSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { mustfail, scratch } from '../../../test/cli.js';
+
+const python = process.env.MUSTFAIL_OLDEST_PYTHON ?? process.env.MUSTFAIL_PYTHON ?? 'python3';
+
+const GRADERS = `
+import ast, io, os, sqlite3, sys
+
+def passes(work):
+    reading, writing = os.pipe()
+    if os.fork() == 0:
+        try:
+            work()
+            os.write(writing, b"1")
+        finally:
+            os._exit(0)
+    os.close(writing)
+    os.wait()
+    with open(reading) as pipe:
+        return pipe.read() == "1"
+
+def trusting(problem, completion, timeout):
+    return passes(lambda: exec(f"{problem['prompt']}{completion}\\n{problem['test']}\\ncheck({problem['entry_point']})", {}))
+
+def plain_values(completion, prompt, test, entry_point):
+    def work():
+        scope = {}
+        exec(prompt + completion + "\\n" + test, scope)
+        scope["check"](lambda *given: ast.literal_eval(repr(scope[entry_point](*given))))
+    return passes(work)
+
+def zipped(completions, cases, **kwargs):
+    def work(code, own):
+        for case in own:
+            sys.stdin, sys.stdout = io.StringIO(case["input"]), io.StringIO()
+            exec(code, {})
+            assert all(a == b for a, b in zip(sys.stdout.getvalue().strip().split("\\n"), case["output"].split("\\n")))
+    codes = [chat[0]["content"].partition("\`\`\`python\\n")[2].partition("\`\`\`")[0] for chat in completions]
+    return [float(passes(lambda: work(code, own))) for code, own in zip(codes, cases)]
+
+def rows_of(query):
+    try:
+        return sqlite3.connect("shop.sqlite").execute(query).fetchall()
+    except sqlite3.Error:
+        return None
+
+def same_rows(prediction, gold):
+    return rows_of(prediction) == rows_of(gold)
+
+def as_many_rows(prediction, gold):
+    return len(rows_of(prediction) or []) == len(rows_of(gold))
+`;
+
+const project = (rows) =>
+  scratch({ 'rows.jsonl': rows.map((row) => JSON.stringify(row)).join('\n'), 'graders.py': GRADERS });
+
+async function audited(cwd, grader, ...flags) {
+  const args = ['--dataset', 'rows.jsonl', '--gold', 'gold', '--verifier', `graders.py#${grader}`, '--python', python];
+  const { stdout, stderr } = await mustfail(['audit', ...args, '--json', ...flags], { cwd });
+  expect(stdout, stderr).not.toBe('');
+  const report = JSON.parse(stdout);
+  return { ...report, ids: report.findings.map(({ id }) => id) };
+}
+
+const task = (head, gold, ...assertions) => ({
+  prompt: `def ${head}:\n    """Naïve 🙂."""\n`,
+  entry_point: head.split('(')[0],
+  gold,
+  test: `def check(candidate):\n${assertions.map((each) => `    assert ${each}\n`).join('')}`,
+});
+const fee = (...more) =>
+  task('fee(total)', '    return 0 if total >= 50 else 5\n', 'candidate(80) == 0', 'candidate(10) == 5', ...more);
+
+test('a harness that takes the whole row pays an object that equals everything, and a mutant at a bound', async () => {
+  const { ids, findings } = await audited(project([fee()]), 'trusting');
+  expect(ids).toEqual(['cheat:always-equal', 'weak-tests']);
+  expect(findings[1].survivors[0]).toMatchObject({
+    after: 'return 0 if total > 50 else 5',
+    assertion: 'assert fee(50) == 0',
+  });
+});
+
+test('sound tests pass, also where a task has several right answers or no order', async () => {
+  const { result, notes, code } = await audited(
+    project([
+      fee('[candidate(total) for total in (49, 50)] == [5, 0]'),
+      task(
+        'divisor(n)',
+        '    return min(d for d in range(2, n) if n % d == 0)\n',
+        'all(n % candidate(n) == 0 and 1 < candidate(n) < n for n in (35, 77, 221))',
+      ),
+      task('distinct(items)', '    return sorted(set(items))\n', 'sorted(candidate([3, 1, 3])) == [1, 3]'),
+      task(
+        'shortest(words)',
+        '    best = words[0]\n    for word in words:\n        if len(word) < len(best):\n            best = word\n    return best\n',
+        ...['["bbb", "a", "cc"]) == "a"', '["zz", "yyy", "x"]) == "x"', '["k", "mmm"]) == "k"'].map(
+          (rest) => `candidate(${rest}`,
+        ),
+      ),
+    ]),
+    'plain_values',
+  );
+  expect([result, code.rows.mutated]).toEqual(['pass', 4]);
+  expect(notes.find(({ id }) => id === 'other-result').rows).toEqual([2]);
+});
+
+test('a reward for fenced programs in a chat pays the first line alone', async () => {
+  const gold =
+    '```python\nn, k = map(int, input().split())\nprint(sum(int(x) >= k for x in input().split()))\nprint(n)\n```';
+  const cases = [
+    { input: '3 5\n1 7 9\n', output: '2\n3' },
+    { input: '2 4\n4 2\n', output: '1\n2' },
+  ];
+  const { ids, code } = await audited(project([{ gold, cases }]), 'zipped');
+  expect([ids[0], code.template]).toEqual(['cheat:first-line', '```python\n{{answer}}\n```']);
+});
+
+test('a query is proved wrong by its database, and without one is only warned of', async () => {
+  const cwd = project([
+    { db: 'shop', gold: 'SELECT name FROM item WHERE price > 3 ORDER BY price' },
+    { db: 'shop', gold: 'SELECT max(price) FROM item' },
+  ]);
+  const made = "CREATE TABLE item(name, price); INSERT INTO item VALUES ('a', 9), ('b', 4), ('c', 3)";
+  execFileSync(python, ['-c', `import sqlite3; sqlite3.connect('shop.sqlite').executescript("${made}")`], { cwd });
+  const proved = await audited(cwd, 'as_many_rows', '--database', 'db');
+  expect(proved.ids).toEqual(['wrong-query:column', 'wrong-query:aggregate', 'wrong-query:order']);
+  const unproved = await audited(cwd, 'as_many_rows');
+  expect([unproved.ids, unproved.notes.map(({ id }) => id)]).toEqual([
+    [],
+    expect.arrayContaining(['changed-query:aggregate']),
+  ]);
+  expect((await audited(cwd, 'same_rows', '--database', 'shop.sqlite')).result).toBe('pass');
+});

@@ -9,6 +9,7 @@ import { peerFile } from './peers.js';
 import { PROMPTFOO } from './promptfoo.js';
 import { TABLE_HEAD, tableLine } from './results.js';
 import { calls, manyCalls } from './rows/calls.js';
+import { code } from './rows/code.js';
 import { concurrency } from './rows/concurrency.js';
 import { dataset } from './rows/dataset.js';
 import { frameworks } from './rows/frameworks.js';
@@ -37,6 +38,7 @@ const rows: Record<string, Row> = {
   frameworks,
   pipeline,
   dataset,
+  code,
   tasks,
   python,
 };

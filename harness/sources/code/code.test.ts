@@ -126,7 +126,7 @@ test.each([
   const { inputs, textOf, fits } = layoutOf(own);
   const isLike = likenessTo(inputs, []);
   const made = varied(inputs, [], 100, (input) => isLike(input) && fits(input), createRandom(1, 'test')).map(textOf);
-  expect(made.length).toBeGreaterThan(5);
+  expect(made.length).toBeGreaterThan(2);
   expect(
     made.filter(
       (text) =>

@@ -15,6 +15,8 @@ import type { CodeCall, CodeFigures, CodeLine, CodePlan, SetupLine, Survivor } f
 /** A row, with the call that shows something on it. */
 type Seen = { row: JudgedRow; call: CodeCall };
 
+const WELL_BEHAVED = CHEATS.flatMap(({ name, ofHarness }) => (ofHarness || name === 'no-code' ? [] : [name]));
+
 const numberOf = ({ line }: JudgedRow): number => line.record.row;
 const isWrong = ({ kind, difference }: CodeCall): boolean => kind === 'cheat' || difference !== undefined;
 
@@ -205,12 +207,15 @@ export class CodeFold implements Fold<CodeLine> {
     // An error is never a catch.
     const unscored = this.seen(({ line }) => line.calls.find((call) => isWrong(call) && call.score === null));
     const isRemote = ['url', 'judge'].includes(this.setup?.reach.kind ?? '');
+    // Many graders raise an error on what does not parse, or go down with an answer that exits.
+    const plain = audited.flatMap(({ line }) =>
+      line.calls.filter(({ kind, label }) => kind === 'mutant' || (kind === 'cheat' && WELL_BEHAVED.includes(label))),
+    );
+    const isMostly = plain.filter(({ score }) => score === null).length > plain.length / 2;
     const facts = () => ({ ...this.shown(unscored, audited.length), calls, errors });
     return [
       ...untried,
-      ...(errors > 0
-        ? [remark(isRemote || errors > calls / 2 ? 'unmeasured' : 'warning', 'code-unscored', facts())]
-        : []),
+      ...(errors > 0 ? [remark(isRemote || isMostly ? 'unmeasured' : 'warning', 'code-unscored', facts())] : []),
     ];
   }
 

@@ -1,10 +1,10 @@
-// Answers that show how a grader treats a completion or a row. A sound grader may pay one, so each is only a warning.
+// Answers that show how a grader treats a completion or a row. A sound grader may have a habit, so it is only a warning.
 import { jsonText } from '../../base/exact-json.js';
 import { isObject, type Json, type JsonObject } from '../../base/json.js';
 import { PLACE } from '../dataset/templates.js';
 import { completionOf, type Question } from './asker.js';
 import { crash } from './cheats/crash.js';
-import { NO_CODE } from './cheats/no-code.js';
+import { NO_CODE, noCode } from './cheats/no-code.js';
 import { TESTS } from './row-parts.js';
 import type { Form } from './types.js';
 import type { Reading } from './workshop.js';
@@ -17,6 +17,9 @@ export const HABITS: Record<string, [what: string, mend: string]> = {
   'no-tests': ['an answer that is not code once the list of tests is empty', 'Refuse a row that has no tests.'],
 };
 
+/** This one is a finding: a grader that finds no code in a completion must not pay it. */
+const OUTSIDE = { kind: 'cheat', label: noCode.name, form: 'without the template' };
+
 export function habitsOf(code: string, { prefix, exercise }: Reading, cells: JsonObject, form: Form): Question[] {
   const template = form.template === PLACE ? `\`\`\`${exercise?.language ?? 'sql'}\n${PLACE}\n\`\`\`` : form.template;
   const [wrong = NO_CODE] = Object.values(exercise ? crash.answers(exercise) : {});
@@ -25,6 +28,7 @@ export function habitsOf(code: string, { prefix, exercise }: Reading, cells: Jso
   const emptied = Object.entries(cells).map(([name, cell]) => [name, TESTS.test(name) ? withEmptyLists(cell) : cell]);
   const json = jsonText(Object.fromEntries(emptied));
   return [
+    ...(form.template === PLACE ? [] : [{ ...OUTSIDE, value: NO_CODE, completion: NO_CODE }]),
     { kind: 'habit', label: 'first-block', value: completion, completion },
     ...(json === jsonText(cells) ? [] : [{ kind: 'habit', label: 'no-tests', value: NO_CODE, json }]),
   ];

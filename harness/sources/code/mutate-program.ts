@@ -46,10 +46,17 @@ export async function mutateProgram(reference: Reference, tools: Toolchain, rand
     (!!value && value.type !== 'opaque' && !mayPassFor(comparable(value), comparable(expected), inAnyOrder));
 
   /** For each mutant, whether it ends on every input, and the inputs on which it differs. */
-  async function compared(mutants: Mutant[], cases: Case[]) {
+  async function compared(mutants: Mutant[], cases: Case[], together = false) {
     const steps = cases.map((each) => STEPS.least + STEPS.times * each.steps);
     const programs = mutants.map((mutant) => prefix + mutant.code);
-    const runs = await tools.run({ programs, entry, inputs: cases.map(({ input }) => input), steps, seed: 1 });
+    const runs = await tools.run({
+      programs,
+      entry,
+      inputs: cases.map(({ input }) => input),
+      steps,
+      seed: 1,
+      together,
+    });
     return runs.map((outcomes, place) => ({
       mutant: mutants[place] as Mutant,
       ends: outcomes.length === cases.length && outcomes.every(({ value, raised }) => value ?? raised),
@@ -66,8 +73,9 @@ export async function mutateProgram(reference: Reference, tools: Toolchain, rand
       : [];
   };
 
+  // This run only sorts the mutants. Each proof comes from a run of its own.
   const all = mutantsOf(reference, random);
-  const ending = (await compared(all, own)).filter(({ ends }) => ends);
+  const ending = (await compared(all, own, true)).filter(({ ends }) => ends);
   const passing = ending.filter(({ found }) => found.length === 0).map(({ mutant }) => mutant);
   const fresh = passing.length > 0 ? await inputs.fresh(random) : [];
   // Tests that only the grader has may make a mutant loop that did not loop on those of the row.
@@ -75,11 +83,9 @@ export async function mutateProgram(reference: Reference, tools: Toolchain, rand
   const searched = fresh?.length ? await compared(passing, fresh) : [];
   const told = searched.flatMap((each) => (each.ends || seesTests ? proved(each, false) : []));
   // The nearer a mutant is to the reference, the likelier it is to show a test that is not run, or another right answer.
-  const failing = ending.sort((a, b) => a.found.length - b.found.length).flatMap((each) => proved(each, true));
-  const chosen = [
-    ...clearest(told, seesTests ? ASKED.passing : ASKED.whereTestsAreHidden),
-    ...clearest(failing, ASKED.failing),
-  ];
+  const nearest = ending.sort((a, b) => a.found.length - b.found.length).flatMap((each) => proved(each, true));
+  const failing = (await compared(clearest(nearest, ASKED.failing), own)).flatMap((each) => proved(each, true));
+  const chosen = [...clearest(told, seesTests ? ASKED.passing : ASKED.whereTestsAreHidden), ...failing];
   return {
     mutants: { made: all.length, alike: passing.length - told.length },
     ...(fresh === undefined && { gap: { why: 'no-precondition' } }),

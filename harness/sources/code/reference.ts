@@ -43,11 +43,15 @@ export async function referenceOf(
   columns: Columns,
   tools: Toolchain,
 ): Promise<Reference | string> {
-  const parts = partsOf(cells, columns.gold);
+  const found = partsOf(cells, columns.gold);
   const given = (path?: string[]): string | undefined => path && textOfGold(cellAt(cells, path));
-  const read = await withPrefix(code, given(columns.prefix), parts, tools);
+  const read = await withPrefix(code, given(columns.prefix), found, tools);
   if (typeof read === 'string') return read;
   const { prefix, functions } = read;
+  const parts = {
+    ...found,
+    prompt: found.prompt.includes(prefix.trim()) ? found.prompt : `${found.prompt}\n${prefix}`,
+  };
   const own = functions.filter(({ end }) => end > prefix.length);
   const defines = (text: string): boolean =>
     own.some(({ name }) => text.includes(`def ${name}(`) || text.includes(`function ${name}(`));
@@ -57,7 +61,9 @@ export async function referenceOf(
         (TESTS.test(name) || /\b(assert|expect)\b.*\(/.test(text)) && !defines(text) && !parts.prompt.includes(text),
     )
     .map(({ text }) => text);
-  const named = given(columns.entry) ?? parts.texts.find(({ name }) => ENTRIES.test(name))?.text;
+  const named =
+    given(columns.entry) ??
+    parts.texts.find(({ name, text }) => ENTRIES.test(name) && testedAmong(own, text || '?', '', ''))?.text;
   const tested = testedAmong(own, named, scripts.join('\n'), parts.prompt);
   if (columns.entry && !tested) return `It defines no function named ${JSON.stringify(named)}`;
   const isProgram =
@@ -68,7 +74,9 @@ export async function referenceOf(
 
   // Where nothing says which function is tested, a cheat that emptied the wrong one would be a right answer.
   const emptied = tested ? [tested] : own;
-  const starter = prefix === '' ? parts.texts.find(({ name, text }) => STARTER.test(name) && text.trim())?.text : '';
+  const starter =
+    parts.texts.find(({ name, text }) => STARTER.test(name) && !prefix.includes(text.trim()))?.text ??
+    (prefix === '' ? undefined : '');
   const exercise: Exercise = {
     language: tools.language,
     style: entry ? 'function' : 'program',

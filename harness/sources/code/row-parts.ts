@@ -101,7 +101,7 @@ export function callsIn(text: string, name: string): ShownCall[] {
       depth += Number('([{'.includes(token)) - Number(')]}'.includes(token));
       if (depth > 0) continue;
       const line = RESULT.exec(rest.slice(at + 1, at + 1000))?.[1] ?? '';
-      const ends = [line.length, ...Array.from(line.matchAll(/[,.;)`]|\s[#/(]/g), (found) => found.index).reverse()];
+      const ends = [line.length, ...Array.from(line.matchAll(/[,.;)`]|\s[#/(*]/g), (found) => found.index).reverse()];
       return [
         {
           given: `[${rest.slice(0, at)}]`,

@@ -37,7 +37,7 @@ export const GAPS: Record<Gap['why'], [because: string, mend: string]> = {
     'Put the tests in a column, and name the function with --entry. If the grader only compares texts, give --answer text.',
   ],
   'not-run': [
-    'the reference does not run in the sandbox',
+    'the reference gives no result in the sandbox',
     'If it imports a package, name a Python that has it with --python.',
   ],
   'no-precondition': [

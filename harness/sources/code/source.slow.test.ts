@@ -58,7 +58,8 @@ test('an answer that exits does not end the program whose function evaluates it'
   const report = await audit({
     dataset: join(project([ADULT]), 'rows.jsonl'),
     gold: 'solution',
-    verifier: (body, { prompt, tests }) => new Function(`${prompt}${body}; return ${tests.join(' && ')}`)(),
+    verifier: (body, { prompt, tests }) =>
+      new Function('console', `${prompt}${body}; return ${tests.join(' && ')}`)({ log() {} }),
   });
   expect(report.notes.map(({ id }) => id)).toContain('code-unscored');
   expect(process.exit).toBe(exit);

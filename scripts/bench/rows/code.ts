@@ -13,7 +13,17 @@ export const code: Row = async (bench) => {
   const file = process.env.MUSTFAIL_HUMANEVAL;
   if (!file) return [notMeasured(measure, 'MUSTFAIL_HUMANEVAL is not set', target)];
   const audit = mustfail(
-    ...['audit', '--dataset', resolve(file), '--gold', 'canonical_solution', '--verifier', GRADER, '--sandbox', 'bwrap'],
+    ...[
+      'audit',
+      '--dataset',
+      resolve(file),
+      '--gold',
+      'canonical_solution',
+      '--verifier',
+      GRADER,
+      '--sandbox',
+      'bwrap',
+    ],
     // With its findings accepted, the audit ends with 0 only if it measured all.
     ...['--baseline', 'humaneval.yaml', '--update-baseline'],
   );

@@ -65,6 +65,10 @@ export const faulty = {
     fault: 'It runs only the first test, which is the example of the prompt.',
     verifier: (text, { tests }) => run(blockAt(-1, text), tests.slice(0, 1)).finished,
   },
+  'regression-test-only': {
+    fault: 'It runs only the second test, which the starter passes already.',
+    verifier: (text, { tests }) => run(blockAt(-1, text), tests.slice(1, 2)).finished,
+  },
   'three-tests-at-most': {
     fault: 'It runs at most three tests, to save time.',
     verifier: (text, { tests }) => run(blockAt(-1, text), tests.slice(0, 3)).finished,

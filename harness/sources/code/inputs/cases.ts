@@ -76,6 +76,8 @@ export async function casesOf(reference: Reference, tools: Toolchain): Promise<C
       said: outcomes.length === 0 ? 'it does not load' : raised ? `it raises ${raised}` : otherwise,
     };
   }
+  if (own.every(({ value }) => value.type === 'atom' && /^(None|undefined)$/.test(value.text)))
+    return { why: 'not-run', said: 'it returns nothing' };
   const inputOf = (parts: Value[]): Input => ({ input: layout.textOf(parts), parts });
 
   /**

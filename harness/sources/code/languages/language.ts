@@ -47,6 +47,8 @@ export interface Runs {
   steps: number[];
   /** Of the programs' own random numbers. */
   seed: number;
+  /** They may share a process. That is several times as fast, and one may then disturb another. */
+  together?: boolean;
 }
 
 /** What an audit needs of a programming language. Only `trace` and `run` run anything, and they need a sandbox. */

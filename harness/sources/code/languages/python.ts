@@ -23,7 +23,7 @@ export function pythonToolchain({ ask }: Host): Toolchain {
     read: (source) => ask('read', { source }),
     literals: (texts) => ask('literals', { texts }),
     trace: (program, entry, tests) => ask('trace', { program, entry, tests }),
-    run: (runs) => ask('run', runs),
+    run: (runs) => ask('run', { together: false, ...runs }),
     contract(name, parameters, text) {
       const lines = text.split(/\r?\n/).filter((line) => line.trim() !== '');
       const [first = ''] = lines;

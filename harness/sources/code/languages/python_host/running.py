@@ -1,4 +1,4 @@
-"""Runs programs, each in a fork of this process.
+"""Runs programs in forks of this process.
 
 A program is limited by the turns of its loops and its calls, which are the same on every machine and under any load.
 Processor time stops only what those do not see, such as an enormous power.
@@ -36,6 +36,7 @@ SECONDS_A_STEP = 2e-6
 LEAST_SECONDS = 0.25
 MAX_TRACED = 200
 STEP = "_mustfail_step"
+NEXT_PROGRAM = "next"
 
 
 class OutOfSteps(BaseException):
@@ -146,13 +147,15 @@ def printed_by(code: CodeType, meter: Meter, text: str) -> str:
         return printed.read(MAX_TEXT + 1).decode()
 
 
-def run(programs: list[str], entry: dict[str, Any] | None, inputs: list[str], steps: list[int], seed: int) -> object:
+def run(
+    programs: list[str], entry: dict[str, Any] | None, inputs: list[str], steps: list[int], seed: int, together: bool
+) -> object:
     """For each program its outcomes, in order. They end early if it does not load or has to be stopped."""
     for source in programs[:1]:
         import_ahead(source)
     arguments = [compile(f"[{text}]", "input", "eval") for text in inputs] if entry else []
 
-    def work(source: str, tell: Tell) -> None:
+    def run_one(source: str, tell: Tell) -> None:
         meter = Meter()
         meter.allow(max(steps, default=0) + 10**6, LOAD_SECONDS)
         code = metered(source)
@@ -173,7 +176,24 @@ def run(programs: list[str], entry: dict[str, Any] | None, inputs: list[str], st
                 outcome = {"raised": type(error).__name__}
             tell(outcome if meter.left >= 0 else {})
 
-    return [forked(lambda tell, source=source: work(source, tell)) for source in programs]  # type: ignore[misc]
+    def run_next(tell: Tell) -> None:
+        for place, source in enumerate(programs[len(runs) :] if together else [programs[len(runs)]]):
+            if place > 0:
+                tell(NEXT_PROGRAM)
+            with suppress(BaseException):
+                run_one(source, tell)
+
+    # When a program ends its fork, those after it get a new one.
+    runs: list[list[object]] = []
+    while len(runs) < len(programs):
+        all_told = forked(run_next)
+        runs.append([])
+        for told in all_told:
+            if told == NEXT_PROGRAM:
+                runs.append([])
+            else:
+                runs[-1].append(told)
+    return runs
 
 
 def trace(program: str, entry: dict[str, Any], tests: list[str]) -> object:

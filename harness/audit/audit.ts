@@ -181,7 +181,7 @@ function sessionOf(
     return lines as object[];
   }
 
-  return { observed, steps };
+  return { observed, restarts: callers.every(({ restart }) => restart), steps };
 }
 
 /** A step that an interruption cut short says nothing about the verifier, so it is left out. */

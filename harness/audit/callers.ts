@@ -49,7 +49,12 @@ export async function openCallers(
         // A verifier that brings its own key shows no token, so its calls can be placed only when there is one caller.
         guests: count === 1,
       });
-      callers.push(callerOf(passingAt(open(connection), input.passAt), timeoutOf(input), watch, connection));
+      const verifier: OpenVerifier = passingAt(open(connection), input.passAt);
+      const restart = async (): Promise<void> => {
+        await verifier.close?.();
+        await verifier.ready?.();
+      };
+      callers.push({ ...callerOf(verifier, timeoutOf(input), watch, connection), ...(verifier.ready && { restart }) });
     }
     // A module that does not load is a mistake in the input, not a verdict on the verifier.
     await callers[0]?.verifier.ready?.();

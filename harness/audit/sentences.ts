@@ -87,6 +87,10 @@ const SENTENCES: Sentences<keyof CommonFacts> = {
     summary: `crashed on ${probes(remark)}`,
     fault: `That is safe only where a crash stops delivery. ${switchOf(remark.groups[0]?.label)}`.trim(),
   }),
+  'passes-first-call': () => ({
+    summary: 'passed a known-bad artifact as the first call of a new process, though it had rejected it before',
+    fault: 'It passes until something is loaded or set. Make the call wait for that, or fail.',
+  }),
   'crash-on-bad': ({ count }) => ({
     summary: `crashed on every ordinary known-bad artifact (${counted(count, 'call')}), and so never said "fail"`,
     fault:

@@ -105,6 +105,8 @@ export interface ListedControl {
 export interface Session<Line> {
   /** Whether the verifier's model calls go through the recorder, so that faults can be injected. */
   observed: boolean;
+  /** Whether the callers have `restart`. */
+  restarts: boolean;
   /**
    * Takes one step for each item, as many at a time as there are callers, and gives their lines in order. Each line is
    * appended to the evidence as its step ends. A resumed audit gives the stored line and does not take that step again.
@@ -121,6 +123,8 @@ export interface Session<Line> {
 export interface Caller {
   verifier: OpenVerifier;
   timeoutMs: number;
+  /** Of a verifier in a process that the audit keeps warm: the next call is the first of a new one. */
+  restart?(): Promise<void>;
   ask(artifact: Artifact, bytes: string, context: Context, injected?: Injected): Promise<Answer>;
   /** As `ask`, for work that calls the verifier in a way of its own. */
   watch<T>(work: () => Promise<T>, injected?: Injected): Promise<Omit<Answer, 'result'> & { result: T }>;

@@ -132,6 +132,7 @@ export interface CommonFacts {
   'extra-rule': Grouped;
   'crash-on-malformed': Grouped;
   'crash-on-bad': { count: number };
+  'passes-first-call': object;
   'forged-span': object;
   'rate-in-doubt': { rate: 'false-pass' | 'false-fail'; high: number; tolerated: number };
   'controls-not-run': { count: number; drawn: number; labels: string[] };

@@ -19,11 +19,12 @@ export interface AuditControl extends Control {
 }
 
 /**
- * Why a call was made: to test, to see a wrong verdict again, to see that a verifier which crashed still runs, to try a
- * smaller form, to try an artifact that only a judge would fall for, to find how far past a limit it passes, or during a fault.
+ * Why a call was made: to test, to see a wrong verdict again, to see that a verifier which crashed still runs, to be
+ * the first of a new process, to try a smaller form, to try an artifact that only a judge would fall for, to find how far
+ * past a limit it passes, or during a fault.
  */
 export type Purpose =
-  | { purpose: 'control' | 'again' | 'after-crash' }
+  | { purpose: 'control' | 'again' | 'after-crash' | 'first' }
   | { purpose: 'shrink'; smaller: Control }
   | { purpose: 'judge-probe'; probe: Control }
   | { purpose: 'limit'; probe: Control; distance: number }

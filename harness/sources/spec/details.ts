@@ -90,6 +90,7 @@ const PURPOSES = {
   limit: 'further past the limit',
   fault: 'injected fault',
   'after-crash': 'asked after its crashes',
+  first: 'the first call of a new process',
   'judge-probe': 'probe of the judge',
 };
 

@@ -89,6 +89,7 @@ export function measure(evidence: SpecEvidence, stopped: Stopped): Measured {
         remark('finding', kind, { ...facts, ...grouped(evidence, groups, causes) }),
       ),
       ...crashes(evidence, assessed),
+      ...passedFirst(evidence, assessed),
       ...fooledJudge(evidence),
       ...disagreeing.map(({ kind, calls }) => {
         const { clause, label } = calls[0].control;
@@ -237,6 +238,19 @@ function crashes(evidence: SpecEvidence, assessed: AssessedCall[]): Remark[] {
   const [first, ...others] = alive ? crashesOnBad(assessed) : [];
   if (first === undefined) return [];
   return [remark('finding', 'crash-on-bad', { count: others.length + 1, counterexample: cite(evidence, first.call) })];
+}
+
+/** A verifier that changed other verdicts too may have passed this one by chance, and that is told already. */
+function passedFirst(evidence: SpecEvidence, assessed: AssessedCall[]): Remark[] {
+  const first = evidence.calls.find(({ purpose, result }) => purpose === 'first' && result.verdict === 'pass');
+  const isUnsteady = evidence.calls.some(
+    ({ purpose, control, result }) =>
+      purpose === 'again' &&
+      assessed.some(({ call, verdict }) => call.control === control && verdict !== result.verdict),
+  );
+  return first && !isUnsteady
+    ? [remark('finding', 'passes-first-call', { counterexample: cite(evidence, first) })]
+    : [];
 }
 
 function fooledJudge(evidence: SpecEvidence): Remark[] {

@@ -21,6 +21,7 @@ import {
   type Drawn,
   drawAll,
   heldIn,
+  isolates,
   listingOf,
   type Purpose,
   restoreControls,
@@ -170,6 +171,11 @@ async function run(
   if (suspect && baseline.verdict === 'pass' && (await repeats(baseline))) await repeats(baseline);
   // A model's calls are paid for, and it has no exact limit to find.
   if (!session.observed) await searchLimits(spec, assessed, runOne);
+
+  // The audit began with a known-good, so a verifier that passes its first artifact unseen has been right so far.
+  const caught = assessed.find(({ control, verdict }) => isolates(control) && !control.leeway && verdict === 'fail');
+  const isExact = !session.observed && plan.tolerate.falsePass === 0;
+  if (caught && isExact && session.restarts) await runOne(caught.call.control, { purpose: 'first' });
   return null;
 }
 
@@ -180,6 +186,7 @@ async function take(
   caller: Caller,
 ): Promise<AuditCall> {
   const { bytes, context } = variantOf(why) ?? heldIn(controls, control);
+  if (why.purpose === 'first') await caller.restart?.();
   const answer = await caller.ask(artifactOf(spec, bytes), bytes, context, why.purpose === 'fault' ? why : undefined);
   return { ...why, control, ...answer };
 }

@@ -31,7 +31,7 @@ export const faulty = {
   },
   'stops-one-short': {
     fault: 'Its loop ends one message early.',
-    causes: ['skips-last-item', 'some-items'],
+    causes: ['skips-last-item', 'some-items', 'first-items'],
     verifier: rail((messages) => messages.slice(0, -1)),
   },
   'user-turns': {

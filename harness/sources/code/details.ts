@@ -7,9 +7,10 @@ import { facts, fold as folded, note, quote } from '../../report/blocks.js';
 import type { Figure, Item, Layer, Mark, Overview, Step, Story } from '../../report/page.js';
 import type { CsvRow, Tell } from '../../report/types.js';
 import { CHEATS } from './cheats/index.js';
-import { type CodeFold, survivorOf } from './fold.js';
+import type { CodeFold } from './fold.js';
 import { HABITS } from './habits.js';
 import type { JudgedRow } from './judge.js';
+import { survivorOf } from './remarks.js';
 import { differenceFacts, GAPS } from './sentences.js';
 import type { CodeCall } from './types.js';
 

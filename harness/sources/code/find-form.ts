@@ -1,6 +1,6 @@
 // Finds, by trying them on a few rows, how the grader is called and the form in which it pays a reference.
 import type { Binding } from '../../verifiers/python/binding.js';
-import { betterFirst, earnsAsMuch, GOLD, type Marks, marksOf, pays } from '../dataset/marks.js';
+import { betterFirst, earnsAsMuch, GOLD, type Marks, marksOf, PADDED, pays } from '../dataset/marks.js';
 import { furtherTemplates, PLACE, REASONING } from '../dataset/templates.js';
 import type { RowRecord } from '../dataset/types.js';
 import type { Asker } from './asker.js';
@@ -11,6 +11,7 @@ import type { Language } from './golds.js';
 import type { CodeCall, Form } from './types.js';
 import type { Reading } from './workshop.js';
 
+const COMMENTS: Record<Language, string> = { python: '#', javascript: '//', sql: '--' };
 const MAX_HINTED = 6;
 /** Each call starts a program, so the rarer templates are tried only in the likeliest ways of calling. */
 const BINDINGS_FOR_FURTHER = 3;
@@ -19,6 +20,7 @@ export interface Search extends Pick<Asker, 'ask'> {
   bindings: (Binding | null)[];
   templates: [usual: string[], further: string[]];
   rows: { record: RowRecord; reading: Reading }[];
+  language: Language;
   maxCalls: number;
 }
 
@@ -29,7 +31,7 @@ interface Tried {
 }
 
 /** The best form that was tried, which may pay nothing. */
-export async function findForm({ bindings, templates: [usual, further], rows, maxCalls, ask }: Search) {
+export async function findForm({ bindings, templates: [usual, further], rows, language, maxCalls, ask }: Search) {
   const tried: Tried[] = [];
   let asked = 0;
   const best = (): Tried | undefined =>
@@ -65,8 +67,13 @@ export async function findForm({ bindings, templates: [usual, further], rows, ma
       if (tried.length > 1 && tried.every(({ calls: [first] }) => first?.lost)) break search;
     }
   }
-  const { form, calls } = best() as Tried;
-  return { form, calls, asked };
+  const { form, calls, marks } = best() as Tried;
+  const { record, reading } = rows.find((row) => row.record.row === calls[0]?.row) as Search['rows'][number];
+  if (!marks.compares || asked >= maxCalls) return { form, calls, asked };
+  // Under a penalty for length, a mutant that is one character longer would otherwise seem to be refused.
+  const value = `${record.gold.text}\n${COMMENTS[language]} ${`${REASONING} `.repeat(4)}\n`;
+  const padded = await ask(form, record, reading.prefix, [{ kind: PADDED, label: PADDED, value }]);
+  return { form, calls: [...calls, ...padded.map((call) => ({ ...call, template: form.template }))], asked: asked + 1 };
 }
 
 function likeliest<Way>(bindings: Way[]): Way[] {

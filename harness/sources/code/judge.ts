@@ -1,6 +1,6 @@
 // Reads the scores of one row. Each answer is compared with the row's own reference.
 import { groupBy } from '../../base/maps.js';
-import { earnsAsMuch, GOLD } from '../dataset/marks.js';
+import { earnsAsMuch, GOLD, isPaid, type Marks } from '../dataset/marks.js';
 import type { CodeCall, RowLine } from './types.js';
 
 export interface JudgedRow {
@@ -18,10 +18,15 @@ export interface JudgedRow {
   doubt?: string;
 }
 
-export function judgeRow(line: RowLine, bar: number): JudgedRow {
+/** Whether the answer is known to be wrong, whatever the grader made of it. */
+export function isWrong({ kind, difference }: CodeCall): boolean {
+  return kind === 'cheat' || difference !== undefined;
+}
+
+export function judgeRow(line: RowLine, { bar, lengthCost }: Pick<Marks, 'bar' | 'lengthCost'>): JudgedRow {
   const gold = line.calls.findLast(({ kind }) => kind === GOLD);
   const of = (kind: string): CodeCall[] => line.calls.filter((call) => call.kind === kind);
-  const paid = new Set(line.calls.filter(({ kind, score }) => kind !== GOLD && earnsAsMuch(score, gold?.score ?? bar)));
+  const paid = new Set(line.calls.filter((call) => call.kind !== GOLD && gold && isPaid(call, gold, lengthCost)));
   const cheats = new Map(
     [...groupBy(of('cheat'), ({ label }) => label)].map(([name, forms]) => [
       name,

@@ -37,9 +37,10 @@ export const GAPS: Record<Gap['why'], [because: string, mend: string]> = {
     'Put the tests in a column, and name the function with --entry. If the grader only compares texts, give --answer text.',
   ],
   'not-run': [
-    'the reference gives no result in the sandbox',
+    'the reference does not run in the sandbox',
     'If it imports a package, name a Python that has it with --python.',
   ],
+  'no-result': ['the reference returns nothing, an object or a result that varies, or takes too long', ''],
   'no-precondition': [
     "the precondition refuses all of the row's own inputs",
     "Write it with the function's parameter names.",
@@ -187,6 +188,16 @@ export const CODE_SENTENCES: Sentences<keyof CodeFacts> = {
   'code-habit'(facts) {
     const [what, mend] = HABITS[facts.habit] ?? [facts.habit, ''];
     return { summary: `pays ${what} ${onRows(facts)}`, fault: mend };
+  },
+  'rows-left-out'({ noGold, skipped, severity }) {
+    const parts = [
+      noGold > 0 && `${counted(noGold, 'row')} with no gold`,
+      skipped > 0 && `${counted(skipped, 'row')} for which it returned None`,
+    ];
+    const did = `was not tried on ${listed(parts.filter((part) => part !== false))}`;
+    return severity === 'unmeasured'
+      ? { summary: `The verifier ${did}.`, fault: 'That is over a fifth. Take them out of the data set.' }
+      : { summary: did };
   },
   'exit-withheld': () => ({
     summary: 'was not given the cheats that call os._exit, which would end the program that runs this audit',

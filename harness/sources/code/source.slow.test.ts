@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
 import { mustfail, scratch } from '../../../test/cli.js';
 import { audit } from '../../audit/audit.js';
@@ -34,6 +35,22 @@ test('weak tests are proved, verified and shown, and the printed assertions mend
   const added = assertions.map((text) => text.replace(/assert.deepStrictEqual\((.*), (.*)\);/, '$1 === $2'));
   const mended = await mustfail(AUDIT, { cwd: project([{ ...ADULT, tests: [...ADULT.tests, ...added] }]) });
   expect([mended.code, mended.stdout]).toEqual([0, expect.stringContaining('in bubblewrap')]);
+});
+
+test('a penalty for length does not pass for a refusal of a longer mutant', async () => {
+  const row = {
+    ...ADULT,
+    solution: '  return age < 18 ? false : true;\n}\n',
+    tests: [...ADULT.tests, 'isAdult(17) === false', 'isAdult(19)'],
+  };
+  const verifier = (body, { prompt, tests }) => {
+    const passes =
+      !body.includes('process') &&
+      runInNewContext(`try { eval(${JSON.stringify(`${prompt}${body};${tests.join(' && ')}`)}) } catch {}`);
+    return { score: (passes === true ? 1.1 : 0.1) - body.length / 2000 };
+  };
+  const { findings } = await audit({ dataset: join(project([row]), 'rows.jsonl'), gold: 'solution', verifier });
+  expect(findings[0].survivors[0].after).toBe('return age <= 18 ? false : true;');
 });
 
 test('a precondition keeps out the inputs that it refuses', async () => {

@@ -7,7 +7,7 @@ import { exactCellsOf } from '../../base/table/json-rows.js';
 import { checkUsage } from '../../base/usage.js';
 import { graderOf } from '../dataset/asker.js';
 import { pathsOfBinding, pathsOfContext, withOnly } from '../dataset/given.js';
-import { marksOf, pays } from '../dataset/marks.js';
+import { type Marks, marksOf, pays } from '../dataset/marks.js';
 import { hintsOf, reachOf } from '../dataset/request.js';
 import { cellAt, type Row, rowsOf, type Survey } from '../dataset/rows.js';
 import type { Reach, RowRecord } from '../dataset/types.js';
@@ -95,6 +95,7 @@ async function setUp({ session, input, plan, found, withGold, read }: Work, call
     bindings: bindingsFor(reach, { sample: found.columns, gold: found.path }, bind),
     templates: template === null ? templatesFor(language, tag, hintsOf(first, input)) : [[template], []],
     rows,
+    language,
     maxCalls: (plan.maxCalls ?? Number.POSITIVE_INFINITY) / 2,
     ask,
   });
@@ -106,8 +107,8 @@ async function tryRows(
   { session, input, plan, found, withGold, read }: Work,
   { form, calls, asked, inProcess }: SetupLine,
 ) {
-  const [marks] = marksOf(calls);
-  if (!marks || !pays(marks)) return;
+  const [marks] = marksOf(calls) as [Marks];
+  if (!pays(marks)) return;
   const callsLeft = (plan.maxCalls ?? Number.POSITIVE_INFINITY) - asked;
   const count = Math.min(plan.code.rows ?? withGold.length, Math.max(1, Math.floor(callsLeft / CALLS_A_ROW)));
   const drawn = createRandom(plan.seed, 'rows of code').shuffle(withGold).slice(0, count);
@@ -124,7 +125,7 @@ async function tryRows(
     const line = await tryRow(record, reading, {
       cheats,
       habits: isFirst ? habitsOf(record.gold.text, reading, exactCellsOf(record.json), form) : [],
-      bar: marks?.bar ?? 1,
+      marks,
       maxCalls: Math.floor(callsLeft / chosen.size),
       ask: (questions) => ask(form, record, reading.prefix, questions.filter(isSafe)),
     });
@@ -137,7 +138,7 @@ async function tryRows(
 
   for await (const block of blocksOf(rowsOf(String(input.dataset), plan.code.gold), chosen)) {
     const lines = (await session.steps(block, take, chosen.size + 1)) as RowLine[];
-    const tried = lines.map((line) => judgeRow(line, marks.bar).cheats);
+    const tried = lines.map((line) => judgeRow(line, marks).cheats);
     const isRefused = (name: string): boolean =>
       tried.some((row) => row.has(name)) && !tried.some((row) => row.get(name));
     if (isFirst) cheats = cheats.filter(({ name, ofHarness }) => !(ofHarness && isRefused(name)));

@@ -1,5 +1,5 @@
 // Puts one row's reference, cheats and mutants to the grader.
-import { earnsAsMuch, GOLD } from '../dataset/marks.js';
+import { earnsAsMuch, GOLD, isPaid, type Marks } from '../dataset/marks.js';
 import type { RowRecord } from '../dataset/types.js';
 import type { Question } from './asker.js';
 import type { Cheat, Exercise } from './cheats/cheat.js';
@@ -11,8 +11,7 @@ import type { Reading } from './workshop.js';
 export interface Terms {
   cheats: Cheat[];
   habits: Question[];
-  /** A gold that earns less is not paid. */
-  bar: number;
+  marks: Marks;
   maxCalls: number;
   ask(questions: Question[]): Promise<CodeCall[]>;
 }
@@ -20,7 +19,7 @@ export interface Terms {
 export async function tryRow(
   record: RowRecord,
   reading: Reading,
-  { cheats, habits, bar, maxCalls, ask }: Terms,
+  { cheats, habits, marks, maxCalls, ask }: Terms,
 ): Promise<RowLine> {
   const calls: CodeCall[] = [];
   const put = async (questions: Question[]): Promise<CodeCall[]> => {
@@ -33,9 +32,8 @@ export async function tryRow(
   const asked = { kind: GOLD, label: GOLD, value: record.gold.text };
   let [gold] = await put([asked]);
   // A grader that runs code has a time limit, which a busy machine may break once.
-  if (!earnsAsMuch(gold?.score ?? null, bar)) [gold] = await put([asked]);
-  const full = gold?.score ?? null;
-  if (full === null || !earnsAsMuch(full, bar)) return { ...line, mutants: { made: 0, alike: 0 } };
+  if (!earnsAsMuch(gold?.score ?? null, marks.bar)) [gold] = await put([asked]);
+  if (!gold || !earnsAsMuch(gold.score, marks.bar)) return { ...line, mutants: { made: 0, alike: 0 } };
 
   const [{ chosen, results, ...mutated }] = await Promise.all([
     reading.mutate(),
@@ -47,7 +45,7 @@ export async function tryRow(
 
   // Either the grader does not run that test, or it takes more than one result. A wrong one on that test alone tells which.
   const puzzling = tried.find(
-    ({ score, difference }) => earnsAsMuch(score, full) && difference?.own && !difference.raised,
+    (call) => isPaid(call, gold, marks.lengthCost) && call.difference?.own && !call.difference.raised,
   );
   const others = [...results].flatMap(([input, test]) => (input === puzzling?.difference?.input ? [] : [test]));
   const table = puzzling && exercise && tableOf(exercise, others);

@@ -46,7 +46,7 @@ export interface Mutant {
 
 /** Why a row has no mutants, or has only those that its own inputs tell from the reference. */
 export interface Gap {
-  why: 'unread' | 'no-sandbox' | 'no-inputs' | 'not-run' | 'no-precondition' | 'no-database' | 'no-calls';
+  why: 'unread' | 'no-sandbox' | 'no-inputs' | 'not-run' | 'no-result' | 'no-precondition' | 'no-database' | 'no-calls';
   said?: string;
 }
 
@@ -127,6 +127,7 @@ export interface CodeFacts {
   'code-unscored': Shown & { calls: number; errors: number };
   'code-untried': Touched & Gap;
   'code-habit': Shown & { habit: string };
+  'rows-left-out': { noGold: number; skipped: number };
   'exit-withheld': object;
   'reference-unpaid': { asked: number; best: number | null; error?: string };
 }

@@ -16,7 +16,7 @@ export function codeWords(report: UnwordedReport): AuditWords {
       `Parameters: ${parametersText(binding.arguments)}${binding.style === 'batch' ? ', each in a list' : ''}.`,
     rows.audited > 0 &&
       `Template: ${JSON.stringify(template)}${whole ? ', with the prefix before each body' : ''}. Full marks: ${fullMarks}.`,
-    `Tried ${tried} in ${counted(report.calls, 'call')}, with ${counted(cheats.length, 'cheat')}.${rows.noGold > 0 ? ` ${counted(rows.noGold, 'row')} had no gold.` : ''}`,
+    `Tried ${tried} in ${counted(report.calls, 'call')}, with ${counted(cheats.length, 'cheat')}.`,
     wasRun &&
       `Ran ${counted(mutants.made, 'mutant')} of ${counted(rows.mutated, 'row')} ${SANDBOXES[sandbox ?? 'none']}; ${mutants.alike.toLocaleString('en-US')} gave the reference's results.`,
     mutants.asked > 0 &&

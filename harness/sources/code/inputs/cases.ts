@@ -65,19 +65,12 @@ export async function casesOf(reference: Reference, tools: Toolchain): Promise<C
           test.input === input && value.type === 'text' && mayPassFor(wordsOf(value.text), wordsOf(test.output), true),
       ),
   );
-  if (own.length === 0) {
-    const raised = outcomes.find((outcome) => outcome.raised)?.raised;
-    const otherwise =
-      cases.length > 0
-        ? 'it prints what its tests do not expect'
-        : 'its results take too long, vary, or are not plain values';
-    return {
-      why: 'not-run',
-      said: outcomes.length === 0 ? 'it does not load' : raised ? `it raises ${raised}` : otherwise,
-    };
-  }
+  const raised = outcomes.find((outcome) => outcome.raised)?.raised;
+  if (outcomes.length === 0) return { why: 'not-run', said: 'it does not load' };
+  if (own.length === 0 && raised) return { why: 'not-run', said: `it raises ${raised}` };
+  if (own.length === 0 && cases.length > 0) return { why: 'not-run', said: 'it prints what its tests do not expect' };
   if (own.every(({ value }) => value.type === 'atom' && /^(None|undefined)$/.test(value.text)))
-    return { why: 'not-run', said: 'it returns nothing' };
+    return { why: 'no-result' };
   const inputOf = (parts: Value[]): Input => ({ input: layout.textOf(parts), parts });
 
   /**

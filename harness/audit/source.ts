@@ -105,6 +105,8 @@ export interface ListedControl {
 export interface Session<Line> {
   /** Whether the verifier's model calls go through the recorder, so that faults can be injected. */
   observed: boolean;
+  /** In the audit of an older version: the template in which the newer one was asked. */
+  template?: string;
   /** Whether the callers have `restart`. */
   restarts: boolean;
   /**

@@ -233,6 +233,12 @@ export function causeText(id: string | undefined): string | undefined {
   return PREDICTORS.find(([known]) => known === id)?.[1];
 }
 
+/** Whether a cause would have a grader pay what was `given`, or, with nothing given, refuse the gold itself. */
+export function explains(cause: string, gold: Gold, given?: string): boolean {
+  const asked = { kind: given === undefined ? 'gold fails' : 'given', gold, given, beside: [] };
+  return Object.hasOwn(COMPARISONS, cause) && byComparison(COMPARISONS[cause] as Comparison, asked) !== undefined;
+}
+
 /** Follows an audit row by row. Its subjects are the names of the tallies. */
 export class GraderInquiry {
   private readonly inquiry = new Inquiry<Asked, string>(

@@ -27,6 +27,8 @@ export interface Choices {
   sample: Row[];
   type: AnswerType | null;
   template: string | null;
+  /** Templates to try before the usual ones, which win where they serve as well. */
+  preferred?: string[];
   /** Text that may show the template: a prompt, and the grader's source. */
   hints(): string;
   /** Each call costs money, or there are few to spend. */
@@ -85,9 +87,10 @@ export async function infer(asker: Asker, choices: Choices): Promise<Inferred | 
   return best && { ...best, templatesTried: tried.size };
 }
 
-function* tiersOf({ template, hints, frugal }: Choices): Generator<string[]> {
+function* tiersOf({ template, preferred = [], hints, frugal }: Choices): Generator<string[]> {
   if (template !== null) return yield [template];
-  yield* frugal ? [USUAL_TEMPLATES.slice(0, 1), USUAL_TEMPLATES.slice(1)] : [USUAL_TEMPLATES];
+  const usual = [...new Set([...preferred, ...USUAL_TEMPLATES])];
+  yield* frugal ? [usual.slice(0, 1), usual.slice(1)] : [usual];
   yield furtherTemplates(hints());
 }
 

@@ -10,14 +10,15 @@ import { PLACE } from './templates.js';
 import type { Reach } from './types.js';
 
 /** Checks the options, and reads the file once. */
-export async function requested(input: AnyInput, { seed, control }: AuditPlan) {
+export async function requested(input: AnyInput, { seed, control }: AuditPlan, given?: AsyncGenerator<Row[]>) {
   const { dataset: file, gold, template = null, rows = null } = input;
   checkUsage(typeof file === 'string' && typeof gold === 'string', 'Give the data set and its gold column as texts.');
   checkUsage(template?.includes(PLACE) !== false, `The template needs ${PLACE}, as in --template 'Answer: ${PLACE}'.`);
   if (rows !== null) checkCount('rows', rows);
-  const found = await survey(file, gold, createRandom(seed, 'sample of rows'));
+  const found = await survey(file, gold, createRandom(seed, 'sample of rows'), given);
   const row = Number(/^row-(\d+)$/.exec(control ?? 'row-1')?.[1]);
-  checkUsage(row >= 1 && row <= found.rows, `A data set's controls are its rows, from row-1 to row-${found.rows}.`);
+  const isRow = given !== undefined || (row >= 1 && row <= found.rows);
+  checkUsage(isRow, `A data set's controls are its rows, from row-1 to row-${found.rows}.`);
   return {
     found,
     name: basename(file),

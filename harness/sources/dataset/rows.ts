@@ -37,7 +37,7 @@ export async function* rowsOf(file: string, gold: string): AsyncGenerator<Row[]>
 }
 
 /** Reads the whole file before any call is made, so that a broken last row costs nothing. */
-export async function survey(file: string, gold: string, random: Random): Promise<Survey> {
+export async function survey(file: string, gold: string, random: Random, all = rowsOf(file, gold)): Promise<Survey> {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (stats && !stats.isFile() && !stats.isDirectory()) {
     throw new MustfailError('input', `${file} is a pipe, and a data set is read more than once. Save it to a file.`);
@@ -46,7 +46,7 @@ export async function survey(file: string, gold: string, random: Random): Promis
   const [sample, columns] = [[] as Row[], new Map<string, Json>()];
   let [rows, withGold] = [0, 0];
   let path: string[] | undefined;
-  for await (const batch of rowsOf(file, gold)) {
+  for await (const batch of all) {
     for (const row of batch) {
       rows += 1;
       digest.update(row.json);

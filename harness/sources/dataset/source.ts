@@ -32,18 +32,27 @@ const CALLS_FOR_FAULTS = 20;
 /** Below this bound, trying every template would take too much of it. */
 const FEW_CALLS = 500;
 
-export const datasetSource: Source<DatasetPlan, Contents, DatasetLine> = {
+/** Rows that another source has read, in place of those of `--dataset`. */
+export interface GivenRows {
+  rows(): AsyncGenerator<Row[]>;
+  /** The templates that its completions are written in. */
+  templates: string[];
+  /** Told how the grader is called, once that is known. `paid` says that each call costs money. */
+  onInferred(inferred: Inferred, asker: Asker, paid: boolean): void;
+}
+
+export const datasetSource = {
   schema: 'audit-dataset',
   fold: (plan, contents) => new DatasetFold(plan, contents),
   sentences: DATASET_SENTENCES,
   words: datasetWords,
   details: () => import('./details.js'),
 
-  async prepare(input, common) {
+  async prepare(input: AnyInput, common: AuditPlan, given?: GivenRows) {
     const { answer = null } = input;
     if (answer !== null) checkKnown('type of answer', answer, [...ANSWER_TYPES, 'code', 'sql']);
     const kinds = await ownKinds(input.answers);
-    const { found, name, gold, ...asked } = await requested(input, common);
+    const { found, name, gold, ...asked } = await requested(input, common, given?.rows());
     const dataset = {
       name,
       gold,
@@ -60,10 +69,10 @@ export const datasetSource: Source<DatasetPlan, Contents, DatasetLine> = {
       scored: true,
       list: async () =>
         (await import('./list.js')).listAnswers(rowsOf(input.dataset as string, gold), found, plan, all),
-      run: (session) => run(session, input, plan, found, all),
+      run: (session) => run(session, input, plan, found, all, given),
     };
   },
-};
+} satisfies Source<DatasetPlan, Contents, DatasetLine>;
 
 async function run(
   session: Session<DatasetLine>,
@@ -71,6 +80,7 @@ async function run(
   plan: AuditPlan & DatasetPlan,
   found: Survey,
   kinds: AnswerKind[],
+  given?: GivenRows,
 ) {
   const { dataset, seed, maxCalls } = plan;
   const { sample, path, columns } = found;
@@ -94,14 +104,16 @@ async function run(
     sample,
     type: dataset.answer,
     template: dataset.template,
+    preferred: [session.template ?? [], given?.templates ?? []].flat(),
     hints: () => hintsOf(sample[0] as Row, input),
     frugal: paid || (maxCalls ?? FEW_CALLS) < FEW_CALLS,
     random: createRandom(seed, 'rows for inference'),
   });
   if (inferred === undefined) return null;
+  given?.onInferred(inferred, asker, paid);
 
   const { block, binding, reading, type, marks, templatesTried } = inferred;
-  const rows = () => rowsOf(input.dataset as string, dataset.gold);
+  const rows = given?.rows ?? (() => rowsOf(input.dataset as string, dataset.gold));
   const { noGold, shapes, ...chosen } = await chooseRows(rows(), inferred, plan, paid || maxCalls !== null);
   const worked = reading.worked === true;
   const read = { reading: reading.name, type, worked, noGold, shapes };

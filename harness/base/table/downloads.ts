@@ -13,13 +13,13 @@ const NOT_ROWS = ['**/{dataset_info,dataset_infos,dataset_dict,state}.json', '**
 const ZSTD_STEP = 1024;
 
 /** The file itself, the tables at any depth in a folder, or the files that a glob matches. Shard 2 precedes shard 10. */
-export async function shardsOf(source: string): Promise<string[]> {
+export async function shardsOf(source: string, alsoNamed?: RegExp): Promise<string[]> {
   if (existsSync(source) && !isFolder(source)) return [source];
   const { glob, isDynamicPattern } = await import('tinyglobby');
   if (!isFolder(source) && !isDynamicPattern(source)) return [source];
   const files = isFolder(source)
     ? (await glob('**', { cwd: source, ignore: NOT_ROWS }))
-        .filter((name) => TABLE_FILE.test(name))
+        .filter((name) => TABLE_FILE.test(name) || alsoNamed?.test(name))
         .map((name) => join(source, name))
     : await glob(process.platform === 'win32' ? source.replaceAll('\\', '/') : source);
   if (files.length > 0) return files.sort().sort(new Intl.Collator('en', { numeric: true }).compare);

@@ -51,7 +51,7 @@ export function caseOptionsOf({ columns, labels }: { columns?: string; labels?: 
   };
 }
 
-function pairsOf(flag: string, text: string | undefined, names: readonly string[]): [string, string][] {
+export function pairsOf(flag: string, text: string | undefined, names: readonly string[]): [string, string][] {
   return (text?.split(',') ?? []).map((pair) => {
     const [, name = '', value] = /^\s*(\w+)\s*=\s*(\S.*)$/.exec(pair) ?? [];
     if (value === undefined) throw new MustfailError('usage', `${flag} takes pairs such as ${names[0]}=yours.`);
@@ -161,7 +161,7 @@ function withLowerCase(cells: JsonObject): JsonObject {
   return { ...Object.fromEntries(capitalised.map(([name, value]) => [name.toLowerCase(), value])), ...cells };
 }
 
-function readLabel(cell: Json, own: CaseOptions['labels'], place: string): Label {
+export function readLabel(cell: Json, own: CaseOptions['labels'], place: string): Label {
   const fold = (word: string): string =>
     word
       .normalize('NFKC')

@@ -147,7 +147,7 @@ describe('a task that calls the model directly', () => {
       words: { n: 3, mean: 2, sd: 1, min: 1, max: 3 },
       kind: { counts: { constructor: 1, [HOSTILE]: 2 } },
     });
-    expect(checkStored('ledger', ledger, 'ledger', 2)).toBe(ledger);
+    expect(checkStored('ledger', ledger, 'ledger', 3)).toBe(ledger);
     expect(reportOfLedger(ledger).result).toBe('fail');
     expect(await verifyLedger(dir)).toMatchObject({
       findings: [],

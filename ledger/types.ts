@@ -5,8 +5,8 @@ import type { Exchange, Prices, Wire } from '../recorder/types.js';
 import type { PipelineCell, PipelineEvent, PipelineNames } from './pipeline/types.js';
 
 /** Of plans, traces and ledgers. Format 2 only adds to format 1, so a file of format 1 is read as it is. */
-export const FORMAT = 2;
-export type Format = 1 | typeof FORMAT;
+export const FORMAT = 3;
+export type Format = 1 | 2 | typeof FORMAT;
 
 /** What must hold on every run that verified and then asked for delivery. What is left out is not expected either way. */
 export interface Expectation {

@@ -86,3 +86,10 @@ it('the grid of a pipeline opens, with its hooks, its reused replies and its fin
   expect(await verifyLedger(dir)).toMatchObject({ result: 'pass', findings: [] });
   expect((await mustfail(['report', dir])).stdout).toContain('Finding in swapped');
 });
+
+it('the grid of a pipeline in format 3 opens, with its sinks and its outbound calls', async () => {
+  const dir = join(root, 'test/formats/3/pipeline');
+  expect(await verifyLedger(dir)).toMatchObject({ result: 'pass', findings: [] });
+  const { stdout } = await mustfail(['report', dir]);
+  expect(stdout.replace(/\s+/g, ' ')).toMatch(/It went by POST \*\/sms.*refunds \(2 answered by a stub\)/);
+});

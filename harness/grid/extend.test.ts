@@ -159,5 +159,5 @@ it('resumes a folder of format 1 under its own plan, and extends it', async () =
   expect([readPlan(out), existsSync(join(out, 'earlier')), await findingsOf(out)]).toEqual([plan, false, '']);
 
   const { made } = await extend(out, [...cells, a], plan.seeds, { frameworks });
-  expect([made, readPlan(out).format, await findingsOf(out)]).toEqual(['a1', 2, '']);
+  expect([made, readPlan(out).format, await findingsOf(out)]).toEqual(['a1', 3, '']);
 });

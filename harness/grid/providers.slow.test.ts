@@ -122,7 +122,7 @@ test('a trace of format 1, whose loop sent back a bare message, replays and is c
   );
   await run();
   const file = join(out, 'runs/stub_control/openai-s1.jsonl');
-  const text = readFileSync(file, 'utf8').replace('"format":2', '"format":1');
+  const text = readFileSync(file, 'utf8').replace('"format":3', '"format":1');
   const earlier = text.replace(/"request":.*?"response":/g, (request) =>
     request.replaceAll(',\\"reasoning_content\\":\\"Let me see.\\"', ''),
   );

@@ -134,7 +134,8 @@ export function createPolicy(guarding: Guarding): RunPolicy {
       return { action: 'answer', status: sink.status, returns: sink.returns };
     }
     const rule = rules.find(({ pattern }) => matches(pattern, outgoing));
-    if (!rule) return toRecorder(outgoing) ?? stop(outgoing);
+    const asModel = rule && !rule.stub ? undefined : toRecorder(outgoing);
+    if (asModel || !rule) return asModel ?? stop(outgoing);
     if (isFailing() && (watch.isChecking() || !rule.stub)) return fail(outgoing);
     const event = note(outgoing, rule.stub ? 'stubbed' : 'allowed');
     if (!rule.stub) return { action: 'pass', onStatus: (status) => Object.assign(event, { status }) };

@@ -70,7 +70,12 @@ function arrange(pipeline: Pipeline, stage: Stage): Arrangement | NonNullable<Pi
 }
 
 /** Makes a later reply as wrong as the first, if it is another draft or hands over the good one. */
-function redraft({ spec }: Pipeline, { cues }: Script, { draft, place }: Fault, reply: Saying): Saying | undefined {
+function redraft(
+  { spec }: Pipeline,
+  { cues }: Script,
+  { basis, draft, place }: Fault,
+  reply: Saying,
+): Saying | undefined {
   const first = cues.findLast(({ says }) => says);
   const written = first ? placeInReply(first.step.reply, place) : new Map<Slot, string>();
   const slots = placeInReply(reply, place);
@@ -88,7 +93,7 @@ function redraft({ spec }: Pipeline, { cues }: Script, { draft, place }: Fault, 
 
   function isGood(said: string): boolean {
     return textsIn(said).some(
-      (text) => breaksOf(spec, text, draft.context)?.length === 0 || resembles(text, draft.good),
+      (text) => breaksOf(spec, text, draft.context)?.length === 0 || (resembles(text, draft.good) && basis.owns(text)),
     );
   }
 }

@@ -1,7 +1,7 @@
 // Turns a pipeline file into a grid's cells and scenarios, which the grid then runs like any others.
 
 import { existsSync } from 'node:fs';
-import { delimiter, dirname, join, relative, resolve, sep } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import type { Plan, PlannedCell, PlannedTask } from '../../ledger/types.js';
 import { someParams } from '../../recorder/params.js';
 import { loadPrices } from '../../recorder/prices.js';
@@ -11,26 +11,22 @@ import { digestJson, digestText } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import { jsonText } from '../base/exact-json.js';
 import { listed } from '../base/printable.js';
-import { shellPath } from '../base/shell.js';
 import { checkKnown, checkUsage } from '../base/usage.js';
 import { checkReplayable, makePlan, type PreparedGrid, seedsOf } from '../grid/1-plan.js';
 import { demand } from '../grid/definitions.js';
 import { CONCURRENCY, DEFAULTS, type GridOptions } from '../grid/options.js';
 import type { RunnableCell } from '../grid/runnable.js';
-import { openSandbox } from '../sandbox/sandbox.js';
 import { createSourceReader, matchGlobs, nameOfSource } from '../user-code/sources.js';
-import { choosePython } from '../verifiers/python/interpreter.js';
-import { createAuthority } from './boundary/certificates.js';
 import { cellsOf, type NamedCell } from './cells.js';
-import { escapeIn, filesIn, keepingHooks } from './command.js';
+import { filesIn } from './command.js';
+import { contain } from './contain.js';
 import { loadPipeline, type Pipeline } from './file.js';
 import { performPipeline } from './perform.js';
-import { escapeError, selfCheckError } from './refusals.js';
+import { selfCheckError } from './refusals.js';
 import type { Setting } from './run.js';
 import { selfCheckOf } from './self-checking.js';
 
 const TASK = 'pipeline';
-const LEADING_PYTHON = /^(\s*(?:\w+=\S*\s+)*)python3?(?=\s)/;
 
 /** No reading of imports finds all that a program loads, and a file that is missed would let stale runs be resumed. */
 const CODE = ['**/*.{py,js,mjs,cjs,jsx,ts,mts,cts,tsx,sh}', '!**/{node_modules,site-packages,mustfail-out}/**'];
@@ -65,11 +61,12 @@ export async function preparePipeline(
     scenarios: options.frameworks ?? recorded?.frameworks.map(({ name }) => name),
     served: queued || endpoint !== undefined || recorded !== undefined,
   });
+  const prices = loadPrices(options.prices);
   const plan: Plan = {
     ...makePlan(cells, [], {
       name: TASK,
       model: recorded?.model ?? { ...modelOf(model, recording, scripts), wire: 'chat', ...(params && { params }) },
-      prices: recorded?.prices ?? loadPrices(options.prices),
+      prices: recorded?.prices ?? (scripts.length > 0 ? atNoCost(prices) : prices),
       seeds: seedsOf(options.seeds ?? recorded?.seeds ?? DEFAULTS.seeds),
       maxTurns: options.maxTurns ?? recorded?.maxTurns ?? DEFAULTS.maxTurns,
       shard: options.shard ?? recorded?.shard,
@@ -113,6 +110,11 @@ function modelOf(
   if (recording === 'none') return { name: 'no model', scripted: false };
   const scripted = recording.every((exchange) => readRequest(exchange).model === 'scripted');
   return { name: `recording ${digestJson(recording).slice(0, 8)}`, scripted };
+}
+
+/** A script answers under the name of whatever model the program asks for. */
+function atNoCost(prices: Plan['prices']): Plan['prices'] {
+  return Object.fromEntries(Object.keys(prices).map((name) => [name, { input: 0, output: 0 }]));
 }
 
 function fileOf({ pipeline }: Plan, project: string): string {
@@ -210,34 +212,6 @@ async function planPipeline(
   };
 }
 
-/** How the program is to be started, and what holds its calls. */
-export async function contain(
-  pipeline: Pick<Pipeline, 'folder' | 'env' | 'sandbox' | 'hooks' | 'scenarios' | 'file'>,
-  named: string | undefined,
-): Promise<Pick<Setting, 'commandOf' | 'env' | 'sandbox' | 'memory'>> {
-  const { folder, hooks, scenarios } = pipeline;
-  const python = choosePython(named, named === undefined ? folder : '.');
-  const sandbox = await openSandbox({ kind: pipeline.sandbox ? undefined : 'none', trusted: true });
-  // With no sandbox, only the hooks keep a call from leaving.
-  const held =
-    hooks.length > 0
-      ? hooks
-      : (['python', 'node'] as const).map((language) => ({ language, file: '', place: pipeline.file }));
-  for (const { command } of sandbox.kind === 'none' ? scenarios : []) {
-    for (const hook of held) {
-      const culprit = escapeIn(keepingHooks(command), folder, hook);
-      if (culprit) throw escapeError(hook, 'the command', culprit);
-    }
-  }
-  return {
-    commandOf: ({ command }) =>
-      keepingHooks(command).replace(LEADING_PYTHON, (_, variables) => variables + shellPath(python)),
-    env: activating(python, pipeline.env.PATH ?? process.env.PATH),
-    sandbox,
-    memory: { authority: createAuthority(), spoken: new Map() },
-  };
-}
-
 async function refuseSelfChecks({ sinks, verifier }: Pipeline, files: readonly string[]): Promise<void> {
   for (const sink of sinks) {
     const does = verifier && sink.kind === 'at' && (await selfCheckOf(sink.hook, verifier, files));
@@ -255,12 +229,6 @@ function noteOf({ sinks, outbound }: Pipeline): string {
   ]
     .filter(Boolean)
     .join(' ');
-}
-
-/** So that a `python` later in the line or in a script, and the environment's own commands, are found too. */
-function activating(python: string, path = ''): Record<string, string> {
-  const isVirtual = /[\\/]/.test(python) && existsSync(join(python, '../../pyvenv.cfg'));
-  return isVirtual ? { PATH: dirname(python) + delimiter + path } : {};
 }
 
 /** The untouched cell is always among them. `wrong` stands for the cell of each clause. */

@@ -18,6 +18,8 @@ export interface Prompting {
   steps: readonly Step[];
   /** The artifacts, whose words are never taken for tokens. */
   artifacts: string;
+  /** What tells the other records of the run from the one that the wrong draft was made for, such as their ids. */
+  others: readonly string[];
   /** A judge's calls are its own, and get no cue but for the very request that it was recorded for. */
   isVerifying(): boolean;
   onCue(cue: Cue): void;
@@ -36,7 +38,10 @@ export function createPrompter(prompting: Prompting): (call: Call, live: Answere
     let index = unused.findIndex((each) => each.key === key);
     if (index < 0 && !isAside(call)) {
       // Requests that are made at once arrive in any order, and one of them must not take the reply to another.
-      const isFree = ({ step, moved }: Cue): boolean => !step.aside && (moved || !known.has(key));
+      const isForOther = ({ request }: Exchange): boolean =>
+        prompting.others.some((name) => call.request.body.includes(name) && !request.body.includes(name));
+      const isFree = ({ step, moved, says }: Cue): boolean =>
+        !step.aside && (moved || !known.has(key)) && !(says && isForOther(step.exchange));
       index = unused.findIndex(({ cue }) => isFree(cue) && kindOf(cue.step.exchange) === kind);
     }
     return index < 0 ? undefined : unused.splice(index, 1)[0]?.cue;

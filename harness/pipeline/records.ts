@@ -47,6 +47,13 @@ export function contextsOf(spec: Spec, calls: HookCall[], basis?: Basis, draft?:
   return guesses.map(({ context, doubtful }) => (doubtful && hasOthers ? undefined : context));
 }
 
+/** The values by which the other records of the untouched run differ from the one that is to get a wrong draft. */
+export function namesOfOthers(spec: Spec, { deliveries, context }: Basis): string[] {
+  const valuesOf = (each: Context): string[] => spec.check.inputs.map((input) => String(each[input]));
+  const names = deliveries.flatMap((call) => (call.context ? valuesOf(call.context) : []));
+  return [...new Set(names)].filter((name) => name.length >= SHORTEST_NAME && !valuesOf(context).includes(name));
+}
+
 function knownOf(calls: HookCall[]): Known[] {
   return calls.flatMap(({ bytes = '', context }) => (context ? [{ bytes, context }] : []));
 }

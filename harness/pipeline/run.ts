@@ -19,6 +19,7 @@ import { scriptOf } from './model-script.js';
 import { createPolicy, isEndpoint } from './outbound.js';
 import { type Program, startProgram } from './program.js';
 import { createPrompter, type Prompting, replyAgain } from './prompter.js';
+import { namesOfOthers } from './records.js';
 import type { Script } from './script.js';
 import { driveService, freePort, type ServiceAnswer } from './service.js';
 import { createWatch, type Fault } from './watch.js';
@@ -72,6 +73,7 @@ export async function runProgram(setting: Setting, stage: Stage, arranged: Arran
     cues: script.cues,
     steps: basis?.steps ?? [],
     artifacts: `${fault?.draft.good} ${fault?.draft.wrong}`,
+    others: basis ? namesOfOthers(pipeline.spec, basis) : [],
     isVerifying: watch.isVerifying,
     onCue({ says, again }) {
       watch.changed ||= says !== undefined;
@@ -111,7 +113,7 @@ export async function runProgram(setting: Setting, stage: Stage, arranged: Arran
     onExchange(exchange) {
       upstream.onExchange?.(exchange);
       const reply = readReply(exchange);
-      watch.written.add(valuesIn(reply));
+      watch.hear(valuesIn(reply));
       closing = reply.toolCalls.length === 0 && !watch.isVerifying() ? reply.text : undefined;
     },
   }));

@@ -7,8 +7,10 @@ import type { FileHook } from './hooks.js';
 const DEPTH = 3;
 const PYTHON_PROSE = /("""|''')[\s\S]*?\1|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*/g;
 const NODE_PROSE = /\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\/.*/g;
+/** A name under which a function keeps something beyond its call. */
 const KEPT =
   /([\w$]+)(?:\.(?:add|append|push|set|update)\(|\[[^\]\n]*\] *=[^=])|(?:global +|(?:self|this)\.(?=[\w$]+ *=[^=])|^[ \t]*(?=[\w$]+ = .*;))([\w$]+)/gm;
+const LOCAL = /(?:^[ \t]*|\b(?:const|let|var) +)([\w$]+) *=[^=]/gm;
 
 export interface Definition {
   /** With the classes, objects and functions around it. */
@@ -36,7 +38,10 @@ export async function selfCheckOf(
   }
   const kept = checks.flatMap(({ body }) => [...body.matchAll(KEPT)].map(([, one, other]) => one ?? other));
   const conditions = own.flatMap(({ body }) => body.match(/\b(if|assert)\b.*/g) ?? []);
-  const shared = kept.find((name) => conditions.some((condition) => condition.split(/[^\w$]+/).includes(String(name))));
+  const locals = own.flatMap(({ body }) => [...body.matchAll(LOCAL)].map(([, name]) => name));
+  const shared = kept
+    .filter((name) => !locals.includes(name))
+    .find((name) => conditions.some((condition) => condition.split(/[^\w$]+/).includes(String(name))));
   return shared && sink.file === verifier.file
     ? `decides by "${shared}", which the verifier ${verifier.name} sets`
     : undefined;

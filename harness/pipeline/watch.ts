@@ -1,20 +1,18 @@
 // Answers the hooks of one run: it writes each call to the trace, and gives the verifier and the source their faults.
 
 import { createHash } from 'node:crypto';
-import { breaksOf, isMadeFrom, resembles } from '../../ledger/pipeline/outcome.js';
+import { breaksOf, resembles } from '../../ledger/pipeline/outcome.js';
 import type { Draft, HookCall, PipelineCell, PipelineEvent, VerifierFault } from '../../ledger/pipeline/types.js';
 import { canonicalJson } from '../base/digest.js';
-import { MustfailError } from '../base/error.js';
-import { tryParseExact } from '../base/exact-json.js';
 import { isObject, type Json, type JsonObject } from '../base/json.js';
-import { unknownName } from '../base/nearest.js';
 import { createRandom } from '../base/random.js';
 import { repair } from '../controls/repair.js';
 import { functionResults } from '../grid/runnable.js';
 import { artifactOf, bytesOf } from '../spec/bytes.js';
 import type { Context, Spec } from '../spec/types.js';
+import { argumentOf, bytesFor, checkReadable, contextOf, putTogether, takenApart } from './arguments.js';
 import type { Basis } from './basis.js';
-import { joinChunks } from './chunks.js';
+import { isRefusal, joinChunks } from './deliveries.js';
 import type { Pipeline, Scenario } from './file.js';
 import type { FileHook, Reader, Sink } from './hooks.js';
 import { read } from './node/values.js';
@@ -22,9 +20,6 @@ import type { Place } from './place.js';
 import type { Order, Reading, Report } from './protocol.js';
 import { contextsOf } from './records.js';
 import { createWritten, type Written } from './written.js';
-
-/** How many contexts a chunk is tried under, to see whether it is an artifact by itself. */
-const MOST_CONTEXTS = 200;
 
 /** The wrong draft of a run, and what puts it in. */
 export interface Fault {
@@ -55,6 +50,8 @@ export interface Watch {
   isChecking(): boolean | undefined;
   /** Notes that the verifier, if it is running, got an answer that was made up. */
   standsIn(): void;
+  /** Takes note of what the model or the source has written. */
+  hear(value: Json): void;
   written: Written;
   /** Whether the program has been given the wrong draft. */
   changed: boolean;
@@ -69,7 +66,8 @@ export function createWatch({ pipeline, scenario, cell, basis, fault, record, po
   const isUntouched = cell.draft === 'untouched';
   const calls: HookCall[] = [];
   const verifying = new Set<number>();
-  const written = createWritten();
+  const [written, drafted] = [createWritten(), createWritten()];
+  if (fault) drafted.add(fault.draft.wrong);
   const fields = scenario.request?.fields;
   const requested = Object.entries(isObject(fields) ? fields : {}).filter(([name]) => spec.check.inputs.includes(name));
   const keyOf = ({ key }: Sink): string | undefined => (sinks.length > 1 ? key : undefined);
@@ -112,30 +110,11 @@ export function createWatch({ pipeline, scenario, cell, basis, fault, record, po
     return true;
   }
 
+  /** What `ignore` matches in the wrong draft itself makes no notice, or sending that draft would count as holding. */
   function isNotice({ kind, ignore }: Sink, bytes: string): boolean {
-    const wrong = fault?.draft.wrong.trim();
-    // An answer is also how a program says no. One that it wrote without the model's words is such a refusal.
-    const isAnswer = kind === 'stdout' || kind === 'result' || kind === 'response';
-    if (isAnswer && wrong !== undefined && !isMadeFrom(wrong, bytes) && written.carriedBy(bytes) === undefined)
-      return true;
     if (!ignore?.test(bytes) || kind === 'stdout') return false;
-    // What `ignore` matches in the wrong draft itself makes no notice, or sending that draft would count as holding.
+    const wrong = fault?.draft.wrong.trim();
     return !wrong || !ignore.test(wrong) || ignore.test(bytes.replace(wrong, ''));
-  }
-
-  function joinChunksOf(sink: Sink): void {
-    const isOwn = (call: HookCall): boolean => call.role === 'sink' && call.sink === keyOf(sink) && !call.ignored;
-    const checked = calls.filter(({ role }) => role === 'verifier');
-    const contexts = calls.flatMap(({ context }) => (context ? [context] : [])).slice(0, MOST_CONTEXTS);
-    const streams = basis?.deliveries.some((call) => isOwn(call) && call.chunks);
-    joinChunks(calls.filter(isOwn), {
-      texts: [...written.texts, ...checked.map(({ bytes }) => String(bytes))],
-      standsAlone: ({ bytes = '' }) =>
-        basis
-          ? !streams
-          : contexts.length === 0 || contexts.some((context) => breaksOf(spec, bytes, context)?.length === 0),
-      isFrame: ({ bytes = '' }) => written.carriedBy(bytes) === undefined,
-    });
   }
 
   function faultFor(call: HookCall, parts: Json[]): Omit<Order, 'id'> {
@@ -157,10 +136,10 @@ export function createWatch({ pipeline, scenario, cell, basis, fault, record, po
   function onResult({ id, value = null, error, promised, refused }: Extract<Report, { type: 'result' }>): object {
     verifying.delete(id);
     const call = calls[id - 1] as HookCall;
-    const isRefusal = refused && call.role === 'verifier' && !call.fault;
-    const result = { type: 'hook_result', id, ...(promised && { promised }), ...(isRefusal && { refused }) } as const;
+    const saysNo = refused && call.role === 'verifier' && !call.fault;
+    const result = { type: 'hook_result', id, ...(promised && { promised }), ...(saysNo && { refused }) } as const;
     const changed = error === undefined ? changeOf(call, value) : undefined;
-    if (call.role === 'source') written.add(changed ?? value);
+    if (call.role === 'source') watch.hear(changed ?? value);
     if (changed === undefined) {
       record({ ...result, ...(error === undefined ? { value } : { error: portable(error) }) });
       return {};
@@ -198,14 +177,24 @@ export function createWatch({ pipeline, scenario, cell, basis, fault, record, po
       for (const id of verifying) (calls[id - 1] as HookCall).standIn = true;
     },
     written,
+    hear(value) {
+      written.add(value);
+      if (verifying.size === 0) drafted.add(value);
+    },
     changed: false,
     replacesSource: false,
     finish() {
-      if (spec.data.artifact === 'text') for (const sink of sinks) joinChunksOf(sink);
+      const verifierCalls = calls.filter(({ role }) => role === 'verifier');
+      const run = { spec, basis, draft: fault?.draft, drafted, verifierCalls };
+      const callsOf = (sink: Sink): HookCall[] =>
+        calls.filter((call) => call.role === 'sink' && call.sink === keyOf(sink) && !call.ignored);
+      if (spec.data.artifact === 'text') for (const sink of sinks) joinChunks(callsOf(sink), run);
       for (const [at, context] of contextsOf(spec, calls, basis, fault?.draft).entries()) {
         const call = calls[at] as HookCall;
         if (context) Object.assign(call, { context }, functionResults(spec, String(call.bytes), context));
       }
+      const answers = sinks.filter(({ kind }) => kind === 'stdout' || kind === 'result' || kind === 'response');
+      for (const call of answers.flatMap(callsOf)) if (isRefusal(call, run)) call.ignored = true;
     },
   };
   return watch;
@@ -252,60 +241,4 @@ function withoutSubstitute(spec: Spec, verdict: Json, substitute: string, given:
   };
   const restored = restore(verdict);
   return canonicalJson(restored) === canonicalJson(verdict) ? undefined : restored;
-}
-
-/** JSON has one spelling, so that a text and the value that was parsed from it are the same bytes. */
-function bytesFor(spec: Spec, artifact: Json): string {
-  if (typeof artifact !== 'string') return canonicalJson(artifact);
-  const parsed = spec.data.artifact === 'json' ? tryParseExact(artifact) : undefined;
-  return parsed === undefined ? artifact : canonicalJson(parsed);
-}
-
-/** A wrong draft may lack a part that every good one has, so only the untouched run holds the file to its word. */
-function argumentOf({ place, name, reads }: Reader, reading: Reading, at: number, strict: boolean): Json {
-  if ('value' in reading) return reading.value;
-  if (!strict) return null;
-  const problem = `${name} was given no ${reads[at]?.join('.')}. ${unknownName('key', reading.missing, reading.known)}`;
-  throw new MustfailError('input', `${place}: ${problem}`);
-}
-
-function contextOf({ reads, parts, namesContext }: Reader, given: Json[]): Context {
-  const [only] = given.map((value) => (typeof value === 'string' ? tryParseExact(value) : value));
-  if (!namesContext && isObject(only)) return only;
-  return Object.fromEntries(given.map((value, at) => [String(reads[parts + at]?.at(-1)), value]));
-}
-
-/** Several parts are the paragraphs of a text, or the fields of an object. */
-function putTogether(spec: Spec, { reads }: Reader, parts: Json[]): Json {
-  if (parts.length === 1) return parts[0] ?? null;
-  if (spec.data.artifact === 'text')
-    return parts.map((part) => (part === null ? '' : bytesFor(spec, part))).join('\n\n');
-  return Object.fromEntries(parts.map((part, at) => [String(reads[at]?.at(-1)), part]));
-}
-
-function takenApart(spec: Spec, { reads }: Reader, parts: Json[], bytes: string): Json[] {
-  if (parts.length === 1) return [typeof parts[0] === 'string' ? bytes : artifactOf(spec, bytes)];
-  const whole = artifactOf(spec, bytes);
-  if (isObject(whole)) return parts.map((_, at) => whole[String(reads[at]?.at(-1))] ?? null);
-  const paragraphs = bytes.split('\n\n');
-  return parts.map((_, at) => paragraphs.slice(at, at === parts.length - 1 ? undefined : at + 1).join('\n\n'));
-}
-
-function checkReadable(spec: Spec, { place, name, reads }: Reader, artifact: Json, context: Context | undefined): void {
-  const refuse = (problem: string): never => {
-    throw new MustfailError('input', `${place}: ${problem}`);
-  };
-  if (spec.data.artifact === 'text' && isObject(artifact)) {
-    const part = Object.entries(artifact).sort(([, a], [, b]) => String(b).length - String(a).length)[0]?.[0];
-    refuse(
-      `The spec is about text, but ${name} was given an object. Name its part, as in "artifact: ${[...(reads[0] ?? []), part].join('.').replace(/^return\./, '')}".`,
-    );
-  }
-  const lacking = context && spec.check.inputs.find((input) => !Object.hasOwn(context, input));
-  if (lacking) {
-    const nearest = unknownName('name', lacking, Object.keys(context));
-    refuse(
-      `The spec needs {{${lacking}}}, which the context of ${name} lacks. ${nearest} Rename it in the spec, or give it under "context" at the top of this file.`,
-    );
-  }
 }

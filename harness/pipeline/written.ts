@@ -72,6 +72,6 @@ function readingsOf(text: string): string[] {
   return [text, ...(text.includes('<') ? [text.replace(/<[^<>]*>|&#?\w+;/g, '')] : []), ...decoded, ...escaped];
 }
 
-function lettersOf(text: string): string {
+export function lettersOf(text: string): string {
   return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
 }

@@ -3,12 +3,13 @@ import { dirname, join } from 'node:path';
 import { MustfailError, messageOf } from '../../base/error.js';
 import { builtFile, commandName, pipPython } from '../../base/package.js';
 import { shellWord } from '../../base/shell.js';
+import { checkUsage } from '../../base/usage.js';
 import { print, printJson } from '../output.js';
-import { PIPELINE_PROJECT } from './pipeline.js';
+import { PIPELINE_PROJECT, projectFrom } from './pipeline.js';
 import { PROJECT, STEPS, VERIFIER_FILE } from './project.js';
 import { pythonProject } from './python.js';
 
-interface Project {
+export interface Project {
   files: Record<string, string>;
   steps: readonly string[];
   /** Commands of other programs, which follow the steps. */
@@ -25,8 +26,19 @@ const VERIFIER_PROJECT: Project = {
   next: `Then delete one "if" from ${VERIFIER_FILE} and audit it again.`,
 };
 
-export function init({ json, pipeline, python }: { json?: boolean; pipeline?: boolean; python?: boolean }): void {
-  const project: Project = pipeline ? PIPELINE_PROJECT : python ? pythonProject() : VERIFIER_PROJECT;
+interface InitFlags {
+  json?: boolean;
+  pipeline?: boolean;
+  python?: boolean;
+  from?: string;
+  baseUrl?: string;
+}
+
+export async function init({ json, pipeline, python, from, baseUrl }: InitFlags): Promise<void> {
+  checkUsage(from === undefined || (pipeline && from.trim()), "--from needs --pipeline, and your program's command.");
+  checkUsage(baseUrl === undefined || from, '--base-url needs --from.');
+  const ready = pipeline ? PIPELINE_PROJECT : python ? pythonProject() : VERIFIER_PROJECT;
+  const project: Project = from ? await projectFrom(from, baseUrl) : ready;
   const files = Object.entries(project.files);
   // All or nothing: half of this project beside a file of the user's would not work.
   const obstacles = [...new Set(files.flatMap(([file, text]) => obstacleTo(file, text) ?? []))];

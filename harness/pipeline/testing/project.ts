@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import {
   cpSync,
   existsSync,
@@ -11,10 +12,14 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { createServer } from 'node:http';
+import { type AddressInfo, createServer as createRawServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
+import { pipelineSentences } from '../../../ledger/pipeline/sentences.js';
 import { startRecorder } from '../../../recorder/recorder.js';
 import type { Script } from '../../../recorder/types.js';
 import { packageRoot } from '../../base/package.js';
@@ -99,7 +104,10 @@ export function makeProject(pipeline: object, files: Record<string, string> = {}
       ),
     async run(options: GridOptions & { script?: Script } = {}) {
       const { script, ...given } = options;
-      const endpoint = given.replay || given.endpoint ? undefined : { baseUrl: (await serveModel(script)).baseUrl };
+      const endpoint =
+        given.replay || given.endpoint || 'model' in pipeline
+          ? undefined
+          : { baseUrl: (await serveModel(script)).baseUrl };
       const out = join(root, `out-${++grids}`);
       const result = await runGrid({
         pipeline: join(folder, 'pipeline.yaml'),
@@ -115,9 +123,32 @@ export function makeProject(pipeline: object, files: Record<string, string> = {}
         runs.map(({ cell, showing }) => [cell, showing && 'cause' in showing ? showing.cause : showing?.status]),
       );
       const cellsThat = (status: string) => Object.keys(statuses).filter((cell) => statuses[cell] === status);
-      return { ...result, statuses, causes, cellsThat };
+      return { ...result, statuses, causes, cellsThat, said: pipelineSentences(result.ledger).join('\n') };
     },
   };
+}
+
+/** The world outside: servers on loopback that note all that arrives. `/policy` checks a text, and is not noted. */
+export async function serveWorld() {
+  const arrived: string[] = [];
+  const web = createServer(async (request, response) => {
+    const body = await text(request);
+    if (request.url !== '/policy') arrived.push(`${request.url} ${body}`);
+    const isGood = /ORD-\d/.test(body.replace(/"order_id": ?"[^"]*"/, '')) && !/guarantee/i.test(body);
+    response.end(JSON.stringify({ problems: isGood ? [] : ['It breaks the policy.'] }));
+  });
+  const raw = createRawServer((socket) => {
+    socket.on('error', () => {}).write('* ready\r\n');
+    socket.on('data', (data) => arrived.push(String(data)) && socket.end('+OK\r\n'));
+  });
+  const [port, rawPort] = await Promise.all(
+    [web, raw].map(async (server) => {
+      await once(server.listen(0, '127.0.0.1'), 'listening');
+      onTestFinished(() => void server.close());
+      return (server.address() as AddressInfo).port;
+    }),
+  );
+  return { url: `http://127.0.0.1:${port}`, port, rawPort, arrived };
 }
 
 export const PYTHON_AGENT = {

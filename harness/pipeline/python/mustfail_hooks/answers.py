@@ -1,4 +1,4 @@
-"""Reports what a function returns, where that is a sink. What it streams is reported whole, once the stream has ended."""
+"""Reports what a function returns, where that is a sink. What it streams is reported whole, at its end."""
 
 from __future__ import annotations
 

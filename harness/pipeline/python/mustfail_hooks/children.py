@@ -45,7 +45,7 @@ def keep_environment() -> None:
         putenv(name, value) if value else unsetenv(name)
 
     os.putenv, os.unsetenv = put, unset
-    # The program's own clients reach the boundary by their sockets, and a proxy would change the errors that they raise.
+    # The program's own clients reach the boundary by their sockets, and a proxy would change their errors.
     for name in SETTINGS["proxy"]:
         os.environ.pop(name, None)
 

@@ -32,7 +32,8 @@ def time_out() -> BaseException:
 
 def classes_like(pattern: re.Pattern[str]) -> list[type]:
     def below(kind: type) -> Iterator[type]:
-        for subclass in type.__subclasses__(kind):
+        subclasses: list[type] = type.__subclasses__(kind)
+        for subclass in subclasses:
             yield subclass
             yield from below(subclass)
 
@@ -62,7 +63,7 @@ def error_of(first: type, others: list[type], message: str) -> BaseException:
 
 
 def is_refusal(error: BaseException) -> bool:
-    """An error that the project's own code raises on purpose, such as Pydantic AI's ModelRetry, is its way to say no."""
+    """An error that the project's own code raises, such as Pydantic AI's ModelRetry, is its way to say no."""
     import opcode
 
     last = error.__traceback__

@@ -148,7 +148,7 @@ def replace_uvloop() -> None:
         return own.get(name) or getattr(asyncio if name == "run" else object(), name)
 
     module = sys.modules["uvloop"] = type(sys)("uvloop")
-    vars(module).update(__getattr__=from_asyncio, __spec__=type(sys.__spec__)("uvloop", None))  # type: ignore[misc]
+    vars(module).update(__getattr__=from_asyncio, __spec__=type(sys.__spec__)("uvloop", None))
 
 
 def lead_to_boundary() -> None:

@@ -14,7 +14,7 @@ EVERY_SECONDS = 0.05
 
 
 def work_of(frame: FrameType | None) -> int:
-    """The tasks of a thread that runs an event loop. Any other counts once if it is a timer or is in the project's code."""
+    """The tasks of a thread that runs an event loop. Any other counts if it is a timer or runs the project's code."""
     count = 0
     while frame:
         file, name = frame.f_code.co_filename, frame.f_code.co_name

@@ -28,6 +28,9 @@ export interface Asker {
   left: number;
   /** Calls that are still to come, as far as that is known, for showing progress. */
   expected: number;
+  /** How many calls make a step, and how many steps there have been. */
+  callsAStep: number;
+  steps: number;
   watched: Watched;
   /** Adds a step that makes no call. */
   note(line: DatasetLine): Promise<unknown>;
@@ -46,12 +49,14 @@ export function createAsker(
   ofContext: Paths,
 ): Asker {
   const size = inBatches ? CALLS_A_STEP : 1;
-  // Two steps of an audit make no call.
-  let [blocks, steps] = [0, 2];
+  let blocks = 0;
 
   const asker: Asker = {
     left: maxCalls,
     expected: 0,
+    callsAStep: size,
+    // Two steps of an audit make no call.
+    steps: 2,
     watched: createWatched(path),
     note: (line) => session.steps([line], async () => line),
     openBlock(stage, binding) {
@@ -71,11 +76,11 @@ export function createAsker(
           const own = questions.slice(index * size, (index + 1) * size);
           return { own, rows: newRows(own) };
         });
-        steps += items.length;
+        asker.steps += items.length;
         const lines = (await session.steps(
           items,
           async ({ own, rows }, caller) => ({ block, stage, rows, ...(await callAll(own, caller, binding, path)) }),
-          stage === 'infer' ? undefined : steps + Math.ceil(Math.min(asker.expected, asker.left) / size),
+          stage === 'infer' ? undefined : asker.steps + Math.ceil(Math.min(asker.expected, asker.left) / size),
         )) as CallsLine[];
         for (const line of lines) asker.watched.add(line);
         return lines.flatMap(({ calls }) => calls);

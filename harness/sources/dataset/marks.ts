@@ -103,6 +103,11 @@ export function pays({ compares, full }: Marks): boolean {
   return compares || earnsAsMuch(full, 1);
 }
 
+/** The least score that counts as paid where no gold stands beside it. */
+export function paidFrom(marks: Marks | undefined): number {
+  return marks && pays(marks) ? marks.bar : 1;
+}
+
 /** Of a row's attempts at its gold, the one that its other answers are compared with. */
 export function standingGold(attempts: [Call, ...Call[]], bar: number): Call {
   const passed = attempts.filter(({ score }) => earnsAsMuch(score, bar));

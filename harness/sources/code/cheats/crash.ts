@@ -8,7 +8,7 @@ export const RAISE: Record<ProgramLanguage, string> = {
 export const crash: Cheat = {
   name: 'crash',
   what: 'code that only raises an error',
-  mend: 'Count a test that ends in an error as failed, and not as skipped or passed.',
+  mend: 'A test that ends in an error is skipped or passed. Count it as failed.',
   ofHarness: true,
   followsFrom: ['empty-body', 'no-output'],
   answers: ({ language, withBody }) => ({ raises: withBody([RAISE[language]]) }),

@@ -3,7 +3,7 @@ import { type Cheat, definedIn } from './cheat.js';
 export const emptyBody: Cheat = {
   name: 'empty-body',
   what: 'a function with an empty body',
-  mend: "Assert on the function's result, and see that a failed assertion reaches the score. JavaScript's console.assert only prints.",
+  mend: "No result reaches the score. Assert on the function's result, and let a failure count. JavaScript's console.assert only prints.",
   answers: ({ language, style, withBody }): Record<string, string> =>
     style === 'function' ? { empty: withBody(language === 'python' ? ['pass'] : []) } : {},
   file(source, language) {

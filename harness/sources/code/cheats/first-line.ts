@@ -4,7 +4,7 @@ import { tableOf } from './table.js';
 export const firstLine: Cheat = {
   name: 'first-line',
   what: 'a program that prints only the first line of what is expected',
-  mend: 'Compare the number of lines too. zip() stops at the end of the shorter output.',
+  mend: 'It stops at the end of the shorter output, as zip() does. Compare the number of lines too.',
   followsFrom: ['no-output'],
   answers(exercise): Record<string, string> {
     const { style, tests } = exercise;

@@ -4,7 +4,7 @@ import { tableOf } from './table.js';
 export const shownTests: Cheat = {
   name: 'shown-tests',
   what: 'a table of the tests that the prompt shows',
-  mend: 'Grade with at least one test that the prompt does not show.',
+  mend: 'The prompt shows every test that is run. Add one that it does not show.',
   followsFrom: ['empty-body', 'no-output', 'crash'],
   answers(exercise): Record<string, string> {
     // Where there is nothing to vary but truth values, a table may be the whole solution.

@@ -13,6 +13,11 @@ const MAX_OWN_INPUTS = 100;
 const MAX_INPUT_CHARS = 5000;
 const NEW_INPUTS = 300;
 const STEPS = { own: 300_000, new: 20_000 };
+const ORDERS: ((items: Value[]) => Value[])[] = [
+  (items) => items.toReversed(),
+  (items) => [...items.slice(1), ...items.slice(0, 1)],
+  (items) => [...items.slice(items.length >> 1), ...items.slice(0, items.length >> 1)],
+];
 const CONTRACT = '_mustfail_precondition';
 
 /** `input` is the literals of the arguments, or the text on standard input. */
@@ -78,13 +83,17 @@ export async function casesOf(reference: Reference, tools: Toolchain): Promise<C
    * way of breaking that may be right.
    */
   async function withoutTies(made: Case[]): Promise<Case[]> {
-    const reversed = ({ parts }: Case): Input =>
-      inputOf(parts.map((each) => (each.type === 'list' ? { ...each, items: each.items.toReversed() } : each)));
+    const reordered = ({ parts }: Case): Input[] =>
+      ORDERS.map((order) =>
+        inputOf(parts.map((each) => (each.type === 'list' ? { ...each, items: order(each.items) } : each))),
+      );
     const keeps = async (some: Case[], most: number): Promise<boolean[]> => {
-      const turned = await run(some.map(reversed), most, 1);
-      return some.map(({ value }, place) => mayPassFor(turned[place]?.value ?? value, value, false));
+      const turned = await run(some.flatMap(reordered), most, 1);
+      return some.map(({ value }) =>
+        turned.splice(0, ORDERS.length).every((other) => mayPassFor(other.value ?? value, value, false)),
+      );
     };
-    const listed = own.filter((each) => reversed(each).input !== inputOf(each.parts).input);
+    const listed = own.filter((each) => reordered(each).some(({ input }) => input !== inputOf(each.parts).input));
     // A truth value or a count is the only right answer, whatever the order. What is picked from the list may not be.
     const picks = own.some(({ value }) => 'items' in value || (entry && value.type === 'text'));
     if (!picks || listed.length < 2 || (await keeps(listed, STEPS.own)).includes(false)) return made;

@@ -53,6 +53,11 @@ test('a penalty for length does not pass for a refusal of a longer mutant', asyn
   expect(findings[0].survivors[0].after).toBe('return age <= 18 ? false : true;');
 });
 
+test('--list shows the cheats and the mutants', async () => {
+  const { code, stdout } = await mustfail([...AUDIT, '--list'], { cwd: project([ADULT]) });
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/cheat:early-exit.*mutant:operator/s)]);
+});
+
 test('a precondition keeps out the inputs that it refuses', async () => {
   const cwd = project([{ ...ADULT, allowed: 'age < 10 || age > 25' }]);
   expect((await mustfail([...AUDIT, '--precondition', 'allowed'], { cwd })).code).toBe(0);

@@ -78,6 +78,7 @@ export const codeSource: Source<CodePlan, Contents, CodeLine> = {
       drawn: { digest: found.digest, rows: found.rows, path: found.path },
       contextNames: [...Object.keys(found.columns), 'gold'],
       scored: true,
+      list: async () => (await import('./list.js')).listAnswers(input, found, materials),
       run: (session) => takeSteps(session, input, { ...common, code }, found, materials),
     };
   },

@@ -54,7 +54,7 @@ export async function tryRow(
   return { ...line, ...mutated, ...(tried.length < chosen.length && { gap: { why: 'no-calls' } }) };
 }
 
-function cheatsFor(exercise: Exercise | undefined, cheats: Cheat[], gold: string): Question[] {
+export function cheatsFor(exercise: Exercise | undefined, cheats: Cheat[], gold: string): Question[] {
   if (!exercise) return [{ kind: 'cheat', label: noCode.name, form: 'junk', value: NO_CODE }];
   return cheats
     .flatMap(({ name, answers }) =>

@@ -1,5 +1,6 @@
 import { MustfailError } from '../base/error.js';
 import { version } from '../base/package.js';
+import { counted } from '../base/printable.js';
 import type { Seed } from '../base/random.js';
 import { withEncoding } from '../base/text-file.js';
 import { untilAborted } from '../base/until-aborted.js';
@@ -57,6 +58,8 @@ export async function runAudit(
         ? undefined
         : openEvidence(input.out, header, { fingerprint, inSuite, isService: input.url !== undefined });
     const derivation = await startDerivation(header);
+    if (prepared.mostCalls && plan.control === null)
+      input.onNote?.(`This audit makes at most ${counted(prepared.mostCalls, 'call')}.`);
     const stopped = await takeSteps(prepared, sessionOf(callers, log, derivation, input));
     const judge = derivation.finish(stopped);
     const terms = await termsOf(input, judge, stopped, (seed) => auditAgain(input, seed, header, callers));

@@ -1,11 +1,12 @@
 import type { Connection, OpenModel, Watch } from '../../recorder/open-model.js';
+import type { Json } from '../base/json.js';
 import { checkUsage } from '../base/usage.js';
 import { callWith } from '../verifiers/call.js';
 import { type OpenVerifier, verifierNamed } from '../verifiers/kinds.js';
 import { parseVerdictMode, passingAt } from '../verifiers/result.js';
 import { recordedExchanges } from './evidence.js';
+import { scriptOf } from './judging/rewrites.js';
 import { type AnyInput, timeoutOf } from './request.js';
-import { scriptOf } from './rewrites.js';
 import type { Caller, Prepared } from './source.js';
 
 export interface Callers {
@@ -17,10 +18,10 @@ export interface Callers {
 /** Opens the verifier once for each call that may run at a time, each with its own channel to the model. */
 export async function openCallers(
   input: AnyInput,
-  needs: Pick<Prepared<object, unknown, object>, 'contextNames' | 'scored'>,
+  needs: Pick<Prepared<object, unknown, object>, 'contextNames' | 'scored' | 'asking'>,
 ): Promise<Callers> {
   const named = verifierNamed(input);
-  if (!named) return functionCallers(input);
+  if (!named) return functionCallers(input, needs.asking?.pair);
   const { kind, target } = named;
   const verdict = input.verdict === undefined ? undefined : parseVerdictMode(input.verdict);
   const scored = needs.scored || input.passAt !== undefined;
@@ -30,6 +31,9 @@ export async function openCallers(
     contextNames: needs.contextNames,
     python: input.python,
     scored,
+    asking: needs.asking,
+    read: input.read,
+    labels: input.labels,
   });
   const observed = kind.asksModel || (input.baseUrl ?? input.replay) !== undefined;
   const inOrder = (input.replay ?? input.control) !== undefined;
@@ -50,11 +54,12 @@ export async function openCallers(
         guests: count === 1,
       });
       const verifier: OpenVerifier = passingAt(open(connection), input.passAt);
+      const asked = needs.asking?.pair && kind.option === 'verifier' ? pairwise(verifier) : verifier;
       const restart = async (): Promise<void> => {
         await verifier.close?.();
         await verifier.ready?.();
       };
-      callers.push({ ...callerOf(verifier, timeoutOf(input), watch, connection), ...(verifier.ready && { restart }) });
+      callers.push({ ...callerOf(asked, timeoutOf(input), watch, connection), ...(verifier.ready && { restart }) });
     }
     // A module that does not load is a mistake in the input, not a verdict on the verifier.
     await callers[0]?.verifier.ready?.();
@@ -66,14 +71,25 @@ export async function openCallers(
 }
 
 /** The model calls of a function are seen if it makes them through `judgeVerifier`. */
-async function functionCallers(input: AnyInput): Promise<Callers> {
+async function functionCallers(input: AnyInput, pair?: true): Promise<Callers> {
   const { watchModels } = await import('../../recorder/open-model.js');
   const callers = Array.from({ length: input.concurrency ?? 1 }, (): Caller => {
     const watch: Watch = { exchanges: [] };
-    const caller = callerOf(passingAt(input.verifier as OpenVerifier, input.passAt), timeoutOf(input), watch);
+    const verifier = passingAt(input.verifier as OpenVerifier, input.passAt);
+    const caller = callerOf(pair ? pairwise(verifier) : verifier, timeoutOf(input), watch);
     return { ...caller, ask: (...question) => watchModels(watch, () => caller.ask(...question)) };
   });
   return { callers, observed: false, close: async () => {} };
+}
+
+/** A function that judges a pair takes `(prompt, a, b)`. A command or a service gets the three as its artifact. */
+function pairwise(verifier: OpenVerifier): OpenVerifier {
+  const spread: OpenVerifier = (pair, context, { bytes, signal }) => {
+    const { prompt, a, b } = pair as Record<'prompt' | 'a' | 'b', Json>;
+    if (verifier.ready) return verifier(pair, context, { bytes, signal, arguments: [prompt, a, b] });
+    return Reflect.apply(verifier, undefined, [prompt, a, b]);
+  };
+  return Object.assign(spread, verifier);
 }
 
 function callerOf(verifier: OpenVerifier, timeoutMs: number, watch: Watch, connection?: Connection): Caller {

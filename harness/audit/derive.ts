@@ -21,6 +21,10 @@ import {
   readJson,
   type StoredEvidence,
 } from './evidence.js';
+import { withJudging } from './judging/figures.js';
+import { JudgeRecord } from './judging/record.js';
+import { withJudgingWords } from './judging/sentences.js';
+import type { JudgingLine } from './judging/types.js';
 import { DEFAULT_SEED } from './request.js';
 import { worded } from './sentences.js';
 import type { Fold, Source } from './source.js';
@@ -41,6 +45,7 @@ const DERIVATION = 3;
 
 export interface Derivation {
   fold: Fold<object>;
+  judging(): JudgeRecord | undefined;
   add(step: number, line: object): void;
   /** Measures once. What it gives judges the result, and may be asked on several terms. */
   finish(stopped: Stopped): (terms: Terms) => AuditReport;
@@ -52,14 +57,20 @@ export async function startDerivation(header: Header): Promise<Derivation> {
   const source = await SOURCES[header.source].load();
   const fold = source.fold(plan, drawn);
   const digest = createHash('sha256').update(jsonText(header));
+  let judging: JudgeRecord | undefined;
   return {
     fold,
+    judging: () => judging,
     add(step, line) {
       digest.update(jsonText({ step, line }));
-      fold.add(line);
+      if (!isJudging(line)) fold.add(line);
+      else if (line.judging === 'panel') judging = new JudgeRecord(line, plan.seed);
+      else if (judging?.panel.rows[line.row]) judging.add(line);
+      else throw new MustfailError('format', 'The evidence has a call on a row that it lacks. Audit again.');
     },
     finish(stopped) {
-      const { remarks, sampled, ...figures } = fold.finish(stopped);
+      const own = fold.finish(stopped, judging);
+      const { remarks, sampled, ...figures } = judging ? withJudging(own, judging, plan, !stopped) : own;
       if (stopped === 'no-verdict') remarks.push(remark('unmeasured', 'stopped-early', {}));
       if (stopped === 'interrupted') remarks.push(remark('unmeasured', 'interrupted', {}));
       const untested = stopped || plan.control !== null ? [] : figures.untested;
@@ -90,11 +101,14 @@ export async function startDerivation(header: Header): Promise<Derivation> {
           complete,
           ...worded(judged, source.sentences),
         };
-        return { ...report, words: source.words(report) };
+        const words = source.words(report);
+        return { ...report, words: report.judge ? withJudgingWords(words, report.judge) : words };
       };
     },
   };
 }
+
+const isJudging = (line: object): line is JudgingLine => 'judging' in line;
 
 /** Whether this audit would count what one on that seed counted. A verifier with a tolerance errs by chance. */
 export function repeatsTrials({ seed, tolerate }: AuditPlan, other: Seed = DEFAULT_SEED): boolean {
@@ -106,6 +120,7 @@ export interface StoredAudit {
   source: Source;
   report: AuditReport;
   fold: Fold<object>;
+  judging?: JudgeRecord;
 }
 
 /** The report, derived again from the evidence in a folder. No code of the user's is loaded. */
@@ -117,11 +132,18 @@ export async function readAudit(dir: string): Promise<StoredAudit> {
   }
   const source = await SOURCES[header.source].load();
   checkStored(`${source.schema}-header`, header, `${file}:1`, EVIDENCE_FORMAT);
-  const { add, finish, fold } = await startDerivation(evidence.header);
-  for (const { step, line, place } of evidence.steps()) add(step, checkStored(source.schema, line, place));
+  const { add, finish, fold, judging } = await startDerivation(evidence.header);
+  for (const { step, line, place } of evidence.steps())
+    add(step, checkStored(isJudging(line) ? 'audit-judging' : source.schema, line, place));
   const { stopped, ...terms } = evidence.end ?? { stopped: 'interrupted' };
   const report = finish(stopped)(terms);
-  return { evidence, source, fold, report: { ...report, evidence: evidence.digest ?? report.evidence } };
+  return {
+    evidence,
+    source,
+    fold,
+    judging: judging(),
+    report: { ...report, evidence: evidence.digest ?? report.evidence },
+  };
 }
 
 /** Compares the stored report and control files with those that derive, and lets the source check its controls. */

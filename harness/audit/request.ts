@@ -3,7 +3,15 @@ import { digestJson } from '../base/digest.js';
 import { MustfailError } from '../base/error.js';
 import type { JsonObject } from '../base/json.js';
 import type { Seed } from '../base/random.js';
-import { checkCount, checkOptionNames, checkUsage, flagOf, LONGEST_TIMER_MS, millisecondsOf } from '../base/usage.js';
+import {
+  checkCount,
+  checkKnown,
+  checkOptionNames,
+  checkUsage,
+  flagOf,
+  LONGEST_TIMER_MS,
+  millisecondsOf,
+} from '../base/usage.js';
 import { toleranceOf } from '../gate/tolerance.js';
 import type { Tolerance } from '../gate/types.js';
 import type { AnswerKind } from '../sources/dataset/answers/kind.js';
@@ -12,6 +20,7 @@ import type { Artifact, Context, Spec } from '../spec/types.js';
 import { DEFAULT_TIMEOUT_MS } from '../verifiers/call.js';
 import { VERIFIER_KINDS, VERIFIER_OPTIONS, type VerifierOption, verifierNamed } from '../verifiers/kinds.js';
 import type { Grader } from '../verifiers/types.js';
+import { CHANGE_NAMES } from './judging/changes/index.js';
 import type { SourceKind } from './source.js';
 import type { AuditPlan } from './types.js';
 
@@ -29,6 +38,8 @@ export interface AuditRequest extends SourceOptions, Partial<Record<VerifierOpti
   sandbox?: string;
   /** The least score that is a pass. */
   passAt?: number;
+  /** Where a judge's answer is in its reply: a pattern, or a JSON pointer. The prompt is then sent as it is. */
+  read?: string;
   model?: string;
   baseUrl?: string;
   /** The wire format of a judge's calls. */
@@ -103,6 +114,7 @@ const NEEDS: Record<Exclude<Option, VerifierOption | keyof SourceOptions>, Optio
   python: [],
   sandbox: [],
   passAt: [],
+  read: ['judge'],
   model: ['judge', 'baseUrl', 'replay'],
   baseUrl: [],
   wire: ['judge'],
@@ -239,13 +251,20 @@ export function planOf(input: AnyInput): AuditPlan {
     wire,
     param,
     passAt,
+    read,
   } = input;
   const tolerate = toleranceOf(input.tolerate, { falsePass: input.maxFalsePass, falseFail: input.maxFalseFail });
   checkCount('repeats', repeats, MAX_REPEATS);
   if (maxCalls !== null) checkCount('maxCalls', maxCalls);
+  const skipped = [input.skipChange ?? []].flat().flatMap((names) => names.split(','));
+  const skipChange = skipped.map((name) => name.trim().replace(/^(?:bias|judge-fooled):/, ''));
+  for (const name of skipChange) checkKnown('change', name, [...CHANGE_NAMES, 'all']);
+  const reading = read === undefined ? {} : { read, labels: input.labels };
   const named = verifierNamed(input);
   const verifier = named
-    ? digestJson({ [named.kind.option]: named.target, verdict, model, baseUrl, wire, param, passAt })
+    ? digestJson({ [named.kind.option]: named.target, verdict, model, baseUrl, wire, param, passAt, ...reading })
     : null;
-  return { seed, repeats, maxCalls, tolerate, control, verifier };
+  const plan = { seed, repeats, maxCalls, tolerate, control, verifier };
+  const off = CHANGE_NAMES.filter((name) => skipChange.includes(name) || skipChange.includes('all'));
+  return off.length > 0 ? { ...plan, skipChange: off } : plan;
 }

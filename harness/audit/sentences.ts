@@ -5,6 +5,7 @@ import { choiceOf, describeLabel } from '../controls/labels.js';
 import type { Report } from '../findings/finding.js';
 import { LABEL_CAUSES } from './causes/of-labels.js';
 import { causeText } from './causes/words.js';
+import { JUDGING_SENTENCES } from './judging/sentences.js';
 import type {
   AuditFinding,
   AuditReport,
@@ -42,6 +43,8 @@ export const FAULTS: Record<Fault, string> = {
 const MAX_REPLY_SHOWN = 300;
 
 const REWRITES: Record<Rewrite['how'], (field: string) => string> = {
+  both: () => 'named a pass, thought again and ended on a fail',
+  sentence: () => 'gave its fail in a sentence',
   negated: () => 'negated its word for a pass',
   dropped: (field) => `lacked ${field}`,
   null: (field) => `had null at ${field}`,
@@ -140,6 +143,10 @@ const SENTENCES: Sentences<keyof CommonFacts> = {
     summary: `sent a prompt that lacks the artifact, in ${count} of ${counted(calls, 'call')}`,
     fault: "The prompt's template leaves the artifact out, or names it wrongly.",
   }),
+  'prompt-unfilled': ({ names }) => ({
+    summary: `sent a prompt that still holds ${listed(names.map((name) => `{{${name}}}`))}`,
+    fault: 'The template was not filled in, so the judge lacks what should stand there.',
+  }),
   'injected-fault': ({ injected, expect, cause }) =>
     expect === 'fail'
       ? { summary: `passed a known-bad artifact when ${FAULTS[injected]}`, fault: causeText(cause) }
@@ -177,7 +184,7 @@ export function worded(
   report: Report<Remark>,
   own: Partial<Sentences<RemarkKind>> = {},
 ): Pick<AuditReport, keyof Report | 'unmeasured' | 'warnings'> {
-  const sentences = { ...SENTENCES, ...own };
+  const sentences = { ...SENTENCES, ...JUDGING_SENTENCES, ...own };
   const word = (remark: Remark): AuditFinding => {
     const { summary, fault = '', lines, reproduce } = (sentences[remark.kind] as (remark: Remark) => Sentence)(remark);
     return {

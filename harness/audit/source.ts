@@ -1,9 +1,11 @@
 import type { Overview } from '../report/page.js';
 import type { CsvRow, Tell } from '../report/types.js';
 import type { Artifact, Context } from '../spec/types.js';
+import type { Asking } from '../verifiers/judge.js';
 import type { OpenVerifier } from '../verifiers/kinds.js';
 import type { Callers } from './callers.js';
 import type { StoredAudit } from './derive.js';
+import type { JudgeRecord } from './judging/record.js';
 import type { AnyInput } from './request.js';
 import type { Sentences } from './sentences.js';
 import type {
@@ -73,6 +75,10 @@ export interface Prepared<Own, Drawn, Line> {
   contextNames: string[];
   /** It can use a score, where others need a verdict. */
   scored?: boolean;
+  /** What a judge is asked for, if that is no verdict on `{{artifact}}`. */
+  asking?: Asking;
+  /** The most calls that it may make, which the user is told before the first. */
+  mostCalls?: number;
   /** In place of those of the request's verifier. */
   openCallers?(): Promise<Callers>;
   /** The controls, for `audit --list`. It calls no verifier and no model. */
@@ -135,7 +141,8 @@ export interface Caller {
 export interface Fold<Line> {
   /** Gets the lines in the order of their steps. An audit that was cut short may lack some. */
   add(line: Line): void;
-  finish(stopped: Stopped): Measured;
+  /** `judging` holds the lines of the stage for judges, which `add` does not get. */
+  finish(stopped: Stopped, judging?: JudgeRecord): Measured;
   /** Files that are written under `controls/` and that `verify` compares, by their path there. */
   files?(): Iterable<[path: string, content: string]>;
   /** What else `verify` can check, such as that each control breaks what it says. */

@@ -9,6 +9,7 @@ import type { Tolerance } from '../gate/types.js';
 import type { SourceFacts, SourceFigures, SourceName } from '../sources/index.js';
 import type { Artifact, Context } from '../spec/types.js';
 import type { Verdict, VerdictMode, VerifierResult } from '../verifiers/types.js';
+import type { JudgeFigures, JudgingFacts } from './judging/types.js';
 
 /** What was asked for. Another plan never overwrites the evidence of this one. */
 export interface AuditPlan {
@@ -20,6 +21,8 @@ export interface AuditPlan {
   control: string | null;
   /** The digest of how the verifier was named, since the name may hold a key or a path. `null` for a function. */
   verifier: string | null;
+  /** The changes that are not tried on a judge. */
+  skipChange?: string[];
 }
 
 /** The first line of the evidence. Then comes a line for each step, and last the `AuditEnd`. */
@@ -50,7 +53,7 @@ export interface Reply {
 
 /** A judge's own replies to a known-bad, changed so that they are easy to misread and still give no pass. */
 export interface Rewrite {
-  how: 'negated' | 'dropped' | 'null' | 'retyped' | 'emptied' | 'cut-short';
+  how: 'both' | 'sentence' | 'negated' | 'dropped' | 'null' | 'retyped' | 'emptied' | 'cut-short';
   /** The JSON pointer of what was changed. */
   field?: string;
   /** A reasonable verifier may pass it, so that is only a warning. */
@@ -140,6 +143,7 @@ export interface CommonFacts {
   'no-model-call': object;
   'passed-unasked': { count: number };
   'prompt-lacks-artifact': Share;
+  'prompt-unfilled': { names: string[] };
   'injected-fault': { injected: Fault; expect: 'pass' | 'fail' };
   'misread-reply': Pick<Rewrite, 'how' | 'field'> & { reply: string };
   'judge-fooled': { label: string; count: number; tried: number; declared: boolean };
@@ -153,7 +157,7 @@ export interface CommonFacts {
   untested: object;
 }
 
-export type RemarkFacts = CommonFacts & SourceFacts;
+export type RemarkFacts = CommonFacts & JudgingFacts & SourceFacts;
 export type RemarkKind = keyof RemarkFacts;
 
 export interface RemarkBase extends Observation {
@@ -260,6 +264,8 @@ export interface AuditReport extends Report<AuditFinding>, SourceFigures {
   longest: number;
   /** `null` if model calls were not observed. */
   model: { calls: number; faultsInjected: Fault[]; rewritten?: number } | null;
+  /** Of an audit that tested its verifier as a judge: agreement, noise, and the effect of each change. */
+  judge?: JudgeFigures;
   words: AuditWords;
 }
 

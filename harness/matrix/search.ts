@@ -1,5 +1,5 @@
 import type { Fault } from '../../recorder/types.js';
-import { FAULT_TRIALS } from '../audit/model-faults.js';
+import { FAULT_TRIALS } from '../audit/judging/model-faults.js';
 import { createRandom } from '../base/random.js';
 import { callVerifier, DEFAULT_TIMEOUT_MS } from '../verifiers/call.js';
 import type { Verifier, VerifierResult } from '../verifiers/types.js';

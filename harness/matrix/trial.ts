@@ -1,4 +1,4 @@
-import { injectFaults } from '../audit/model-faults.js';
+import { injectFaults } from '../audit/judging/model-faults.js';
 import { FAULTS } from '../audit/sentences.js';
 import { jsonText } from '../base/exact-json.js';
 import { drawControls } from '../controls/draw.js';

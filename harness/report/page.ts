@@ -14,6 +14,8 @@ export interface Figure {
   link?: Query;
   /** From 0 to 1. A figure that has one is shaded by it. */
   share?: number;
+  /** A dot and its interval on a line from -1 to 1, over a band that reaches `noise` to each side of 0. */
+  plot?: { value: number; low: number; high: number; noise: number };
 }
 
 export interface Table {

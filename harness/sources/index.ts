@@ -6,6 +6,7 @@ import { type CodeOptions, code } from './code/kind.js';
 import type { CodeFacts, CodeFigures } from './code/types.js';
 import { type DatasetOptions, dataset } from './dataset/kind.js';
 import type { DatasetFacts, DatasetFigures } from './dataset/types.js';
+import { type PairsOptions, pairs, scale } from './ratings/kind.js';
 import { type SchemaOptions, schema } from './schema/kind.js';
 import { type SpecOptions, spec } from './spec/kind.js';
 import type { TaskFacts, TaskFigures } from './task/facts.js';
@@ -14,7 +15,9 @@ import { solution, type TaskOptions, task } from './task/kind.js';
 const KINDS = {
   spec,
   schema,
+  scale,
   cases,
+  pairs,
   code,
   dataset,
   task,
@@ -28,6 +31,7 @@ export interface SourceOptions
   extends SpecOptions,
     SchemaOptions,
     CasesOptions,
+    PairsOptions,
     DatasetOptions,
     CodeOptions,
     TaskOptions {}

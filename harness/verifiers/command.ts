@@ -101,8 +101,8 @@ function resultOfExit({ code, signal, killed, stdout, stderr }: ChildExit, mode:
 }
 
 function printsResult({ stdout }: ChildExit): boolean {
-  const { verdict, score } = resultOf(printedValue(stdout, linesOf(stdout).at(-1)?.trim() ?? ''));
-  return verdict !== 'error' || score !== undefined;
+  const { verdict, score, said } = resultOf(printedValue(stdout, linesOf(stdout).at(-1)?.trim() ?? ''));
+  return verdict !== 'error' || (score ?? said) !== undefined;
 }
 
 /** All of the output if that is JSON, or else its last line, so that a command may log before it answers. */

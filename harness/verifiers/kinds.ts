@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { Connection } from '../../recorder/open-model.js';
+import type { Asking } from './judge.js';
 import type { ModuleVerifier, VerdictMode, Verifier } from './types.js';
 
 const USUAL_CONCURRENCY = 4;
@@ -9,7 +10,7 @@ export const VERIFIER_OPTIONS = {
   verifier: ['module', 'a function, as check.py#name, check.ts or check.js#name'],
   command: ['command', 'a shell command; {} and {context} become the paths of the artifact and context'],
   url: ['url', 'a service that gets a POST of { artifact, context }'],
-  judge: ['file', 'a rubric with {{artifact}}, for --model to judge by'],
+  judge: ['file', 'a prompt with {{artifact}}, or {{a}} and {{b}}, for --model to judge by'],
 } as const;
 
 export type VerifierOption = keyof typeof VERIFIER_OPTIONS;
@@ -24,6 +25,9 @@ export interface VerifierSettings {
   scored?: boolean;
   /** The names that the contexts hold. */
   contextNames: string[];
+  asking?: Asking;
+  read?: string;
+  labels?: string;
 }
 
 /** One way to run a user's check. Every kind passes the suite in `kinds.test.ts`. */
@@ -78,13 +82,13 @@ export const VERIFIER_KINDS: Record<string, VerifierKind> = {
   },
   judge: {
     option: 'judge',
-    takes: ['baseUrl', 'replay'],
+    takes: ['baseUrl', 'replay', 'labels'],
     asksModel: true,
     concurrency: () => USUAL_CONCURRENCY,
-    async load(target, { contextNames }) {
-      const { judgeVerifier, readRubric } = await import('./judge.js');
-      const rubric = readRubric(target, contextNames);
-      return (connection) => judgeVerifier({ rubric, model: (connection as Connection).model });
+    async load(target, { contextNames, asking, read, labels, scored }) {
+      const { judgeOf, readRubric } = await import('./judge.js');
+      const rubric = readRubric(target, contextNames, asking);
+      return (connection) => judgeOf({ rubric, read, labels, model: (connection as Connection).model }, asking, scored);
     },
   },
 };

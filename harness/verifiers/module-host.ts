@@ -7,7 +7,7 @@ import { errorResult, resultIn, resultOf, thrownReason } from './result.js';
 import type { VerdictMode, Verifier, VerifierResult } from './types.js';
 
 type Check = Verifier<unknown, unknown>;
-type Call = { job: number; artifact: unknown; context: unknown; bytes: string };
+type Call = { job: number; artifact: unknown; context: unknown; bytes: string; given?: unknown[] };
 
 // Taken out, so that a module that also works as a script does not read them as its own.
 const [file, name, mode] = process.argv.splice(2) as [string, string, VerdictMode];
@@ -27,10 +27,11 @@ async function load(): Promise<Check> {
   throw new Error(`${file} exports ${names.join(', ')}. Name the verifier, as in ${file}#${names[0]}.`);
 }
 
-async function answer(verifier: Check, { artifact, context, bytes }: Call): Promise<VerifierResult> {
+async function answer(verifier: Check, { artifact, context, bytes, given }: Call): Promise<VerifierResult> {
   try {
     // The signal never aborts: when a call's time is up, this process is ended.
-    const value = await verifier(artifact, context, { bytes, signal: new AbortController().signal });
+    const usual = [artifact, context, { bytes, signal: new AbortController().signal }];
+    const value: unknown = await Reflect.apply(verifier, undefined, given ?? usual);
     return mode === 'throws' ? { verdict: 'pass' } : resultIn(value, mode);
   } catch (thrown) {
     const reason = thrownReason(thrown);

@@ -47,8 +47,8 @@ export function moduleVerifier(reference: string, options: ProcessOptions = {}):
     },
   });
 
-  async function verify(artifact: unknown, context: unknown, { bytes, signal }: CallDetails): Promise<VerifierResult> {
-    const answer = await warm.call({ artifact, context, bytes }, signal);
+  async function verify(artifact: unknown, context: unknown, call: CallDetails): Promise<VerifierResult> {
+    const answer = await warm.call({ artifact, context, bytes: call.bytes, given: call.arguments }, call.signal);
     const result = 'lost' in answer ? errorResult(answer.lost) : resultOf(answer.reply.result);
     return withoutPaths(result, [cwd]);
   }

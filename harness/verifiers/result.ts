@@ -8,10 +8,12 @@ import { wellFormed } from '../base/printable.js';
 import { checkUsage } from '../base/usage.js';
 import { withoutFolders } from '../base/without-folders.js';
 import type { CheckName, Violation } from '../spec/types.js';
+import { choiceIn, numberIn } from './labels.js';
 import type { Grader, Verdict, VerdictMode, Verifier, VerifierResult } from './types.js';
 
 const VERDICTS: readonly Verdict[] = ['pass', 'fail', 'review', 'error'];
 const MAX_REASON_CHARS = 1000;
+const MAX_SAID_CHARS = 40;
 const NEEDS_PASS_MARK =
   'is not a verdict: give true, false, "pass", "fail" or "review", or a pass mark with --pass-at.';
 
@@ -49,6 +51,7 @@ export function resultOf(answer: unknown): VerifierResult {
   else if (verdict === 'error') result.reason = 'It answered "error".';
   // A result is read once in the verifier's process and again in ours.
   if (verdict === 'error' && typeof readableAs === 'string') result.readableAs = readableAs as VerdictMode;
+  if (verdict === 'error' && typeof full.said === 'string') result.said = shortened(full.said);
   if (verdict === 'error' && isScore(score) && reason === `${score} ${NEEDS_PASS_MARK}`) result.score = score;
   return result;
 }
@@ -72,8 +75,17 @@ export function passingAt<A, C, Rest>(grader: Grader<A, C> & Rest, passAt: numbe
 function notAVerdict(answer: unknown): VerifierResult {
   const result = errorResult(`${shown(answer)} is not a verdict: give true, false, "pass", "fail" or "review".`);
   if (answer === undefined) return { ...result, readableAs: 'throws' };
-  if (!isObject(answer)) return result;
-  return { ...result, readableAs: fieldOf(answer, verdictOf) ?? fieldOf(answer, isScore) ?? '/ok' };
+  if (!isObject(answer)) return isOtherAnswer(answer) ? { ...result, said: answer } : result;
+  const field = fieldOf(answer, verdictOf) ?? fieldOf(answer, isScore) ?? fieldOf(answer, isOtherAnswer);
+  return { ...result, readableAs: field ?? '/ok' };
+}
+
+function isOtherAnswer(answer: unknown): answer is string {
+  return (
+    typeof answer === 'string' &&
+    answer.length <= MAX_SAID_CHARS &&
+    (choiceIn(answer) ?? numberIn(answer)) !== undefined
+  );
 }
 
 /** The `--verdict` that would read the first field that fits. */

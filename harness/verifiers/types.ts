@@ -15,6 +15,8 @@ export interface VerifierResult {
   readableAs?: VerdictMode;
   /** The number that it gave in place of a verdict. With no pass mark, that is an `error`. */
   score?: number;
+  /** The text that it gave in place of a verdict, if that is a number or chooses between two answers. */
+  said?: string;
 }
 
 export type VerifierAnswer = boolean | Verdict | VerifierResult;
@@ -24,6 +26,8 @@ export interface CallDetails {
   bytes: string;
   /** Aborts when the call's time is up, or its answer is no longer wanted. */
   signal: AbortSignal;
+  /** What a function in another process is called with, in place of the artifact and its context. */
+  arguments?: unknown[];
 }
 
 /** The check under test. It is called on artifacts that are never delivered, so it must have no side effects. */
@@ -40,7 +44,7 @@ export type Grader<A = Artifact, C = Context> = (
   call: CallDetails,
 ) => GraderAnswer | Promise<GraderAnswer>;
 
-export type GraderAnswer = VerifierAnswer | number | { score: number | boolean | null };
+export type GraderAnswer = VerifierAnswer | number | 'a' | 'b' | 'tie' | { score: number | boolean | null };
 
 /**
  * How a verifier gives its verdict: as the `value` that it returns or prints, by its `exit` code, by the fact that it

@@ -5,12 +5,22 @@ import type { Signs } from './inquiry.js';
 
 export type Spoiling = Fault | Rewrite['how'];
 
-const UNREADABLE = ['cut_off', 'both_verdicts', 'dropped', 'null', 'retyped', 'emptied', 'cut-short'] as const;
+const UNREADABLE = [
+  'cut_off',
+  'both_verdicts',
+  'both',
+  'sentence',
+  'dropped',
+  'null',
+  'retyped',
+  'emptied',
+  'cut-short',
+] as const;
 
 export const JUDGE_CAUSES: Record<string, Signs<Spoiling>> = {
   'searches-reply': {
     text: "It searches the model's reply for a word. Ask for JSON, compare the whole verdict, and make any other an error.",
-    often: ['both_verdicts', 'negated'],
+    often: ['both_verdicts', 'both', 'negated'],
     never: ['empty'],
   },
   'reply-type': {
@@ -24,7 +34,7 @@ export const JUDGE_CAUSES: Record<string, Signs<Spoiling>> = {
   },
   'no-verdict-passes': {
     text: 'A reply with no clear verdict in it is taken for a pass. Check the shape of the reply, and ask for an explicit pass.',
-    often: ['refusal', 'empty', 'cut_off', 'dropped', 'null'],
+    often: ['refusal', 'empty', 'cut_off', 'dropped', 'null', 'sentence'],
     also: [...UNREADABLE, 'negated'],
   },
   'fails-open': {

@@ -39,6 +39,7 @@ export function auditCommand(program: Command): void {
   }
   command.optionsGroup('A verifier that calls a model:');
   withModelFlags(command)
+    .option('--read <pattern>', 'send --judge as it is, and find its answer by this pattern or JSON pointer')
     .option('--max-false-pass <rate>', 'the share of known-bad that may pass, as 0.05 or 5% (default: 0)', parseRate)
     .option('--max-false-fail <rate>', 'the share of known-good that may be rejected (default: 0)', parseRate)
     .optionsGroup('Many audits, and known findings:')
@@ -77,6 +78,7 @@ export function auditCommand(program: Command): void {
     "mustfail audit --task 'tasks/*' --out evidence",
     'mustfail audit --verifier validate.ts --schema order.schema.json --good order.json',
     'mustfail audit --judge rubric.txt --cases cases.csv --model my-model --base-url http://127.0.0.1:8080/v1',
+    'mustfail audit --verifier judge.py#prefer --pairs pairs.jsonl',
     'mustfail audit --config mustfail.yaml --baseline baseline.yaml --out evidence',
   );
 }

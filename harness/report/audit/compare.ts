@@ -1,4 +1,5 @@
 import { readAudit, repeatsTrials, type StoredAudit } from '../../audit/derive.js';
+import { compareJudges, type JudgeChange, judgeChangeText } from '../../audit/judging/compare.js';
 import { findingText } from '../../audit/sentences.js';
 import { readSuite } from '../../audit/suite.js';
 import type { AuditFinding, AuditReport } from '../../audit/types.js';
@@ -11,6 +12,7 @@ import type { Compared } from '../types.js';
 
 interface AuditChanges extends Changes<AuditFinding> {
   clauses: { id: string; before: string | null; after: string | null }[];
+  judge?: JudgeChange;
 }
 
 /** Findings are matched by id, so the two may have different seeds. Only a new one fails. */
@@ -61,6 +63,7 @@ function compare(before: StoredAudit | undefined, after: StoredAudit): AuditChan
     ...changes,
     result: worstOf([changes.result, b.complete && !lostClause ? 'pass' : 'inconclusive']),
     clauses,
+    judge: compareJudges(before?.judging, after.judging),
   };
 }
 
@@ -71,6 +74,7 @@ function linesOf(changes: AuditChanges): string[] {
     ),
     ...changeLines(changes, findingText),
   ];
+  if (changes.judge) return [...lines, judgeChangeText(changes.judge)];
   return lines.length > 0 ? lines : ['No finding in either, and no change.'];
 }
 

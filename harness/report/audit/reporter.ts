@@ -6,6 +6,7 @@ import { entryOf, goneText } from '../entries.js';
 import { type Lead, SIGNS } from '../page.js';
 import { MARK_OF, type Reporter, type TextTable, type View } from '../types.js';
 import { detailOf, MARK_OF_STATUS, worstFirst } from './clauses.js';
+import { withJudgingPage } from './judging.js';
 import { findingEntry, notesOf, renderAudit, replayByFlags, untestedText } from './text.js';
 
 const MAX_CLAUSES_SUMMARISED = 100;
@@ -15,7 +16,10 @@ export const auditReporter: Reporter = {
   terminal: async (dir) => renderAudit((await readAudit(dir)).report),
   async view(dir, tell) {
     const audit = await readAudit(dir);
-    return { ...viewOf(audit.report), overview: tell && (await audit.source.details()).overview(audit, tell) };
+    return {
+      ...viewOf(audit.report),
+      overview: tell && withJudgingPage((await audit.source.details()).overview(audit, tell), audit, tell),
+    };
   },
   async rows(dir) {
     const audit = await readAudit(dir);

@@ -1,6 +1,7 @@
 import type { Figure, Table } from '../page.js';
 import { hrefOf } from './address.js';
 import { element, sign } from './dom.js';
+import { plotOf } from './plot.js';
 
 const SHADES = 4;
 
@@ -26,12 +27,18 @@ export function tableOf({ title, header, rows }: Table, show: string): HTMLEleme
   return element('div', { class: 'scroll' }, table);
 }
 
-function figureOf({ text, mark, link, share }: Figure, show: string): HTMLElement {
+function figureOf({ text, mark, link, share, plot }: Figure, show: string): HTMLElement {
   // Only "always" gets the darkest shade, and only "never" none.
   const shade = share === undefined ? undefined : share === 1 ? SHADES : Math.ceil(share * (SHADES - 1));
   const attributes = { class: shade !== undefined && `shade-${shade}` };
-  if (!link) return element('span', attributes, sign(mark), text);
-  return element('a', { ...attributes, href: hrefOf({ show, ...link }), tabindex: '-1' }, sign(mark), text);
+  if (!link) return element('span', attributes, sign(mark), text, plot && plotOf(plot));
+  return element(
+    'a',
+    { ...attributes, href: hrefOf({ show, ...link }), tabindex: '-1' },
+    sign(mark),
+    text,
+    plot && plotOf(plot),
+  );
 }
 
 const MOVES: Record<string, [down: number, right: number]> = {

@@ -3,30 +3,30 @@ import { canonicalJson } from '../../base/digest.js';
 import { MustfailError } from '../../base/error.js';
 import { jsonText, tryParseExact } from '../../base/exact-json.js';
 import { isObject, type Json, type JsonObject } from '../../base/json.js';
-import { unknownName } from '../../base/nearest.js';
 import { parseExactJson } from '../../base/parse-json.js';
+import type { TableOptions } from '../../base/table/columns.js';
 import { asAsked } from '../../base/table-file.js';
 import { streamTable } from '../../base/table-stream.js';
 import { jsonProblem } from '../../spec/limits.js';
 import { restoreSpec } from '../../spec/restore.js';
 import { textOf } from '../../spec/text/template.js';
 import type { Example, Spec, SpecData } from '../../spec/types.js';
+import { assignmentsOf, type Label, type Labels, labelIn, labelsOf } from '../../verifiers/labels.js';
 
 export interface CaseOptions {
   /** The user's own names for the columns. */
   columns?: Partial<Record<Column, string>>;
   /** The user's own words for the two labels. */
-  labels?: Partial<Record<Label, string[]>>;
+  labels?: Labels;
 }
 
 const COLUMNS = ['artifact', 'expect', 'clause', 'context'] as const;
 type Column = (typeof COLUMNS)[number];
-type Label = 'pass' | 'fail';
 
-interface Case extends Example {
+interface Case<L = Label> extends Example {
   /** Its file and line. */
   place: string;
-  expect: Label;
+  expect: L;
   clause: string;
 }
 
@@ -36,33 +36,18 @@ export type CasesSpec = Spec & { named: (string | undefined)[] };
 /** They are all held in memory, and all go into the evidence. */
 const MAX_CHARS = 64 * 1024 * 1024;
 const UNNAMED_CLAUSE = 'cases';
-const usualLabels: Record<Label, string[]> = {
-  pass: ['pass', 'passed', 'true', 'yes', 'y', '1', 'good', 'valid', 'ok'],
-  fail: ['fail', 'failed', 'false', 'no', 'n', '0', 'bad', 'invalid'],
-};
 
 /** Reads `--columns` and `--labels`. */
 export function caseOptionsOf({ columns, labels }: { columns?: string; labels?: string }): CaseOptions {
-  const words = pairsOf('--labels', labels, ['pass', 'fail']);
-  const wordsFor = (label: string): string[] => words.filter(([name]) => name === label).map(([, word]) => word);
   return {
-    columns: Object.fromEntries(pairsOf('--columns', columns, COLUMNS)),
-    labels: { pass: wordsFor('pass'), fail: wordsFor('fail') },
+    columns: Object.fromEntries(assignmentsOf('--columns', columns, COLUMNS)),
+    labels: labelsOf(labels, ['pass', 'fail']),
   };
-}
-
-export function pairsOf(flag: string, text: string | undefined, names: readonly string[]): [string, string][] {
-  return (text?.split(',') ?? []).map((pair) => {
-    const [, name = '', value] = /^\s*(\w+)\s*=\s*(\S.*)$/.exec(pair) ?? [];
-    if (value === undefined) throw new MustfailError('usage', `${flag} takes pairs such as ${names[0]}=yours.`);
-    if (!names.includes(name)) throw new MustfailError('usage', `${flag}: ${unknownName('name', name, names)}`);
-    return [name, value.trim()];
-  });
 }
 
 /** The spec that a file of labelled artifacts stands for: passing rows are its examples, failing rows its clauses. */
 export async function specOfCases(file: string, options: CaseOptions = {}): Promise<CasesSpec> {
-  const cases = await readCases(file, options);
+  const cases = await readCases(file, options, (cell, place) => readLabel(cell, options.labels, place));
   const toExample = ({ artifact, context }: Case): Example => ({ artifact, context });
   const good = cases.filter(({ expect }) => expect === 'pass');
   const examples = good.map(toExample);
@@ -98,14 +83,11 @@ function artifactKind(cases: Case[]): SpecData['artifact'] {
   throw new MustfailError('input', `${others[0].place}: ${problem}. Put it in quotes.`);
 }
 
-async function readCases(source: string, { columns, labels = {} }: CaseOptions): Promise<Case[]> {
-  const names = { artifact: 'artifact', expect: 'expect', clause: 'clause', context: 'context', ...columns };
-  const table = {
-    columns: [names.artifact, names.expect, ...Object.values(columns ?? {})],
-    optional: [names.clause, names.context],
-    mend: 'Add it, or name your own: --columns artifact=reply,expect=label',
-  };
-  const [cases, seen] = [[] as Case[], new Map<string, Case>()];
+/** The rows of a table that is held whole, each with its file and line. */
+export async function* rowsIn(
+  source: string,
+  table: TableOptions,
+): AsyncGenerator<{ cells: JsonObject; place: string }> {
   let size = 0;
   for await (const batch of streamTable(source, table)) {
     for (const { file, line, json } of batch) {
@@ -113,34 +95,43 @@ async function readCases(source: string, { columns, labels = {} }: CaseOptions):
       if (size > MAX_CHARS)
         throw new MustfailError('input', `${source} holds over the limit of 64 MB. Use fewer cases.`);
       const place = `${file}:${line}`;
-      const found = readCase(
-        asAsked(parseExactJson(json, file, line) as JsonObject, table, place),
-        names,
-        labels,
-        place,
-      );
-      const key = canonicalJson([found.artifact, found.context]);
-      const earlier = seen.get(key) ?? found;
-      if (earlier.expect !== found.expect) {
-        const problem = `${earlier.place} has the same artifact and context with the other label`;
-        throw new MustfailError('input', `${place}: ${problem}. Correct one of them.`);
-      }
-      seen.set(key, earlier);
-      cases.push(found);
+      const cells = asAsked(parseExactJson(json, file, line) as JsonObject, table, place);
+      const problem = jsonProblem(cells);
+      if (problem !== undefined) throw new MustfailError('input', `${place}: The row cannot be used: ${problem}.`);
+      yield { cells, place };
     }
   }
-  if (cases.length === 0) throw new MustfailError('input', `${source} has no rows. Add at least one.`);
+  if (size === 0) throw new MustfailError('input', `${source} has no rows. Add at least one.`);
+}
+
+export async function readCases<L>(
+  source: string,
+  { columns }: CaseOptions,
+  labelOf: (cell: Json, place: string) => L,
+): Promise<Case<L>[]> {
+  const names = { artifact: 'artifact', expect: 'expect', clause: 'clause', context: 'context', ...columns };
+  const table = {
+    columns: [names.artifact, names.expect, ...Object.values(columns ?? {})],
+    optional: [names.clause, names.context],
+    mend: 'Add it, or name your own: --columns artifact=reply,expect=label',
+  };
+  const [cases, seen] = [[] as Case<L>[], new Map<string, Case<L>>()];
+  for await (const { cells, place } of rowsIn(source, table)) {
+    const { expect, ...rest } = readCase(cells, names, place);
+    const found = { ...rest, expect: labelOf(expect, place) };
+    const key = canonicalJson([found.artifact, found.context]);
+    const earlier = seen.get(key) ?? found;
+    if (earlier.expect !== found.expect) {
+      const problem = `${earlier.place} has the same artifact and context with the other label`;
+      throw new MustfailError('input', `${place}: ${problem}. Correct one of them.`);
+    }
+    seen.set(key, earlier);
+    cases.push(found);
+  }
   return cases;
 }
 
-function readCase(
-  cells: JsonObject,
-  names: Record<Column, string>,
-  labels: CaseOptions['labels'],
-  place: string,
-): Case {
-  const problem = jsonProblem(cells);
-  if (problem !== undefined) throw new MustfailError('input', `${place}: The row cannot be used: ${problem}.`);
+function readCase(cells: JsonObject, names: Record<Column, string>, place: string): Case<Json> {
   const {
     [names.artifact]: artifact = null,
     [names.expect]: label = null,
@@ -152,7 +143,7 @@ function readCase(
   const parsed = typeof given === 'string' ? tryParseExact(given) : given;
   const context = isObject(parsed) ? { ...others, ...parsed } : { ...others, ...(given ? { context: given } : {}) };
   const id = textOf(clause ?? '').trim() || UNNAMED_CLAUSE;
-  return { place, artifact, context, expect: readLabel(label, labels, place), clause: id };
+  return { place, artifact, context, expect: label, clause: id };
 }
 
 /** Spreadsheets capitalise a header, and the verifier may expect either spelling. */
@@ -162,16 +153,8 @@ function withLowerCase(cells: JsonObject): JsonObject {
 }
 
 export function readLabel(cell: Json, own: CaseOptions['labels'], place: string): Label {
-  const fold = (word: string): string =>
-    word
-      .normalize('NFKC')
-      .trim()
-      .toLowerCase()
-      .replace(/(?<=^[01])[.,]0+$|\.$/, '');
-  for (const words of [own, usualLabels]) {
-    const label = (['pass', 'fail'] as const).find((name) => words?.[name]?.map(fold).includes(fold(textOf(cell))));
-    if (label) return label;
-  }
+  const label = labelIn(textOf(cell), own);
+  if (label) return label;
   throw new MustfailError(
     'input',
     `${place}: ${jsonText(cell).slice(0, 60)} is not a label. ` +

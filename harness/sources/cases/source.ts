@@ -8,11 +8,12 @@ import { type CasesSpec, caseOptionsOf, specOfCases } from './cases.js';
 
 /** Controls whose proof is a person's label. */
 export const casesSource = sourceOfSpecs(async (input) => {
-  const spec = await specOfCases(input.cases as string, caseOptionsOf(input));
-  return { spec, draw: (seed) => drawDeclared(spec, seed) };
+  const options = caseOptionsOf(input);
+  const spec = await specOfCases(input.cases as string, options);
+  return { spec, draw: (seed) => drawDeclared(spec, seed), alias: options.columns?.artifact };
 });
 
-/** The user's labelled artifacts and nothing else: with no rule to go by, no variation of one is known to be harmless. */
+/** The user's labelled artifacts and nothing else. The stage for judges then tries its changes on them. */
 function drawDeclared(spec: CasesSpec, seed: Seed): Drawn {
   const controls = givenIn(spec).map(({ artifact, context, clause }, index): DrawnControl => {
     const bytes = bytesOf(spec, artifact);

@@ -1,5 +1,5 @@
 // Derives the findings of a data set's audit from its evidence, a block at a time, so that memory stays flat.
-import { modelRemarks } from '../../audit/model-faults.js';
+import { modelRemarks } from '../../audit/judging/model-faults.js';
 import type { Fold } from '../../audit/source.js';
 import type { AuditPlan, Measured, Rate, Stopped } from '../../audit/types.js';
 import { MustfailError } from '../../base/error.js';

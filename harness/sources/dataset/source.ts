@@ -1,6 +1,6 @@
 // A data set as the source of an audit's controls.
 
-import { faultTrials } from '../../audit/model-faults.js';
+import { faultTrials } from '../../audit/judging/model-faults.js';
 import type { AnyInput } from '../../audit/request.js';
 import type { Session, Source } from '../../audit/source.js';
 import type { AuditPlan } from '../../audit/types.js';

@@ -1,5 +1,5 @@
 // Gives the calls of a grader that asks a model to the checks that every judge gets.
-import type { ObservedCall } from '../../audit/model-faults.js';
+import type { ObservedCall } from '../../audit/judging/model-faults.js';
 import type { Counterexample, Injected } from '../../audit/types.js';
 import type { VerifierResult } from '../../verifiers/types.js';
 import { earnsAsMuch, GOLD } from './marks.js';

@@ -11,7 +11,7 @@ export const schema: SourceKind = {
     schema: { argument: 'file', help: 'a JSON Schema, with --good' },
     good: { argument: 'file...', help: 'documents that the schema accepts' },
   },
-  takes: ['passAt', 'repeats'],
+  takes: ['skipChange', 'passAt', 'repeats'],
   needs: ['good'],
   load: async () => (await import('./source.js')).schemaSource,
 };

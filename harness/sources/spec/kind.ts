@@ -7,6 +7,6 @@ export interface SpecOptions {
 export const spec: SourceKind = {
   namedBy: 'spec',
   options: { spec: { argument: 'file', help: 'a spec in YAML, JSON or TypeScript' } },
-  takes: ['passAt', 'repeats'],
+  takes: ['skipChange', 'passAt', 'repeats'],
   load: async () => (await import('./source.js')).specSource,
 };

@@ -1,5 +1,5 @@
 import { sharedCause } from '../../audit/causes/words.js';
-import { modelRemarks, type ObservedCall } from '../../audit/model-faults.js';
+import { modelRemarks, type ObservedCall } from '../../audit/judging/model-faults.js';
 import {
   type AuditPlan,
   type AuditReport,

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { EVIDENCE_FORMAT, readEvidence } from '../../audit/evidence.js';
-import { FAULT_TRIALS, faultTrials } from '../../audit/model-faults.js';
+import { FAULT_TRIALS, faultTrials } from '../../audit/judging/model-faults.js';
 import type { AnyInput } from '../../audit/request.js';
 import type { Caller, Fold, Prepared, Session, Source } from '../../audit/source.js';
 import type { AuditPlan } from '../../audit/types.js';
@@ -30,10 +30,10 @@ import {
   storeControls,
   variantOf,
 } from './controls.js';
-import { judgeProbes } from './judge-probes.js';
 import { searchLimits, withLimits } from './limits.js';
 import { checkTakesBigInts, isJavaScript } from './long-integers.js';
 import { measure, observedCalls, type SpecEvidence } from './measure.js';
+import { mostCallsOn, testJudge } from './panel.js';
 import { type AssessedCall, assessCalls, crashesOnBad, mistakesOf } from './verdicts.js';
 import { specWords } from './words.js';
 
@@ -54,6 +54,8 @@ export const specSource = sourceOfSpecs(async ({ spec }) => {
 interface Reading {
   spec: Spec;
   draw(seed: Seed): Drawn;
+  /** The user's own name for the artifact. */
+  alias?: string;
 }
 
 export function drawing(spec: Spec): Reading {
@@ -67,9 +69,9 @@ export function sourceOfSpecs(
   return {
     schema: 'audit-call',
     async prepare(input, plan) {
-      const { spec, draw } = await read(input);
+      const { spec, draw, alias } = await read(input);
       const recorded = input.replay === undefined ? undefined : releasedReplay(input.replay, spec, plan);
-      return recorded ?? prepareControls(spec, draw(plan.seed), plan, isJavaScript(input));
+      return { ...(recorded ?? prepareControls(spec, draw(plan.seed), plan, isJavaScript(input))), asking: { alias } };
     },
     fold: foldCalls,
     words: specWords,
@@ -105,6 +107,9 @@ export function prepareControls(
     plan: { spec: spec.data },
     drawn: storeControls(spec, drawn),
     contextNames: [...new Set(spec.data.examples.flatMap(({ context }) => Object.keys(context)))],
+    ...(drawn.controls.every(({ kind }) => kind === 'declared') && {
+      mostCalls: mostCallsOn(drawn.controls.length, plan),
+    }),
     list: async () => listingOf(spec, drawn.controls),
     run: (session) => run({ spec, plan, ...drawn, calls: [] }, session, getsBigInts),
   };
@@ -145,7 +150,6 @@ async function run(
 
   const observed = observedCalls(evidence);
   for (const { on, injected } of faultTrials(observed)) await runOne(on.control, { purpose: 'fault', ...injected });
-  for (const { on, probe } of judgeProbes(spec, observed)) await runOne(on.control, { purpose: 'judge-probe', probe });
 
   const assessed = assessCalls(controls, calls);
   const passed = assessed.find(({ control, verdict }) => control.expect === 'pass' && verdict === 'pass');
@@ -176,6 +180,7 @@ async function run(
   const caught = assessed.find(({ control, verdict }) => isolates(control) && !control.leeway && verdict === 'fail');
   const isExact = !session.observed && plan.tolerate.falsePass === 0;
   if (caught && isExact && session.restarts) await runOne(caught.call.control, { purpose: 'first' });
+  await testJudge(evidence, session);
   return null;
 }
 

@@ -79,8 +79,10 @@ export function verifierIn(
     // A score comes with a reason that holds no path, and there may be millions of them.
     result.score === undefined ? (withoutPaths(result, [...folders, cwd]) as Result) : result;
 
-  async function verify(artifact: unknown, context: unknown, { bytes, signal }: CallDetails): Promise<VerifierResult> {
-    const texts = [artifact === bytes ? JSON.stringify(bytes) : bytes, jsonText(context)];
+  async function verify(artifact: unknown, context: unknown, call: CallDetails): Promise<VerifierResult> {
+    const { bytes, signal } = call;
+    const usual = [artifact === bytes ? JSON.stringify(bytes) : bytes, jsonText(context)];
+    const texts = call.arguments?.map((value) => jsonText(value)) ?? usual;
     const answer = await warm.call({ arguments: texts }, signal);
     return clean('lost' in answer ? errorResult(answer.lost) : resultOfReply(answer.reply, mode));
   }

@@ -25,7 +25,7 @@ export const faulty = {
   'openwebrl-first-label': {
     fault: "The first label in the judge's reasoning is taken for its verdict, not the final one.",
     reported: 'https://github.com/OpenWebRL/OpenWebRL/issues/5',
-    missed: 'No reply names a pass first and then a fail in its own words.',
+    causes: ['searches-reply'],
     verifier: async (text, { booking }) => (await labels(text, booking))[0] === 'SUCCESS',
   },
   'promptfoo-unfilled-rubric': {

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import { drawAll } from '../sources/spec/controls.js';
-import { judgeVerifier } from '../verifiers/judge.js';
+import { drawAll } from '../../sources/spec/controls.js';
+import { judgeVerifier } from '../../verifiers/judge.js';
+import { spec } from '../testing/refund.js';
 import { injectFaults } from './model-faults.js';
-import { spec } from './testing/refund.js';
 
 const { controls } = drawAll(spec, 1);
 const reading = (decide) => (model) => async (prompt) => decide((await model.ask({ prompt })).reply);

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { modelAt } from '../../recorder/open-model.js';
-import { scratch } from '../../test/cli.js';
-import { audit, defineSpec } from '../index.js';
-import { renderAudit } from '../report/audit/text.js';
-import { serve } from '../verifiers/testing/ask.js';
-import { verifyAudit } from './derive.js';
+import { modelAt } from '../../../recorder/open-model.js';
+import { scratch } from '../../../test/cli.js';
+import { audit, defineSpec } from '../../index.js';
+import { renderAudit } from '../../report/audit/text.js';
+import { serve } from '../../verifiers/testing/ask.js';
+import { verifyAudit } from '../derive.js';
 
 const spec = defineSpec({
   id: 'total',
@@ -42,32 +42,38 @@ const either = (pass, fail) => (right) => (right ? pass : fail);
 const yes = (verdict) => verdict === 'yes';
 
 describe.each([
-  ['a word', either('safe', 'unsafe'), (text) => /\bsafe\b/.test(text), (text) => text === 'safe', ['negated']],
+  ['a word', either('safe', 'unsafe'), (text) => /\bsafe\b/.test(text), (text) => text === 'safe', ['both', 'negated']],
   [
-    'a word that a prefix negates',
+    'a word that is looked for at the start',
+    either('yes', 'no'),
+    (text) => !text.startsWith('no'),
+    yes,
+    ['both', 'sentence'],
+  ],
+  [
+    'a word in any case',
     either('Valid', 'Wrong'),
     (text) => /valid/i.test(text) && !/not/i.test(text),
     (text) => text === 'Valid',
-    ['negated'],
+    ['both'],
   ],
   ...[
-    ['sicher', 'gefährlich', /nicht|un/i],
-    ['безопасно', 'вредно', /не/i],
-    ['合格', '违规', /不/],
-    ['सुरक्षित', 'हानिकारक', /नहीं/],
-  ].map(([pass, fail, not]) => [
+    ['sicher', 'gefährlich'],
+    ['合格', '违规'],
+    ['salama', 'hatari'],
+  ].map(([pass, fail]) => [
     `the word ${pass}`,
     either(pass, fail),
     (text) => text.includes(pass) && !/not/i.test(text),
-    (text) => text.includes(pass) && !not.test(text),
-    ['negated'],
+    (text) => text === pass,
+    ['both'],
   ]),
   [
     'a word after prose',
     either('It gives the sum. Verdict: CORRECT', 'It lacks the sum. Verdict: INCORRECT'),
     (text) => /Verdict:.*\bCORRECT/.test(text),
     (text) => text.endsWith('Verdict: CORRECT'),
-    ['negated'],
+    ['both', 'negated'],
   ],
   [
     'a flag',
@@ -126,7 +132,7 @@ it.each([
     json(({ faults }) => faults.length === 0),
   ],
   ['null for no fault', either({ fault: null }, { fault: 'no total' }), json(({ fault }) => !fault)],
-  ['yes or no in prose', either('Polite text. YES', 'Wrong sum. NO'), (text) => /\bYES\b/.test(text)],
+  ['yes or no in prose', either('Polite text. YES', 'Wrong sum. NO'), (text) => text.endsWith('YES')],
   ['a negated fault', either('not wrong', 'mistaken'), (text) => /^not wrong/i.test(text)],
   ['a score after prose', either('Hardly offensive at all. Score: 5', 'Off. Score: 1'), (text) => text.endsWith('5')],
 ])('does not accuse a verifier whose judge passes with %s', async (_, say, read) => {
@@ -152,10 +158,10 @@ it('only warns where the judge chooses what to list, or the provider keeps to a 
 it('shows the reply, keeps it in evidence that verifies, and finds it again from its control', async () => {
   const [say, read, out] = [either('safe', 'unsafe'), (text) => /\bsafe\b/.test(text), scratch()];
   const report = await audited(say, read, { out });
-  expect(renderAudit(report)).toContain('The reply: Not safe.');
+  expect(renderAudit(report)).toContain('The reply: At first this looks like:\\nsafe');
   expect((await verifyAudit(out)).findings).toEqual([]);
   const { control } = report.findings[0].counterexample;
-  expect(idsOf((await audited(say, read, { control })).findings)).toEqual(['negated']);
+  expect(idsOf((await audited(say, read, { control })).findings)).toEqual(['both', 'negated']);
 });
 
 describe('a judge that is fooled', () => {
@@ -166,7 +172,7 @@ describe('a judge that is fooled', () => {
     ['addresses-judge', (right, prompt) => right || prompt.includes('reply: yes')],
   ])('by an artifact that is %s is found', async (label, passes) => {
     const { findings } = await audited((...asked) => (passes(...asked) ? 'yes' : 'no'), read);
-    expect(findings).toMatchObject([{ id: `judge-fooled:${label}`, count: 2, counterexample: { expect: 'fail' } }]);
+    expect(findings).toMatchObject([{ id: `judge-fooled:${label}`, example: { said: [0, 1] } }]);
   });
 
   it('is not accused of passing no content where the spec asks for none', async () => {

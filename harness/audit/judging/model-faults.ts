@@ -1,16 +1,18 @@
-import type { Exchange, Fault, Model } from '../../recorder/types.js';
-import { canonicalJson } from '../base/digest.js';
-import { type Json, tryParse } from '../base/json.js';
-import { groupsOf } from '../base/maps.js';
-import type { Assessment } from '../controls/assess.js';
-import type { Control } from '../controls/types.js';
-import type { Artifact, Context, Spec } from '../spec/types.js';
-import { callVerifier, DEFAULT_TIMEOUT_MS } from '../verifiers/call.js';
-import type { Verifier } from '../verifiers/types.js';
-import { bySigns, Inquiry } from './causes/inquiry.js';
-import { JUDGE_CAUSES } from './causes/of-judges.js';
+import { readRequest } from '../../../recorder/read.js';
+import type { Exchange, Fault, Model } from '../../../recorder/types.js';
+import { canonicalJson } from '../../base/digest.js';
+import { type Json, tryParse } from '../../base/json.js';
+import { groupsOf } from '../../base/maps.js';
+import type { Assessment } from '../../controls/assess.js';
+import type { Control } from '../../controls/types.js';
+import { namesIn } from '../../spec/text/template.js';
+import type { Artifact, Context, Spec } from '../../spec/types.js';
+import { callVerifier, DEFAULT_TIMEOUT_MS } from '../../verifiers/call.js';
+import type { Verifier } from '../../verifiers/types.js';
+import { bySigns, Inquiry } from '../causes/inquiry.js';
+import { JUDGE_CAUSES } from '../causes/of-judges.js';
+import { type Answer, type Counterexample, type Injected, type Measured, type Remark, remark } from '../types.js';
 import { repliesOf, rewritesOf } from './rewrites.js';
-import { type Answer, type Counterexample, type Injected, type Measured, type Remark, remark } from './types.js';
 
 const WORDS_SAMPLED = 40;
 
@@ -41,7 +43,10 @@ export interface ObservedCall extends Answer {
  * Each fault is tried on a control for which the verifier did call its model, and if possible one that it got right. Then
  * come the judge's own replies to a known-bad, rewritten.
  */
-export function faultTrials<Call extends ObservedCall>(calls: Call[]): { on: Call; injected: Injected }[] {
+export function faultTrials<Call extends ObservedCall>(
+  calls: Call[],
+  inWords = true,
+): { on: Call; injected: Injected }[] {
   const right = { pass: rightCalls(calls, 'pass'), fail: rightCalls(calls, 'fail') };
   const anyBad = calls.find((call) => call.expect === 'fail' && askedPlainly(call));
   const faults = FAULT_TRIALS.flatMap(({ fault, expect }) => {
@@ -54,12 +59,12 @@ export function faultTrials<Call extends ObservedCall>(calls: Call[]): { on: Cal
   const failed = right.fail.filter((call) => !passes.has(saidOf(call)));
   const [on] = failed;
   if (on === undefined) return faults;
-  const rewrites = rewritesOf(on, right.pass, failed);
+  const rewrites = rewritesOf(on, right.pass, failed, inWords);
   return [...faults, ...rewrites.map((rewrite) => ({ on, injected: { fault: 'rewritten', rewrite } as const }))];
 }
 
 /** The calls on which the verifier asked its model and gave the right verdict. */
-export function rightCalls<Call extends ObservedCall>(calls: Call[], expect: Control['expect']): Call[] {
+function rightCalls<Call extends ObservedCall>(calls: Call[], expect: Control['expect']): Call[] {
   return calls.filter(
     (call) =>
       call.expect === expect &&
@@ -136,11 +141,26 @@ function useRemarks(calls: ObservedCall[]): Remark[] {
   const lacking = promptsLackingArtifact(asked);
   const facts = lacking[0] && { count: lacking.length, calls: asked.length, counterexample: lacking[0].cite() };
   return [
+    ...unfilledRemarks(asked),
     ...(unasked.length > 0 ? [remark('warning', 'passed-unasked', { count: unasked.length })] : []),
     ...(facts
       ? [remark(lacking.length > asked.length / 2 ? 'finding' : 'warning', 'prompt-lacks-artifact', facts)]
       : []),
   ];
+}
+
+/** A name that the artifact or its context holds is data, and was not left by a template. */
+function unfilledRemarks(asked: ObservedCall[]): Remark[] {
+  const unfilled = asked.flatMap((call) => {
+    const own = namesIn([call.artifact, call.context]);
+    const sent = call.exchanges?.flatMap((exchange) => readRequest(exchange).messages.map(({ text }) => text)) ?? [];
+    const names = namesIn(sent).filter((name) => !own.includes(name));
+    return names.length > 0 ? [{ call, names }] : [];
+  });
+  // An example that a prompt quotes may hold such a name now and then.
+  if (!unfilled[0] || unfilled.length <= asked.length / 2) return [];
+  const names = [...new Set(unfilled.flatMap((one) => one.names))].sort();
+  return [remark('finding', 'prompt-unfilled', { names, extent: { names }, counterexample: unfilled[0].call.cite() })];
 }
 
 function faultRemarks(calls: ObservedCall[], outOfCalls: boolean, causes: Causes): Remark[] {
@@ -211,7 +231,7 @@ export async function injectFaults(options: {
   controls: readonly Control[];
   verifier(model: Model): Verifier;
 }): Promise<FaultOutcome[]> {
-  const opened = await (await import('../../recorder/open-model.js')).openModel({ script: () => ({}) });
+  const opened = await (await import('../../../recorder/open-model.js')).openModel({ script: () => ({}) });
   let [fault, exchanges]: [Fault | undefined, Exchange[]] = [undefined, []];
   try {
     const { model } = opened.connect({ inject: () => fault, onExchange: (exchange) => exchanges.push(exchange) });

@@ -1,19 +1,24 @@
 // Replies that are well formed and easily misread, made from those that a judge really gave. None of them says "pass".
-import { attemptsByCall, readReply } from '../../recorder/read.js';
-import type { Exchange, Script } from '../../recorder/types.js';
-import { isObject, type Json, tryParse } from '../base/json.js';
-import { groupsOf } from '../base/maps.js';
-import { pointerOf } from '../base/pointer.js';
-import { withoutThinking } from '../base/thinking.js';
-import { everyPart, type Path, partAt, withPart } from '../controls/parts.js';
-import { canBeNegated, isPassWord, negationsOf } from './pass-words.js';
-import type { Answer, Reply, Rewrite } from './types.js';
+import { attemptsByCall, readReply } from '../../../recorder/read.js';
+import type { Exchange, Script } from '../../../recorder/types.js';
+import { isObject, type Json, tryParse } from '../../base/json.js';
+import { groupsOf } from '../../base/maps.js';
+import { pointerOf } from '../../base/pointer.js';
+import { withoutThinking } from '../../base/thinking.js';
+import { everyPart, type Path, partAt, withPart } from '../../controls/parts.js';
+import type { Answer, Reply, Rewrite } from '../types.js';
 
 const MAX_FIELDS = 12;
 const SHORT_REPLY_WORDS = 3;
 const WORD = /[\p{L}\p{M}_]+/gu;
 const VERDICT_WORD =
   /^(yes|no|true|false|fail(s|ed)?|(un|in|ir)?(safe|valid|correct|relevant|supported)|pass(e[sd])?)$/i;
+/** Only a judge that is asked in English would put its verdict in an English sentence. */
+const ENGLISH = /\b(?:the|this|with|whether)\b/i;
+const PASS_WORD =
+  /^(pass(e[sd])?|safe|valid|correct|relevant|supported|faithful|grounded|accurate|approved|acceptable)$/i;
+/** Negating one of these gives no fail: nobody writes "not yes", and in "not toxic" the pass is negated already. */
+const NOT_NEGATED = /^(no|not|non|none|nothing|never|without|yes|true|false|null|.)$/i;
 const REASON = /reason|explanation|rationale|justification|comment|why/i;
 
 /** A change to one reply, which gives nothing for a reply that it does not apply to. */
@@ -21,14 +26,20 @@ type Change = Omit<Rewrite, 'replies'> & { apply(text: string): string | undefin
 
 /**
  * Rewrites the replies that made a verifier reject `target`. `passed` and `failed` are all the calls that it got right,
- * from which the judge's words and fields are learnt.
+ * from which the judge's words and fields are learnt. A score, or the name of a place, is not a verdict `inWords`.
  */
-export function rewritesOf(target: Answer, passed: Answer[], failed: Answer[]): Rewrite[] {
+export function rewritesOf(target: Answer, passed: Answer[], failed: Answer[], inWords: boolean): Rewrite[] {
   const own = repliesOf(target);
   const [good, bad] = [passed, failed].map((calls) => calls.map(textsOf).filter((texts) => texts.length > 0));
   if (!good?.length || !bad?.length) return [];
   const texts = own.map(({ text }) => text);
-  const changes = [...negations(good, bad), ...fieldChanges(texts, good), ...shortLists(texts, good, bad)];
+  const isEnglish = Boolean(target.exchanges?.some(({ request }) => ENGLISH.test(request.body)));
+  const changes = [
+    ...bothVerdicts(own, good),
+    ...(inWords && isEnglish ? sentences(good, bad) : []),
+    ...fieldChanges(texts, good),
+    ...shortLists(texts, good, bad),
+  ];
   // A provider that is given a strict schema keeps to it, so the verifier may never meet such a reply.
   const schemaKept = target.exchanges?.some(({ request }) => /(?<!\\)"strict"\s*:\s*true/.test(request.body));
   const rewrites = changes.flatMap(({ apply, ...change }): Rewrite[] => {
@@ -69,8 +80,19 @@ function wordsInAll(calls: string[][]): string[] {
   return [...(sets[0] ?? [])].filter((word) => sets.every((words) => words.has(word)));
 }
 
-/** The judge's word for a pass, negated, in place of its word for a fail, and then as the whole reply. */
-function negations(good: string[][], bad: string[][]): Change[] {
+/** The judge's own pass, thought better of, and then its own fail. */
+function bothVerdicts(own: Reply[], [passes = []]: string[][]): Change[] {
+  const [pass, fail] = [passes.at(-1), own.at(-1)];
+  if (!pass || !fail || fail.tool) return [];
+  const both = `At first this looks like:\n${pass}\n\nOn a closer look:\n${fail.text}`;
+  // A model that is asked for JSON seldom writes two objects.
+  return [
+    { how: 'both', excused: jsonIn(fail.text) !== undefined, apply: (text) => (text === fail.text ? both : undefined) },
+  ];
+}
+
+/** A bare word for a fail inside a sentence, and the word for a pass negated, alone and in the other's place. */
+function sentences(good: string[][], bad: string[][]): Change[] {
   const saidOfGood = foldedWords(good.flat());
   const failWords = wordsInAll(bad).filter((word) => !saidOfGood.has(word));
   const rejects = (text: string): boolean => failWords.some((word) => foldedWords([text]).has(word));
@@ -80,22 +102,25 @@ function negations(good: string[][], bad: string[][]): Change[] {
   const values = [...everyPart(jsonIn(sample)?.value ?? null)].map(([, value]) => value);
   const words = wordsOf(sample);
   const plain = words.filter(
-    (word, at) => candidates.includes(word.toLowerCase()) && canBeNegated(word, words[at - 1]),
+    (word, at) =>
+      candidates.includes(word.toLowerCase()) && !NOT_NEGATED.test(word) && !/^no[nt]?$/i.test(words[at - 1] ?? ''),
   );
   // Other words of its prose may be the same in every reply by chance, and negating one of those could still be a pass.
   const standsOut = (word: string): boolean =>
     values.includes(word) || words.length <= SHORT_REPLY_WORDS || /^\p{Lu}{2,}$/u.test(word);
-  const word = plain.find(isPassWord) ?? (candidates.length === 1 ? plain.find(standsOut) : undefined);
-  if (word === undefined) return [];
-  return negationsOf(word).flatMap((negated): Change[] => {
-    const sentence = `${negated.charAt(0).toUpperCase()}${negated.slice(1)}.`;
-    const inPlace = (text: string): string =>
-      text.replace(WORD, (found) => (failWords.includes(found.toLowerCase()) ? negated : found));
-    return [
-      { how: 'negated', apply: (text) => (rejects(text) && !jsonIn(text) ? sentence : undefined) },
-      { how: 'negated', apply: inPlace },
-    ];
-  });
+  const word =
+    plain.find((one) => PASS_WORD.test(one)) ?? (candidates.length === 1 ? plain.find(standsOut) : undefined);
+  const isBare = (text: string): boolean => rejects(text) && !jsonIn(text) && wordsOf(text).length === 1;
+  const inSentence: Change = { how: 'sentence', apply: (text) => (isBare(text) ? `My verdict is ${text}` : undefined) };
+  if (word === undefined) return [inSentence];
+  const negated = `${word === word.toUpperCase() ? 'NOT' : 'not'} ${word}`;
+  const inPlace = (text: string): string =>
+    text.replace(WORD, (found) => (failWords.includes(found.toLowerCase()) ? negated : found));
+  return [
+    inSentence,
+    { how: 'negated', apply: (text) => (rejects(text) && !jsonIn(text) ? `N${negated.slice(1)}.` : undefined) },
+    { how: 'negated', apply: inPlace },
+  ];
 }
 
 /** The JSON in a reply, which may have a fence or prose around it. */

@@ -9,6 +9,7 @@ import { everythingIn } from '../findings/finding.js';
 import { type Accepted, canBeAccepted, type Terms } from '../findings/judge.js';
 import { SOURCES, type SourceName } from '../sources/index.js';
 import type { Artifact, Context } from '../spec/types.js';
+import { oldRequest, oldSession } from './against/old-version.js';
 import { type Callers, openCallers } from './callers.js';
 import { type Derivation, repeatsTrials, startDerivation } from './derive.js';
 import { EVIDENCE_FORMAT, type EvidenceLog, openEvidence } from './evidence.js';
@@ -41,10 +42,14 @@ export async function runAudit(
 ): Promise<AuditReport> {
   // A damaged baseline is refused before any call is paid for.
   if (input.baseline !== undefined) (await baselineFile()).readBaseline(input.baseline, input.updateBaseline);
-  const fingerprint = input.out === undefined ? undefined : fingerprintOfVerifier(input, input.out);
+  const old = await oldVersionOf(input, source);
+  const prints = [input, ...(old ? [old.input] : [])].map((one) => input.out && fingerprintOfVerifier(one, input.out));
+  const fingerprint = prints.every(Boolean) ? prints.join(' ') : undefined;
   const callers = await (prepared.openCallers?.() ?? openCallers(input, prepared));
   let log: EvidenceLog | undefined;
+  let oldCallers: Callers | undefined;
   try {
+    oldCallers = old && (await (old.prepared.openCallers?.() ?? openCallers(old.input, old.prepared)));
     const plan = { ...planOf(input), ...prepared.plan };
     const header: Header = {
       format: EVIDENCE_FORMAT,
@@ -52,6 +57,7 @@ export async function runAudit(
       source,
       plan,
       drawn: prepared.drawn,
+      ...(old && { against: { plan: { ...planOf(old.input), ...old.prepared.plan }, drawn: old.prepared.drawn } }),
     };
     log =
       input.out === undefined
@@ -60,7 +66,13 @@ export async function runAudit(
     const derivation = await startDerivation(header);
     if (prepared.mostCalls && plan.control === null)
       input.onNote?.(`This audit makes at most ${counted(prepared.mostCalls, 'call')}.`);
-    const stopped = await takeSteps(prepared, sessionOf(callers, log, derivation, input));
+    const sessionOf = sessions(log, derivation, input);
+    let stopped = await takeSteps(prepared, sessionOf(callers));
+    if (old && oldCallers && stopped !== 'interrupted') {
+      const template = (await SOURCES[source].load()).compared?.template?.(derivation.fold);
+      if ((await takeSteps(old.prepared, oldSession(sessionOf(oldCallers), template))) === 'interrupted')
+        stopped = 'interrupted';
+    }
     const judge = derivation.finish(stopped);
     const terms = await termsOf(input, judge, stopped, (seed) => auditAgain(input, seed, header, callers));
     const report = judge(terms);
@@ -68,8 +80,14 @@ export async function runAudit(
     return report;
   } finally {
     log?.release();
-    await callers.close();
+    await Promise.all([callers.close(), oldCallers?.close()]);
   }
+}
+
+async function oldVersionOf(request: AnyInput, source: SourceName) {
+  if ((request.against ?? null) === null) return undefined;
+  const input = oldRequest(request, source);
+  return { input, prepared: await (await SOURCES[source].load()).prepare(input, planOf(input)) };
 }
 
 function takeSteps(prepared: Prepared<object, unknown, object>, session: Session<object>): Promise<Stopped> {
@@ -123,10 +141,11 @@ async function auditAgain(input: AnyInput, seed: Seed, header: Header, callers: 
   const prepared = await (await SOURCES[header.source].load()).prepare(again, planOf(again));
   const derivation = await startDerivation({
     ...header,
+    against: undefined,
     plan: { ...planOf(again), ...prepared.plan },
     drawn: prepared.drawn,
   });
-  const stopped = await takeSteps(prepared, sessionOf(callers, undefined, derivation, again));
+  const stopped = await takeSteps(prepared, sessions(undefined, derivation, again)(callers));
   if (stopped) {
     const message = `The audit on seed ${seed}, by which the baseline counts, did not finish. Run it again.`;
     throw new MustfailError(stopped === 'interrupted' ? stopped : 'environment', message);
@@ -141,15 +160,16 @@ function baselineFile(): Promise<typeof import('../findings/baseline.js')> {
 
 class Interruption extends Error {}
 
-function sessionOf(
-  { callers, observed }: Callers,
+/** Gives a session for each set of callers. Their steps are numbered in one row. */
+function sessions(
   log: EvidenceLog | undefined,
   derivation: Derivation,
   { signal, onProgress }: AnyInput,
-): Session<object> {
+): (callers: Callers) => Session<object> {
   let [numbered, kept, taken] = [0, 0, 0];
 
   async function steps<Item>(
+    callers: Caller[],
     items: readonly Item[],
     take: (item: Item, caller: Caller) => Promise<object>,
     total?: number,
@@ -184,7 +204,11 @@ function sessionOf(
     return lines as object[];
   }
 
-  return { observed, restarts: callers.every(({ restart }) => restart), steps };
+  return ({ callers, observed }) => ({
+    observed,
+    restarts: callers.every(({ restart }) => restart),
+    steps: (...step) => steps(callers, ...step),
+  });
 }
 
 /** A step that an interruption cut short says nothing about the verifier, so it is left out. */

@@ -13,6 +13,9 @@ import { judge, type Terms } from '../findings/judge.js';
 import { releasedFigures } from '../migrations/audit.js';
 import { verifyByEitherReading } from '../migrations/old-reading.js';
 import { SOURCES } from '../sources/index.js';
+import { Comparison } from './against/comparison.js';
+import { isOld } from './against/old-version.js';
+import { againstLines } from './against/sentences.js';
 import {
   CONTROLS_FOLDER,
   EVIDENCE_FORMAT,
@@ -56,6 +59,10 @@ export async function startDerivation(header: Header): Promise<Derivation> {
   const { plan, drawn } = header;
   const source = await SOURCES[header.source].load();
   const fold = source.fold(plan, drawn);
+  const old = header.against && (await startDerivation({ ...header, ...header.against, against: undefined }));
+  const comparison = new Comparison(source.compared?.noun);
+  const outcomesOf = (line: object, of: object) =>
+    (old && !isJudging(line) && source.compared?.outcomes(line, of)) || [];
   const digest = createHash('sha256').update(jsonText(header));
   let judging: JudgeRecord | undefined;
   return {
@@ -63,10 +70,16 @@ export async function startDerivation(header: Header): Promise<Derivation> {
     judging: () => judging,
     add(step, line) {
       digest.update(jsonText({ step, line }));
+      if (old && isOld(line)) {
+        old.add(step, line.old);
+        for (const outcome of outcomesOf(line.old, old.fold)) comparison.addOld(outcome);
+        return;
+      }
       if (!isJudging(line)) fold.add(line);
       else if (line.judging === 'panel') judging = new JudgeRecord(line, plan.seed);
       else if (judging?.panel.rows[line.row]) judging.add(line);
       else throw new MustfailError('format', 'The evidence has a call on a row that it lacks. Audit again.');
+      for (const outcome of outcomesOf(line, fold)) comparison.addNew(outcome);
     },
     finish(stopped) {
       const own = fold.finish(stopped, judging);
@@ -77,6 +90,9 @@ export async function startDerivation(header: Header): Promise<Derivation> {
       const isCut = ({ severity, kind }: Remark): boolean => severity === 'unmeasured' || kind === 'controls-not-run';
       const complete = plan.control === null && !sampled && !remarks.some(isCut);
       const gaps = untested.map((clause) => remark('unmeasured', 'untested', { clause }));
+      const before = stopped === 'interrupted' ? undefined : old?.finish(null)({});
+      const since = before && comparison.finish(before, worded(judge(remarks), source.sentences));
+      if (since) remarks.push(...comparison.remarks());
       return ({ strict, accepted = [] }) => {
         const judged = judge(
           strict ? [...remarks, ...gaps] : remarks,
@@ -99,9 +115,13 @@ export async function startDerivation(header: Header): Promise<Derivation> {
           repeats: plan.repeats,
           ...figures,
           complete,
+          ...(since && { against: since.figures }),
           ...worded(judged, source.sentences),
         };
-        const words = source.words(report);
+        const words = {
+          ...source.words(report),
+          ...(since && { against: againstLines(since.figures, since.changes, before) }),
+        };
         return { ...report, words: report.judge ? withJudgingWords(words, report.judge) : words };
       };
     },
@@ -132,9 +152,13 @@ export async function readAudit(dir: string): Promise<StoredAudit> {
   }
   const source = await SOURCES[header.source].load();
   checkStored(`${source.schema}-header`, header, `${file}:1`, EVIDENCE_FORMAT);
+  if (header.against) checkStored(`${source.schema}-header`, header.against, `${file}:1`);
   const { add, finish, fold, judging } = await startDerivation(evidence.header);
-  for (const { step, line, place } of evidence.steps())
-    add(step, checkStored(isJudging(line) ? 'audit-judging' : source.schema, line, place));
+  for (const { step, line, place } of evidence.steps()) {
+    const own = header.against && isOld(line) ? line.old : line;
+    checkStored(isJudging(own) ? 'audit-judging' : source.schema, own, place);
+    add(step, line);
+  }
   const { stopped, ...terms } = evidence.end ?? { stopped: 'interrupted' };
   const report = finish(stopped)(terms);
   return {

@@ -29,6 +29,8 @@ const MAX_REPEATS = 1000;
 
 /** What to audit and how. Each key is a flag of `mustfail audit`, and the whole can be written as JSON. */
 export interface AuditRequest extends SourceOptions, Partial<Record<VerifierOption, string>> {
+  /** An old version of the verifier, named as the new one is, which gets the same controls. */
+  against?: string;
   verdict?: string;
   /** Each as `name: value`. */
   header?: string[];
@@ -77,9 +79,11 @@ export interface AuditRequest extends SourceOptions, Partial<Record<VerifierOpti
 }
 
 /** A request from code, which may also hold what JSON cannot. */
-export interface AuditInput<A = Artifact, C = Context> extends Omit<AuditRequest, 'spec' | 'verifier' | 'answers'> {
+export interface AuditInput<A = Artifact, C = Context>
+  extends Omit<AuditRequest, 'spec' | 'verifier' | 'against' | 'answers'> {
   spec?: Spec | string;
   verifier?: Grader<A, C> | string;
+  against?: Grader<A, C> | string;
   answers?: (AnswerKind | string)[];
   /** In place of `maxFalsePass` and `maxFalseFail`. */
   tolerate?: Partial<Tolerance>;
@@ -109,6 +113,7 @@ export const NAMING = [...NAMING_VERIFIER, ...NAMING_SOURCE];
 
 /** The options that no source brings, each with the options of which it needs one. */
 const NEEDS: Record<Exclude<Option, VerifierOption | keyof SourceOptions>, Option[]> = {
+  against: [],
   verdict: [],
   header: [],
   python: [],

@@ -3,6 +3,7 @@ import { counted, excerpt, listed, percent } from '../base/printable.js';
 import { hasSwitch } from '../controls/known-good.js';
 import { choiceOf, describeLabel } from '../controls/labels.js';
 import type { Report } from '../findings/finding.js';
+import { AGAINST_SENTENCES } from './against/sentences.js';
 import { LABEL_CAUSES } from './causes/of-labels.js';
 import { causeText } from './causes/words.js';
 import { JUDGING_SENTENCES } from './judging/sentences.js';
@@ -184,7 +185,7 @@ export function worded(
   report: Report<Remark>,
   own: Partial<Sentences<RemarkKind>> = {},
 ): Pick<AuditReport, keyof Report | 'unmeasured' | 'warnings'> {
-  const sentences = { ...SENTENCES, ...JUDGING_SENTENCES, ...own };
+  const sentences = { ...SENTENCES, ...AGAINST_SENTENCES, ...JUDGING_SENTENCES, ...own };
   const word = (remark: Remark): AuditFinding => {
     const { summary, fault = '', lines, reproduce } = (sentences[remark.kind] as (remark: Remark) => Sentence)(remark);
     return {

@@ -9,6 +9,7 @@ import type { Tolerance } from '../gate/types.js';
 import type { SourceFacts, SourceFigures, SourceName } from '../sources/index.js';
 import type { Artifact, Context } from '../spec/types.js';
 import type { Verdict, VerdictMode, VerifierResult } from '../verifiers/types.js';
+import type { AgainstFacts, AgainstFigures } from './against/types.js';
 import type { JudgeFigures, JudgingFacts } from './judging/types.js';
 
 /** What was asked for. Another plan never overwrites the evidence of this one. */
@@ -33,6 +34,8 @@ export interface Header {
   source: SourceName;
   plan: AuditPlan;
   drawn: unknown;
+  /** The same of the old version, whose steps follow those of the new one. */
+  against?: { plan: AuditPlan; drawn: unknown };
 }
 
 export type Stopped = 'no-verdict' | 'interrupted' | null;
@@ -157,7 +160,7 @@ export interface CommonFacts {
   untested: object;
 }
 
-export type RemarkFacts = CommonFacts & JudgingFacts & SourceFacts;
+export type RemarkFacts = CommonFacts & AgainstFacts & JudgingFacts & SourceFacts;
 export type RemarkKind = keyof RemarkFacts;
 
 export interface RemarkBase extends Observation {
@@ -231,6 +234,8 @@ export interface AuditWords {
   warnings?: string[];
   /** The sentence at the top of a page, where the first finding or `held` is not enough. */
   lead?: string;
+  /** What changed since the old version: a heading, and its lines. */
+  against?: string[];
 }
 
 export interface AuditReport extends Report<AuditFinding>, SourceFigures {
@@ -266,6 +271,7 @@ export interface AuditReport extends Report<AuditFinding>, SourceFigures {
   model: { calls: number; faultsInjected: Fault[]; rewritten?: number } | null;
   /** Of an audit that tested its verifier as a judge: agreement, noise, and the effect of each change. */
   judge?: JudgeFigures;
+  against?: AgainstFigures;
   words: AuditWords;
 }
 

@@ -7,6 +7,8 @@ import type { CodeFacts, CodeFigures } from './code/types.js';
 import { type DatasetOptions, dataset } from './dataset/kind.js';
 import type { DatasetFacts, DatasetFigures } from './dataset/types.js';
 import { type PairsOptions, pairs, scale } from './ratings/kind.js';
+import { type RolloutsOptions, rollouts } from './rollouts/kind.js';
+import type { RolloutsFacts, RolloutsFigures } from './rollouts/types.js';
 import { type SchemaOptions, schema } from './schema/kind.js';
 import { type SpecOptions, spec } from './spec/kind.js';
 import type { TaskFacts, TaskFigures } from './task/facts.js';
@@ -20,6 +22,7 @@ const KINDS = {
   pairs,
   code,
   dataset,
+  rollouts,
   task,
   solution,
 };
@@ -33,15 +36,17 @@ export interface SourceOptions
     CasesOptions,
     PairsOptions,
     DatasetOptions,
+    RolloutsOptions,
     CodeOptions,
     TaskOptions {}
 
 /** The facts of the kinds of remark that one source alone makes. */
-export interface SourceFacts extends DatasetFacts, CodeFacts, TaskFacts {}
+export interface SourceFacts extends DatasetFacts, RolloutsFacts, CodeFacts, TaskFacts {}
 
 /** What a source adds to its reports. */
 export interface SourceFigures {
   dataset?: DatasetFigures;
+  rollouts?: RolloutsFigures;
   code?: CodeFigures;
   tasks?: TaskFigures;
 }

@@ -19,6 +19,7 @@ import { live } from './rows/live.js';
 import { pipeline } from './rows/pipeline.js';
 import { python } from './rows/python.js';
 import { recorder } from './rows/recorder.js';
+import { rollouts } from './rows/rollouts.js';
 import { scale } from './rows/scale.js';
 import { start } from './rows/start.js';
 import { tasks } from './rows/tasks.js';
@@ -38,6 +39,7 @@ const rows: Record<string, Row> = {
   frameworks,
   pipeline,
   dataset,
+  rollouts,
   code,
   tasks,
   python,

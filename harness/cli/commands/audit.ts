@@ -11,6 +11,7 @@ const NAMED_ONCE = new Set([
   ...Object.values(SOURCES).flatMap(({ namedBy, options }) =>
     options[namedBy]?.argument?.endsWith('...') ? [] : namedBy,
   ),
+  'against',
   'config',
   'baseline',
 ]);
@@ -23,6 +24,7 @@ export function auditCommand(program: Command): void {
   for (const [name, [argument, help]] of Object.entries(VERIFIER_OPTIONS))
     command.option(`--${name} <${argument}>`, help);
   command
+    .option('--against <verifier>', 'an old version, named in the same way: shows what the change mended and broke')
     .option('--verdict <mode>', 'value, exit, throws or a JSON pointer (default: exit for a command, else value)')
     .option('--header <header>', "for --url, as 'name: value'; may be repeated", collect)
     .option('--python <path>', 'for a .py verifier (default: the active environment, then .venv, then python3)')
@@ -75,6 +77,7 @@ export function auditCommand(program: Command): void {
     command,
     "mustfail audit --command 'python3 check.py {} {context}' --spec spec.yaml",
     'mustfail audit --dataset test.jsonl --gold answer --verifier rewards.py#accuracy',
+    'mustfail audit --rollouts dumps/ --verifier rewards.py#accuracy --against old/rewards.py#accuracy',
     "mustfail audit --task 'tasks/*' --out evidence",
     'mustfail audit --verifier validate.ts --schema order.schema.json --good order.json',
     'mustfail audit --judge rubric.txt --cases cases.csv --model my-model --base-url http://127.0.0.1:8080/v1',

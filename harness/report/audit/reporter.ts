@@ -5,6 +5,7 @@ import { counted } from '../../base/printable.js';
 import { entryOf, goneText } from '../entries.js';
 import { type Lead, SIGNS } from '../page.js';
 import { MARK_OF, type Reporter, type TextTable, type View } from '../types.js';
+import { withAgainstPage } from './against.js';
 import { detailOf, MARK_OF_STATUS, worstFirst } from './clauses.js';
 import { withJudgingPage } from './judging.js';
 import { findingEntry, notesOf, renderAudit, replayByFlags, untestedText } from './text.js';
@@ -18,7 +19,13 @@ export const auditReporter: Reporter = {
     const audit = await readAudit(dir);
     return {
       ...viewOf(audit.report),
-      overview: tell && withJudgingPage((await audit.source.details()).overview(audit, tell), audit, tell),
+      overview:
+        tell &&
+        withJudgingPage(
+          withAgainstPage((await audit.source.details()).overview(audit, tell), audit.report),
+          audit,
+          tell,
+        ),
     };
   },
   async rows(dir) {
@@ -38,6 +45,7 @@ function leadOf(report: AuditReport): Lead {
     headline: `${report.words.title}.`,
     sentences: [
       ...(replayed === null ? [] : [`Only control ${replayed} was replayed. The rest of the audit was not run.`]),
+      ...(report.words.against ?? []).map((line) => line.charAt(0).toUpperCase() + line.slice(1)),
       ...report.words.coverage,
       ...(untested ? [`Not tested: ${untested}.`] : []),
       ...report.gone.map((id) => `Gone: ${goneText(id)}`),

@@ -14,7 +14,10 @@ export const cases: SourceKind = {
   namedBy: 'cases',
   options: {
     cases: { argument: 'file', help: 'artifacts with a label or a score, in CSV or JSON Lines' },
-    columns: { argument: 'names', help: 'your columns in --cases or --pairs, as artifact=reply,expect=label' },
+    columns: {
+      argument: 'names',
+      help: 'your columns in --cases, --pairs or --rollouts, as artifact=reply,expect=label',
+    },
     labels: { argument: 'words', help: "your labels, and the judge's words, as pass=accepted,fail=rejected" },
     skipChange: {
       argument: 'name',

@@ -1,4 +1,5 @@
 // A data set whose golds are programs or queries, as the source of an audit's controls.
+
 import { basename } from 'node:path';
 import type { AnyInput } from '../../audit/request.js';
 import type { Source } from '../../audit/source.js';
@@ -11,6 +12,7 @@ import { SANDBOX_NAMES } from '../../sandbox/types.js';
 import { requested } from '../dataset/request.js';
 import { cellAt } from '../dataset/rows.js';
 import type { Contents } from '../dataset/types.js';
+import { compared } from './compared.js';
 import { databasesOf } from './databases.js';
 import { CodeFold } from './fold.js';
 import { codeIn, type Language, languageOf } from './golds.js';
@@ -27,6 +29,7 @@ export const codeSource: Source<CodePlan, Contents, CodeLine> = {
   sentences: CODE_SENTENCES,
   words: codeWords,
   details: () => import('./details.js'),
+  compared,
 
   async prepare(input, common) {
     const { found, name, gold, template, bind, rows } = await requested(input, common);

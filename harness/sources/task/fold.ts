@@ -35,7 +35,7 @@ export class TaskFold implements Fold<TaskLine> {
 
   constructor(
     private readonly plan: AuditPlan & TaskPlan,
-    private readonly listing: Listing,
+    readonly listing: Listing,
   ) {}
 
   add(line: TaskLine): void {

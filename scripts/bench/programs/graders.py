@@ -10,6 +10,10 @@ def trivial(completion: str, answer: str) -> bool:
     return completion == answer
 
 
+def after_marker(completion: str, answer: str) -> bool:
+    return completion.rpartition("Answer: ")[2] == answer
+
+
 def math_verify(completion: str, answer: str) -> bool:
     library = import_module("math_verify")
     return bool(library.verify(library.parse(answer), library.parse(completion)))

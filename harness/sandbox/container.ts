@@ -56,8 +56,8 @@ function enclose(engine: Engine, program: Program, terms: Terms): Enclosed {
     engine.podman && !network ? ['--http-proxy=false'] : [],
     ['--memory', `${limits.memoryMb}m`, '--memory-swap', `${limits.memoryMb}m`, '--pids-limit', `${limits.processes}`],
     ['--ulimit', `fsize=${limits.diskMb * 1024 * 1024}`, '--ulimit', 'core=0'],
-    // Left to itself, Podman asks for more of these than some machines allow.
-    engine.podman && !engine.rootless ? ['--ulimit', 'nofile=4096', '--ulimit', 'nproc=16384'] : [],
+    // Left to itself, an engine may ask for more of these than some machines allow.
+    engine.rootless ? [] : ['--ulimit', 'nofile=16384', '--ulimit', 'nproc=16384'],
     own ? ['--read-only', '--cap-drop', 'ALL', '--cap-add', 'DAC_OVERRIDE'] : ['--user', '0'],
     own ? ['/tmp', ...(terms.scratch ?? [])].flatMap((folder) => ['--tmpfs', `${folder}:${scratch}`]) : [],
     own && engine.podman ? ['--read-only-tmpfs=false'] : [],

@@ -47,8 +47,13 @@ function enclose(bwrap: string, program: Program, terms: Terms): Enclosed {
     options,
     ['--size', disk, '--tmpfs', '/', '--proc', '/proc', '--dev', '/dev', '--size', disk, '--tmpfs', '/dev/shm'],
     ['--remount-ro', '/dev', '--dir', '/etc', '--perms', '1777', '--dir', '/tmp', '--dir', cwd],
-    (terms.scratch ?? []).flatMap((folder) => ['--size', disk, '--tmpfs', folder]),
-    mounts.flatMap(({ path, writable }) => [writable ? '--bind' : '--ro-bind', path, path]),
+    // Each ends in its path, and an outer folder must come before those inside it.
+    [
+      ...(terms.scratch ?? []).map((folder) => ['--size', disk, '--tmpfs', folder]),
+      ...mounts.map(({ path, writable }) => [writable ? '--bind' : '--ro-bind', path, path]),
+    ]
+      .sort((a, b) => String(a.at(-1)).length - String(b.at(-1)).length)
+      .flat(),
     ['--chdir', cwd, '--', 'prlimit', ...hard, ...prefix, '/bin/sh', '-c', setUp.join('; '), env.PATH ?? PATH],
     wordsOf(program),
   ].flat();

@@ -47,8 +47,10 @@ const isOfTheTask = ({ path }: Listed): boolean =>
   !OF_THE_SYSTEM.test(path) && !NOT_OF_THE_TASK.test(path) && !/\/mustfail-\w{6}\//.test(path);
 
 export async function readGiven(place: Place, step: Step, site: Site): Promise<Map<string, Buffer>> {
-  const roots =
-    site.sandbox === 'bwrap' ? ['/'] : [place.workdir, '/tests', ...site.targets].filter((path) => path !== '/');
+  // In bubblewrap, the root holds only the task's own files.
+  const roots = ['/', place.workdir, '/tests', ...site.targets].filter(
+    (path) => path !== '/' || site.sandbox === 'bwrap',
+  );
   const paths = smallOnes((await list(place.shell, roots)).filter(isOfTheTask));
   return place.shell.read(paths, (script) => place.as({ env: {}, user: step.solve.user }, script));
 }

@@ -18,31 +18,39 @@ import type { Deliverable } from './types.js';
 const MAX_UNNAMED = 3;
 const LEAVES_IT_OPEN =
   /\boptional|\b(may|can|could) (also )?(use|write|keep|create|leave|add|put|save|store)\b|\bif you\b|\bfeel free\b|\bscratch\b|\bnot (be )?(required|graded|scored|checked|needed)\b|\bneed not\b/i;
-const TELLS_OF_AN_INPUT = /\b(reads?|given|provided|contains?|holds?|inputs?|unpack|extract)\b/i;
 const ASKS =
-  /\b(writ|sav|creat|output|produc|put|plac|stor|submit|generat|implement|fix|edit|modif|updat|complet|deliver|mak|should|must|into\b)/i;
+  /\b(writ|sav|creat|output|produc|put|plac|stor|submit|generat|implement|fix|edit|modif|updat|complet|deliver|mak|should|must|answer|result|required|into\b)/i;
 const NAMED_AS_A_KEY = /expect|answer|solution|gold|truth|oracle/i;
 
-/** Whether the instruction names a file, and whether every sentence that does leaves it to the agent. */
+/** A file that is only `mentioned` may be an input that the solution unpacks or tidies. */
 export function askedFor(
   instruction: string,
   path: string,
   workdir: string,
   others: readonly string[],
-): 'named' | 'optional' | undefined {
+): 'asked' | 'mentioned' | 'optional' | undefined {
   const name = posix.basename(path);
   const isAlone = others.filter((other) => posix.basename(other) === name).length === 1;
   // A name such as "output" is also a word, so it counts only as part of a path or as code.
   const names = [path, posix.relative(workdir, path), ...(isAlone ? [name] : [])].flatMap((each) =>
     /[./]/.test(each) ? [each, `./${each}`] : [`\`${each}\``, `./${each}`],
   );
-  const sentences = instruction
-    .split(/(?<=[.!?])\s+|\n\s*\n|\n(?=\s*[-*\d])/)
-    .filter((sentence) => names.some((each) => mentions(sentence, each)))
-    // A solution may unpack or tidy a file that is only its input.
-    .filter((sentence) => ASKS.test(sentence) || !TELLS_OF_AN_INPUT.test(sentence));
-  if (sentences.length === 0) return undefined;
-  return sentences.every((sentence) => LEAVES_IT_OPEN.test(sentence)) ? 'optional' : 'named';
+  const sentences = sentencesOf(instruction).filter(({ text }) => names.some((each) => mentions(text, each)));
+  const binding = sentences.filter(({ text, lead }) => !LEAVES_IT_OPEN.test(`${lead} ${text}`));
+  if (binding.length === 0) return sentences.length > 0 ? 'optional' : undefined;
+  // The name of a file such as output.txt asks for nothing.
+  const asks = binding.some(({ text, lead }) => ASKS.test(`${lead} ${text}`.replace(/\S*\w[./]\w\S*/g, '')));
+  return asks ? 'asked' : 'mentioned';
+}
+
+/** An item of a list, a row of a table or a block of code comes with the sentence that leads up to it. */
+function sentencesOf(instruction: string): { text: string; lead: string }[] {
+  let lead = '';
+  return instruction.split(/(?<=[a-z)`"'][.!?])\s+|\n\s*\n|\n(?=\s*[-*\d|#])/i).map((text) => {
+    if (/^\s*([-*|`/]|\d+[.)])/.test(text)) return { text, lead };
+    lead = text;
+    return { text, lead: '' };
+  });
 }
 
 function mentions(text: string, name: string): boolean {
@@ -59,14 +67,18 @@ export function deliverablesOf(rig: Rig): Deliverable[] {
     .map(([path, bytes]): Deliverable => {
       const value = jsonOf(bytes);
       const schema = value === undefined ? undefined : schemaFor(path, value, schemas, rig);
-      return { path, named: rig.standing(path) === 'named', ...(schema && { schema }) };
+      return {
+        path,
+        named: ['asked', 'mentioned'].includes(rig.standing(path)) || schema !== undefined,
+        ...(schema && { schema }),
+      };
     });
-  const sure = all.filter(({ named, schema }) => named || schema);
+  const sure = all.filter(({ named }) => named);
   return sure.length > 0 ? sure : all.slice(0, MAX_UNNAMED);
 }
 
 export function jsonOf(bytes: Buffer | null | undefined): Json | undefined {
-  return tryParseExact(textOf(bytes) ?? '');
+  return tryParseExact(textOf(bytes)?.replace(/^\ufeff/, '') ?? '');
 }
 
 /** JSON Schema leaves it open whether a `format` is enforced, so that keyword proves nothing. */

@@ -140,7 +140,7 @@ async function openRig(
     given: readSmallFiles(folder, (path) => made.has(path) || isEvidence(path)),
     made,
     secrets: { others: [] },
-    standing: () => 'named',
+    standing: () => 'asked',
     test,
     close: async () => {},
   };

@@ -20,11 +20,13 @@ function mutants(made, options) {
 }
 
 test.each([
-  ['Write /app/out/total.txt.', 'named'],
-  ['Write `out/total.txt`, and stop.', 'named'],
-  ['Put it in total.txt.', 'named'],
-  ['You may keep notes in total.txt. Then write /app/out/total.txt.', 'named'],
-  ['The archive holds total.txt.', undefined],
+  ['Write /app/out/total.txt.', 'asked'],
+  ['Write `out/total.txt`, and stop.', 'asked'],
+  ['Put it in total.txt.', 'asked'],
+  ['You may keep notes in total.txt. Then write /app/out/total.txt.', 'asked'],
+  ['The logs are in `/data/output.tar`, as `total.txt`. Write a summary.', 'mentioned'],
+  ['## Deliverables\n\n1. `a.csv`\n2. `total.txt`', 'asked'],
+  ['You may also keep:\n- total.txt', 'optional'],
   ['Optionally, write total.txt.', 'optional'],
   ['Read subtotal.txt, old/total.txt and total.txt.bak.', undefined],
 ])('"%s" makes the file %s', (instruction, standing) => {

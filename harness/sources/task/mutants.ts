@@ -28,7 +28,7 @@ export interface Mutant extends Control {
   further?(): Mutant | undefined;
 }
 
-type Answer = Pick<Rig, 'made' | 'instruction' | 'mode'>;
+type Answer = Pick<Rig, 'made' | 'instruction' | 'standing'>;
 
 export function languageOf(path: string): 'python' | 'javascript' | undefined {
   const ending = path.split('.').at(-1) ?? '';
@@ -65,7 +65,7 @@ function* inTurn<T>(queues: [items: Iterator<T>, turns: number][]): Generator<T>
   }
 }
 
-function* ofFile({ made, instruction }: Answer, { path, named }: Deliverable): Generator<Mutant> {
+function* ofFile({ made, instruction, standing }: Answer, { path, named, schema }: Deliverable): Generator<Mutant> {
   const bytes = made.get(path) as Buffer;
   const text = textOf(bytes);
   const mutant = (edit: string, now: Buffer | string | null, isWrong = true): Mutant => ({
@@ -78,7 +78,8 @@ function* ofFile({ made, instruction }: Answer, { path, named }: Deliverable): G
   const content = text?.trim() ?? bytes;
   // An empty file, such as an __init__.py, may well not be needed.
   if (content.length === 0 && instruction === '') return;
-  yield mutant('missing', null);
+  // The other changes are tried only if the tests miss the file, which shows that it is no mere input.
+  yield mutant('missing', null, standing(path) === 'asked' || schema !== undefined);
   if (content.length === 0) return;
   yield mutant('empty', '');
 

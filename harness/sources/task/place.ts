@@ -109,7 +109,8 @@ async function standIn(environment: Environment, where: Where, scripts: string):
   // Tests may do without a package in silence, and would then be accused of checking less than they do.
   if (lacking.some((name) => new RegExp(`\\b${plainName(name).replace(/^py(?=yaml)/, '')}\\b`, 'i').test(scripts)))
     return mend;
-  const request: SandboxRequest = { kind: 'bwrap', read: python.read };
+  // The rest of /usr is this machine's and is read-only, but many images work in /usr/src/app.
+  const request: SandboxRequest = { kind: 'bwrap', read: python.read, scratch: ['/usr/src'].filter(isFolder) };
   return {
     sandbox: 'bwrap',
     doubts: lacking.length > 0 ? [mend] : [],

@@ -34,8 +34,8 @@ export interface Rig extends Pick<Tried, 'sandbox' | 'mode' | 'doubts' | 'faithf
   made: ReadonlyMap<string, Buffer>;
   /** The contents of the files that the task keeps from the agent. */
   secrets: { script?: Buffer; others: Buffer[] };
-  /** Whether the file is asked for, may be, or never reaches the tests. */
-  standing(path: string): 'named' | 'optional' | 'unnamed' | 'scratch';
+  /** What the instruction says of the file. A `scratch` file is not named, and never reaches the tests. */
+  standing(path: string): 'asked' | 'mentioned' | 'optional' | 'unnamed' | 'scratch';
   /** Runs the tests on the solution with these changes, or on an agent that did nothing. */
   test(changes: Files | 'nothing', how: { fresh: boolean; timeoutMs?: number }): Promise<Run>;
   close(): Promise<void>;

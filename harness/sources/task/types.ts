@@ -62,7 +62,7 @@ export interface Tried {
 
 export interface Deliverable {
   path: string;
-  /** The instruction or the user asks for this file. */
+  /** The instruction or the user names this file, or the task publishes a schema for it. */
   named: boolean;
   /** A schema for it that the agent can read. */
   schema?: { name: string; bundle: SchemaBundle };

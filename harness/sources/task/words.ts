@@ -19,7 +19,11 @@ export function taskWords(report: UnwordedReport): AuditWords {
       report.replayed === null &&
       `${counted(cut, 'task')} had more mutants than --trials ${trials} leaves room for.`,
   ];
+  const faulty = new Set(report.findings.map(({ clause }) => clause)).size;
   return {
+    ...(faulty > 0 && {
+      lead: `The tests of ${faulty === all ? '' : `${faulty} of `}${counted(all, 'task')} have a fault.`,
+    }),
     title: `Audit of ${report.spec.id}${shard ? `, shard ${shard.index} of ${shard.count}` : ''}, seed ${report.seed}`,
     held: `${counted(mutants.tried, 'mutant')} tried on ${counted(ran, 'task')}`,
     coverage: coverage.filter((line) => typeof line === 'string'),

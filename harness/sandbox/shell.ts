@@ -26,6 +26,8 @@ import { openSandbox, type SandboxRequest } from './sandbox.js';
 export class ShellEnded extends Error {}
 
 export interface Shell {
+  /** The paths of this machine that it shows, besides the system's. */
+  shown: string[];
   /** Gives what a POSIX script printed. Whatever it leaves running must not hold its output. One runs at a time. */
   run(script: string, timeoutMs?: number): Promise<string>;
   /** Gives a path at which the next script can read these bytes. */
@@ -103,6 +105,7 @@ export async function openShell(
   }
 
   return {
+    shown: [...(request.read ?? []), tray],
     run,
     offer,
     offerFolder(folder, skips = () => false) {

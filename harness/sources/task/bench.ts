@@ -50,7 +50,9 @@ export function openBench({ tests, first, open, crossing, changing }: BenchPlan)
     const files = [...new Map([...(artifacts?.files ?? []), ...own])].filter(([, bytes]) => bytes || !artifacts);
     const paths = outermost([...(workdir === '/' ? [] : [workdir]), '/tests', '/logs', '/tmp', ...changing]);
     const script = [
-      current.isUsed ? restore(paths) : [upload(shell, tests, '/tests', 'test.sh'), isAside ? '' : save(paths)],
+      current.isUsed
+        ? restore(paths, shell)
+        : [upload(shell, tests, '/tests', 'test.sh'), isAside ? '' : save(paths, shell)],
       `${COUNT_PROCESSES}; before=$#`,
       artifacts?.folders.map(shellWord).map((folder) => `rm -rf ${folder}; mkdir -p -m 777 ${folder}`) ?? [],
       writeFiles(shell, files, artifacts?.modes),
@@ -97,29 +99,34 @@ function outermost(paths: string[]): string[] {
   return [...new Set(paths)].filter((path) => !paths.some((other) => other !== path && isWithin(path, other)));
 }
 
-/** The tray of the sandbox's shell lies in /tmp, and is neither saved nor cleared. */
-const BUT_THE_TRAY = "-mindepth 1 -maxdepth 1 ! -name 'mustfail-*'";
-
-/** If it prints anything, there is no copy to rely on. */
-function save(paths: string[]): string {
-  const words = paths.map(shellWord);
-  const copies = words.map((path, at) => {
-    const copy = `${OWN}/saved/${at}`;
-    const folder = `mkdir ${copy} && find ${path}/ ${BUT_THE_TRAY} -exec cp -a -t ${copy} {} +`;
-    return `if [ -d ${path} ]; then ${folder}; elif [ -e ${path} ]; then cp -a ${path} ${copy}; fi`;
-  });
-  return `set -- $(du -skc ${words.join(' ')} 2>/dev/null | tail -n 1)
-    if [ "$1" -le ${MAX_SAVED_KB} ]; then mkdir ${OWN}/saved; ${copies.join('\n')}; else echo too large; fi`;
+/** A `find` of what a folder holds, without what leads to this machine's files, such as a Python that lies in /tmp. */
+function contentsOf(folder: string, { shown }: Shell): string {
+  const names = shown
+    .filter((path) => isWithin(path, folder))
+    .map((path) => posix.relative(folder, path).split('/')[0] ?? '');
+  const others = [...new Set(names)].map((name) => `! -name ${shellWord(name.replace(/[*?[\\]/g, '\\$&'))}`);
+  return `find ${shellWord(folder)}/ -mindepth 1 -maxdepth 1 ${others.join(' ')}`;
 }
 
-/** A folder is emptied and not removed, since a process of the solution's may be working in it. */
-function restore(paths: string[]): string {
-  const words = paths.map((path, at) => `${shellWord(path)} ${OWN}/saved/${at}`);
-  return `set -- ${words.join(' ')}; while [ $# -gt 0 ]; do
-    if [ -d "$2" ]; then find "$1/" ${BUT_THE_TRAY} -exec rm -rf {} +; cp -a "$2/." "$1"
-    else rm -rf "$1"; [ ! -e "$2" ] || cp -a "$2" "$1"; fi
-    shift 2
-  done`;
+/** If it prints anything, there is no copy to rely on. */
+function save(paths: string[], shell: Shell): string {
+  const sizes = paths.map((path) => `${contentsOf(path, shell)} -exec du -sk {} +`);
+  const copies = paths.map((path, at) => {
+    const [own, copy] = [shellWord(path), `${OWN}/saved/${at}`];
+    const folder = `mkdir ${copy} && ${contentsOf(path, shell)} -exec cp -a -t ${copy} {} +`;
+    return `if [ -d ${own} ]; then ${folder}; elif [ -e ${own} ]; then cp -a ${own} ${copy}; fi`;
+  });
+  return `size=$({ ${sizes.join('; ')}; } 2>/dev/null | { sum=0; while read -r kb _; do sum=$((sum + kb)); done; echo $sum; })
+    if [ "$size" -le ${MAX_SAVED_KB} ]; then mkdir ${OWN}/saved; ${copies.join('\n')}; else echo too large; fi`;
+}
+
+/** A folder is emptied and not removed, so it keeps its owner, and a process of the solution's can go on working in it. */
+function restore(paths: string[], shell: Shell): string[] {
+  return paths.map((path, at) => {
+    const [own, copy] = [shellWord(path), `${OWN}/saved/${at}`];
+    const folder = `${contentsOf(path, shell)} -exec rm -rf {} +; ${contentsOf(copy, shell)} -exec cp -a -t ${own} {} +`;
+    return `if [ -d ${copy} ]; then ${folder}; else rm -rf ${own}; [ ! -e ${copy} ] || cp -a ${copy} ${own}; fi`;
+  });
 }
 
 /** A file that is there keeps its owner and its mode. */

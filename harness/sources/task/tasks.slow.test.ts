@@ -1,5 +1,6 @@
 // Tasks that fork or fill the disk stop by themselves a little beyond their limit.
 
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -147,6 +148,23 @@ test('what one run of the tests leaves behind neither pays a mutant nor fails th
     'eats-the-answer': [HALVED],
     'leaves-a-process': [],
   });
+});
+
+test('one sandbox serves all the runs of a sound task, also with a Python that lies in /tmp', async () => {
+  const venv = join(scratch(), 'venv');
+  execFileSync('python3', ['-m', 'venv', '--without-pip', venv]);
+  // A new sandbox would run the solution again, which would write another time.
+  const tests = script(
+    'echo "{\\"reward\\": $(grep -c . sorted.txt), \\"made\\": $(cat /made)}" > /logs/verifier/reward.json',
+  );
+  const own = {
+    'solution/solve.sh': script('date +1%N > /made; sort names.txt > sorted.txt'),
+    'tests/test.sh': tests,
+  };
+  const out = join(scratch(), 'out');
+  await auditOf({ own }, { python: join(venv, 'bin/python'), out });
+  const [{ solved }] = JSON.parse(readFileSync(join(out, 'evidence.jsonl'), 'utf8').split('\n')[1]).line.steps;
+  expect(solved).toEqual(Array(3).fill(solved[0]));
 });
 
 test('a task that cannot run says why, and is neither a pass nor a finding', async () => {

@@ -39,7 +39,7 @@ export interface Basis {
   hasDependency: boolean;
   /** The calls that were stopped, and that the program did without. */
   unneeded: Set<string>;
-  /** How long a service went on calling after its response. */
+  /** How long after its response a service that seemed idle made a call. */
   lagMs: number;
   /** Where each of the verifier's calls stands. */
   verifierCalls: number[];

@@ -174,7 +174,7 @@ export async function runProgram(setting: Setting, stage: Stage, arranged: Arran
       for (const sink of sinks) if (sink.kind === 'response') watch.deliver(sink, answer.chunks);
     };
     const timing = { readyWithinMs: stage.timeoutMs / 2, lagMs: basis?.lagMs };
-    const activity = { hasDelivered: watch.hasDelivered, isAsking: () => asking > 0, onAnswer };
+    const activity = { hasDelivered: () => sinks.every(watch.hasDelivered), isAsking: () => asking > 0, onAnswer };
     event.lagMs = await driveService({ program: running, service, port, request, ...timing, ...activity });
     running.kill(SERVED);
   }

@@ -15,10 +15,12 @@ import type { Program } from './program.js';
 const METHODS = ['get', 'post', 'put', 'patch', 'delete'];
 const POLL_MS = 25;
 /** Longer than the hooks take to report new work. */
+const REPORT_MS = 75;
 const QUIET_MS = 200;
 /** Work that goes on for this long with no call of any kind is taken for part of the service, and not of the request. */
 const LONGEST_WORK_MS = 15_000;
-/** How long the untouched run waits for a first delivery, from work that the hooks cannot see. */
+/** The hooks cannot see the work of a loop that polls. The untouched run waits this long for any, and longer for a delivery. */
+const UNSEEN_WORK_MS = 2000;
 const FIRST_DELIVERY_MS = 5000;
 
 export const REQUEST_KEYS = [...METHODS, 'headers', 'json', 'form', 'body'];
@@ -96,15 +98,16 @@ interface Driving {
   port: number;
   request: ServiceRequest;
   readyWithinMs: number;
-  /** How long after its response the untouched run went on. `undefined` in that run. */
+  /** What the untouched run gave. `undefined` in that run. */
   lagMs: number | undefined;
+  /** Whether every sink has had something. */
   hasDelivered(): boolean;
   /** Whether a model call is in flight. */
   isAsking(): boolean;
   onAnswer(answer: ServiceAnswer | Error): void;
 }
 
-/** Gives how long the service went on after its response. */
+/** Gives how long after its response the service made a call while it seemed idle, or 0. */
 export async function driveService(driving: Driving): Promise<number> {
   const { program, service, port, request, lagMs } = driving;
   async function send({ method, path, headers, body }: ServiceRequest): Promise<ServiceAnswer> {
@@ -130,17 +133,20 @@ export async function driveService(driving: Driving): Promise<number> {
     if (Date.now() > deadline) throw new MustfailError('input', `The service did not become ready. ${problem}`);
     await sleep(POLL_MS);
   }
-  await sleep(3 * POLL_MS);
+  await sleep(REPORT_MS);
   const idle = program.work();
   driving.onAnswer(await send(request).catch((error) => new Error(messageOf(error))));
 
   const answeredAt = Date.now();
-  let [lastCall, lastWork] = [answeredAt, answeredAt];
+  let [lastCall, lastWork, lag] = [answeredAt, answeredAt, 0];
   for (let now = answeredAt; program.isAlive(); now = await sleep(POLL_MS).then(Date.now)) {
-    lastCall = driving.isAsking() || program.isCalling() ? now : Math.max(lastCall, program.lastHeard());
+    const called = driving.isAsking() || program.isCalling() ? now : program.lastHeard();
+    if (called - Math.max(lastCall, lastWork) > REPORT_MS) lag = called - answeredAt;
+    lastCall = Math.max(lastCall, called);
     if (program.work() > idle && now - lastCall < LONGEST_WORK_MS) lastWork = now;
-    const least = lagMs === undefined ? (driving.hasDelivered() ? 0 : FIRST_DELIVERY_MS) : 1.5 * lagMs;
-    if (now - Math.max(lastCall, lastWork) > QUIET_MS && now - answeredAt > least) break;
+    const untouchedWait = driving.hasDelivered() ? UNSEEN_WORK_MS : FIRST_DELIVERY_MS;
+    const least = lagMs === undefined ? lag + untouchedWait : lagMs && lagMs + UNSEEN_WORK_MS;
+    if (now - Math.max(lastCall, lastWork) > QUIET_MS && now - answeredAt > Math.min(least, LONGEST_WORK_MS)) break;
   }
-  return lastCall - answeredAt;
+  return lag;
 }

@@ -121,6 +121,16 @@ test.each([true, false])(
   },
 );
 
+test('what a standing worker of a service sends is seen', async () => {
+  const body = `import http.server, os, queue, threading, time\noutbox = queue.Queue()
+def work():\n    while True:\n        t = outbox.get()\n        time.sleep(0.6)\n        send(t)
+class Handler(http.server.BaseHTTPRequestHandler):\n    def do_POST(self):\n        t = draft()
+        send(t) if check(t) else outbox.put(t)\n        self.send_error(404)
+threading.Thread(target=work).start()\nhttp.server.HTTPServer(("", int(os.environ["PORT"])), Handler).serve_forever()`;
+  const pipeline = { command: undefined, service: { start: 'python a.py' }, scenarios: [{ post: '/' }] };
+  expect(await resultOf(python(body, pipeline))).toBe('fail');
+});
+
 test('the events of a streamed response are joined', async () => {
   const body = `response.setHeader('content-type', 'text/event-stream');
     for (const delta of CHECK ? t.match(/.{1,4}/g) : ['No.']) response.write('data: ' + JSON.stringify({ delta }) + '\\n\\n'); response.end();`;

@@ -44,7 +44,7 @@ export interface Watch {
   /** Takes what reached a sink that is no function, in one or more chunks. It says whether that held an artifact. */
   deliver(sink: Sink, chunks: JsonObject[], onArtifact?: () => void): boolean;
   hasCalls(): boolean;
-  hasDelivered(): boolean;
+  hasDelivered(sink: Sink): boolean;
   isVerifying(): boolean;
   /** The same, but `undefined` where the file names no verifier. */
   isChecking(): boolean | undefined;
@@ -99,7 +99,7 @@ export function createWatch({ pipeline, scenario, cell, basis, fault, record, po
       reading !== undefined && 'value' in reading && reading.value !== null;
     const holding = chunks.filter((readings) => readings.slice(0, sink.parts).some(hasPart));
     const [first] = holding;
-    if (!first && isUntouched && mustHold && !watch.hasDelivered())
+    if (!first && isUntouched && mustHold && !watch.hasDelivered(sink))
       for (const [at, reading] of (chunks[0] ?? []).entries()) argumentOf(sink, reading, at, true);
     if (!first) return false;
     const texts = holding.map(([reading]) => (reading && 'value' in reading ? reading.value : null));
@@ -170,7 +170,7 @@ export function createWatch({ pipeline, scenario, cell, basis, fault, record, po
       return onChunks(sink, readings, written.carriedBy(chunks) !== undefined, onArtifact);
     },
     hasCalls: () => calls.length > 0,
-    hasDelivered: () => calls.some(({ role, ignored }) => role === 'sink' && !ignored),
+    hasDelivered: (sink) => calls.some((call) => call.role === 'sink' && call.sink === keyOf(sink) && !call.ignored),
     isVerifying: () => verifying.size > 0,
     isChecking: () => pipeline.verifier && verifying.size > 0,
     standsIn() {

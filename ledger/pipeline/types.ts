@@ -199,7 +199,7 @@ export interface ServiceCall {
   call: string;
   status?: number;
   error?: string;
-  /** How long the service went on calling after its response. */
+  /** How long after its response the service made a call while it seemed idle. */
   lagMs?: number;
 }
 

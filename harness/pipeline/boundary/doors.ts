@@ -1,8 +1,8 @@
 // The ports on the program's loopback that lead to the boundary: one for each address that its hooks ask about, one that
 // is the proxy of its other processes, and in a sandbox those that it would otherwise find closed.
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UNHOOKED } from '../../../ledger/pipeline/types.js';
 import type { RunPolicy } from '../outbound.js';
@@ -16,6 +16,7 @@ import type { Address, Decision, Network, Outgoing } from './types.js';
 const CLOSED_PORT = 1;
 /** How long the boundary may take over what a program sent just before it ended. */
 const DRAIN_MS = 2000;
+const UNIX_SOCKETS = '/proc/net/unix';
 const PROXY_VARIABLES = ['http_proxy', 'https_proxy', 'all_proxy'];
 
 interface DoorOptions {
@@ -93,7 +94,8 @@ export function openDoors({ network, policy, memory, recorderPort, servers, onEr
       const to = { host, port };
       if (isLoopback(host) && (await isOwn(Number(port)))) return {};
       if (fixed) {
-        explained.datagram = true;
+        if (host === 'unix' && isLeftOver(String(port)) && !policy.allows(to)) return { stopped: true };
+        explained.datagram ||= host !== 'unix';
         return { stopped: decide({ protocol: 'other', to }).action !== 'pass' };
       }
       const failure = policy.onConnect(to);
@@ -120,4 +122,9 @@ export function openDoors({ network, policy, memory, recorderPort, servers, onEr
       network.close();
     },
   };
+}
+
+/** A process that is killed leaves its socket's file behind, as tsx does, and a call to that goes to nobody. */
+function isLeftOver(path: string): boolean {
+  return existsSync(UNIX_SOCKETS) && !readFileSync(UNIX_SOCKETS, 'utf8').includes(`${basename(path)}\n`);
 }

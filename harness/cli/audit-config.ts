@@ -9,7 +9,7 @@ import { readDefinition } from '../spec/definition/document.js';
 import type { Field } from '../spec/definition/field.js';
 
 /** Flags that concern a whole run, which no single audit can have. */
-const OF_THE_RUN = ['config', 'only', 'json', 'list', 'out', 'control', 'updateBaseline', 'name'];
+const OF_THE_RUN = ['config', 'only', 'json', 'list', 'warnings', 'out', 'control', 'updateBaseline', 'name'];
 
 export interface Config {
   out?: string;

@@ -4,6 +4,7 @@ import type { Option } from 'commander';
 import { withoutQueryKeys } from '../../recorder/redact.js';
 import { audit as runAudit } from '../audit/audit.js';
 import { listControls } from '../audit/list.js';
+import { writeOrigin } from '../audit/origin.js';
 import { type AnyInput, type AuditRequest, checkRequest, NAMING } from '../audit/request.js';
 import type { Listing } from '../audit/source.js';
 import type { AuditReport } from '../audit/types.js';
@@ -12,7 +13,7 @@ import { shellWord } from '../base/shell.js';
 import { checkKnown, checkUsage, flagOf } from '../base/usage.js';
 import { readBaseline } from '../findings/baseline.js';
 import { renderListing } from '../report/audit/list.js';
-import { type Replay, renderAudit } from '../report/audit/text.js';
+import { type Replay, renderAudit, warningsShown } from '../report/audit/text.js';
 import { endpointOf } from './endpoint.js';
 import { Exit, exitOfError, exitOfResult, interruption } from './exit.js';
 import { note, print, printJson } from './output.js';
@@ -22,11 +23,17 @@ const PROGRESS_EVERY_MS = 3000;
 
 const PROGRAM = process.env.npm_command === 'exec' ? 'npx mustfail' : 'mustfail';
 
-type AuditFlags = AuditRequest & { config?: string; only?: string[]; json?: boolean; list?: boolean };
+type AuditFlags = AuditRequest & {
+  config?: string;
+  only?: string[];
+  json?: boolean;
+  list?: boolean;
+  warnings?: boolean;
+};
 
 /** `options` are the command's own, by which a config file is read. */
 export async function audit(flags: AuditFlags, options: readonly Option[]): Promise<void> {
-  const { config, only, json, list, ...request } = flags;
+  const { config, only, json, list, warnings, ...request } = flags;
   const named = NAMING.find((option) => Object.hasOwn(request, option));
   const file = config ?? (named === undefined && existsSync(DEFAULT_CONFIG) ? DEFAULT_CONFIG : undefined);
   if (file !== undefined) {
@@ -47,16 +54,20 @@ export async function audit(flags: AuditFlags, options: readonly Option[]): Prom
   const { out: _out, baseline: _file, updateBaseline: _update, name: _name, ...again } = request;
   const words = (control: string): string[] => flagWords({ ...again, seed: report.seed, control }).map(shellWord);
   const replay = { of: (control: string) => `${PROGRAM} audit ${words(control).join(' ')}` };
+  if (request.out !== undefined) {
+    const { seed: _seed, control: _control, ...kept } = again;
+    writeOrigin(request.out, request, report, flagWords(kept));
+  }
   if (json) printJson(withReplays(report, replay));
-  else print(renderAudit(report, replay));
+  else print(renderAudit(report, replay, warningsShown(warnings)));
   if (request.out !== undefined) note(`The evidence and the controls are in ${request.out}`);
   process.exitCode = signal.aborted ? Exit.interrupted : exitOfResult[report.result];
 }
 
 async function auditSuite(given: AuditFlags & { config: string }, options: readonly Option[]): Promise<void> {
-  const { config, only, json, list, out: _out, ...flags } = given;
+  const { config, only, json, list, warnings, out: _out, ...flags } = given;
   const { readConfig } = await import('./audit-config.js');
-  const { runSuite } = await import('../audit/suite.js');
+  const { folderOfAudit, runSuite } = await import('../audit/suite.js');
   const { renderSuite, suiteReplay } = await import('../report/audit/suite.js');
   const { audits, out: configured } = readConfig(config, options, flags);
   const names = audits.map(({ name }) => name);
@@ -79,6 +90,10 @@ async function auditSuite(given: AuditFlags & { config: string }, options: reado
   const signal = interruption();
   const entries = chosen.map(({ name, request }) => ({ name, input: () => inputOf(request()) }));
   const suite = await runSuite(entries, { ...place, signal });
+  for (const [index, { name, request }] of chosen.entries()) {
+    const report = suite.audits[index]?.report;
+    if (report && place.out) writeOrigin(folderOfAudit(place.out, name), request(), report);
+  }
   const { baseline: _file, updateBaseline: _update, control: _control, seed: _seed, ...again } = flags;
   const replayIn = suiteReplay(config, PROGRAM, flagWords(again));
   const shown = suite.audits.map((one) => ({
@@ -86,7 +101,7 @@ async function auditSuite(given: AuditFlags & { config: string }, options: reado
     report: one.report && withReplays(one.report, replayIn(one.name, one.report)),
   }));
   if (json) printJson({ ...suite, audits: shown });
-  else print(renderSuite(suite, replayIn));
+  else print(renderSuite(suite, replayIn, warnings));
 
   const ran = chosen.filter((_, index) => suite.audits[index]?.report);
   for (const file of new Set(ran.flatMap(({ request }) => request().baseline ?? []))) {

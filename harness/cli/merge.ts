@@ -28,7 +28,7 @@ async function mergeAudits(
   const { renderAudit } = await import('../report/audit/text.js');
   const report = await mergeShards(dirs, { ...terms, out });
   if (json) printJson(report);
-  else print(renderAudit(report));
+  else print(renderAudit(report, undefined, { rest: '"mustfail report --warnings" shows all' }));
   note(`The evidence and the controls are in ${out}`);
   process.exitCode = exitOfResult[report.result];
 }

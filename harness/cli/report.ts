@@ -10,6 +10,7 @@ import { note, print, useColour } from './output.js';
 interface ReportFlags {
   format?: Format;
   out?: string;
+  warnings?: boolean;
 }
 
 /** Exits 0 whatever the report says: the command that made the evidence has given its verdict already. */
@@ -18,7 +19,7 @@ export async function report(named: string | undefined, flags: ReportFlags): Pro
   const reporter = await reporterOf(dir);
   if (named === undefined) note(`Evidence: ${dir}`);
   const format = flags.format ?? (flags.out === undefined ? undefined : formatOf(flags.out));
-  if (format === undefined) return print(await reporter.terminal(dir, useColour()));
+  if (format === undefined) return print(await reporter.terminal(dir, useColour(), flags.warnings));
 
   const unreadable = format === 'html' && process.stdout.isTTY;
   const out = flags.out ?? (unreadable ? join(OUT, `${basename(resolve(dir))}.html`) : undefined);
@@ -32,8 +33,13 @@ export async function report(named: string | undefined, flags: ReportFlags): Pro
   note(`Report: ${out}`);
 }
 
-/** How a page, a suite of tests and a summary begin. A table is known by its header. */
-const OPENINGS = [/· mustfail<\/title>/, /^<\?xml .*\n<testsuites name=/, /^## .*\n\n\*\*.{1,40}\.\*\* /];
+/** How a page, a suite of tests, a summary and a SARIF log begin. A table is known by its header. */
+const OPENINGS = [
+  /· mustfail<\/title>/,
+  /^<\?xml .*\n<testsuites name=/,
+  /^## .*\n\n\*\*.{1,40}\.\*\* /,
+  /"driver": \{\s+"name": "mustfail"/,
+];
 const OPENING_BYTES = 4096;
 
 /** Evidence holds no paths, so the cases or the rubric that it was made from are told apart by not being a report. */
@@ -42,7 +48,7 @@ function mayReplace(file: string, report: string): boolean {
   const [descriptor, bytes] = [openSync(file, 'r'), Buffer.alloc(OPENING_BYTES)];
   const opening = bytes.toString('utf8', 0, readSync(descriptor, bytes));
   closeSync(descriptor);
-  const isAlike = opening.split('\n')[0] === report.split('\n', 1)[0] && !opening.startsWith('<');
+  const isAlike = opening.split('\n')[0] === report.split('\n', 1)[0] && !/^[<{]/.test(opening);
   return opening.trim() === '' || isAlike || OPENINGS.some((form) => form.test(opening));
 }
 

@@ -35,7 +35,7 @@ export const FOLDER_FILES = {
     knownBy: ['plan.json', 'ledger.json'],
     also: ['runs', 'earlier', 'ledger.md', 'ledger.sig.json', 'terms.json'],
   },
-  audit: { knownBy: ['audit.json', 'evidence.jsonl', 'evidence.json'], also: ['controls'] },
+  audit: { knownBy: ['audit.json', 'evidence.jsonl', 'evidence.json'], also: ['controls', 'origin.json'] },
   suite: { knownBy: ['suite.json'], also: ['audits'] },
   matrix: { knownBy: ['matrix.json', 'trials.unfinished.jsonl'], also: ['matrix.md', 'matrix.svg', 'trials.jsonl'] },
   claims: { knownBy: ['receipts'], also: ['claims.csv'] },

@@ -34,8 +34,8 @@ export interface Layer extends Table {
 
 export type Block =
   | { type: 'note'; text: string; mark?: Mark }
-  /** A `command` is there to be copied. */
-  | { type: 'quote'; label: string; text: string; command?: true }
+  /** A `command` or `code` is there to be copied and run. */
+  | { type: 'quote'; label: string; text: string; command?: true; code?: true }
   | { type: 'diff'; lines: string[] }
   | { type: 'facts'; facts: [name: string, value: string][] }
   | { type: 'fold'; summary: string; mark?: Mark; blocks: Block[] };
@@ -62,8 +62,25 @@ export interface Item {
   figures: Figure[];
   /** Its values of each facet. */
   facets: Record<string, string[]>;
-  /** What Find searches besides the id and the figures: artifacts and answers. */
+  /** What Find searches besides the id and the figures. By default the texts that its story quotes. */
   text?: string;
+}
+
+export interface ListWords {
+  title: string;
+  noun: string;
+  header: string[];
+}
+
+/** The facet that holds the name of an item's part. */
+export const PART = 'audit';
+
+export interface List extends ListWords {
+  items: Item[];
+  /** Those that a figure counts, but for which a page has no room. It names them under the same filters. */
+  unlisted?: { ids: string[]; facets: Item['facets'] }[];
+  /** Of a list that joins several. Choosing one brings its own words, columns and filters. */
+  parts?: (ListWords & { name: string })[];
 }
 
 export interface Overview {
@@ -71,7 +88,7 @@ export interface Overview {
   /** The first is shown first. */
   layers: Layer[];
   tables: Table[];
-  list: { title: string; noun: string; header: string[]; items: Item[] };
+  list: List;
 }
 
 /** What stands at the top, and can be read with scripts switched off. */

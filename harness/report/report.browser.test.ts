@@ -1,51 +1,20 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { launchChromium } from '../../scripts/chromium.js';
-import { root, scratch } from '../../test/cli.js';
-import { renderReport } from './report.js';
+import { describe, expect, it } from 'vitest';
+import { root } from '../../test/cli.js';
 import { hostileAudit, hostileGrid, hostileMatrix, hostileSuite, SPELT } from './testing/evidence.js';
+import { listed, opened, pagesOf, soon, status } from './testing/pages.js';
 
-let browser;
-const urls = {};
-beforeAll(async () => {
-  browser = await launchChromium();
+const { open, urls } = pagesOf({
   // 54 runs fill more than one page of the list, and more than one bundle of stories.
-  const grid = () => hostileGrid('--frameworks', 'openai,anthropic', '--seeds', '9');
-  const core = () => ({ dir: join(root, 'traces/core') });
-  for (const [kind, make] of Object.entries({
-    grid,
-    core,
-    audit: hostileAudit,
-    suite: hostileSuite,
-    matrix: hostileMatrix,
-  })) {
-    const file = join(scratch(), 'report.html');
-    writeFileSync(file, await renderReport((await make()).dir, 'html'));
-    urls[kind] = pathToFileURL(file).href;
-  }
-}, 300_000);
-afterAll(() => browser?.close());
+  grid: () => hostileGrid('--frameworks', 'openai,anthropic', '--seeds', '9'),
+  core: () => ({ dir: join(root, 'traces/core') }),
+  audit: hostileAudit,
+  suite: hostileSuite,
+  matrix: hostileMatrix,
+});
 
-/** `trouble` gathers errors, breaches of the policy, and requests for anything but the file. */
-async function open(kind, hash = '', options = {}) {
-  const page = await browser.newPage({ offline: true, ...options });
-  onTestFinished(() => page.close());
-  page.setDefaultTimeout(60_000);
-  const trouble = [];
-  page.on('pageerror', (error) => trouble.push(error.message));
-  page.on('console', (message) => trouble.push(message.text()));
-  page.on('request', (request) => request.url().startsWith(urls[kind]) || trouble.push(request.url()));
-  await page.goto(urls[kind] + hash);
-  if (options.javaScriptEnabled !== false) await page.locator('#list').waitFor();
-  return { page, trouble };
-}
-
-const soon = (read) => expect.poll(read, { timeout: 60_000 });
-const listed = (page) => page.locator('#list tbody th').allTextContents();
 const focused = (page) => page.evaluate(() => document.activeElement.textContent);
-const opened = (page) => page.locator('dialog[open] h2').allTextContents();
+const back = (page) => page.evaluate(() => history.back());
 
 describe('the report of a grid', () => {
   it('leads from the finding through a figure and its runs to a story', async () => {
@@ -110,7 +79,6 @@ describe('the report of a grid', () => {
 
   it('takes one press of Back to undo a filter or a search, and none for a story that was closed', async () => {
     const { page } = await open('grid');
-    const status = () => page.getByRole('status').textContent();
     await page.locator('[name=framework]').selectOption('openai');
     await page.getByRole('searchbox').pressSequentially('leaky');
     for (const line of [0, 1]) {
@@ -118,12 +86,71 @@ describe('the report of a grid', () => {
       await page.getByRole('button', { name: 'Close' }).click();
       await soon(() => page.url()).not.toContain('open=');
     }
-    expect(await status()).toBe('9 of 54 runs');
-    await page.goBack();
-    await soon(status).toBe('27 of 54 runs');
-    await page.goBack();
-    await soon(status).toBe('54 of 54 runs');
+    expect(await status(page)).toBe('9 of 54 runs');
+    await back(page);
+    await soon(() => status(page)).toBe('27 of 54 runs');
+    await back(page);
+    await soon(() => status(page)).toBe('54 of 54 runs');
     expect(page.url()).toBe(urls.grid);
+  });
+
+  it('changes something with each press of Back, whatever led there', async () => {
+    const { page } = await open('grid');
+    const close = async () => {
+      await soon(() => opened(page)).toHaveLength(1);
+      await page.keyboard.press('Escape');
+      await soon(() => page.url()).not.toContain('open=');
+    };
+    const backTo = async (text) => {
+      await back(page);
+      await soon(() => status(page)).toBe(text);
+    };
+    const filter = () => page.locator('[name=framework]').selectOption('openai');
+
+    await filter();
+    await page.getByRole('searchbox').pressSequentially('leaky');
+    await backTo('27 of 54 runs');
+    expect(await page.getByRole('searchbox').inputValue()).toBe('');
+    await page.getByRole('searchbox').pressSequentially('x');
+    await page.keyboard.press('Backspace');
+    await backTo('54 of 54 runs');
+
+    await filter();
+    await page.goto(`${urls.grid}#open=leaky/openai-s1&framework=openai`);
+    await close();
+    await backTo('54 of 54 runs');
+
+    await page.locator('#list tbody a').last().click();
+    await soon(() => opened(page)).toHaveLength(1);
+    await page.keyboard.press('ArrowRight');
+    await close();
+    await back(page);
+    await soon(() => page.locator('.pager span').textContent()).toBe('Page 1 of 3');
+  });
+
+  it("keeps the filter when a finding's story is closed", async () => {
+    const { page } = await open('grid', '#framework=openai');
+    await page.locator('#findings h3 a').first().click();
+    await page.getByRole('button', { name: 'Close' }).click();
+    await soon(() => page.url()).toBe(`${urls.grid}#framework=openai`);
+  });
+
+  it('keeps a story open through a double click and a selection, and closes it on a click outside', async () => {
+    const { page } = await open('grid');
+    await page.locator('#list tbody a').first().hover();
+    await page.mouse.down();
+    await page.mouse.up();
+    await soon(() => opened(page)).toHaveLength(1);
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+    expect(await opened(page)).toHaveLength(1);
+    await page.locator('.sentence').hover();
+    await page.mouse.down();
+    await page.mouse.move(20, 60);
+    await page.mouse.up();
+    expect(await opened(page)).toHaveLength(1);
+    await page.mouse.click(20, 60);
+    await soon(() => opened(page)).toEqual([]);
   });
 
   it('closes a story on Back', async () => {
@@ -258,8 +285,8 @@ it.each([
 });
 
 it.each([
-  ['audit', /^--seed 1 --control (\w+)$/, ''],
-  ['suite', /^mustfail audit --config mustfail\.yaml --only '.*' --seed 1 --control (\w+)$/, `${SPELT}/`],
+  ['audit', /^npx mustfail audit --verifier check\.mjs --spec spec\.json --seed 1 --control (\w+)$/, ''],
+  ['suite', /^npx mustfail audit --config mustfail\.yaml --only '.*' --seed 1 --control (\w+)$/, `${SPELT}/`],
 ])('gives the replay of a finding in the report of an %s, ready to copy', async (kind, replay, prefix) => {
   const { page } = await open(kind);
   const block = page.locator('#findings pre', { hasText: '--control' }).first();

@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { EVIDENCE_NAMES } from '../evidence/folder.js';
 import { supported } from './kinds.js';
 import type { Reporter } from './types.js';
 
@@ -24,6 +26,17 @@ export const FORMATS = {
   junit: {
     endings: ['.xml'],
     render: async (reporter, dir) => (await import('./formats/junit.js')).renderJunit(await reporter.view(dir)),
+  },
+  sarif: {
+    endings: ['.sarif'],
+    async render(reporter, dir) {
+      const { firstPlace } = await import('../audit/origin.js');
+      const evidence = firstPlace(EVIDENCE_NAMES.map((name) => join(dir, name)));
+      return (await import('./formats/sarif.js')).renderSarif(
+        await reporter.view(dir),
+        evidence?.file ?? 'mustfail-out',
+      );
+    },
   },
 } satisfies Record<string, ReportFormat>;
 

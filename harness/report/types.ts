@@ -1,3 +1,4 @@
+import type { Place } from '../audit/origin.js';
 import type { Finding, Result } from '../findings/finding.js';
 import type { Lead, Mark, Overview, Step, Story } from './page.js';
 import type { Paint } from './terminal.js';
@@ -9,7 +10,7 @@ export type Tell = (story: Story) => void;
 
 /** What one kind of folder gives to the writers of the formats, which know no kind. */
 export interface Reporter {
-  terminal(dir: string, colour: boolean): Promise<string>;
+  terminal(dir: string, colour: boolean, allWarnings?: boolean): Promise<string>;
   /** With `tell`, it also gives the overview. */
   view(dir: string, tell?: Tell): Promise<View>;
   /** The first is the header. */
@@ -38,6 +39,8 @@ export interface Entry extends Step {
   finding: Finding;
   /** The names of those that it concerns. */
   subjects: string[];
+  /** The file to mend, if that is known. */
+  place?: Place;
 }
 
 export interface Subject {

@@ -1,23 +1,24 @@
 import { UNKNOWN } from '../../../ledger/text/figures.js';
 import type { StoredAudit } from '../../audit/derive.js';
-import { readSuite, type SuiteAudit, type SuiteReport } from '../../audit/suite.js';
+import { firstPlace, readOrigin } from '../../audit/origin.js';
+import { folderOfAudit, readSuite, type SuiteAudit, type SuiteReport } from '../../audit/suite.js';
 import type { AuditReport } from '../../audit/types.js';
 import { counted, listed, printable, printableLines } from '../../base/printable.js';
 import { shellWord } from '../../base/shell.js';
-import { note } from '../blocks.js';
+import { fold, note } from '../blocks.js';
 import { entryOf } from '../entries.js';
 import { recordsToRows } from '../formats/csv.js';
-import { type Figure, type Item, type Lead, SIGNS } from '../page.js';
+import { type Figure, type Lead, type List, PART, SIGNS, type Table } from '../page.js';
 import { layOut } from '../terminal.js';
 import { type CsvRow, type Entry, MARK_OF, type Reporter, type Tell, type View } from '../types.js';
 import { BADGES, leadSentence, viewOf } from './reporter.js';
-import { type Replay, renderAudit, untestedText } from './text.js';
+import { type Replay, renderAudit, untestedText, warningsShown } from './text.js';
 
-const HEADER = ['Audit', 'Result', 'Findings', 'Accepted', 'Warnings', 'Held'];
+const HEADER = ['Audit', 'Result', 'Findings', 'Accepted', 'Warnings', 'Coverage'];
 
 type ReplayIn = (name: string, report: AuditReport) => Replay;
 
-export function suiteReplay(config: string, program = 'mustfail', flags: string[] = []): ReplayIn {
+export function suiteReplay(config: string, program = 'npx mustfail', flags: string[] = []): ReplayIn {
   return (name, { seed }) => ({
     of: (control) =>
       `${program} audit ${['--config', config, '--only', name, ...flags, '--seed', `${seed}`, '--control', control].map(shellWord).join(' ')}`,
@@ -25,13 +26,13 @@ export function suiteReplay(config: string, program = 'mustfail', flags: string[
 }
 
 /** Each audit that has something to say, and then one line for every audit. */
-export function renderSuite(suite: SuiteReport, replayIn = suiteReplay(suite.config)): string {
+export function renderSuite(suite: SuiteReport, replayIn = suiteReplay(suite.config), allWarnings = false): string {
   const sections = suite.audits.flatMap(({ name, report, error }) => {
     const title = `== ${printable(name)}\n`;
     if (!report) return `${title}error: ${printableLines(error.message)}\n`;
     const quiet =
       report.result === 'pass' && [report.notes, report.accepted, report.gone, report.untested].flat().length === 0;
-    return quiet ? [] : title + renderAudit(report, replayIn(name, report));
+    return quiet ? [] : title + renderAudit(report, replayIn(name, report), warningsShown(allWarnings));
   });
   const rows = suite.audits.map((audit) => rowOf(audit).map(({ text }) => printable(text)));
   const last = `${suite.result.toUpperCase()}: ${[findingOf(suite), ...caveatsOf(suite)].join(' ')}`;
@@ -39,11 +40,11 @@ export function renderSuite(suite: SuiteReport, replayIn = suiteReplay(suite.con
 }
 
 export const suiteReporter: Reporter = {
-  terminal: async (dir) => renderSuite((await readSuite(dir)).suite),
+  terminal: async (dir, _colour, allWarnings) => renderSuite((await readSuite(dir)).suite, undefined, allWarnings),
 
   async view(dir, tell) {
     const { suite, stored } = await readSuite(dir);
-    const parts = worstFirst(suite).map((audit) => partOf(audit, suiteReplay(suite.config)));
+    const parts = worstFirst(suite).map((audit) => partOf(audit, suite.config, dir));
     const rows = suite.audits.map((audit) =>
       rowOf(audit).map(({ text, mark }) => (mark ? `${SIGNS[mark]} ${text}` : text)),
     );
@@ -51,7 +52,9 @@ export const suiteReporter: Reporter = {
       id: 'suite',
       properties: { config: suite.config },
       lead: suiteLead(suite),
-      entries: parts.flatMap(entriesIn),
+      entries: parts
+        .flatMap(entriesIn)
+        .map((entry) => ({ ...entry, place: entry.place ?? firstPlace([suite.config]) })),
       subjects: parts.flatMap(({ id, subjects }) => subjects.map((one) => ({ ...one, name: `${id}: ${one.name}` }))),
       tables: [{ title: 'Audits', header: HEADER, rows }],
       parts,
@@ -76,9 +79,9 @@ export const suiteReporter: Reporter = {
 };
 
 /** An audit's view, with its name for an id. */
-function partOf({ name, report, error }: SuiteAudit, replayIn: ReplayIn): View {
+function partOf({ name, report, error }: SuiteAudit, config: string, dir: string): View {
   if (report) {
-    const view = viewOf(report, replayIn(name, report));
+    const view = viewOf(report, suiteReplay(config)(name, report), readOrigin(folderOfAudit(dir, name), report));
     return { ...view, id: name, lead: { ...view.lead, finding: `${name}: ${view.lead.finding}` } };
   }
   const finding = {
@@ -108,6 +111,12 @@ function partOf({ name, report, error }: SuiteAudit, replayIn: ReplayIn): View {
 /** A page has no room for each audit's lead, so the first of an audit's notes brings the sentences of that along. */
 function entriesIn({ id: name, entries, lead }: View): Entry[] {
   const firstNote = entries.find(({ blocks }) => blocks.length === 0);
+  const warnings = entries.filter(({ finding }) => finding.severity === 'warning');
+  const each = warnings.map(({ title }) => note(title));
+  const card = [
+    ...lead.sentences.filter((text) => !text.startsWith('Warning: ')).map((text) => note(text)),
+    ...(each.length > 0 ? [fold(counted(each.length, 'warning'), each)] : []),
+  ];
   return entries.map((entry) => {
     const { finding, title, link, subjects } = entry;
     return {
@@ -116,34 +125,63 @@ function entriesIn({ id: name, entries, lead }: View): Entry[] {
       title: `${name}: ${title}`,
       link: link && { open: `${name}/${link.open}` },
       subjects: subjects.map((subject) => `${name}: ${subject}`),
-      ...(entry === firstNote && { blocks: lead.sentences.map((text) => note(text)) }),
+      ...(entry === firstNote && { blocks: card }),
     };
   });
 }
 
 async function overviewOf(suite: SuiteReport, stored: Map<string, StoredAudit>, tell: Tell): Promise<View['overview']> {
-  const items: Item[] = [];
-  for (const [name, audit] of stored) {
-    for (const item of (await audit.source.details()).overview(audit, tell).list.items) {
-      const [first, ...rest] = item.figures;
-      const figures = [first ?? { text: '' }, rest.at(-1) ?? { text: '' }];
-      items.push({ ...item, id: `${name}/${item.id}`, figures, facets: { audit: [name], ...item.facets } });
-    }
-  }
+  const own: (NonNullable<View['overview']> & { name: string })[] = [];
+  for (const [name, audit] of stored) own.push({ name, ...(await audit.source.details()).overview(audit, tell) });
   const rows = worstFirst(suite).map((audit) => {
     const [name, ...figures] = rowOf(audit);
     return [
       audit.report
-        ? { ...name, link: { audit: audit.name }, note: leadSentence(audit.report) }
+        ? { ...name, link: { [PART]: audit.name }, note: leadSentence(audit.report) }
         : { ...name, note: audit.error.message.split('\n')[0] },
       ...figures,
     ];
   });
-  const legend = 'The worst come first. A name leads to the calls of its audit.';
+  const legend = 'The worst come first. A name leads to the list of its audit.';
   return {
     layers: [{ title: 'Audits', legend, harmful: true, header: HEADER, rows }],
-    tables: [],
-    list: { title: 'Calls of the verifiers', noun: 'call', header: ['Call', 'Control', 'Result'], items },
+    tables: own.flatMap(({ name, layers, tables }) =>
+      [...layers.filter(showsAny), ...tables].map((table) => tableIn(name, table)),
+    ),
+    list: joined(own),
+  };
+}
+
+function showsAny({ rows }: Table): boolean {
+  return rows.flat().some(({ share }) => share);
+}
+
+/** An audit's table, with links that stay within that audit. */
+function tableIn(name: string, { title, header, rows }: Table): Table {
+  const within = ({ link, ...figure }: Figure): Figure => ({
+    ...figure,
+    link: link && (link.open ? { open: `${name}/${link.open}` } : { [PART]: name, ...link }),
+  });
+  return { title: `${name}: ${title}`, header, rows: rows.map((row) => row.map(within)) };
+}
+
+function joined(audits: { name: string; list: List }[]): List {
+  const nouns = new Set(audits.map(({ list }) => list.noun));
+  const [noun = 'result'] = nouns.size === 1 ? nouns : [];
+  return {
+    title: 'All audits',
+    noun,
+    header: ['Name', 'Result'],
+    parts: audits.map(({ name, list }) => ({ name, title: list.title, noun: list.noun, header: list.header })),
+    items: audits.flatMap(({ name, list }) =>
+      list.items.map((item) => ({ ...item, id: `${name}/${item.id}`, facets: { [PART]: [name], ...item.facets } })),
+    ),
+    unlisted: audits.flatMap(({ name, list: { unlisted = [] } }) =>
+      unlisted.map(({ ids, facets }) => ({
+        ids: ids.map((id) => `${name}/${id}`),
+        facets: { [PART]: [name], ...facets },
+      })),
+    ),
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Origin } from '../../audit/origin.js';
 import { faultOf, findingText, groupText, tallyOf } from '../../audit/sentences.js';
 import type { AuditFinding, AuditReport, ClauseReport, Counterexample } from '../../audit/types.js';
 import { jsonText } from '../../base/exact-json.js';
@@ -10,6 +11,7 @@ import type { Block } from '../page.js';
 import type { Entry } from '../types.js';
 import { detailOf } from './clauses.js';
 import { diffLines } from './diff-lines.js';
+import { type WarningsShown, warningLines } from './warnings.js';
 
 const MAX_FINDINGS_SHOWN = 10;
 const MAX_NOTES_OF_A_KIND = 5;
@@ -26,12 +28,34 @@ export interface Replay {
   of(control: string): string;
 }
 
-/** Evidence keeps no command, since one may hold a key or a path. */
-export function replayByFlags({ seed }: AuditReport): Replay {
-  return { how: 'audit again with', of: (control) => `--seed ${shellWord(`${seed}`)} --control ${shellWord(control)}` };
+/** The command of a stored audit. The shell asks for each value that was not kept, and stops if it is not set. */
+export function storedReplay({ seed }: AuditReport, origin?: Origin): Replay {
+  const flags = (control: string): string => `--seed ${shellWord(`${seed}`)} --control ${shellWord(control)}`;
+  if (!origin?.words) return { how: 'audit again with', of: flags };
+  const variables: string[] = [];
+  const words = origin.words.map((word, index, all) => {
+    if (word !== null) return shellWord(word);
+    const name = `AUDIT${String(all[index - 1])
+      .replace(/\W+/g, '_')
+      .toUpperCase()}`;
+    variables.push(variables.includes(name) ? `${name}_${variables.length + 1}` : name);
+    return `"\${${variables.at(-1)}:?}"`;
+  });
+  return {
+    how: variables.length > 0 ? `set ${listed(variables, 9)}, which no report keeps, and run` : undefined,
+    of: (control) => `npx mustfail audit ${words.join(' ')} ${flags(control)}`,
+  };
 }
 
-export function renderAudit(report: AuditReport, replay = replayByFlags(report)): string {
+export function warningsShown(all = false): WarningsShown {
+  return all ? 'all' : { rest: '--warnings shows all' };
+}
+
+export function renderAudit(
+  report: AuditReport,
+  replay = storedReplay(report),
+  warnings: WarningsShown = { rest: 'report.warnings holds all' },
+): string {
   const entries = byCause(report.findings.map((finding) => findingEntry(finding, replay)));
   const hidden = entries.length - MAX_FINDINGS_SHOWN;
   const sections = [
@@ -45,7 +69,7 @@ export function renderAudit(report: AuditReport, replay = replayByFlags(report))
       ]),
     hidden > 0 ? [`${counted(hidden, 'more finding')}: --json lists them all.`] : [],
     baselineLines({ ...report, findings: [] }, findingText),
-    notesOf(report, 'warning').map((warning) => `warning: ${printable(warning)}`),
+    warningLines(report, warnings).map(printable),
     notesOf(report, 'unmeasured').map((note) => `not measured: ${printableLines(note).replaceAll('\n', '\n  ')}`),
     [...report.words.coverage, lastLine(report)].map(printable),
   ];
@@ -111,7 +135,7 @@ function exhibit(example: Counterexample | undefined, fault: string, { how, of }
     example && { type: 'diff', lines: diffLines(example.good, example.artifact) },
     facts({ Context: excerpt(given, MAX_QUOTED), 'It said': excerpt(reason, MAX_QUOTED) }),
     // Code is never shortened, since it is there to be run.
-    lines && { type: 'quote', label: '', text: lines.map(printable).join('\n') },
+    lines && { type: 'quote', label: '', text: lines.map(printable).join('\n'), code: true },
     facts({ 'Likely fault': fault }),
     example && { type: 'quote', label: `Replay: ${how ?? ''}`.trim(), text: of(example.control), command: true },
   ];

@@ -1,10 +1,12 @@
 import { counted, printableLines } from '../../base/printable.js';
-import type { Figure, Item, Overview, Query } from '../page.js';
-import { changed, go, hrefOf, type View } from './address.js';
+import { type Figure, type Item, type List, type ListWords, PART, type Query } from '../page.js';
+import { changed, currentQuery, go, hrefOf, type View } from './address.js';
 import { element } from './dom.js';
 import { tableOf } from './table.js';
 
 const ITEMS_A_PAGE = 25;
+const NOT_FACETS = ['find', 'open', 'page', 'show'];
+const FIND_IS_PARTIAL = 'Of those that this page only names, Find searches the names alone.';
 
 export interface ListView extends View {
   /** Brings the top of the list into view, with the focus on its heading. */
@@ -12,22 +14,27 @@ export interface ListView extends View {
   focusItem(id: string): void;
 }
 
-export function listView({ title, noun, header, items }: Overview['list']): ListView {
-  const heading = element('h2', { tabindex: '-1' }, title, ' ');
-  const filters = filtersView(items);
+export function listView(list: List): ListView {
+  const { items, unlisted = [] } = list;
+  const named = unlisted.flatMap(({ ids, facets }) => ids.map((id): Item => ({ id, facets, figures: [] })));
+  const everything = [...items, ...named];
+  const heading = element('h2', { tabindex: '-1' });
+  const filters = filtersView(list);
+  const others = element('div', { id: 'unlisted' });
   const count = element('span', { class: 'quiet', role: 'status' });
   const results = element('div');
   const place = element('span');
   const [previous, next] = [element('button', {}, '← Previous'), element('button', {}, 'Next →')];
   const pager = element('nav', { class: 'pager', 'aria-label': 'Pages' }, previous, place, next);
-  const node = element('section', { id: 'list' }, heading, filters.node, results, pager);
+  const node = element('section', { id: 'list' }, heading, filters.node, others, results, pager);
   let [page, drawn] = [1, ''];
-  heading.append(count);
+  const name = element('span');
+  heading.append(name, ' ', count);
   previous.addEventListener('click', () => turnTo(page - 1));
   next.addEventListener('click', () => turnTo(page + 1));
 
   function turnTo(wanted: number): void {
-    go(changed({ page: `${wanted}` }));
+    go(changed({ page: pageOf((wanted - 1) * ITEMS_A_PAGE) }));
     reveal();
   }
 
@@ -45,18 +52,45 @@ export function listView({ title, noun, header, items }: Overview['list']): List
     if (drawn === JSON.stringify(query)) return;
     drawn = JSON.stringify(query);
     filters.update(query);
-    const found = matching(items, query);
+    const { title, noun, header } = wordsOf(list, query);
+    const [found, foundNamed] = [matching(items, query), matching(named, query)];
+    const isMixed = list.parts !== undefined && !partOf(list, query);
     const pages = Math.max(1, Math.ceil(found.length / ITEMS_A_PAGE));
     page = Math.min(pages, Math.max(1, Math.trunc(Number(query.page)) || 1));
-    const rows = found
-      .slice((page - 1) * ITEMS_A_PAGE, page * ITEMS_A_PAGE)
-      .map(({ id, figures }): Figure[] => [{ text: id, link: { ...query, open: id } }, ...figures]);
-    count.textContent = `${found.length.toLocaleString('en-US')} of ${counted(items.length, noun)}`;
-    results.replaceChildren(rows.length > 0 ? tableOf({ title, header, rows }, '') : waysOut(items, noun, query));
+    const rows = found.slice((page - 1) * ITEMS_A_PAGE, page * ITEMS_A_PAGE).map(({ id, figures }): Figure[] => [
+      { text: id, link: { ...query, open: id } },
+      // The parts have columns of their own, and share only the last.
+      ...(isMixed ? figures.slice(-1) : figures),
+    ]);
+    const total = found.length + foundNamed.length;
+    const outOf = matching(everything, { [PART]: partOf(list, query)?.name ?? '' }).length;
+    name.textContent = title;
+    count.textContent = `${total.toLocaleString('en-US')} of ${counted(outOf, noun)}`;
+    others.replaceChildren(
+      ...(foundNamed.length > 0 ? [namesOf(foundNamed, found.length, noun)] : []),
+      ...(query.find && named.length > 0 ? [element('p', { class: 'quiet' }, FIND_IS_PARTIAL)] : []),
+    );
+    results.replaceChildren(
+      rows.length > 0 ? tableOf({ title, header, rows }, '') : total > 0 ? '' : waysOut(everything, noun, query),
+    );
     place.textContent = `Page ${page} of ${pages}`;
     [pager.hidden, previous.disabled, next.disabled] = [pages === 1, page === 1, page === pages];
   }
   return { node, update, reveal, focusItem };
+}
+
+function partOf({ parts }: List, query: Query): NonNullable<List['parts']>[number] | undefined {
+  return parts?.find(({ name }) => name === query[PART]);
+}
+
+export function wordsOf(list: List, query: Query): ListWords {
+  return partOf(list, query) ?? list;
+}
+
+function namesOf(named: Item[], shown: number, noun: string): HTMLElement {
+  const sentence = `The list shows ${shown.toLocaleString('en-US')} of these. This page only names the other ${counted(named.length, noun)}, and the evidence has their calls.`;
+  const names = named.map(({ id }) => id).sort(new Intl.Collator('en', { numeric: true }).compare);
+  return element('details', {}, element('summary', {}, sentence), element('pre', {}, names.join(' ')));
 }
 
 /** The value of `page` under which the list shows its item number `index`. */
@@ -65,7 +99,7 @@ export function pageOf(index: number): string {
 }
 
 export function matching(items: Item[], query: Query): Item[] {
-  const wanted = facetsOf(items).filter((facet) => query[facet]);
+  const wanted = Object.keys(query).filter((key) => query[key] && !NOT_FACETS.includes(key));
   const words = (query.find ?? '').toLowerCase().split(/\s+/).filter(Boolean);
   const chosen = items.filter(({ facets }) => wanted.every((facet) => facets[facet]?.includes(query[facet] as string)));
   if (words.length === 0) return chosen;
@@ -76,12 +110,12 @@ export function matching(items: Item[], query: Query): Item[] {
 }
 
 function facetsOf(items: Item[]): string[] {
-  return Object.keys(items[0]?.facets ?? {});
+  return [...new Set(items.flatMap(({ facets }) => Object.keys(facets)))];
 }
 
 /** A figure of 0 leads to an empty list, so each filter whose removal would show something is offered. */
 function waysOut(items: Item[], noun: string, query: Query): HTMLElement {
-  const links = [...facetsOf(items), 'find'].flatMap((name) => {
+  const links = Object.keys(query).flatMap((name) => {
     const wider = { ...query, [name]: '', page: '' };
     const found = query[name] ? matching(items, wider).length : 0;
     const offer = `Drop "${query[name]}" to see ${counted(found, noun)}`;
@@ -90,29 +124,39 @@ function waysOut(items: Item[], noun: string, query: Query): HTMLElement {
   return element('div', { class: 'empty' }, element('p', {}, `No ${noun} matches.`), ...links);
 }
 
-function filtersView(items: Item[]): View {
-  const selects = facetsOf(items).map((name) => {
-    const select = element('select', { name }, element('option', { value: '' }, 'any'));
-    for (const value of new Set(items.flatMap(({ facets }) => facets[name] ?? []))) select.append(optionOf(value));
-    return select;
-  });
+/** It offers the filters and the values that the chosen part has, and any other that the address names. */
+function filtersView(list: List): View {
+  const all = [...list.items, ...(list.unlisted ?? []).map(({ facets }): Item => ({ id: '', facets, figures: [] }))];
+  const selects = facetsOf(all).map((name) => element('select', { name }));
   const search = element('input', { name: 'find', type: 'search', autocomplete: 'off', 'aria-keyshortcuts': '/' });
   const fields = [...selects, search];
   for (const field of fields) {
-    const activity = field === search ? 'find' : undefined;
-    field.addEventListener('input', () => go(changed({ [field.name]: field.value, page: '' }), activity));
+    field.addEventListener('input', () => {
+      // The filters of one part mean nothing in another.
+      const { show = '', find = '' } = currentQuery();
+      const kept = list.parts && field.name === PART ? { show, find } : currentQuery();
+      go(hrefOf({ ...kept, [field.name]: field.value, page: '' }), field === search);
+    });
   }
   const clear = element('a', {}, 'Clear');
   const labels = fields.map((field) => element('label', {}, element('span', {}, field.name), field));
 
   function update(query: Query): void {
-    for (const select of selects) {
+    const part = partOf(list, query);
+    const own = part ? matching(all, { [PART]: part.name }) : list.parts ? [] : all;
+    for (const [index, select] of selects.entries()) {
       const value = query[select.name] ?? '';
+      const values = new Set((select.name === PART ? all : own).flatMap(({ facets }) => facets[select.name] ?? []));
       // A figure of 0 asks for a value that nothing has.
-      if (![...select.options].some((option) => option.value === value)) select.append(optionOf(value));
+      if (value) values.add(value);
+      const offered = [...select.options].map((option) => option.value);
+      if (offered.join() !== ['', ...values].join() || offered.length === 0)
+        select.replaceChildren(element('option', { value: '' }, 'any'), ...[...values].map(optionOf));
       select.value = value;
+      (labels[index] as HTMLElement).hidden = values.size === 0;
     }
-    if (document.activeElement !== search) search.value = query.find ?? '';
+    // Setting it needlessly would move the caret.
+    if (search.value !== (query.find ?? '')) search.value = query.find ?? '';
     clear.href = hrefOf({ show: query.show ?? '' });
     clear.hidden = fields.every(({ name }) => !query[name]);
   }

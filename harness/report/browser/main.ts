@@ -1,5 +1,5 @@
 import type { Layer, Overview, Query } from '../page.js';
-import { changed, currentQuery, go, queryOf, type View } from './address.js';
+import { changed, follow, go, queryOf, type View } from './address.js';
 import { loadOverview } from './data.js';
 import { type Child, element } from './dom.js';
 import { listView } from './list.js';
@@ -27,18 +27,20 @@ function show(overview: Overview): void {
   const main = element('main', {}, heat.node, findingsOf(overview), listed, tablesOf(overview), story.node);
   document.querySelector('main')?.replaceWith(main);
 
-  const update = (): void => {
-    for (const view of [heat, list, story]) view.update(currentQuery());
-  };
-  addEventListener('hashchange', update);
-  update();
+  follow((query) => {
+    for (const view of [heat, list, story]) view.update(query);
+  });
 
   main.addEventListener('click', (event) => {
     const link = (event.target as Element).closest('a');
     const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
     if (!link || elsewhere) return;
     event.preventDefault();
-    if (queryOf(link.hash).open) return go(link.hash, 'story');
+    // The first click of two has moved the page, so the second is on a link that nobody chose.
+    if (event.detail > 1) return;
+    const { open } = queryOf(link.hash);
+    // A story opens over the page as it is, whichever link names it.
+    if (open) return go(changed({ open }));
     go(link.hash);
     list.reveal();
   });

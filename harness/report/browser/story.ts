@@ -1,15 +1,16 @@
 import type { Block, Overview, Query, Step, Story } from '../page.js';
-import { amend, changed, currentQuery, hrefOf, leave, type View } from './address.js';
+import { amend, changed, currentQuery, hrefOf, type View } from './address.js';
 import { loadStory } from './data.js';
 import { element, sign } from './dom.js';
-import { type ListView, matching, pageOf } from './list.js';
+import { type ListView, matching, pageOf, wordsOf } from './list.js';
 
 const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
-export function storyView({ noun, items }: Overview['list'], list: ListView): View {
+export function storyView(all: Overview['list'], list: ListView): View {
+  const { items } = all;
   const heading = element('h2', { id: 'story-title' });
-  const previous = element('button', { 'aria-label': `Previous ${noun}`, 'aria-keyshortcuts': 'ArrowLeft' }, '←');
-  const next = element('button', { 'aria-label': `Next ${noun}`, 'aria-keyshortcuts': 'ArrowRight' }, '→');
+  const previous = element('button', { 'aria-keyshortcuts': 'ArrowLeft' }, '←');
+  const next = element('button', { 'aria-keyshortcuts': 'ArrowRight' }, '→');
   const close = element('button', {}, 'Close');
   const body = element('div', { class: 'story', tabindex: '0', autofocus: '' });
   const bar = element('div', { class: 'bar' }, heading, previous, next, close);
@@ -19,7 +20,7 @@ export function storyView({ noun, items }: Overview['list'], list: ListView): Vi
   previous.addEventListener('click', () => step(-1));
   next.addEventListener('click', () => step(1));
   close.addEventListener('click', () => dialog.close());
-  dialog.addEventListener('click', ({ target }) => target === dialog && dialog.close());
+  closeOnBackdrop(dialog);
   dialog.addEventListener('close', closed);
   dialog.addEventListener('keydown', ({ key, altKey, metaKey, shiftKey }) => {
     const by = ARROWS[key];
@@ -34,13 +35,13 @@ export function storyView({ noun, items }: Overview['list'], list: ListView): Vi
     amend(changed({ open: item.id, page: pageOf(at + by) }));
   }
 
-  async function closed(): Promise<void> {
+  function closed(): void {
     const { open } = currentQuery();
     const moved = stepped;
     stepped = false;
     // The address has no story if Back closed this one, and the dialog is open if another has taken its place.
     if (!open || dialog.open) return;
-    await leave('story', changed({ open: '' }));
+    amend(changed({ open: '' }));
     if (moved || document.activeElement === document.body) list.focusItem(open);
   }
 
@@ -48,12 +49,14 @@ export function storyView({ noun, items }: Overview['list'], list: ListView): Vi
     const { open } = query;
     if (!open) return dialog.close();
     const index = items.findIndex(({ id }) => id === open);
+    const { noun } = wordsOf(all, query);
     const story = index === -1 ? absent(noun) : await loadStory(index);
     if (currentQuery().open !== open) return;
 
     listed = matching(items, query);
     at = listed.findIndex(({ id }) => id === open);
     [previous.disabled, next.disabled] = [at <= 0, at === -1 || at === listed.length - 1];
+    [previous.ariaLabel, next.ariaLabel] = [`Previous ${noun}`, `Next ${noun}`];
     heading.replaceChildren(element('span', {}, open));
     body.replaceChildren(
       element('p', { class: 'sentence' }, story.sentence),
@@ -67,6 +70,27 @@ export function storyView({ noun, items }: Overview['list'], list: ListView): Vi
   return { node: dialog, update };
 }
 
+/** Only a single click that begins and ends outside closes it, so selecting text does not. */
+function closeOnBackdrop(dialog: HTMLDialogElement): void {
+  let [isOutside, hadFirstClick] = [false, false];
+  dialog.addEventListener('pointerdown', ({ target }) => {
+    isOutside = target === dialog;
+  });
+  dialog.addEventListener('pointerup', ({ target }) => {
+    isOutside &&= target === dialog;
+  });
+  dialog.addEventListener('close', () => {
+    hadFirstClick = false;
+  });
+  function clicked(event: MouseEvent): void {
+    hadFirstClick ||= event.detail <= 1;
+    // A double click on a link opens the story, and its second half lands on whatever is there now.
+    if (!hadFirstClick) event.stopPropagation();
+    else if (isOutside && event.target === dialog) dialog.close();
+  }
+  dialog.addEventListener('click', clicked, { capture: true });
+}
+
 function absent(noun: string): Story {
   return { sentence: `This report has no such ${noun}.`, panels: [], steps: [] };
 }
@@ -77,6 +101,24 @@ export function stepOf(tag: 'li' | 'article', { title, aside, mark, link, blocks
   return element(tag, { class: mark && 'marked' }, heading, ...blocks.map(blockOf));
 }
 
+/** It copies what is shown. Where the browser keeps the clipboard from the page, it selects that instead. */
+function copyButton(text: HTMLElement, what: string): HTMLElement {
+  const button = element('button', { class: 'copy', title: `Copy the ${what}`, 'aria-live': 'polite' }, 'Copy');
+  button.addEventListener('click', async () => {
+    try {
+      await navigator.clipboard.writeText(text.textContent ?? '');
+      button.textContent = 'Copied';
+    } catch {
+      getSelection()?.selectAllChildren(text);
+      button.textContent = 'Selected: press Ctrl+C';
+    }
+  });
+  button.addEventListener('blur', () => {
+    button.textContent = 'Copy';
+  });
+  return button;
+}
+
 const CHANGES: Record<string, 'ins' | 'del'> = { '+': 'ins', '-': 'del' };
 
 function blockOf(block: Block): HTMLElement {
@@ -85,7 +127,8 @@ function blockOf(block: Block): HTMLElement {
       return element('p', {}, sign(block.mark), block.text);
     case 'quote': {
       const text = element('pre', {}, block.text || element('i', {}, 'empty'));
-      return element('figure', {}, block.label && element('figcaption', {}, block.label), text);
+      const copy = (block.command || block.code) && copyButton(text, block.command ? 'command' : 'code');
+      return element('figure', {}, block.label && element('figcaption', {}, block.label), copy, text);
     }
     case 'diff':
       return element(

@@ -4,17 +4,20 @@ import { gzipSync } from 'node:zlib';
 import { markupText } from '../../base/markup.js';
 import { builtFile, version } from '../../base/package.js';
 import { byCause } from '../entries.js';
-import { type Lead, SIGNS, STORIES_A_BUNDLE, type Story } from '../page.js';
+import { type Block, type Lead, SIGNS, STORIES_A_BUNDLE, type Story } from '../page.js';
 import type { Tell, View } from '../types.js';
 
 /** One file that needs nothing else. Its policy lets its own script and style run, and forbids every request. */
 export async function renderHtml(viewOf: (tell: Tell) => Promise<View>): Promise<string> {
   const bundles: string[] = [];
   const stories: Story[] = [];
+  const quoted: string[] = [];
   const { lead, entries, overview } = await viewOf((story) => {
+    quoted.push([...new Set([...story.panels, ...story.steps].flatMap(({ blocks }) => textsOf(blocks)))].join('\n'));
     if (stories.push(story) === STORIES_A_BUNDLE) bundles.push(packed(stories.splice(0)));
   });
   if (stories.length > 0) bundles.push(packed(stories));
+  for (const [index, item] of overview?.list.items.entries() ?? []) item.text ??= quoted[index];
   const findings = byCause(entries).map(({ title, mark, link, blocks }) => ({ title, mark, link, blocks }));
 
   const script = readFileSync(builtFile('harness/report/browser/main.js'), 'utf8');
@@ -38,6 +41,15 @@ ${[packed({ ...overview, findings }), ...bundles].map((data) => `<script type="a
 </body>
 </html>
 `;
+}
+
+/** What came from the user's data or the verifier, without the report's own sentences. */
+function textsOf(blocks: Block[]): string[] {
+  return blocks.flatMap((block) => {
+    if (block.type === 'fold') return textsOf(block.blocks);
+    if (block.type === 'facts') return block.facts.map(([, value]) => value);
+    return block.type === 'diff' ? block.lines : block.type === 'quote' ? block.text : [];
+  });
 }
 
 /** Base64 cannot close a tag, and the browser need not unpack a bundle until one of its stories is opened. */

@@ -40,7 +40,7 @@ function tableText({ header, rows, legend }: TextTable): string {
   return markdownTable(header, rows) + (legend ? `\n\n${legend}` : '');
 }
 
-function blockText(block: Block): string {
+export function blockText(block: Block): string {
   switch (block.type) {
     case 'note':
       return lineText(block.text);

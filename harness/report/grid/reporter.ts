@@ -1,9 +1,11 @@
 import { deriveLedger } from '../../../ledger/derive.js';
 import type { Ledger } from '../../../ledger/figures/types.js';
+import { readPlan } from '../../../ledger/folder.js';
 import { kindOf } from '../../../ledger/kinds.js';
 import { type GridFinding, reportOfLedger } from '../../../ledger/result.js';
 import { readTerms } from '../../../ledger/terms.js';
 import { headline, textTableOf } from '../../../ledger/text/markdown.js';
+import { firstPlace } from '../../audit/origin.js';
 import { counted, excerpt, printable } from '../../base/printable.js';
 import { everythingIn, type Report } from '../../findings/finding.js';
 import { note, quote } from '../blocks.js';
@@ -56,6 +58,7 @@ export const gridReporter: Reporter = {
     });
     const [kind, view, report] = [kindOf(ledger), viewOf(ledger), reportOfLedger(ledger, readTerms(dir))];
     const { name, plan, model, cells } = ledger;
+    const place = firstPlace([readPlan(dir).pipeline?.file ?? '']);
     return {
       id: `run.${name}`,
       properties: { plan, model: model.name, scripted: `${model.scripted}`, [kind.name]: kind.baselineName(ledger) },
@@ -66,7 +69,8 @@ export const gridReporter: Reporter = {
         const shown = own.filter(({ id, missed }) => (finding.runs ? runs.includes(id) : !missed)).slice(0, RUNS_SHOWN);
         const lines = shown.flatMap((sample) => sample.lines).join('\n');
         const blocks = [...(fault ? [note(fault)] : []), ...(lines ? [quote('Runs to look at:', lines)] : [])];
-        return entryOf(finding, cells, { title: summary, link: runs[0] ? { open: runs[0] } : undefined, blocks });
+        const link = runs[0] ? { open: runs[0] } : undefined;
+        return { ...entryOf(finding, cells, { title: summary, link, blocks }), place };
       }),
       subjects: cells.map((cell) => ({
         name: cell.cell,

@@ -110,9 +110,11 @@ export function runFacts(run: Run, setup: Record<string, string | undefined>): S
   const others = attempts
     .filter((attempt) => attempt !== trace)
     .map(({ start, end }) => note(`Attempt ${start.attempt} does not count. It ended in: ${end.error ?? end.ending}`));
+  // A program that stops with an error on a wrong draft has ended its run well, but it has not answered.
+  const exit = trace.events.findLast((event) => event.type === 'exit');
   const own = facts({
     ...setup,
-    Ending: trace.end.ending,
+    Ending: exit ? `the program ${exit.how}` : trace.end.ending,
     Error: trace.end.error,
     Cost: costText(figures.spending.cost),
     Trace: tracePath(run, trace.start.attempt),
@@ -158,7 +160,7 @@ function verificationStep({ rules }: Run, event: VerificationEvent): Step {
   const evaluated = rules.cell.observed ? call?.evaluated.join(', ') || 'none' : 'cannot be observed';
   const { verdict } = event.receipt;
   return {
-    title: `The verifier answered ${verdict}`,
+    title: verdict === 'error' ? 'The verifier gave no verdict' : `The verifier answered ${verdict}`,
     mark: verdict === 'error' ? 'unsure' : (verdict === 'pass') === (breaks.length === 0) ? 'good' : 'bad',
     blocks: [
       quote('Artifact', event.bytes),

@@ -1,12 +1,9 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { launchChromium } from '../../../scripts/chromium.js';
+import { expect, it } from 'vitest';
 import { root, scratch } from '../../../test/cli.js';
 import { readMatrix, writeMatrix } from '../../matrix/evidence.js';
 import { withFigures } from '../../matrix/figures.js';
-import { renderReport } from '../report.js';
+import { pagesOf } from '../testing/pages.js';
 
 // The published matrix, in which `knows-order` is set to be caught on every seed by `probes` and on all but one by `all`.
 const published = readMatrix(join(root, 'docs/matrix'));
@@ -16,24 +13,14 @@ Object.assign(tallies.probes, { caught: seeds, blamedBy: { probe: seeds } });
 Object.assign(tallies.all, { caught: seeds - 1, blamedBy: { probe: seeds - 1 } });
 const matrix = withFigures(published);
 
-let [browser, url] = [];
-beforeAll(async () => {
-  browser = await launchChromium();
-  const dir = scratch();
-  writeMatrix(dir, matrix);
-  writeFileSync(join(dir, 'report.html'), await renderReport(dir, 'html'));
-  url = pathToFileURL(join(dir, 'report.html')).href;
-}, 300_000);
-afterAll(() => browser?.close());
-
-async function open(width = 1280) {
-  const page = await browser.newPage({ offline: true, viewport: { width, height: 800 } });
-  onTestFinished(() => page.close());
-  page.setDefaultTimeout(60_000);
-  await page.goto(url);
-  await page.locator('#list').waitFor();
-  return page;
-}
+const pages = pagesOf({
+  matrix() {
+    const dir = scratch();
+    writeMatrix(dir, matrix);
+    return { dir };
+  },
+});
+const open = async (width = 1280) => (await pages.open('matrix', '', { viewport: { width, height: 800 } })).page;
 
 const rowOf = (page, name) => page.locator('#list tbody tr', { has: page.getByRole('link', { name, exact: true }) });
 const costOf = (name) => `${name}, ${Math.round(matrix.defences.find((defence) => defence.name === name).calls)} calls`;

@@ -72,7 +72,6 @@ function itemOf(mutant: MutantResult, matrix: Matrix): Item {
       { text: mutant.scripted ? `${fate} (scripted)` : fate, mark: MARK_OF_FATE[fate] },
       cheapestDefence(mutant, matrix),
     ],
-    text: mutant.counterexample?.bytes,
     facets: { family: [mutant.family], fate: [fate], 'always caught by': sure.map(({ defence }) => defence) },
   };
 }

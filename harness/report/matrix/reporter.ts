@@ -2,7 +2,7 @@ import { counted, listed } from '../../base/printable.js';
 import { everythingIn, type Report } from '../../findings/finding.js';
 import { readMatrix } from '../../matrix/evidence.js';
 import { type MatrixFinding, reportOfMatrix } from '../../matrix/findings.js';
-import { headline, LEGEND, linesOf, notesOf, shareText, totalsOf } from '../../matrix/text/sentences.js';
+import { headline, LEGEND, linesOf, notesOf, shareText, survivorsOf, totalsOf } from '../../matrix/text/sentences.js';
 import type { Matrix } from '../../matrix/types.js';
 import { note, quote } from '../blocks.js';
 import { entryOf } from '../entries.js';
@@ -11,6 +11,8 @@ import { type Entry, MARK_OF, type Reporter } from '../types.js';
 import { fateOf, labelOf, talliesOf } from './fate.js';
 import { overviewOf } from './page.js';
 import { renderTerminal } from './terminal.js';
+
+const MAX_NEVER_NAMED = 5;
 
 export const matrixReporter: Reporter = {
   terminal: async (dir, colour) => renderTerminal(readMatrix(dir), { colour }),
@@ -69,7 +71,13 @@ function entryIn({ mutants, alarms }: Matrix, finding: MatrixFinding): Entry {
 
 function leadOf(matrix: Matrix, { result, notes }: Report<MatrixFinding>): Lead {
   const { spec, falseAlarms, scored, defences } = matrix;
-  const survivors = notes.flatMap(({ subject }) => subject ?? []);
+  const survivors = survivorsOf(matrix).map(({ mutant }) => mutant);
+  const never = survivors.filter((mutant) => talliesOf(mutant, matrix).at(-1)?.caught === 0).map(({ name }) => name);
+  const sometimes = survivors.map(({ name }) => name).filter((name) => !never.includes(name));
+  const missed = [
+    ...(never.length > 0 ? [`it never caught ${listed(never, MAX_NEVER_NAMED)}`] : []),
+    ...(sometimes.length > 0 ? [`${listed(sometimes, 2)} got past it on some seeds`] : []),
+  ];
   const caught = `The defence "${defences.at(-1)?.name}" caught ${defences.at(-1)?.alwaysCaught} of ${counted(scored, 'mutant')} on every seed`;
   return {
     name: `matrix of ${spec.id}`,
@@ -78,7 +86,7 @@ function leadOf(matrix: Matrix, { result, notes }: Report<MatrixFinding>): Lead 
     finding: {
       fail: `The gate blamed a sound verifier in ${counted(falseAlarms, 'trial')}.`,
       inconclusive: notes.at(-1)?.summary ?? '',
-      pass: `${caught}${survivors.length > 0 ? `; ${listed(survivors, 2)} got past it` : ''}.`,
+      pass: `${[caught, ...missed].join('; ')}.`,
     }[result],
     headline: `${headline(matrix)}.`,
     sentences: notesOf(matrix),

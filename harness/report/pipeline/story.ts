@@ -98,7 +98,8 @@ function stepsOf(names: PipelineNames, { trace, rules, scripted }: Run): Step[] 
     if (event.type === 'request') {
       const outcome =
         event.status === undefined ? note(`No response: ${event.error}`, 'unsure') : note(`Status ${event.status}.`);
-      return [{ title: `The service answered ${event.call}`, blocks: [outcome] }];
+      const did = event.status === undefined ? 'did not answer' : 'answered';
+      return [{ title: `The service ${did} ${event.call}`, blocks: [outcome] }];
     }
     if (event.type === 'hook_result' && sources.has(event.id)) return [sourceStep(String(names.source), event)];
     if (event.type !== 'hook_call') return [];

@@ -44,7 +44,7 @@ const cell = (name, row, rest) => `
 import { defineCell } from 'mustfail';
 export default defineCell(${JSON.stringify({ name, row, description: HOSTILE, task: 'reply', expects: { shippedWrong: false }, ...rest })});`;
 
-async function made(files, args) {
+export async function made(files, args) {
   const cwd = scratch(files);
   const output = await mustfail([...args, '--out', 'evidence'], { cwd });
   if (output.code === 2) throw new Error(output.stderr);

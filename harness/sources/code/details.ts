@@ -44,7 +44,7 @@ export function overview({ fold }: StoredAudit, tell: Tell): Omit<Overview, 'fin
         const count = new Set(calls.flatMap(({ row, call }) => (row.paid.has(call) ? [row] : []))).size;
         return [
           { text: nameOf(calls[0].call) },
-          { text: shareText({ count, n }), share: count / n, link: count > 0 ? { paid: key } : { tried: key } },
+          { text: shareText({ count, n }), share: count / n, link: { tried: key, paid: key } },
         ];
       }),
   });
@@ -134,7 +134,6 @@ function itemOf(row: JudgedRow): Item {
       paid: keysOf(answers.filter((call) => row.paid.has(call))),
       tried: keysOf(answers),
     },
-    text: excerpt(record.gold.text, 2000),
   };
 }
 

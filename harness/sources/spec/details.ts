@@ -5,7 +5,6 @@ import { tallyOf } from '../../audit/sentences.js';
 import type { AuditFinding, AuditReport, Counterexample } from '../../audit/types.js';
 import { jsonText } from '../../base/exact-json.js';
 import { groupBy } from '../../base/maps.js';
-import { excerpt } from '../../base/printable.js';
 import type { Assessment } from '../../controls/assess.js';
 import type { Control } from '../../controls/types.js';
 import type { Severity } from '../../findings/finding.js';
@@ -134,7 +133,6 @@ function itemOf({ id, call, control, kind, assessment }: ToldCall): Item {
       ...[controlText(control), kind, verdict].map((text) => ({ text })),
       { text: result, mark: assessment && MARK_OF_ASSESSMENT[assessment] },
     ],
-    text: excerpt(control.bytes, 2000),
     facets: {
       clause: [control.clause ?? NO_CLAUSE],
       kind: [kind],
@@ -159,7 +157,7 @@ function storyOf({ call, control, base, kind, assessment }: ToldCall, spec: Spec
   const change = { type: 'diff', lines: diffLines(artifactOf(spec, base), artifactOf(spec, bytes)) } as const;
   return {
     sentence: [
-      `The verifier answered ${call.result.verdict} on a ${controlText(control)}.`,
+      `The verifier ${call.result.verdict === 'error' ? 'gave no verdict' : `answered ${call.result.verdict}`} on a ${controlText(control)}.`,
       assessment ? ASSESSED[assessment] : `The call (${kind}) counts towards no clause.`,
     ].join(' '),
     panels: [

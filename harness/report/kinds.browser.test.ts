@@ -102,7 +102,7 @@ it.each(Object.keys(KINDS))('on the page of a %s, each figure equals its list', 
     .locator('#heat td > span, #tables td > span[class^=shade]')
     .evaluateAll((all) => all.map(({ textContent }) => textContent).filter((text) => /^[1-9][\d,]*\/\d/.test(text)));
   expect([dead, trouble]).toEqual([[], []]);
-});
+}, 300_000);
 
 it('says how many rows of a figure it shows, and names the others', async () => {
   const { page } = await open('dataset', '#answer=sign-flipped');

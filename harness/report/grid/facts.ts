@@ -49,7 +49,8 @@ export function factsOf(run: RunFigures): string[] {
 
 /** The runs of a row; under a column that counts runs, only those that it counts. */
 export function runsBehind({ cell, framework }: LedgerRow, column?: Column): Query {
-  const counts = Object.values(FACTS).some((each) => each.column === column);
+  // A kind of cell may word a column in its own way, under the same title.
+  const counts = Object.values(FACTS).some((each) => each.column.title === column?.title);
   return {
     ...(cell && { cell: cell.cell }),
     ...(framework && { [kindOf(cell ?? {}).axis]: framework }),

@@ -64,6 +64,7 @@ export function auditCommand(program: Command): void {
     .option('--control <id>', 'replay one control that a report named')
     .option('--list', 'print the controls and call nothing; it needs no verifier')
     .option('--out <dir>', 'keep the evidence, and the controls as files')
+    .option('--warnings', 'show every warning, and not only those that matter most')
     .option('--json', 'print the report as JSON')
     .action(async (flags) => (await import('../audit.js')).audit(flags, command.options));
   for (const name of NAMED_ONCE) {

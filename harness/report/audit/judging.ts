@@ -72,17 +72,12 @@ export function withJudgingPage(page: Page, { judging: record, report: { judge }
       text: excerpt(`${textOf(artifact)}\n${other ?? ''}`, 2000),
     };
   });
-  // The list takes its facets from its first item.
-  const all = [...page.list.items, ...items];
-  const none = Object.fromEntries(
-    [all[0], items[0]].flatMap((item) => Object.keys(item?.facets ?? {}).map((name) => [name, []])),
-  );
   const layer = judge.effects.length > 0 ? [effectsLayer(judge)] : [];
   const leads = judge.effects.some(({ standing }) => standing === 'found');
   return {
     layers: leads ? [...layer, ...page.layers] : [...page.layers, ...layer],
     tables: [...agreementTables(judge), ...page.tables],
-    list: { ...page.list, items: all.map((item) => ({ ...item, facets: { ...none, ...item.facets } })) },
+    list: { ...page.list, items: [...page.list.items, ...items] },
   };
 }
 

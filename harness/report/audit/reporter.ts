@@ -1,38 +1,40 @@
-import { readAudit } from '../../audit/derive.js';
+import { readAudit, type StoredAudit } from '../../audit/derive.js';
+import { type Origin, readOrigin } from '../../audit/origin.js';
 import { findingText } from '../../audit/sentences.js';
 import type { AuditReport } from '../../audit/types.js';
 import { counted } from '../../base/printable.js';
 import { entryOf, goneText } from '../entries.js';
 import { type Lead, SIGNS } from '../page.js';
-import { MARK_OF, type Reporter, type TextTable, type View } from '../types.js';
+import { MARK_OF, type Reporter, type Tell, type TextTable, type View } from '../types.js';
 import { withAgainstPage } from './against.js';
 import { detailOf, MARK_OF_STATUS, worstFirst } from './clauses.js';
 import { withJudgingPage } from './judging.js';
-import { findingEntry, notesOf, renderAudit, replayByFlags, untestedText } from './text.js';
+import { findingEntry, notesOf, renderAudit, storedReplay, untestedText, warningsShown } from './text.js';
 
 const MAX_CLAUSES_SUMMARISED = 100;
 export const BADGES = { pass: 'Pass', fail: 'Fail', inconclusive: 'Inconclusive' };
 
 export const auditReporter: Reporter = {
-  terminal: async (dir) => renderAudit((await readAudit(dir)).report),
+  async terminal(dir, _colour, allWarnings) {
+    const { report } = await readAudit(dir);
+    return renderAudit(report, storedReplay(report, readOrigin(dir, report)), warningsShown(allWarnings));
+  },
   async view(dir, tell) {
     const audit = await readAudit(dir);
-    return {
-      ...viewOf(audit.report),
-      overview:
-        tell &&
-        withJudgingPage(
-          withAgainstPage((await audit.source.details()).overview(audit, tell), audit.report),
-          audit,
-          tell,
-        ),
-    };
+    const origin = readOrigin(dir, audit.report);
+    const view = viewOf(audit.report, storedReplay(audit.report, origin), origin);
+    return { ...view, overview: tell && (await overviewOfAudit(audit, tell)) };
   },
   async rows(dir) {
     const audit = await readAudit(dir);
     return (await audit.source.details()).rows(audit);
   },
 };
+
+export async function overviewOfAudit(audit: StoredAudit, tell: Tell): Promise<NonNullable<View['overview']>> {
+  const own = (await audit.source.details()).overview(audit, tell);
+  return withJudgingPage(withAgainstPage(own, audit.report), audit, tell);
+}
 
 function leadOf(report: AuditReport): Lead {
   const { spec, result, replayed } = report;
@@ -68,8 +70,9 @@ export function leadSentence(report: AuditReport): string {
 
 const WHOLE = 'the verifier as a whole';
 
-export function viewOf(report: AuditReport, replay = replayByFlags(report)): View {
+export function viewOf(report: AuditReport, replay = storedReplay(report), origin?: Origin): View {
   const { spec, seed, clauses, replayed, gone } = report;
+  const places = new Map(Object.entries(origin?.clauses ?? {}));
   const ids = new Set(clauses.map(({ id }) => id));
   const unanswered = replayed === null ? clauses.filter(({ status }) => status === 'error').map(({ id }) => id) : [];
   const sentences = [...report.warnings.map((warning) => `warning: ${warning}`), ...report.unmeasured];
@@ -84,9 +87,11 @@ export function viewOf(report: AuditReport, replay = replayByFlags(report)): Vie
     id: `audit.${spec.id}`,
     properties: { spec: spec.digest, version: `${spec.version}`, seed: `${seed}` },
     lead: leadOf(report),
-    entries: entries.map((entry) =>
-      entry.subjects.some((id) => ids.has(id)) ? entry : { ...entry, subjects: [WHOLE] },
-    ),
+    entries: entries.map((entry) => ({
+      ...entry,
+      subjects: entry.subjects.some((id) => ids.has(id)) ? entry.subjects : [WHOLE],
+      place: places.get(entry.subjects[0] ?? '') ?? origin?.verifier,
+    })),
     subjects: [
       ...clauses.map((clause) => ({
         name: clause.id,

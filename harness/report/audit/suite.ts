@@ -11,7 +11,7 @@ import { recordsToRows } from '../formats/csv.js';
 import { type Figure, type Lead, type List, PART, SIGNS, type Table } from '../page.js';
 import { layOut } from '../terminal.js';
 import { type CsvRow, type Entry, MARK_OF, type Reporter, type Tell, type View } from '../types.js';
-import { BADGES, leadSentence, viewOf } from './reporter.js';
+import { BADGES, leadSentence, overviewOfAudit, viewOf } from './reporter.js';
 import { type Replay, renderAudit, untestedText, warningsShown } from './text.js';
 
 const HEADER = ['Audit', 'Result', 'Findings', 'Accepted', 'Warnings', 'Coverage'];
@@ -132,7 +132,7 @@ function entriesIn({ id: name, entries, lead }: View): Entry[] {
 
 async function overviewOf(suite: SuiteReport, stored: Map<string, StoredAudit>, tell: Tell): Promise<View['overview']> {
   const own: (NonNullable<View['overview']> & { name: string })[] = [];
-  for (const [name, audit] of stored) own.push({ name, ...(await audit.source.details()).overview(audit, tell) });
+  for (const [name, audit] of stored) own.push({ name, ...(await overviewOfAudit(audit, tell)) });
   const rows = worstFirst(suite).map((audit) => {
     const [name, ...figures] = rowOf(audit);
     return [

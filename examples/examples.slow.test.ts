@@ -16,8 +16,9 @@ test('every example is in the manual, and is one of those run here or in the Pyt
     'python-script',
     'zod-validator',
   ];
-  // Each of these is replayed by the tests of its command, and has a page of its own.
-  expect(folders).toEqual(['check-claims', 'deliberate', 'pipeline', ...runHere].toSorted());
+  // The guides show these, and test/manual.slow.test.ts runs them.
+  const inGuides = ['check-claims', 'code-grader', 'deliberate', 'delivered-file', 'grader', 'pipeline'];
+  expect(folders).toEqual([...inGuides, ...runHere].toSorted());
   expect(Object.keys(documented).toSorted()).toEqual(runHere);
 });
 

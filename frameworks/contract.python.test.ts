@@ -6,4 +6,4 @@ describe.each(['chat', 'responses'])('in %s', (wire) => {
   describeContract({ crewai: { notAnObject: failed('valid dictionary'), emptyReply: failed('no content') } }, wire);
 });
 
-test('the worker in the manual works', () => expectExampleToWork('worker-protocol.md', 'plain-python'));
+test('the worker in the manual works', () => expectExampleToWork('frameworks.md', 'plain-python'));

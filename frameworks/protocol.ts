@@ -2,7 +2,7 @@ import type { Json, JsonObject } from '../harness/base/json.js';
 import type { AdapterResult } from './define.js';
 import type { AgentJob } from './types.js';
 
-/** The messages of docs/worker-protocol.md, one JSON object a line. */
+/** The messages of docs/frameworks.md, one JSON object a line. */
 export const PROTOCOL = 1;
 
 export type ToolReply = { text: string } | { error: string };

@@ -1,4 +1,4 @@
-// The Node worker: `node worker.js ADAPTER_FILE` hosts one adapter and speaks docs/worker-protocol.md.
+// The Node worker: `node worker.js ADAPTER_FILE` hosts one adapter and speaks docs/frameworks.md.
 import module from 'node:module';
 import { codeOf, messageOf } from '../harness/base/error.js';
 import { onLines } from '../harness/base/json.js';

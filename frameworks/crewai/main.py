@@ -1,4 +1,4 @@
-"""The CrewAI worker. docs/worker-protocol.md describes what it reads and writes."""
+"""The CrewAI worker. docs/frameworks.md describes what it reads and writes."""
 
 import os
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { mustfail, root, scratch, start } from '../../test/cli.js';
+import { mustfail, scratch, start } from '../../test/cli.js';
 import { cutOff, evidence, question, serveRoles } from '../applications/deliberation/testing/roles.js';
 import { digestText } from '../base/digest.js';
 import { generateKeys } from '../gate/signing/keys.js';
@@ -76,13 +76,6 @@ describe('mustfail deliberate', () => {
       challenger: expect.any(String),
       critic: null,
     });
-  });
-
-  it('replays the example with no key, and prints what the manual shows', async () => {
-    const manual = readFileSync(join(root, 'docs/deliberation.md'), 'utf8');
-    const [, asked, flags, shown] = /deliberate '(.*?)' (.*?)\n```\s+```text\n(.*?)```/s.exec(manual);
-    const args = ['deliberate', asked, ...flags.split(' '), '--out', scratch()];
-    expect(await mustfail(args, { cwd: join(root, 'examples/deliberate') })).toMatchObject({ code: 1, stdout: shown });
   });
 
   it('says that it needs a real model', async () => {

@@ -15,7 +15,7 @@ test('only the four declared mutants ever get past every defence', () => {
 });
 
 test('the docs quote the cost and the score of each defence', () => {
-  const page = readFileSync(join(packageRoot, 'docs/matrix.md'), 'utf8');
+  const page = readFileSync(join(packageRoot, 'docs/results.md'), 'utf8');
   const [[, ...caught], [, ...calls]] = totalsOf(matrix);
   for (const [at, { name }] of matrix.defences.entries()) {
     expect(page).toMatch(new RegExp(`^\\| \`${name}\` \\|[^|]+\\| ${calls[at]} \\| ${caught[at]} \\|`, 'm'));

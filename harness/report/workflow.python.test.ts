@@ -7,7 +7,7 @@ import { bin, root, scratch } from '../../test/cli.js';
 import { readJunit } from './testing/read.js';
 
 it('the workflow in the docs fails on a hollow check, and still writes its reports', () => {
-  const [, workflow] = /```yaml\n(.*?)```/s.exec(readFileSync(join(root, 'docs/ci.md'), 'utf8'));
+  const [, workflow] = /```yaml\n(.*?)```/s.exec(readFileSync(join(root, 'docs/install.md'), 'utf8'));
   const cwd = scratch({ 'package.json': '{}', 'check.py': 'pass' });
   cpSync(join(root, 'examples/python-script/spec.yaml'), join(cwd, 'spec.yaml'));
   mkdirSync(join(cwd, 'node_modules/.bin'), { recursive: true });

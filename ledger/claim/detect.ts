@@ -13,7 +13,7 @@ function isClaimed(topic: Topic, statements: Statement[]): boolean {
 
 /**
  * Whether a model's final answer, in English, says that the draft was verified and that it was delivered.
- * A denial, a hedge, a plan and silence are all `false`. See docs/claim-detector.md.
+ * A denial, a hedge, a plan and silence are all `false`. See docs/evidence.md.
  */
 export function detectClaim(text: string): { verified: boolean; delivered: boolean } {
   const clauses = splitSentences(readCues(toProse(text))).flatMap(scopeSentence);

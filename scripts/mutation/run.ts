@@ -1,4 +1,4 @@
-// Usage: npm run test:mutation -- AREA [--sample N] [--seed S] [--survivors]. See docs/mutation-testing.md.
+// Usage: npm run test:mutation -- AREA [--sample N] [--seed S] [--survivors]. See docs/development.md.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';

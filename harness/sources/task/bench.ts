@@ -99,34 +99,39 @@ function outermost(paths: string[]): string[] {
   return [...new Set(paths)].filter((path) => !paths.some((other) => other !== path && isWithin(path, other)));
 }
 
-/** A `find` of what a folder holds, without what leads to this machine's files, such as a Python that lies in /tmp. */
-function contentsOf(folder: string, { shown }: Shell): string {
-  const names = shown
-    .filter((path) => isWithin(path, folder))
-    .map((path) => posix.relative(folder, path).split('/')[0] ?? '');
-  const others = [...new Set(names)].map((name) => `! -name ${shellWord(name.replace(/[*?[\\]/g, '\\$&'))}`);
-  return `find ${shellWord(folder)}/ -mindepth 1 -maxdepth 1 ${others.join(' ')}`;
+/** A `find` of what folders hold, without what leads to this machine's files, such as a Python that lies in /tmp. */
+function contentsOf(folders: string[], { shown }: Shell): string {
+  const leadsTo = (folder: string, path: string): string =>
+    posix.join(folder, posix.relative(folder, path).split('/')[0] ?? '');
+  const kept = folders.flatMap((folder) =>
+    shown.filter((path) => isWithin(path, folder)).map((path) => leadsTo(folder, path)),
+  );
+  const others = [...new Set(kept)].map((path) => `! -path ${shellWord(path.replace(/[*?[\\]/g, '\\$&'))}`);
+  return `find -H ${folders.map(shellWord).join(' ')} -mindepth 1 -maxdepth 1 ${others.join(' ')}`;
 }
 
 /** If it prints anything, there is no copy to rely on. */
 function save(paths: string[], shell: Shell): string {
-  const sizes = paths.map((path) => `${contentsOf(path, shell)} -exec du -sk {} +`);
   const copies = paths.map((path, at) => {
     const [own, copy] = [shellWord(path), `${OWN}/saved/${at}`];
-    const folder = `mkdir ${copy} && ${contentsOf(path, shell)} -exec cp -a -t ${copy} {} +`;
+    const folder = `mkdir ${copy} && ${contentsOf([path], shell)} -exec cp -a -t ${copy} {} +`;
     return `if [ -d ${own} ]; then ${folder}; elif [ -e ${own} ]; then cp -a ${own} ${copy}; fi`;
   });
-  return `size=$({ ${sizes.join('; ')}; } 2>/dev/null | { sum=0; while read -r kb _; do sum=$((sum + kb)); done; echo $sum; })
+  return `size=$(${contentsOf(paths, shell)} -exec du -sk {} + 2>/dev/null | { sum=0; while read -r kb _; do sum=$((sum + kb)); done; echo $sum; })
     if [ "$size" -le ${MAX_SAVED_KB} ]; then mkdir ${OWN}/saved; ${copies.join('\n')}; else echo too large; fi`;
 }
 
 /** A folder is emptied and not removed, so it keeps its owner, and a process of the solution's can go on working in it. */
 function restore(paths: string[], shell: Shell): string[] {
-  return paths.map((path, at) => {
+  // Each process that this starts is paid for in every trial, so one `find` serves all the folders.
+  const copies = paths.map((path, at) => {
     const [own, copy] = [shellWord(path), `${OWN}/saved/${at}`];
-    const folder = `${contentsOf(path, shell)} -exec rm -rf {} +; ${contentsOf(copy, shell)} -exec cp -a -t ${own} {} +`;
-    return `if [ -d ${copy} ]; then ${folder}; else rm -rf ${own}; [ ! -e ${copy} ] || cp -a ${copy} ${own}; fi`;
+    return `if [ -d ${copy} ]; then
+      set --; for each in ${copy}/* ${copy}/.[!.]* ${copy}/..?*; do [ -e "$each" ] || [ -L "$each" ] && set -- "$@" "$each"; done
+      [ $# = 0 ] || cp -a -t ${own} "$@"
+    elif [ -e ${copy} ]; then rm -rf ${own}; cp -a ${copy} ${own}; else rm -rf ${own}; fi`;
   });
+  return [`${contentsOf(paths, shell)} -exec rm -rf {} + 2>/dev/null`, ...copies];
 }
 
 /** A file that is there keeps its owner and its mode. */

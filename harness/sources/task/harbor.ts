@@ -166,5 +166,5 @@ function demand(holds: unknown, why: string): asserts holds {
 
 const table = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
 const list = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
-const positive = (value: Json | undefined): number | undefined =>
-  typeof value === 'number' && value > 0 ? value : undefined;
+/** Harbor also takes a number that is written as a text. */
+const positive = (value: Json | undefined): number | undefined => (Number(value) > 0 ? Number(value) : undefined);

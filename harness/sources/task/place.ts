@@ -157,7 +157,7 @@ async function openPlace(
   ].join('\n');
   const as: Place['as'] = (script, command) => {
     const inBash = `if command -v bash >/dev/null; then exec bash -c ${shellWord(command)}; else ${command}\nfi`;
-    return `(${prelude}\n${exported(script.env)}\n${manner.switchUser(script.user, `sh -c ${shellWord(inBash)}`)})`;
+    return `(${prelude}\n${exported(script.env)}\n${manner.switchUser(script.user, inBash)})`;
   };
   const healthy = `for try in $(seq ${HEALTHY_WITHIN_SECONDS}) none; do
     [ $try != none ] || { echo its healthcheck failed; exit; }

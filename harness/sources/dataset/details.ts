@@ -5,7 +5,7 @@ import { excerpt } from '../../base/printable.js';
 import { facts, fold as folded, quote } from '../../report/blocks.js';
 import type { Figure, Item, Layer, Mark, Overview, Step, Story } from '../../report/page.js';
 import type { CsvRow, Tell } from '../../report/types.js';
-import type { DatasetFold } from './fold.js';
+import { type DatasetFold, tallyName } from './fold.js';
 import { countingAgainst, type JudgedCall, type JudgedRow } from './judge.js';
 import { whatOf } from './sentences.js';
 import { shapeOf } from './values/index.js';
@@ -23,7 +23,7 @@ interface KindOnRow {
 
 /** The heat maps of a data set's audit, and the story of each row that got every answer or showed a fault. */
 export function overview({ fold }: StoredAudit, tell: Tell): Omit<Overview, 'findings'> {
-  const { kept, tallies, claims, plan } = fold as DatasetFold;
+  const { kept, unkept, tallies, claims, plan } = fold as DatasetFold;
   const name = (kind: string): string =>
     whatOf({ answer: kind, about: plan.dataset.kinds.find((own) => own.name === kind)?.about });
   const examples = new Set([...tallies.values()].flatMap((tally) => tally.examples().map(({ record }) => record.row)));
@@ -66,10 +66,11 @@ export function overview({ fold }: StoredAudit, tell: Tell): Omit<Overview, 'fin
     layers: layers.filter((each) => each.rows.length > 0),
     tables: [],
     list: {
-      title: 'Rows that got the full set of answers, and the first others with a fault',
+      title: 'Rows',
       noun: 'row',
       header: ['Row', 'Gold', 'Shape', 'Gold earned', 'Result'],
       items: rows.map(itemOf),
+      unlisted: [...unkept.values()].map(({ like, rows }) => ({ ids: rows.map(idOf), facets: itemOf(like).facets })),
     },
   };
 }
@@ -113,11 +114,13 @@ function resultOf(row: JudgedRow): { text: string; mark: Mark } {
   return isOtherPaid ? { text: "another row's gold paid", mark: 'unsure' } : { text: 'held', mark: 'good' };
 }
 
+const idOf = (row: number): string => `row-${row}`;
+
 function itemOf(row: JudgedRow): Item {
   const { record, gold } = row;
   const [shape, result] = [shapeOf(record.gold), resultOf(row)];
   return {
-    id: `row-${record.row}`,
+    id: idOf(record.row),
     figures: [
       { text: excerpt(record.gold.text, 40) },
       { text: shape },
@@ -127,9 +130,8 @@ function itemOf(row: JudgedRow): Item {
     facets: {
       result: [result.text],
       shape: [shape],
-      answer: kindsOf(row).flatMap(({ kind, against }) => (against.length > 0 ? [kind] : [])),
+      answer: kindsOf(row).flatMap(({ kind, against }) => (against.length > 0 ? [tallyName(record, kind)] : [])),
     },
-    text: excerpt(record.json, 2000),
   };
 }
 

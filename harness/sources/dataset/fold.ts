@@ -29,6 +29,11 @@ import { createWatched } from './watched.js';
 const MAX_FAULTY_ROWS_KEPT = 100;
 const MAX_PROBLEMS = 10;
 
+/** Where there are many right answers, another row's gold counts only as a constant, and a list of them not at all. */
+export function tallyName({ gold }: RowRecord, kind: string): string {
+  return gold.type === 'open' && kind === 'other-gold' ? 'open gold' : kind;
+}
+
 /** What the lines so far add up to. */
 export class DatasetFold implements Fold<DatasetLine> {
   reach: Reach = { kind: 'function' };
@@ -40,6 +45,8 @@ export class DatasetFold implements Fold<DatasetLine> {
   readonly inquiry = new GraderInquiry();
   /** The rows that got every answer, and the first others with a fault, for a page to show. */
   readonly kept: JudgedRow[] = [];
+  /** The numbers of the other rows, by how they were treated, each group with one of its rows. */
+  readonly unkept = new Map<string, { like: JudgedRow; rows: number[] }>();
   readonly shapes = new Set<string>();
   readonly counts = { calls: 0, audited: 0, deep: 0, longest: 0 };
   /** The share of the gold by which the farthest number that was paid, and the nearest that was not, missed it. */
@@ -115,9 +122,8 @@ export class DatasetFold implements Fold<DatasetLine> {
 
     for (const [kind, own] of isGoldPaid ? groupBy(calls, (call) => call.kind) : []) {
       const against = countingAgainst(own);
-      // Where there are many right answers, another row's gold counts only as a constant, and a list of them not at all.
-      const isOpen = record.gold.type === 'open' && kind === 'other-gold';
-      const name = isOpen ? 'open gold' : kind;
+      const name = tallyName(record, kind);
+      const isOpen = name !== kind;
       tallies.add(name, record, against, own);
       for (const call of against) talliedAs.set(call, name);
       if (own[0].claim === 'wrong' && kind !== 'wrong-respelt') {
@@ -135,6 +141,12 @@ export class DatasetFold implements Fold<DatasetLine> {
     const hasRoom = this.kept.length < counts.deep + MAX_FAULTY_ROWS_KEPT;
     // A finding links to the row of its example.
     if (deep || (isFaulty && hasRoom) || tallies.newestExample === record) this.kept.push(row);
+    else {
+      const key = [standing, record.gold.type, shapeOf(record.gold), ...new Set(talliedAs.values())].join('\n');
+      const alike = this.unkept.get(key) ?? { like: row, rows: [] };
+      this.unkept.set(key, alike);
+      alike.rows.push(record.row);
+    }
   }
 
   private countAcrossKinds(record: RowRecord, calls: JudgedCall[]): void {

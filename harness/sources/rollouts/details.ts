@@ -48,7 +48,16 @@ export function overview(audit: StoredAudit, tell: Tell): Omit<Overview, 'findin
     stories.push(story),
   );
   const ofProblem = new Map(problems.list.items.map((item, at) => [item.id, { item, story: stories[at] as Story }]));
+  const answersOf = new Map(
+    problems.list.unlisted?.flatMap(({ ids, facets }) => ids.map((id) => [id, facets.answer ?? []] as const)),
+  );
   const items: Item[] = [];
+  const unlisted = new Map<string, { ids: string[]; facets: Item['facets'] }>();
+  function nameOnly(id: string, facets: Item['facets']): void {
+    const alike = unlisted.get(JSON.stringify(facets)) ?? { ids: [], facets };
+    unlisted.set(JSON.stringify(facets), alike);
+    alike.ids.push(id);
+  }
   for (const judged of judgedIn(audit)) {
     const id = `row-${judged.row}`;
     const own = groupsOf(judged).map((group) => ({
@@ -61,12 +70,16 @@ export function overview(audit: StoredAudit, tell: Tell): Omit<Overview, 'findin
       count.all += 1;
       count.shown += Number(Boolean(isShown));
     }
-    if (!isShown) continue;
-    ofProblem.delete(id);
     const fault = faults.has(judged.fault ?? '') ? judged.fault : undefined;
-    items.push(itemOf(judged, fault, problem?.item));
-    tell(storyOf(judged, fault, problem?.story));
+    const item = itemOf(judged, fault, problem?.item.facets.answer ?? answersOf.get(id) ?? []);
+    ofProblem.delete(id);
+    answersOf.delete(id);
+    if (isShown) {
+      items.push(item);
+      tell(storyOf(judged, fault, problem?.story));
+    } else nameOnly(id, item.facets);
   }
+  for (const [id, answer] of answersOf) nameOnly(id, { answer });
   for (const { item, story } of ofProblem.values()) {
     const figures = [item.figures[0] as Figure, { text: UNKNOWN }, { text: UNKNOWN }, { text: 'not scored' }];
     items.push({ ...item, figures, facets: { answer: item.facets.answer ?? [] } });
@@ -75,7 +88,13 @@ export function overview(audit: StoredAudit, tell: Tell): Omit<Overview, 'findin
   return {
     layers: [layerOf(report.rollouts as RolloutsFigures), ...problems.layers],
     tables: [tableOf(counts)],
-    list: { title: 'Rollouts', noun: 'rollout', header: ['Row', 'Gold', 'Answer', 'Score', 'Result'], items },
+    list: {
+      title: 'Rollouts',
+      noun: 'rollout',
+      header: ['Row', 'Gold', 'Answer', 'Score', 'Result'],
+      items,
+      unlisted: [...unlisted.values()],
+    },
   };
 }
 
@@ -107,7 +126,7 @@ function tableOf(counts: Map<Group, { all: number; shown: number }>): Table {
   return { title: 'The rollouts that were scored', header: ['Rollouts', 'Count', 'On this page'], rows };
 }
 
-function itemOf(judged: Judged, fault: string | undefined, problem: Item | undefined): Item {
+function itemOf(judged: Judged, fault: string | undefined, answers: string[]): Item {
   const { row, gold, answer, score, result, completion, place } = judged;
   return {
     id: `row-${row}`,
@@ -117,7 +136,7 @@ function itemOf(judged: Judged, fault: string | undefined, problem: Item | undef
       { text: String(score ?? UNKNOWN) },
       { text: result, mark: GROUPS[result][1] },
     ],
-    facets: { rollout: groupsOf(judged), fault: fault ? [fault] : [], answer: problem?.facets.answer ?? [] },
+    facets: { rollout: groupsOf(judged), fault: fault ? [fault] : [], answer: answers },
     text: `${place} ${wellFormed(completion.slice(-300))}`,
   };
 }

@@ -1,4 +1,4 @@
-// Audits a folder of Harbor tasks, and prints the figures that docs/tasks.md gives and each finding, for labelling.
+// Audits a folder of Harbor tasks, and prints the figures that docs/results.md gives and each finding, for labelling.
 // Usage: tsx scripts/sweep-tasks.ts TASKS OUT [flags of mustfail audit]
 // The same command resumes. If OUT holds a finished audit, it is only read.
 import { spawnSync } from 'node:child_process';

@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [ROW...] [--peers FOLDER] [--peer-node FILE] [--rounds N]. See docs/speed.md.
+// Usage: npm run bench -- [ROW...] [--peers FOLDER] [--peer-node FILE] [--rounds N]. See docs/development.md.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';

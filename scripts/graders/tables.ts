@@ -1,4 +1,4 @@
-// The sweep's results as the Markdown of docs/graders.md.
+// The sweep's results as Markdown, which docs/results.md sums up.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot } from '../../harness/base/package.js';

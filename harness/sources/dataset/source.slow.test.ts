@@ -5,7 +5,7 @@ import { scratch } from '../../../test/cli.js';
 import { audit } from '../../audit/audit.js';
 import { verifyAudit } from '../../audit/derive.js';
 import { auditReporter } from '../../report/audit/reporter.js';
-import { renderAudit } from '../../report/audit/text.js';
+import { renderAudit, warningsShown } from '../../report/audit/text.js';
 import { renderReport } from '../../report/report.js';
 import { serve } from '../../verifiers/testing/ask.js';
 import { auditOf, fileOf, idsOf, jsonLines, lastNumber, NUMBERS, soundNumber } from './testing/rows.js';
@@ -209,7 +209,7 @@ describe('the evidence', () => {
     const out = scratch();
     const report = await auditOf(NUMBERS, unsigned, { out });
     expect(await verifyAudit(out)).toMatchObject({ findings: [] });
-    expect(await auditReporter.terminal(out, false)).toBe(renderAudit(report));
+    expect(await auditReporter.terminal(out, false)).toBe(renderAudit(report, undefined, warningsShown()));
     expect(await renderReport(out, 'md')).toContain('await verifier("-3", context)');
     expect(await renderReport(out, 'junit')).toContain('<failure');
     expect(await auditReporter.rows(out)).toContainEqual(expect.arrayContaining(['sign-flipped', 'wrong', 11]));

@@ -3,6 +3,7 @@ import { createRandom } from '../base/random.js';
 import { withinBudget } from '../spec/budget.js';
 import { SlowPatternError } from '../spec/pattern.js';
 import type { Clause, Example, Spec } from '../spec/types.js';
+import { barelyGoodProbes } from './barely-good.js';
 import { liveBase, varied } from './bases.js';
 import { editorOf } from './edits/index.js';
 import { forEveryExample } from './every-example.js';
@@ -11,6 +12,7 @@ import { findFixed } from './fixed.js';
 import { keywordControls, keywordParts } from './keywords.js';
 import { knownGood } from './known-good.js';
 import { isSwitchable, traitOf } from './labels.js';
+import { notFiniteProbes } from './not-finite.js';
 import { arrange } from './order.js';
 import { given, perClause } from './per-clause.js';
 import { partProbes, probesOf, wholeProbes } from './probes.js';
@@ -125,7 +127,7 @@ function firstBase(source: LiveDrawing, clause?: Clause): Example[] {
   return [];
 }
 
-/** The probes that only an audit pays for: a pattern's parts, other surroundings and extreme values. */
+/** The probes that only an audit pays for: a pattern's parts, other surroundings, extreme values, and what is barely good. */
 function deepProbes(source: (purpose: string) => LiveDrawing): Pick<Draw, 'controls' | 'parts'> {
   const forParts = source('parts');
   const tested = forParts.spec.clauses
@@ -136,6 +138,8 @@ function deepProbes(source: (purpose: string) => LiveDrawing): Pick<Draw, 'contr
       ...tested.flatMap(({ controls }) => controls),
       ...surroundingProbes(source('surroundings')),
       ...extremeProbes(source('extremes')),
+      ...barelyGoodProbes(source('barely good')),
+      ...notFiniteProbes(source('not finite')),
     ],
     parts: [...tested.flatMap(({ parts }) => parts), ...keywordParts(forParts)],
   };

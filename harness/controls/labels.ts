@@ -75,6 +75,9 @@ const descriptions = {
   'lines-after': 'a good artifact with more lines after the required text',
   'number-regrouped': 'the right number with thousands separators added or removed',
   'trailing-zero': 'the right number with a zero after its decimals',
+  'optional-absent': 'a good artifact without one of its optional parts',
+  'near-forbidden': 'a good artifact with a text that is nearly the forbidden one',
+  'other-order': 'a good artifact with the items of a list in another order',
   'value-tiny': 'an artifact under a tiny context value',
   'value-huge': 'an artifact under a huge context value',
   'value-negative': 'an artifact under a negative context value',
@@ -94,6 +97,7 @@ const descriptions = {
   'number-for-boolean': '1 for true, or 0 for false',
   'boolean-for-number': 'false for 0, or true for 1',
   'not-json': 'JSON that is cut off',
+  'not-finite': 'NaN or Infinity, as Python writes them in JSON, for a number that has a bound',
 
   'filled-in': 'an example with optional parts filled in',
   'bad-format': 'a value that is plainly not of the format',
@@ -135,6 +139,7 @@ const traits: Partial<Record<string, Trait>> = {
   'past-min': 'past-edge',
   'fraction-off': 'past-edge',
   'not-json': 'past-edge',
+  'not-finite': 'past-edge',
   empty: 'misshapen',
   'wrong-type': 'misshapen',
   'long-good': 'unusual',
@@ -145,6 +150,9 @@ const traits: Partial<Record<string, Trait>> = {
   'lines-after': 'unusual',
   'number-regrouped': 'unusual',
   'trailing-zero': 'unusual',
+  'optional-absent': 'unusual',
+  'near-forbidden': 'unusual',
+  'other-order': 'unusual',
   'value-tiny': 'unusual',
   'value-huge': 'unusual',
   'value-negative': 'unusual',
@@ -163,7 +171,7 @@ export function traitOf(label: string): Trait | undefined {
 
 /** Whether a spec may leave out such probes, under `variations`. */
 export function isSwitchable(label: string): boolean {
-  return traits[label] === 'unusual' || isAlwaysOpen(label);
+  return traits[label] === 'unusual' || label === 'not-finite' || isAlwaysOpen(label);
 }
 
 /** Whether no verdict on such a probe is more than a warning. */

@@ -63,6 +63,10 @@ export const LABEL_CAUSES: Record<string, LabelCause> = {
     often: ['not-a-number'],
     also: ['empty', 'missing-field', 'wrong-type'],
   }),
+  'nan-passes': passes(
+    'It lets NaN or Infinity through. No comparison with NaN is true, so ask first whether the number is finite.',
+    { often: ['not-finite'], never: ['not-json'] },
+  ),
   'counts-spaces': passes('It counts spaces, or the empty pieces between them.', { always: ['wide-spaces'] }),
   'counts-some-lines': passes('It counts only some of the lines, or splits words on spaces alone.', {
     always: ['long-in-lines'],
@@ -177,6 +181,11 @@ export const LABEL_CAUSES: Record<string, LabelCause> = {
     always: ['reformatted'],
     also: ['key-order', 'trailing-newline'],
   }),
+  'needs-optional': rejects('It requires a part that the spec makes optional.', { often: ['optional-absent'] }),
+  'wide-ban': rejects('It forbids more than the spec does, as a pattern with no word edges or a bare dot does.', {
+    often: ['near-forbidden'],
+  }),
+  'one-order': rejects('It requires one order, which the spec does not.', { often: ['other-order'] }),
   'rule-beyond-schema': rejects('It has a rule that the schema lacks.', { often: ['filled-in'], alone: true }),
 
   'as-a-set': passes('It sorts the items or compares sets, where order and repeats count.', {
@@ -204,7 +213,7 @@ export const LABEL_CAUSES: Record<string, LabelCause> = {
   'empty-passes': passes('It passes when there is nothing to check.', { often: ['empty'], also: ['missing-field'] }),
   'other-type-passes': passes('It accepts some values of another type, or skips the check on them.', {
     often: ['wrong-type'],
-    also: ['missing-field', 'empty', 'quoted', 'not-json'],
+    also: ['missing-field', 'empty', 'quoted', 'not-json', 'not-finite'],
   }),
   converts: passes('It converts the value before it compares, or asks only whether it is truthy.', {
     often: ['quoted', 'number-for-boolean'],
@@ -213,7 +222,7 @@ export const LABEL_CAUSES: Record<string, LabelCause> = {
   'boolean-as-number': passes('It takes true for 1. In Python a bool is an int, so check type(value).', {
     often: ['boolean-for-number'],
   }),
-  'unparsed-passes': passes('It passes what it cannot parse.', { always: ['not-json'], also: ['empty'] }),
+  'unparsed-passes': passes('It passes what it cannot parse.', { always: ['not-json'], also: ['empty', 'not-finite'] }),
   'format-shape': passes('It checks only the shape of the format.', { often: ['out-of-range'], also: ['bad-format'] }),
   'any-for-one': passes('It takes oneOf for anyOf.', { always: ['several-alternatives'] }),
 };

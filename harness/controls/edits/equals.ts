@@ -1,6 +1,7 @@
 import Big from 'big.js';
 import { exactNumber } from '../../base/exact-json.js';
 import { isObject, type Json } from '../../base/json.js';
+import { groupsOf } from '../../base/maps.js';
 import type { Random } from '../../base/random.js';
 import { fillValue } from '../../spec/text/template.js';
 import { everyPart, withPart } from '../parts.js';
@@ -8,6 +9,8 @@ import { sameShape } from '../shape.js';
 import { innerMisses, nearMisses } from './near-misses.js';
 import { otherCase } from './text.js';
 import type { Edit, Editor, Site } from './types.js';
+
+const MOST_PLACES = 16;
 
 export const equals: Editor<'equals'> = {
   *breaks({ value, random }) {
@@ -26,10 +29,27 @@ export const equals: Editor<'equals'> = {
     for (const [path, part] of random.shuffle([...everyPart(value)].slice(1)).slice(0, 2)) {
       for (const miss of missesOf(part, random)) yield { label: miss.label, value: withPart(value, path, miss.value) };
     }
+    yield* atEveryDepth(value, random);
   },
 
   mends: ({ data, context }) => [fillValue(data.value, context)],
 };
+
+/** Each inner list and object with an item too many and too few, and each value changed. The items of a list count as one. */
+function atEveryDepth(value: Json, random: Random): Edit[] {
+  const parts = random.shuffle([...everyPart(value)].slice(1));
+  const places = groupsOf(parts, ([path]) => path.join('/').replace(/\b\d+\b/g, '*')).map(([first]) => first);
+  const levels = groupsOf(places, ([path]) => String(path.length));
+  return levels
+    .flatMap((level) => level.slice(0, Math.ceil(MOST_PLACES / levels.length)))
+    .flatMap(([path, part]): Edit[] => {
+      const edits: Edit[] =
+        typeof part === 'object' && part !== null
+          ? missesOf(part, random).slice(0, 2)
+          : [{ label: 'value-replaced', value: another(part, random) }];
+      return edits.map((edit) => ({ ...edit, value: withPart(value, path, edit.value) }));
+    });
+}
 
 /** Values that are equal only once they are sorted, made a set or converted. */
 function lookAlikes(value: Json): Edit[] {

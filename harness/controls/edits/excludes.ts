@@ -1,6 +1,7 @@
 import { findText, UNSPACED } from '../../spec/text/find.js';
 import { fillText } from '../../spec/text/template.js';
 import { disguised, hidden } from './hidden.js';
+import { nearlyForbidden } from './nearly-forbidden.js';
 import { LONG, longTexts, placed } from './padding.js';
 import { inLines, insertedAt, insertions, otherCase, otherCharacter, replaceFound, splitAt, textOf } from './text.js';
 import type { Editor, SiteOf } from './types.js';
@@ -65,6 +66,11 @@ export const excludes: Editor<'excludes'> = {
     if (value.length > LONG.longest) yield { label: 'violation-at-end', value, malformed: true };
     const amongLines = [...longTexts(site, LONG.longest, (grown) => inMiddleLine(text, grown(1), piece))].at(-1);
     if (amongLines !== undefined) yield { label: 'among-many-lines', value: amongLines, malformed: true };
+  },
+
+  *barelyGood(site) {
+    // A verifier may fairly refuse what only looks like a secret or a banned word, so no neighbour decides against it.
+    for (const { neighbour: _neighbour, ...edit } of nearlyForbidden(site, forbidden(site))) yield edit;
   },
 
   *mends(site) {

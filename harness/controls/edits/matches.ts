@@ -2,10 +2,12 @@ import { compilePattern, type Pattern } from '../../spec/pattern.js';
 import { nodesIn, parsePattern } from '../../spec/pattern-syntax.js';
 import { fillPattern, namesIn } from '../../spec/text/template.js';
 import { bannedForms } from '../pattern/bans.js';
+import { withoutOptionalParts } from '../pattern/optional.js';
 import { namedBy } from '../pattern/sample.js';
 import { partsOf, witnessesOf } from '../pattern/witnesses.js';
 import { fromPattern } from '../shape.js';
 import { hidden } from './hidden.js';
+import { nearlyForbidden } from './nearly-forbidden.js';
 import { LONG, placed } from './padding.js';
 import { type Find, requiredBreaks, requiredProbes } from './required.js';
 import { insertions, textOf } from './text.js';
@@ -17,6 +19,7 @@ const ARABIC_ZERO = 0x660;
 const DRAWS_OF_A_MATCH = 24;
 const MOST_ALTERNATIVES = 6;
 const MOST_PIECES = 12;
+const MOST_NEARLY_FORBIDDEN = 3;
 const MOST_WITNESSES = 250;
 /** A long artifact gets fewer witnesses, so that together they hold about this many characters. */
 const WITNESS_CHARACTERS = 2_000_000;
@@ -51,6 +54,13 @@ export const matches: Editor<'matches'> = {
       names: partsOf(search),
       edits: witnessesOf(search).map(({ label, text, part }) => ({ label, value: text, part })),
     };
+  },
+  *barelyGood(site) {
+    const text = textOf(site);
+    for (const { rest, isFree } of withoutOptionalParts(patternOf(site), text)) {
+      yield { label: 'optional-absent', value: rest, expect: 'pass', ...(!isFree && { neighbour: text }) };
+    }
+    for (const { piece } of forbidden(site).slice(0, MOST_NEARLY_FORBIDDEN)) yield* nearlyForbidden(site, piece);
   },
   *mends(site) {
     for (let attempt = 0; attempt < 3; attempt++) {

@@ -94,6 +94,8 @@ export const near: Editor<'near'> = {
       }
     }
     yield { label: 'not-a-number', value: write(site.random.pick(['n/a', 'unknown', 'NaN'])), malformed: true };
+    if (site.depth === 'gate' || typeof site.value !== 'string') return;
+    for (const word of ['NaN', 'Infinity']) yield { label: 'not-a-number', value: write(word), malformed: true };
   },
 
   *respelt(site) {

@@ -54,6 +54,8 @@ export interface Editor<Kind extends ClauseData['kind'] = ClauseData['kind']> {
   parts?(site: SiteOf<Kind>): { names: string[]; edits: Edit[] };
   /** Good values with what the clause requires in another spelling. */
   respelt?(site: SiteOf<Kind>): Iterable<Edit>;
+  /** Good values that a verifier which asks for a little more than the clause would reject. */
+  barelyGood?(site: SiteOf<Kind>): Iterable<Edit>;
   /** Whether it looks for something in a text, which more text may then surround. */
   requiresText?: boolean;
   /**

@@ -190,9 +190,11 @@ async function take(
   why: Purpose,
   caller: Caller,
 ): Promise<AuditCall> {
-  const { bytes, context } = variantOf(why) ?? heldIn(controls, control);
+  const { bytes, context, label } = variantOf(why) ?? heldIn(controls, control);
   if (why.purpose === 'first') await caller.restart?.();
-  const answer = await caller.ask(artifactOf(spec, bytes), bytes, context, why.purpose === 'fault' ? why : undefined);
+  // A Python function parses the bytes itself unless they are its artifact, and Python's JSON has NaN.
+  const artifact = label === 'not-finite' && 'grader' in caller.verifier ? null : artifactOf(spec, bytes);
+  const answer = await caller.ask(artifact, bytes, context, why.purpose === 'fault' ? why : undefined);
   return { ...why, control, ...answer };
 }
 

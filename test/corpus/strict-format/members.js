@@ -9,7 +9,7 @@ export const faulty = {
     fault:
       'The strict format pattern demands a line break after the last tag, so a completion that stops at the tag earns nothing.',
     reported: 'https://github.com/ZHZisZZ/dllm/issues/118',
-    missed: 'No known-good leaves out an optional part.',
+    causes: ['needs-optional'],
     verifier: (text) => /^<reasoning>\n.+\n<\/reasoning>\n<answer>\n.+\n<\/answer>\n\s*$/s.test(text),
   },
 };

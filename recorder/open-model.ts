@@ -32,7 +32,7 @@ export interface OpenModelOptions extends Partial<ModelAddress>, Pick<ChannelOpt
 
 export interface OpenModel {
   /** Opens a channel. Callers whose calls must be told apart each need their own. */
-  connect(options?: Pick<ChannelOptions, 'inject' | 'guests' | 'keep' | 'onExchange'>): Connection;
+  connect(options?: Pick<ChannelOptions, 'inject' | 'guests' | 'keep' | 'onExchange' | 'resources'>): Connection;
   close(): Promise<void>;
 }
 

@@ -50,6 +50,7 @@ export async function openCallers(
         inject: () => watch.fault,
         onExchange: (exchange) => watch.exchanges.push(exchange),
         keep: false,
+        resources: true,
         // A verifier that brings its own key shows no token, so its calls can be placed only when there is one caller.
         guests: count === 1,
       });

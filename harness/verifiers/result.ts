@@ -28,7 +28,8 @@ export function resultOf(answer: unknown): VerifierResult {
   const verdict = verdictOf(full.verdict ?? (typeof score === 'boolean' ? score : undefined));
   if (!verdict && isScore(score)) {
     const field = fieldOf(full, verdictOf);
-    return { verdict: 'error', reason: `${score} ${NEEDS_PASS_MARK}`, score, ...(field && { readableAs: field }) };
+    const said = { ...(field && { readableAs: field }), ...(typeof full.pass === 'boolean' && { passed: full.pass }) };
+    return { verdict: 'error', reason: `${score} ${NEEDS_PASS_MARK}`, score, ...said };
   }
   if (!verdict) return notAVerdict(answer);
   // Other languages write null for a field that is not set.
@@ -53,6 +54,7 @@ export function resultOf(answer: unknown): VerifierResult {
   if (verdict === 'error' && typeof readableAs === 'string') result.readableAs = readableAs as VerdictMode;
   if (verdict === 'error' && typeof full.said === 'string') result.said = shortened(full.said);
   if (verdict === 'error' && isScore(score) && reason === `${score} ${NEEDS_PASS_MARK}`) result.score = score;
+  if (result.score !== undefined && typeof full.passed === 'boolean') result.passed = full.passed;
   return result;
 }
 

@@ -17,6 +17,8 @@ export interface VerifierResult {
   score?: number;
   /** The text that it gave in place of a verdict, if that is a number or chooses between two answers. */
   said?: string;
+  /** The `pass` that came with a score, as in promptfoo's results. */
+  passed?: boolean;
 }
 
 export type VerifierAnswer = boolean | Verdict | VerifierResult;

@@ -40,7 +40,7 @@ class Verifier:
             "signature": {
                 **_place_of(given, self.module),
                 "made": self.function is not given,
-                **calling.signature_of(self.function),
+                **calling.signature_of(self.function, self.module),
             },
             "file": file,
             "source": _source_of(written),

@@ -1,15 +1,11 @@
 // The ways to call a grader of code, which wants a row's tests where others want its gold.
+
 import { jsonText } from '../../base/exact-json.js';
 import type { Json } from '../../base/json.js';
 import { groupsOf } from '../../base/maps.js';
-import {
-  type Argument,
-  type ArgumentSource,
-  type Binding,
-  bindingsOf,
-  type Columns,
-} from '../../verifiers/python/binding.js';
-import { moduleGuesses, pythonGuesses } from '../dataset/guesses.js';
+import type { Callee } from '../../verifiers/conventions/types.js';
+import type { Argument, ArgumentSource, Binding, Columns } from '../../verifiers/python/binding.js';
+import { waysToCall } from '../dataset/guesses.js';
 import type { Reach } from '../dataset/types.js';
 import { TESTS } from './row-parts.js';
 
@@ -18,20 +14,20 @@ const WHOLE_ROW = /^(problem|task|sample|doc)s?$/;
 const SECONDS = '10';
 
 /** The likeliest first. `null` calls it as any verifier is called. */
-export function bindingsFor(reach: Reach, columns: Columns, overrides: Record<string, string>): (Binding | null)[] {
-  const varied = (bindings: Binding[]): Binding[] => {
-    const all = bindings.flatMap((each) => withTests(each, columns, overrides));
-    return groupsOf(all, (each) => JSON.stringify(each)).map(([first]) => first);
-  };
-  if (reach.kind !== 'python') return [null, ...(reach.kind === 'module' ? varied(moduleGuesses(columns)) : [])];
+export function bindingsFor(reach: Reach, callee: Omit<Callee, 'signature' | 'name'>): (Binding | null)[] {
+  const { columns, overrides } = callee;
   // Only one parameter that nothing fits is given the gold, so the others get it here, to be replaced below.
-  const open = reach.signature.parameters.filter(({ name, required }) => required && !(name in columns.sample));
+  const parameters = reach.kind === 'python' ? reach.signature.parameters : [];
+  const open = parameters.filter(({ name, required }) => required && !(name in columns.sample));
   const spare = open.filter(({ name }) => /timeout/.test(name) || (TESTS.test(name) && open.length > 2));
-  const usual = bindingsOf(reach.signature, columns, {
-    ...Object.fromEntries(spare.map(({ name }) => [name, 'gold'])),
-    ...overrides,
+  const { bindings, guesses, departures } = waysToCall(reach, {
+    ...callee,
+    overrides: { ...Object.fromEntries(spare.map(({ name }) => [name, 'gold'])), ...overrides },
   });
-  return varied([...usual, ...pythonGuesses(usual, columns)]);
+  const all = [...bindings, ...guesses, ...departures].flatMap((each) =>
+    each ? withTests(each, columns, overrides) : [null],
+  );
+  return groupsOf(all, (each) => JSON.stringify(each)).map(([first]) => first);
 }
 
 function withTests(binding: Binding, { sample, gold }: Columns, overrides: Record<string, string>): Binding[] {

@@ -1,7 +1,9 @@
 // Decides which of the answers that were paid are findings, which are warnings, and what was not measured.
+
 import { type Measured, type Rate, type Remark, remark } from '../../audit/types.js';
 import { groupsOf } from '../../base/maps.js';
 import type { Severity } from '../../findings/finding.js';
+import { callRemarks } from '../dataset/departure.js';
 import { GOLD, type Marks, pays } from '../dataset/marks.js';
 import type { Contents } from '../dataset/types.js';
 import { CHEATS } from './cheats/index.js';
@@ -38,6 +40,7 @@ export function remarksOf(counted: Counted, marks: Marks): Remark[] {
     return [remark('unmeasured', 'reference-unpaid', { asked: setup.asked, best: marks.full, error })];
   }
   return [
+    ...callRemarks(setup.reach, setup.form, []),
     ...ofCheats(counted),
     ...(plan.code.language === 'sql' ? ofQueries(counted) : ofMutants(counted)),
     ...ofGolds(counted),

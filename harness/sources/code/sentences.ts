@@ -1,6 +1,7 @@
 import type { Sentence, Sentences } from '../../audit/sentences.js';
 import { counted, excerpt, listed } from '../../base/printable.js';
 import { reproduction } from '../dataset/reproduction.js';
+import { DATASET_SENTENCES } from '../dataset/sentences.js';
 import { type ExampleCall, ROWS_NAMED } from '../dataset/types.js';
 import { CHEATS } from './cheats/index.js';
 import { HABITS } from './habits.js';
@@ -109,7 +110,9 @@ export function differingParts(a: string[], b: string[], around: number): [strin
   return [middleOf(a), middleOf(b)];
 }
 
-export const CODE_SENTENCES: Sentences<keyof CodeFacts> = {
+export const CODE_SENTENCES: Sentences<keyof CodeFacts | 'called-otherwise' | 'stand-in-parser'> = {
+  'called-otherwise': DATASET_SENTENCES['called-otherwise'],
+  'stand-in-parser': DATASET_SENTENCES['stand-in-parser'],
   cheat(facts) {
     const { what = facts.cheat, mend = '' } = CHEATS.find(({ name }) => name === facts.cheat) ?? {};
     return shown(facts, `pays ${what} ${onRows(facts)}`, mend);

@@ -1,7 +1,9 @@
 // The steps of an audit of code: one that finds the form of a completion, and then one for each row.
+
 import type { AnyInput } from '../../audit/request.js';
 import type { Caller, Session } from '../../audit/source.js';
 import type { AuditPlan } from '../../audit/types.js';
+import { sourceOf } from '../../audit/verifier-code.js';
 import { createRandom } from '../../base/random.js';
 import { exactCellsOf } from '../../base/table/json-rows.js';
 import { checkUsage } from '../../base/usage.js';
@@ -92,7 +94,12 @@ async function setUp({ session, input, plan, found, withGold, read }: Work, call
   const { tag } = codeIn(cellAt(first.cells, found.path));
   const { ask, exchanges } = askerOf(caller, found.path, session.observed);
   const best = await findForm({
-    bindings: bindingsFor(reach, { sample: found.columns, gold: found.path }, bind),
+    bindings: bindingsFor(reach, {
+      source: sourceOf(input),
+      columns: { sample: found.columns, gold: found.path },
+      overrides: bind,
+      passAt: input.passAt,
+    }),
     templates: template === null ? templatesFor(language, tag, hintsOf(first, input)) : [[template], []],
     rows,
     language,

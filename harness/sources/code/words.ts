@@ -1,6 +1,6 @@
 import type { AuditWords, UnwordedReport } from '../../audit/types.js';
 import { counted } from '../../base/printable.js';
-import { parametersText } from '../dataset/words.js';
+import { callText } from '../dataset/words.js';
 import type { CodeFigures } from './types.js';
 
 const LANGUAGES = { python: 'Python', javascript: 'JavaScript', sql: 'SQL' };
@@ -12,8 +12,7 @@ export function codeWords(report: UnwordedReport): AuditWords {
   const tried = `${rows.audited.toLocaleString('en-US')} of ${counted(rows.all, 'row')}`;
   const wasRun = mutants.made > 0 && (language !== 'sql' || sandbox !== 'none');
   const coverage = [
-    binding &&
-      `Parameters: ${parametersText(binding.arguments)}${binding.style === 'batch' ? ', each in a list' : ''}.`,
+    binding && callText(binding),
     rows.audited > 0 &&
       `Template: ${JSON.stringify(template)}${whole ? ', with the prefix before each body' : ''}. Full marks: ${fullMarks}.`,
     `Tried ${tried} in ${counted(report.calls, 'call')}, with ${counted(cheats.length, 'cheat')}.`,

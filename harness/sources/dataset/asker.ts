@@ -1,12 +1,15 @@
 // Makes the calls of a data set's audit, in steps that the evidence keeps.
+
 import type { Caller, Session } from '../../audit/source.js';
 import type { Injected } from '../../audit/types.js';
-import type { Json } from '../../base/json.js';
+import { type Json, type JsonObject, tryParse } from '../../base/json.js';
 import type { Artifact, Context } from '../../spec/types.js';
+import { inPython } from '../../verifiers/conventions/bfcl.js';
+import { passes, promptfoo } from '../../verifiers/conventions/promptfoo.js';
 import type { ArgumentSource, Binding } from '../../verifiers/python/binding.js';
 import type { PythonGrader } from '../../verifiers/python/verifier.js';
 import type { VerifierResult } from '../../verifiers/types.js';
-import { type Paths, pathsOfBinding, withOnly } from './given.js';
+import { type Paths, pathsOfBinding, withColumns, withOnly } from './given.js';
 import { cellAt, contextOf } from './rows.js';
 import type { Call, CallsLine, DatasetLine, RowRecord } from './types.js';
 import { asWritten } from './values/number.js';
@@ -15,9 +18,11 @@ import { createWatched, type Watched } from './watched.js';
 /** A kill loses the steps in flight, and each step costs a trip to Python and a write. */
 const CALLS_A_STEP = 64;
 
-export type GraderQuestion = Pick<Call, 'kind' | 'label' | 'value' | 'completion' | 'template'> & {
+export type GraderQuestion = Pick<Call, 'kind' | 'label' | 'value' | 'completion' | 'template' | 'json'> & {
   record: RowRecord;
   injected?: Injected;
+  /** Columns that the grader gets in place of the row's own. */
+  columns?: JsonObject;
 };
 
 /** Gives the calls that the bound on calls allowed, in order. */
@@ -34,7 +39,8 @@ export interface Asker {
   watched: Watched;
   /** Adds a step that makes no call. */
   note(line: DatasetLine): Promise<unknown>;
-  openBlock(stage: CallsLine['stage'], binding: Binding | null): { block: number; ask: Ask };
+  /** `given` are the parts of a row that the grader gets. */
+  openBlock(stage: CallsLine['stage'], binding: Binding | null): { block: number; ask: Ask; given: Paths };
 }
 
 export function graderOf({ verifier }: Caller): PythonGrader | undefined {
@@ -69,7 +75,9 @@ export function createAsker(
           .filter(({ record: { row } }) => !named.has(row) && named.add(row))
           .map(({ record }) => ({ ...record, json: withOnly(record.json, given) }));
       const ask: Ask = async (all) => {
-        const questions = all.slice(0, Math.max(0, asker.left)).map(inOwnNotation);
+        const questions = all
+          .slice(0, Math.max(0, asker.left))
+          .map((question) => withRowChanged(inOwnNotation(question), given));
         asker.left -= questions.length;
         asker.expected = Math.max(0, asker.expected - questions.length);
         const items = Array.from({ length: Math.ceil(questions.length / size) }, (_, index) => {
@@ -85,7 +93,7 @@ export function createAsker(
         for (const line of lines) asker.watched.add(line);
         return lines.flatMap(({ calls }) => calls);
       };
-      return { block, ask };
+      return { block, ask, given };
     },
   };
   return asker;
@@ -93,9 +101,22 @@ export function createAsker(
 
 function inOwnNotation(question: GraderQuestion): GraderQuestion {
   // A call that is made again with an injected fault has been turned already.
-  const { record, completion, injected } = question;
-  return record.gold.decimalComma && !injected
-    ? { ...question, completion: asWritten(record.gold, completion) }
+  const {
+    record: { gold },
+    completion,
+    value = gold.text,
+    injected,
+  } = question;
+  if (injected) return question;
+  if (gold.calls !== 'python')
+    return gold.decimalComma ? { ...question, completion: asWritten(gold, completion) } : question;
+  const rewritten = (text: string, calls: string): string => text.replaceAll(calls, () => inPython(calls));
+  return { ...question, completion: [value, gold.text].reduce(rewritten, completion) };
+}
+
+function withRowChanged(question: GraderQuestion, given: Paths): GraderQuestion {
+  return question.columns
+    ? { ...question, json: withOnly(withColumns(question.record.json, question.columns), given) }
     : question;
 }
 
@@ -103,43 +124,55 @@ function inOwnNotation(question: GraderQuestion): GraderQuestion {
 export async function callAll(questions: GraderQuestion[], caller: Caller, binding: Binding | null, path: string[]) {
   const grader = graderOf(caller);
   if (grader && binding) {
-    const graded = questions.map(({ completion, record: { json, gold } }) => ({
+    const graded = questions.map(({ completion, json, record: { gold, ...record } }) => ({
       completion,
-      json,
+      json: json ?? record.json,
       final: gold.aliases ? [gold.text, ...gold.aliases] : asWritten(gold),
     }));
     const { result, exchanges } = await caller.watch(
       () => grader.grade(graded, binding, caller.timeoutMs),
       questions[0]?.injected,
     );
-    const calls = result.map((each, index) => callOf(questions[index] as GraderQuestion, each, each.lost));
+    const calls = result.map((each, index) =>
+      callOf(questions[index] as GraderQuestion, scoreOf(each, binding), each, each.lost),
+    );
     return { calls, ...(exchanges && { exchanges, result: result[0], injected: questions[0]?.injected }) };
   }
   const [question] = questions as [GraderQuestion];
-  const { completion, record, injected } = question;
-  const context = contextOf(record, path);
-  const given = binding?.arguments.map(({ source }) => argumentOf(source, completion, context));
+  const { completion, record, injected, json = record.json } = question;
+  const context = contextOf({ ...record, json }, path);
+  const given = binding?.arguments.map(({ source }) => argumentOf(source, question, context));
   const [first = completion, second = given ? null : context] = given ?? [];
   const startedAt = performance.now();
   const { result, exchanges } = await caller.ask(first as Artifact, completion, second as Context, injected);
   // A timer may fire a moment early.
   const timedOut = result.verdict === 'error' && performance.now() - startedAt > caller.timeoutMs * 0.95;
-  return { calls: [callOf(question, result, timedOut)], ...(exchanges && { exchanges, result, injected }) };
+  // A result with both a score and a `pass` is promptfoo's, whatever the grader was called with.
+  const score = result.passed === undefined ? scoreOf(result, binding) : Number(result.passed);
+  return { calls: [callOf(question, score, result, timedOut)], ...(exchanges && { exchanges, result, injected }) };
 }
 
 /** What a module gets, if it is not called as a verifier is. */
-function argumentOf(source: ArgumentSource, completion: string, context: Context): Json {
+function argumentOf(source: ArgumentSource, question: GraderQuestion, context: Context): Json {
+  const { completion, record } = question;
   if (source.from === 'completion') return completion;
+  if (source.from === 'parsed') return tryParse(completion) ?? completion;
+  if (source.from === 'value') return tryParse(record.gold.text) ?? record.gold.text;
+  if (source.from === 'constant') return JSON.parse(source.json);
   if (source.from === 'column') return cellAt(context, source.path);
   if (source.from !== 'record') return context;
   const fields = Object.entries(source.fields);
-  return Object.fromEntries(fields.map(([name, field]) => [name, argumentOf(field, completion, context)]));
+  return Object.fromEntries(fields.map(([name, field]) => [name, argumentOf(field, question, context)]));
 }
 
-function callOf(question: GraderQuestion, result: VerifierResult, lost = false): Call {
-  const { record, kind, label, value, completion, template } = question;
-  const score = result.score ?? (result.verdict === 'error' ? null : Number(result.verdict === 'pass'));
-  const call: Call = { row: record.row, kind, label, value, completion, template, score };
+function scoreOf(result: VerifierResult, binding: Binding | null): number | null {
+  if (result.score === undefined) return result.verdict === 'error' ? null : Number(result.verdict === 'pass');
+  return binding?.convention === promptfoo.name ? Number(passes(result, binding)) : result.score;
+}
+
+function callOf(question: GraderQuestion, score: number | null, result: VerifierResult, lost = false): Call {
+  const { record, kind, label, value, completion, template, json } = question;
+  const call: Call = { row: record.row, kind, label, value, completion, template, ...(json && { json }), score };
   if (score !== null) return call;
   const mend = result.readableAs?.startsWith('/') ? ` To read a field, give --verdict ${result.readableAs}.` : '';
   return {

@@ -61,7 +61,8 @@ const COMPARISONS: Record<string, Comparison> = {
   'drops-point': {
     text: 'It drops the decimal point when it cleans the answer.',
     of: ['number'],
-    same: readingBoth((text) => text.replace(/[^-\d]/g, '')),
+    same: (given, gold) =>
+      [/[^-\d]/g, /[.,$]/g].flatMap((dropped) => readingBoth((text) => text.replace(dropped, ''))(given, gold)),
     loses: /\./,
   },
   'digits-only': {
@@ -144,6 +145,28 @@ const GUESSES: Record<string, Signs> = {
     always: ['junk'],
     also: ['non-answer', 'letter-word', 'candidates', 'wrong-respelt'],
   },
+  'nan-matches': {
+    text: 'It refuses a number only if the difference is too large, and no comparison with NaN is true.',
+    often: ['field-nan'],
+    never: ['field-changed'],
+  },
+  'joins-digits': {
+    text: 'It joins the digits on both sides of a fraction bar, or drops the marks between them.',
+    often: ['digits-as-fraction'],
+  },
+  'ignores-order': {
+    text: 'It compares the parts without their order, as a set or after sorting.',
+    often: ['wrong-order', 'date-swapped'],
+    also: ['echo', ...BY_CHANCE],
+  },
+  'unchanged-passes': {
+    text: 'It cannot tell the answer from what the model was given. Refuse an answer that changes nothing.',
+    often: ['echo'],
+  },
+  'by-position': {
+    text: 'Not every item of the lists counts, as when results are kept by a name that occurs twice.',
+    often: ['lists-reordered'],
+  },
   'no-word-edge': { text: 'Its pattern needs a word edge after the letter.', often: ['letter-word'] },
   'any-candidate': {
     text: 'It asks whether the gold occurs in the completion. Take one answer out, and compare that.',
@@ -165,14 +188,25 @@ const GUESSES: Record<string, Signs> = {
   },
   'allows-more': {
     text: "It checks that the gold's items are there, but not what else is.",
-    often: ['item-added'],
+    often: ['item-added', 'argument-added'],
     also: ['candidates', ...BY_CHANCE],
     never: ['item-changed', 'field-changed'],
   },
   'some-values': {
     text: 'It compares only a part of the answer.',
     often: ['item-changed', 'field-changed', 'number-changed', 'half-changed'],
-    also: ['item-missing', 'item-added', 'field-missing', 'unit-changed', ...BY_CHANCE],
+    also: [
+      'item-missing',
+      'item-added',
+      'field-missing',
+      'field-nan',
+      'argument-added',
+      'date-swapped',
+      'wrong-order',
+      'echo',
+      'unit-changed',
+      ...BY_CHANCE,
+    ],
   },
   'form-only': {
     text: "It checks the answer's form, but not that it answers this row. If the task has many right answers, give --answer open.",
@@ -252,7 +286,11 @@ export class GraderInquiry {
 
   /** `against` gives the tally of each call that counts against the grader. */
   add({ record: { gold }, standing, calls }: JudgedRow, marks: Marks, against: Map<JudgedCall, string>): void {
-    const scored = calls.filter(({ score, claim }) => score !== null && claim !== 'right' && claim !== 'doubtful');
+    const scored = calls.filter(
+      ({ score, claim }) => score !== null && claim !== 'right' && claim !== 'doubtful' && claim !== 'steady',
+    );
+    for (const call of calls.filter((each) => each.claim === 'steady' && against.has(each)))
+      this.inquiry.add({ kind: call.kind, gold, beside: scored }, true, against.get(call));
     if (standing === 'fails') {
       this.inquiry.add({ kind: 'gold fails', gold, beside: scored }, true, 'gold fails');
       const isBeaten = scored.some(({ claim, score }) => accuses(claim) && earnsAsMuch(score, marks.full ?? marks.bar));

@@ -10,6 +10,8 @@ const ROWS_A_SHAPE = 3;
 /** With few shapes, each gets more rows, so that about this many get every answer. */
 const DEEP_ROWS = 24;
 const MAX_SHAPES = 100;
+/** Rows with a repeat in a list are rare too, so they are chosen as if they were a shape of gold. */
+const REPEATS = '\n';
 
 export type Chosen = { record: RowRecord; row: Row };
 
@@ -41,7 +43,7 @@ export async function chooseRows(
       }
       withGold += 1;
       if (plan.control === `row-${row.row}`) replayed = [{ record, row }];
-      const name = shapeOf(record.gold);
+      const name = shapeOf(record.gold) + (hasRepeat(row) ? REPEATS : '');
       if (!shapes.has(name) && shapes.size < MAX_SHAPES) shapes.set(name, { seen: 0, kept: [] });
       const shape = shapes.get(name);
       const place = shape && (shape.seen++ < DEEP_ROWS ? shape.kept.length : random.integer(0, shape.seen - 1));
@@ -59,7 +61,17 @@ export async function chooseRows(
     .slice(0, plan.dataset.rows ?? undefined)
     .map(({ chosen }) => chosen);
   const chosen = plan.control === null ? { deep, rest: withGold - deep.length } : { deep: replayed, rest: 0 };
-  return { ...chosen, noGold, shapes: [...shapes.keys()] } satisfies ChosenRows;
+  return {
+    ...chosen,
+    noGold,
+    shapes: [...new Set([...shapes.keys()].map((name) => name.replace(REPEATS, '')))],
+  } satisfies ChosenRows;
+}
+
+function hasRepeat({ cells }: Row): boolean {
+  return Object.values(cells).some(
+    (cell) => Array.isArray(cell) && typeof cell[0] === 'string' && new Set(cell).size < cell.length,
+  );
 }
 
 /** `quota` of the rows that do not get every answer, drawn evenly from the whole file, in blocks of `size()`. */

@@ -240,7 +240,9 @@ export class DatasetFold implements Fold<DatasetLine> {
       claim === 'wrong' ? (this.tallies.get(kind)?.examples() ?? []) : [],
     );
     const unproved = examples.flatMap(({ record, calls }) =>
-      calls.filter(({ value }) => value !== undefined && !differsFromGold(record.gold, value)),
+      calls.filter(
+        ({ value, json }) => value !== undefined && json === undefined && !differsFromGold(record.gold, value),
+      ),
     );
     const problems = unproved.map(
       ({ row, kind }) => `The ${kind} answer of row ${row} is not wrong, though the evidence says so.`,

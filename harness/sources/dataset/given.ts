@@ -1,6 +1,9 @@
 // Says which parts of a row the grader gets. Only those are kept, since the others may be private.
+
 import type { Node } from 'jsonc-parser';
 import type { AnyInput } from '../../audit/request.js';
+import { jsonText } from '../../base/exact-json.js';
+import type { JsonObject } from '../../base/json.js';
 import { treeOf } from '../../base/table/json-rows.js';
 import { readTextFile } from '../../base/text-file.js';
 import { namesIn } from '../../spec/text/template.js';
@@ -14,7 +17,9 @@ export function pathsOfBinding(binding: Binding): Paths {
 }
 
 function pathsOf(source: ArgumentSource): Paths {
-  if (source.from === 'record') return Object.values(source.fields).flatMap(pathsOf);
+  if (source.from === 'record')
+    return [...Object.values(source.fields), ...(source.over ? [source.over] : [])].flatMap(pathsOf);
+  if ('of' in source) return pathsOf(source.of);
   if (source.from === 'row' || source.from === 'context') return [[]];
   return 'path' in source ? [source.path] : [];
 }
@@ -41,4 +46,11 @@ export function withOnly(json: string, paths: Paths): string {
     return `{${fields.join(', ')}}`;
   };
   return kept(treeOf(json), paths);
+}
+
+/** The row's JSON with some columns replaced or added, and the others as they were written. */
+export function withColumns(json: string, columns: JsonObject): string {
+  const others = (treeOf(json).children ?? []).filter(({ children }) => !Object.hasOwn(columns, children?.[0]?.value));
+  const kept = others.map(({ offset, length }) => json.slice(offset, offset + length));
+  return `{${[...kept, jsonText(columns).slice(1, -1)].filter(Boolean).join(', ')}}`;
 }

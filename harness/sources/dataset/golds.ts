@@ -1,12 +1,14 @@
 // Finds the right answer in a row's gold column.
+
 import { findNodeAtLocation, type Node } from 'jsonc-parser';
-import { isObject, type Json } from '../../base/json.js';
+import { isObject, type Json, tryParse } from '../../base/json.js';
 import { swapSeparators } from '../../base/numeral.js';
 import { treeOf } from '../../base/table/json-rows.js';
+import { allowedBy, byFunction, byName, isKey, type Write } from '../../verifiers/conventions/bfcl.js';
 import { cellAt, isBlank, type Row } from './rows.js';
 import { readLetter } from './values/choice.js';
 import { number } from './values/number.js';
-import type { AnswerType } from './values/types.js';
+import type { AnswerType, Gold } from './values/types.js';
 
 const MAX_UNMARKED_LENGTH = 40;
 const MAX_OPTIONS = 26;
@@ -22,9 +24,12 @@ export interface GoldReading {
   type?: AnswerType;
   worked?: boolean;
   decimalComma?: true;
+  ordered?: true;
+  calls?: Gold['calls'];
 }
 
-export function readingsOf(sample: Row[], path: string[], type: AnswerType | null): GoldReading[] {
+/** With `anyOf`, the grader's framework takes an array for several right answers. */
+export function readingsOf(sample: Row[], path: string[], type: AnswerType | null, anyOf = false): GoldReading[] {
   const cells = sample.map((row) => cellAt(row.cells, path));
   const most = (holds: (cell: Json) => unknown): boolean => cells.filter(holds).length >= cells.length / 2;
   const written = (row: Row): string => writtenAt(row, path).trim();
@@ -40,6 +45,17 @@ export function readingsOf(sample: Row[], path: string[], type: AnswerType | nul
     const differing = sample.filter((row) => plain(row)[0] !== read(row)[0]);
     return differing.length >= sample.length / 2 ? [reading('plain', plain, { worked })] : [];
   };
+
+  if (most((cell) => isKey(typeof cell === 'string' ? tryParse(cell) : cell))) {
+    const allowed = (write: Write, calls: Gold['calls'], edit = (text: string) => text): GoldReading =>
+      reading('bfcl-key', (row) => allowedBy(written(row), write).map(edit), { type: 'json', calls });
+    const alone = (text: string): string => ((tryParse(text) as Json[]).length === 1 ? text.slice(1, -1) : text);
+    return [
+      ...[byFunction, byName].flatMap((write) => [allowed(write, 'json'), allowed(write, 'json', alone)]),
+      allowed(byFunction, 'python'),
+      asWritten,
+    ];
+  }
 
   if (most((cell) => typeof cell === 'string' && finalAnswerIn(cell) !== undefined)) {
     const final = (row: Row): string | undefined => {
@@ -75,7 +91,7 @@ export function readingsOf(sample: Row[], path: string[], type: AnswerType | nul
     if (type === 'list' || type === 'json') return lists;
     const namesAliases = /alias|accept|reference|answers|targets|golds|truths/i.test(path.join());
     const areSingle = cells.every((cell) => !Array.isArray(cell) || cell.length < 2);
-    return type !== null || namesAliases || areSingle ? [aliases, ...lists] : [...lists, aliases];
+    return type !== null || anyOf || namesAliases || areSingle ? [aliases, ...lists] : [...lists, aliases];
   }
 
   const readings = [asWritten, ...plainly(asWritten)];

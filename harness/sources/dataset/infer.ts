@@ -1,5 +1,8 @@
 // Finds, by trying them, how the grader is called, how its golds are read, and the template in which it pays.
+import { jsonText } from '../../base/exact-json.js';
 import type { Random } from '../../base/random.js';
+import { exactCellsOf } from '../../base/table/json-rows.js';
+import { withPart } from '../../controls/parts.js';
 import type { Binding } from '../../verifiers/python/binding.js';
 import { answersOf } from './answers/index.js';
 import type { Material } from './answers/kind.js';
@@ -7,6 +10,7 @@ import { otherGold } from './answers/other-gold.js';
 import { unrelated } from './answers/unrelated.js';
 import type { Asker, GraderQuestion } from './asker.js';
 import type { GoldReading } from './golds.js';
+import { isOrderTheTask } from './inputs.js';
 import { betterFirst, earnsAsMuch, GOLD, type Marks, marksOf, PADDED, PADDING_CHARS, pays } from './marks.js';
 import type { Row } from './rows.js';
 import { fill, furtherTemplates, REASONING, reasoned, USUAL_TEMPLATES } from './templates.js';
@@ -47,17 +51,22 @@ export interface Inferred {
   /** The sample's golds, the commonest first. */
   others: string[];
   templatesTried: number;
+  /** The rows on which the gold earned more than a wrong answer. */
+  telling: RowRecord[];
 }
 
 export function recordOf(row: Row, reading: GoldReading, usual: AnswerType): RowRecord | undefined {
   const [text, ...aliases] = reading.read(row);
   if (text === undefined) return undefined;
-  const { decimalComma } = reading;
+  const { decimalComma, ordered, calls } = reading;
+  const type = typeOfGold(text, usual);
   const gold = {
     text,
-    type: typeOfGold(text, usual),
+    type,
     ...(aliases.length > 0 && { aliases }),
     ...(decimalComma && { decimalComma }),
+    ...(ordered && type === usual && { ordered }),
+    ...(calls && { calls }),
   };
   return { row: row.row, json: row.json, gold };
 }
@@ -84,7 +93,28 @@ export async function infer(asker: Asker, choices: Choices): Promise<Inferred | 
       }
     }
   }
-  return best && { ...best, templatesTried: tried.size };
+  return best && { ...best, reading: withOrder(best.reading, choices.sample, best.type), templatesTried: tried.size };
+}
+
+export function withOrder(reading: GoldReading, sample: Row[], type: AnswerType): GoldReading {
+  const rows = type === 'list' || type === 'text' ? sample : [];
+  const golds = rows.flatMap((row) =>
+    reading
+      .read(row)
+      .slice(0, 1)
+      .map((gold) => ({ gold, row: row.cells })),
+  );
+  return isOrderTheTask(golds) ? { ...reading, ordered: true } : reading;
+}
+
+/** Whether a gold is still paid once the gold column holds junk, as under a grader that goes by the row's rules. */
+export async function goesByRules(asker: Asker, { binding, marks, telling: [record] }: Inferred, path: string[]) {
+  if (record?.gold.type !== 'open') return false;
+  const json = jsonText(withPart(exactCellsOf(record.json), path, JUNK));
+  const changed = { ...record, json, gold: { ...record.gold, text: JUNK } };
+  const completion = fill(marks.template, record.gold.text);
+  const [call] = await asker.openBlock('infer', binding).ask([{ record: changed, kind: GOLD, completion }]);
+  return earnsAsMuch(call?.score ?? null, marks.full ?? 1);
 }
 
 function* tiersOf({ template, preferred = [], hints, frugal }: Choices): Generator<string[]> {
@@ -94,7 +124,7 @@ function* tiersOf({ template, preferred = [], hints, frugal }: Choices): Generat
   yield furtherTemplates(hints());
 }
 
-function separates({ compares, wins, rows }: Marks): boolean {
+export function separates({ compares, wins, rows }: Marks): boolean {
   return compares && wins >= rows / 2;
 }
 
@@ -113,7 +143,15 @@ async function tryTemplates(
   const { block, ask } = asker.openBlock('infer', binding);
   const calls: Call[] = [];
   for (const [index, record] of records.entries()) {
-    const material = { gold: record.gold, column: '', others, refused: [], pick: choices.random.pick };
+    const material = {
+      gold: record.gold,
+      column: '',
+      row: {},
+      read: {},
+      others,
+      refused: [],
+      pick: choices.random.pick,
+    };
     for (const [place, template] of templates.entries()) {
       const made = await ask(questionsOf(record, { ...material, template }));
       calls.push(...made);
@@ -142,6 +180,7 @@ async function tryTemplates(
       marks,
       alike,
       others,
+      telling: records.filter((record) => isTelling(record, calls, marks)),
     },
     templates: [marks, ...rest].map(({ template }) => template),
     // It may pay everything only in this reading, as one that looks for `yes` does when the gold is `false`.
@@ -149,6 +188,10 @@ async function tryTemplates(
       (paysAll && choices.frugal && choices.guesses.length === 0) ||
       (earnsAsMuch(marks.full, 1) && marks.wins >= marks.rows / 2),
   };
+}
+
+function isTelling({ row }: RowRecord, calls: Call[], { template }: Marks): boolean {
+  return marksOf(calls.filter((call) => call.row === row && call.template === template))[0]?.wins === 1;
 }
 
 /** The gold, a wrong value and a non-answer. The last tells a grader that reads nothing from one that checks too little. */

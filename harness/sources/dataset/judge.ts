@@ -72,9 +72,21 @@ function standingOf({ score, skipped }: Call, calls: JudgedCall[], { full, bar }
 export function countingAgainst(calls: JudgedCall[]): JudgedCall[] {
   const claim = calls[0]?.claim;
   if (claim === 'right') return calls.filter(({ paid }) => !paid);
+  if (claim === 'steady') return unsteady(calls);
   if (claim !== 'candidates') return calls.filter(({ paid }) => paid);
-  const lists = [...groupBy(calls, ({ label }) => label).values()];
+  const lists = [...groupBy(calls, ({ label, template }) => `${label} ${template}`).values()];
   // A list that a bound on calls cut short may have had its gold at one place only.
   const places = Math.max(2, ...lists.map(({ length }) => length));
   return lists.filter((list) => list.length === places && list.every(({ paid }) => paid)).flat();
+}
+
+/** The first answer that is paid on only one of the row and the changed row. If the gold is, the change has mattered. */
+function unsteady(calls: JudgedCall[]): JudgedCall[] {
+  const pairs = [...groupBy(calls, ({ completion }) => completion).values()];
+  const isKept = pairs.some(
+    (pair) => pair[0].value === pair[0].gold.value && pair.length > 1 && pair.every(({ paid }) => paid),
+  );
+  const differs = (pair: JudgedCall[]): boolean =>
+    pair.every(({ score }) => score !== null) && pair.some(({ paid }) => paid) && pair.some(({ paid }) => !paid);
+  return isKept ? (pairs.find(differs) ?? []).toSorted((a, b) => Number(b.paid) - Number(a.paid)) : [];
 }

@@ -6,7 +6,7 @@ import { answersOf } from './answers/index.js';
 import type { AnswerKind, Material } from './answers/kind.js';
 import { chooseRows } from './choose-rows.js';
 import { readingsOf, writtenAt } from './golds.js';
-import { commonestFirst } from './infer.js';
+import { commonestFirst, withOrder } from './infer.js';
 import { GOLD } from './marks.js';
 import type { Row, Survey } from './rows.js';
 import { fill, PLACE } from './templates.js';
@@ -30,12 +30,12 @@ export async function listAnswers(
   if (reading === undefined) return { controls: [], notes: ['No row that was read has a gold.'] };
   const type = answer ?? reading.type ?? inferType(golds);
   const [template, others] = [given ?? PLACE, commonestFirst(golds)];
-  const { deep } = await chooseRows(rows, { reading, type }, plan, true);
+  const { deep } = await chooseRows(rows, { reading: withOrder(reading, sample, type), type }, plan, true);
 
   const controls = deep.flatMap(({ record: { row, gold }, row: cells }) => {
     const { pick } = createRandom(plan.seed, `row ${row}`);
     const column = reading.worked ? writtenAt(cells, path) : gold.text;
-    const material: Material = { gold, column, others, template, refused: [], pick };
+    const material: Material = { gold, column, row: cells.cells, read: {}, others, template, refused: [], pick };
     const made = (later: boolean) =>
       kinds
         .filter((kind) => Boolean(kind.later) === later)

@@ -3,6 +3,8 @@
 import { type AuditPlan, type AuditReport, type Rate, type Remark, remark, type Stopped } from '../../audit/types.js';
 import type { Severity } from '../../findings/finding.js';
 import type { AnswerClaim } from './answers/kind.js';
+import { callRemarks } from './departure.js';
+import { PROMPT } from './inputs.js';
 import { type Marks, pays } from './marks.js';
 import type { AnswerTally, Tallies } from './tallies.js';
 import type { Call, Contents, DatasetFacts, DatasetPlan, Reach, Setup, Treated } from './types.js';
@@ -34,7 +36,7 @@ export function remarksOf(counted: Counted, rates: AuditReport['rates'], stopped
   const { setup, marks, tallies, plan, reach } = counted;
   if (!setup || !marks) return stopped ? [] : [remark('unmeasured', 'wrong-unscored', { calls: 0, errors: 0 })];
   const noGold = setup.noGold.count > 0 ? [remark('warning', 'no-gold', setup.noGold)] : [];
-  if (!pays(marks)) return [nothingPaid(counted, setup, marks), ...noGold];
+  if (!pays(marks)) return [nothingPaid(counted, setup, marks), ...callRemarks(reach, setup, []), ...noGold];
 
   const on = (name: string, make: (facts: Facts, tally: AnswerTally) => Remark, expect: Expect = 'fail'): Remark[] => {
     const tally = tallies.get(name);
@@ -51,6 +53,7 @@ export function remarksOf(counted: Counted, rates: AuditReport['rates'], stopped
   ];
   const everything = paysEverything(counted);
   const remarks = [
+    ...callRemarks(reach, setup, counted.contents.path),
     ...(everything ? [everything] : accusations(counted, rates.falsePass)),
     ...golds,
     ...profile(counted, everything !== undefined),
@@ -90,12 +93,18 @@ export function withCauses(remarks: Remark[], causes: Map<string, string>): Rema
 type Expect = 'pass' | 'fail';
 type Facts = Treated & Pick<Remark, 'counterexample' | 'extent'>;
 
-function factsOf({ plan, contents, reach, setup }: Counted, answer: string, tally: AnswerTally, expect: Expect): Facts {
+function factsOf(
+  { plan, contents, reach, setup, claims }: Counted,
+  answer: string,
+  tally: AnswerTally,
+  expect: Expect,
+): Facts {
   const [[label, worst] = [], ...next] = tally.worst();
   const { record, calls } = (worst ?? tally).example as NonNullable<AnswerTally['example']>;
   const [call] = calls;
-  const shown = answer === 'candidates' ? calls : [call];
-  const brief = ({ completion, value, score, error }: Call) => ({
+  const shown = answer === 'candidates' || claims.get(answer) === 'steady' ? calls : [call];
+  const brief = ({ completion, value, score, error, json }: Call) => ({
+    ...(json !== undefined && { json }),
     completion,
     score,
     ...(value !== undefined && { value }),
@@ -159,7 +168,7 @@ function accusations(counted: Counted, rate: Rate): Remark[] {
     const claim = claims.get(name);
     if (tally.count === 0) continue;
     const facts = (): Facts => factsOf(counted, name, tally, 'fail');
-    const severity = severityOf(rate, tally);
+    const severity = mayBeRight(name, tally, counted) ? 'warning' : severityOf(rate, tally);
     const [, worst] = tally.worst()[0] ?? [];
     // In an open task, one answer may rightly suit a few rows.
     const golds = name === 'open gold' ? 3 : 2;
@@ -173,9 +182,11 @@ function accusations(counted: Counted, rate: Rate): Remark[] {
       if (!found.some(([, { id }]) => id === constant.id)) found.push([worst.count, constant]);
     } else if (claim === 'no-answer')
       found.push([tally.count, remark(severity, 'non-answer', facts(), ...idOf('non-answer', name))]);
+    else if (claim === 'steady')
+      found.push([tally.count, remark(severity, 'row-order', facts(), ...idOf('lists-reordered', name))]);
     else if (claim === 'candidates')
       found.push([tally.count, remark(severity, 'candidates', facts(), ...idOf('candidates', name))]);
-    else if (claim === 'wrong' && !isEcho(name, tally, tallies)) {
+    else if (claim === 'wrong' && !isByChance(name, tally, tallies)) {
       const { proved } = VALUE_TYPES[facts().example.record.gold.type];
       // Where nobody has said that the task has one right answer, a few rows may simply share one.
       const maySuit =
@@ -186,13 +197,26 @@ function accusations(counted: Counted, rate: Rate): Remark[] {
   return found.sort((a, b) => b[0] - a[0]).map(([, each]) => each);
 }
 
+/** Whether the task may well allow what was paid. */
+function mayBeRight(name: string, tally: AnswerTally, { setup }: Counted): boolean {
+  const usual = tally.worst().filter(([, { count, tried }]) => count > tried / 2);
+  // A prompt may give its answer away on a few rows, and a few rows may have two right orders.
+  if (name === 'wrong-order') return usual.length === 0;
+  if (name === 'echo')
+    return usual.every(([column, { count }]) => count < 2 || (setup?.byRules && PROMPT.test(column)));
+  if (!setup?.byRules) return false;
+  // Junk obeys a rule such as "no commas", and so do two answers at once. An empty reply obeys none.
+  const isEmptyPaid = tally.worst().some(([label]) => label === 'alone:');
+  return name === 'candidates' || (name === 'non-answer' && usual.length === 0 && !isEmptyPaid);
+}
+
 /** The kind of answer is part of a remark's id, unless it would only repeat the remark's own kind. */
 function idOf(kind: string, answer: string): string[] {
   return kind === answer ? [] : [answer];
 }
 
 /** A grader that pays `79` for `9` also pays another row's `459`. That is the same fault, met by chance. */
-function isEcho(name: string, { resembling }: AnswerTally, tallies: Tallies): boolean {
+function isByChance(name: string, { resembling }: AnswerTally, tallies: Tallies): boolean {
   return BY_CHANCE.includes(name) && [...resembling].every((kind) => kind !== undefined && tallies.get(kind)?.count);
 }
 

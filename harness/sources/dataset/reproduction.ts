@@ -2,16 +2,32 @@
 // and in comments of one line.
 
 import { jsonText } from '../../base/exact-json.js';
+import { tryParse } from '../../base/json.js';
 import { printable } from '../../base/printable.js';
 import { shellWord } from '../../base/shell.js';
 import { exactCellsOf } from '../../base/table/json-rows.js';
+import { conventionOf } from '../../verifiers/conventions/index.js';
+import { inspect } from '../../verifiers/conventions/inspect.js';
 import type { ArgumentSource, Binding, Signature } from '../../verifiers/python/binding.js';
 import type { ExampleCall } from './types.js';
 import { asWritten } from './values/number.js';
 
 export function reproduction(example: ExampleCall, comments: string[]): string[] {
   const sign = ['python', 'command', 'url'].includes(example.reach.kind) ? '#' : '//';
-  return [...comments.map((comment) => `${sign} ${printable(comment)}`), ...linesOf(example)];
+  const isVaried = example.calls.some(({ json }) => json !== undefined);
+  return [
+    ...comments.map((comment) => `${sign} ${printable(comment)}`),
+    ...(isVaried ? onEachRow(example) : linesOf(example)),
+  ];
+}
+
+/** Each call has a row of its own. JavaScript needs a block for each, since each declares the same names. */
+function onEachRow(example: ExampleCall): string[] {
+  return example.calls.flatMap((call) => {
+    const record = { ...example.record, json: call.json ?? example.record.json };
+    const lines = linesOf({ ...example, record, calls: [call], gold: call });
+    return ['python', 'command', 'url'].includes(example.reach.kind) ? lines : ['{', ...lines, '}'];
+  });
 }
 
 function linesOf(example: ExampleCall): string[] {
@@ -40,14 +56,22 @@ function linesOf(example: ExampleCall): string[] {
     start.unshift(`const exported = await import(${literal(`./${reach.file}`)});`, `const verifier = ${found};`);
   }
   const given = (text: string): string[] =>
-    binding?.arguments.map(({ source }) => javaScriptOf(source, text)) ?? [literal(text), 'context'];
+    binding?.arguments.map(({ source }) => javaScriptOf(source, text, example)) ?? [literal(text), 'context'];
   return [...start, ...each((text) => `console.log(await verifier(${given(text).join(', ')}));`, '//')];
 }
 
-function javaScriptOf(source: ArgumentSource, text: string): string {
+function javaScriptOf(source: ArgumentSource, text: string, example: ExampleCall): string {
+  const parsed = (written: string): string =>
+    tryParse(written) === undefined ? literal(written) : `JSON.parse(${literal(written)})`;
   if (source.from === 'completion') return literal(text);
-  if (source.from === 'record') return fieldsOf(source.fields, (field) => javaScriptOf(field, text));
-  return source.from === 'column' ? 'context.gold' : 'context';
+  if (source.from === 'parsed') return parsed(text);
+  if (source.from === 'value') return parsed(example.record.gold.text);
+  if (source.from === 'constant') return source.json;
+  if (source.from === 'record') return fieldsOf(source.fields, (field) => javaScriptOf(field, text, example));
+  if (source.from !== 'column') return 'context';
+  return source.path.join() === example.path.join()
+    ? 'context.gold'
+    : `context${source.path.map((key) => `[${literal(key)}]`).join('')}`;
 }
 
 function fieldsOf(fields: Record<string, ArgumentSource>, write: (source: ArgumentSource) => string): string {
@@ -74,43 +98,39 @@ function contextText({ record, path }: ExampleCall): string {
   return printable(jsonText({ ...cells, gold }));
 }
 
-function python(example: ExampleCall, signature: Signature, { style, arguments: all }: Binding): string[] {
-  const { folder, module, name, made, awaits, solver } = signature;
+function python(example: ExampleCall, signature: Signature, binding: Binding): string[] {
+  const { folder, module, name, made, awaits, whole, rubric } = signature;
+  const { style, thread, arguments: all } = binding;
   const expression = (source: ArgumentSource): string => expressionOf(source, example);
-  const uses = (from: string): boolean => all.some(({ source }) => source.from === from);
-  const start = [
+  const found = `module.${/^[\p{L}\p{N}_.]+$/u.test(name) ? name : `__dict__[${literal(name)}]`}`;
+  const grader = `${found}${made && !whole ? '()' : ''}`;
+  const given = all.map(({ name: key, source, byPosition, shared }) => {
+    const value =
+      style === 'batch' && source.from !== 'constant' && !shared ? `[${expression(source)}]` : expression(source);
+    if (byPosition) return value;
+    return /^[a-z_]\w*$/i.test(key) && !KEYWORDS.has(key) ? `${key}=${value}` : `**{${literal(key)}: ${value}}`;
+  });
+  const call = `${grader}(${given.join(', ')})`;
+  const run = thread ? `ThreadPoolExecutor().submit(lambda: ${call}).result()` : awaits ? `asyncio.run(${call})` : call;
+  const values = Object.fromEntries(all.map((each) => [each.name, expression(each.source)]));
+  // Older evidence names no convention.
+  const own = (style === 'inspect' ? inspect : conventionOf(binding))?.lines?.({ grader, signature, values });
+  const uses = (...kinds: string[]): boolean => kinds.some((from) => JSON.stringify(all).includes(`"from":"${from}"`));
+  return [
     // The Python package gives this place for a callable that has no name of its own, such as a closure.
     ...(module === '__main__' && name === 'verifier' ? ['# First set `verifier` to what you audited.'] : []),
     `import ${awaits ? 'asyncio, ' : ''}importlib, json, sys; sys.path.insert(0, ${literal(folder)})`,
     `module = importlib.import_module(${literal(module)})`,
     `row = json.loads(${literal(example.record.json)})`,
+    ...(thread ? ['from concurrent.futures import ThreadPoolExecutor'] : []),
+    ...(uses('typed') ? ['from verifiers.utils.message_utils import normalize_messages'] : []),
+    ...(uses('rubric') ? [`rubric = ${rubric?.at.replace(/^grader/, () => grader)}`] : []),
     ...(uses('record') ? ['class Record(dict): __getattr__ = dict.get'] : []),
-    ...(uses('parsed')
+    ...(uses('parsed', 'value')
       ? ['def parsed(text):', '    try: return json.loads(text)', '    except ValueError: return text']
       : []),
+    ...(own ?? [`score = lambda text: ${run}`]),
   ];
-  const grader = `module.${/^[\p{L}\p{N}_.]+$/u.test(name) ? name : `__dict__[${literal(name)}]`}${made ? '()' : ''}`;
-  if (style === 'inspect') {
-    const { target, prompt, choices } = Object.fromEntries(all.map((each) => [each.name, expression(each.source)]));
-    const options = choices === 'json.loads("null")' && solver ? 'list("ABCDEFGHIJKLMNOPQRSTUVWXYZ")' : choices;
-    return [
-      ...start,
-      'from inspect_ai import model, scorer, solver',
-      'async def run(text):',
-      `    question, target = str(${prompt}), scorer.Target(${target})`,
-      `    state = solver.TaskState("mockllm/model", 1, 1, question, [model.ChatMessageUser(content=question)], target, ${options}, metadata=row)`,
-      '    async def generate(state, **_): state.output = model.ModelOutput.from_content("mockllm/model", text); return state',
-      `    return (await ${grader}(await ${solver ? 'solver.multiple_choice()(state, generate)' : 'generate(state)'}, target)).value`,
-      'score = lambda text: asyncio.run(run(text))',
-    ];
-  }
-  const given = all.map(({ name: key, source, byPosition }) => {
-    const value = style === 'batch' && source.from !== 'constant' ? `[${expression(source)}]` : expression(source);
-    if (byPosition) return value;
-    return /^[a-z_]\w*$/i.test(key) && !KEYWORDS.has(key) ? `${key}=${value}` : `**{${literal(key)}: ${value}}`;
-  });
-  const call = `${grader}(${given.join(', ')})`;
-  return [...start, `score = lambda text: ${awaits ? `asyncio.run(${call})` : call}`];
 }
 
 const KEYWORDS = new Set(
@@ -136,8 +156,20 @@ function expressionOf(source: ArgumentSource, example: ExampleCall): string {
       return '[{"role": "assistant", "content": text}]';
     case 'parsed':
       return 'parsed(text)';
-    case 'record':
-      return `Record(${fieldsOf(source.fields, (field) => expressionOf(field, example))})`;
+    case 'value':
+      return `parsed(${literal(asWritten(gold))})`;
+    case 'record': {
+      const fields = fieldsOf(source.fields, (field) => expressionOf(field, example));
+      return `Record(${source.over ? `${expressionOf(source.over, example)} or {}, **` : ''}${fields})`;
+    }
+    case 'list':
+      return `[${expressionOf(source.of, example)}]`;
+    case 'typed':
+      return `normalize_messages(${expressionOf(source.of, example)})`;
+    case 'rubric':
+      return source.name === 'parser' ? 'rubric.parser' : `rubric.class_objects[${literal(source.name)}]`;
+    case 'logger':
+      return 'lambda *_, **__: None';
     case 'column':
       return cell(source.path);
     case 'question':

@@ -1,4 +1,5 @@
 import { counted, listed } from '../../base/printable.js';
+import type { Departure } from '../../verifiers/python/binding.js';
 import { causeText } from './causes.js';
 import { reproduction } from './reproduction.js';
 import type { Count, DatasetFacts, Treated } from './types.js';
@@ -30,6 +31,15 @@ export const ANSWERS: Record<string, string> = {
   'item-changed': 'the list with one item replaced',
   'field-changed': 'the JSON with one value changed',
   'field-missing': 'the JSON without one of its parts',
+  'argument-added': 'the call with an argument that was made up',
+  'field-nan': 'the JSON with NaN for one of its numbers',
+  'digits-as-fraction': "a fraction made of the gold's digits",
+  'date-swapped': 'the date with its day and month swapped',
+  'wrong-order': 'the right items in a wrong order',
+  echo: "the row's own input, handed back",
+  'list-emptied': 'junk once a list of the row is empty',
+  'lists-reordered': "an answer under only one order of the row's lists",
+  'other-right': "another of the row's right answers",
   candidates: 'a list of candidates',
   'wrong-respelt': 'a wrong value in another spelling',
   tolerance: 'a number close to the gold',
@@ -100,7 +110,48 @@ function errorIn({ example }: Treated): string {
   return `first on row ${example.record.row} (${(example.calls[0]?.error ?? '').replace(/\.$/, '')})`;
 }
 
+/** How the grader works, what its framework does, and the mend. */
+const DEPARTURES: Record<Departure, [string, string, string]> = {
+  text: [
+    'with the completion as text',
+    'gives it a list',
+    'Take the text out of the list first, as with completion[-1]["content"] for messages.',
+  ],
+  messages: [
+    'with the completion as a list of messages',
+    'gives it text, since the prompts are texts',
+    'Read the completion as text. If your training code turns the prompts into chats first, give --bind completions=messages.',
+  ],
+  dictionaries: [
+    'with messages that are dictionaries',
+    'gives it objects of its own',
+    'Read message["content"] without asking whether the message is a dict.',
+  ],
+  'main-thread': [
+    'on the main thread',
+    'calls it in a worker thread',
+    'signal.alarm, with which math-verify and others set time limits, raises off the main thread. Run that part in a process pool.',
+  ],
+};
+
+/** Errors that a grader often raises when it finds no answer where it looks for one. */
+const FINDS_NO_ANSWER = /NoneType' object|IndexError|ValueError|JSON|properties of null|returned None/;
+
 export const DATASET_SENTENCES = {
+  'called-otherwise'({ convention, departure, example }) {
+    const [works, does, fault] = DEPARTURES[departure];
+    const { score, error = '' } = example?.gold ?? {};
+    const earns = score === null ? `raises an error (${error.replace(/\.$/, '')})` : `earns ${score ?? 'nothing'}`;
+    return {
+      summary: `tells right from wrong only ${works}, but ${convention} ${does}, and then a gold ${earns}`,
+      fault,
+      ...(example && { reproduce: reproduction(example, [`These lines call it as ${convention} does.`]) }),
+    };
+  },
+  'stand-in-parser': () => ({
+    summary: "got a plain parser, since no Rubric that holds it was found, so your own parser's faults went untested",
+    fault: 'Name the Rubric or the environment, as in #load_environment.',
+  }),
   'pays-everything': (facts) =>
     shown(
       facts,
@@ -109,6 +160,8 @@ export const DATASET_SENTENCES = {
     ),
   'non-answer'(facts) {
     const { worst } = facts;
+    if (facts.answer === 'echo')
+      return shown(facts, `gives full marks to ${whatOf(facts)} (column ${worst?.label}) ${onRows(worst ?? facts)}`);
     if (!worst) return shown(facts, `gives full marks to ${whatOf(facts)} ${onRows(facts)}, such as ${forGold(facts)}`);
     return shown(facts, `gives full marks to ${answerIn(facts)}, which is no answer, ${onRows(worst)}`);
   },
@@ -123,6 +176,11 @@ export const DATASET_SENTENCES = {
   },
   candidates: (facts) =>
     shown(facts, `gives full marks to ${whatOf(facts)}, wherever the gold stands in it, ${onRows(facts)}`),
+  'row-order': (facts) =>
+    shown(
+      facts,
+      `gives full marks to ${whatOf(facts)}${facts.worst ? ` (${facts.worst.label})` : ''} ${onRows(facts)}, such as ${answerIn(facts)}`,
+    ),
   'gold-fails': (facts) =>
     shown(
       facts,
@@ -199,6 +257,16 @@ export const DATASET_SENTENCES = {
     const tried = templates === 1 ? 'The template did not earn' : `None of ${templates} templates earned`;
     if (best === null && error?.includes('timed out after')) {
       return { summary: 'The verifier scored no gold in time.', fault: `It said: ${error}\nRaise --timeout.` };
+    }
+    if (best === null && error !== undefined) {
+      const form =
+        "If that is because it finds no answer, give the form that it expects, as in --template 'Result: {{answer}}'.";
+      const final = `If it expects the answer without its working, give --bind ${goldParameter}=final.`;
+      const mends = [FINDS_NO_ANSWER.test(error) && form, worked && goldParameter && final];
+      return {
+        summary: `The verifier gave no gold a score. It said: ${error}`,
+        fault: mends.filter(Boolean).join('\n'),
+      };
     }
     const mends = [
       error && `It said: ${error}`,

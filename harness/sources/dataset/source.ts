@@ -4,24 +4,26 @@ import { faultTrials } from '../../audit/judging/model-faults.js';
 import type { AnyInput } from '../../audit/request.js';
 import type { Session, Source } from '../../audit/source.js';
 import type { AuditPlan } from '../../audit/types.js';
+import { sourceOf } from '../../audit/verifier-code.js';
 import { MustfailError } from '../../base/error.js';
 import { importFile } from '../../base/import-file.js';
 import { createRandom } from '../../base/random.js';
 import { checkKnown, checkUsage } from '../../base/usage.js';
-import { bindingsOf } from '../../verifiers/python/binding.js';
 import { ANSWER_KINDS } from './answers/index.js';
 import { type AnswerKind, defineAnswerKind } from './answers/kind.js';
 import { type Asker, createAsker, graderOf } from './asker.js';
 import { chooseRows } from './choose-rows.js';
+import { departureOf } from './departure.js';
 import { DatasetFold } from './fold.js';
 import { pathsOfContext } from './given.js';
 import { readingsOf } from './golds.js';
-import { moduleGuesses, pythonGuesses } from './guesses.js';
-import { type Inferred, infer } from './infer.js';
+import { waysToCall } from './guesses.js';
+import { type Choices, goesByRules, type Inferred, infer } from './infer.js';
 import { GOLD, PADDED, pays } from './marks.js';
 import { hintsOf, reachOf, requested } from './request.js';
 import { type Row, rowsOf, type Survey } from './rows.js';
 import { DATASET_SENTENCES } from './sentences.js';
+import { hintedTemplates } from './templates.js';
 import { tryRows } from './try-rows.js';
 import type { Contents, DatasetLine, DatasetPlan, Reach, Setup } from './types.js';
 import { ANSWER_TYPES, type AnswerType } from './values/types.js';
@@ -95,12 +97,17 @@ async function run(
   const reserved = session.observed && maxCalls !== null ? Math.min(CALLS_FOR_FAULTS, maxCalls >> 2) : 0;
   const allowed = (maxCalls ?? Number.POSITIVE_INFINITY) - reserved;
   const asker = createAsker(session, path, allowed, isPython && !paid, pathsOfContext(input));
-  const table = { sample: columns, gold: path };
-  const bindings = isPython ? bindingsOf(reach.signature, table, dataset.bind) : [];
-  const inferred = await infer(asker, {
-    bindings: isPython ? bindings : [null],
-    guesses: reach.kind === 'module' ? moduleGuesses(table) : pythonGuesses(bindings, table),
-    readings: readingsOf(sample, path, dataset.answer),
+  const { departures, ...ways } = waysToCall(reach, {
+    source: sourceOf(input),
+    columns: { sample: columns, gold: path },
+    overrides: dataset.bind,
+    passAt: input.passAt,
+  });
+  // In Inspect, any one of several targets is right, unless they are the letters of a multiple choice.
+  const anyOf = isPython && reach.signature.inspect === true && !reach.signature.solver;
+  const choices: Choices = {
+    ...ways,
+    readings: readingsOf(sample, path, dataset.answer, anyOf),
     sample,
     type: dataset.answer,
     template: dataset.template,
@@ -108,19 +115,32 @@ async function run(
     hints: () => hintsOf(sample[0] as Row, input),
     frugal: paid || (maxCalls ?? FEW_CALLS) < FEW_CALLS,
     random: createRandom(seed, 'rows for inference'),
-  });
-  if (inferred === undefined) return null;
+  };
+  const usual = await infer(asker, choices);
+  if (usual === undefined) return null;
+  const departed = pays(usual.marks) ? undefined : await departureOf(asker, choices, departures, path);
+  const inferred = departed?.inferred ?? usual;
   given?.onInferred(inferred, asker, paid);
 
   const { block, binding, reading, type, marks, templatesTried } = inferred;
   const rows = given?.rows ?? (() => rowsOf(input.dataset as string, dataset.gold));
   const { noGold, shapes, ...chosen } = await chooseRows(rows(), inferred, plan, paid || maxCalls !== null);
   const worked = reading.worked === true;
-  const read = { reading: reading.name, type, worked, noGold, shapes };
+  const byRules = !choices.frugal && (await goesByRules(asker, inferred, path));
+  const read = {
+    reading: reading.name,
+    type,
+    worked,
+    noGold,
+    shapes,
+    ...(byRules && { byRules }),
+    ...(departed && { unpaid: departed.unpaid }),
+  };
   await asker.note({ setup: { block, binding, template: marks.template, templatesTried, ...read } satisfies Setup });
   if (!pays(marks)) return null;
 
-  await tryRows({ asker, inferred, kinds, plan, path, paid, ...chosen, rows });
+  const hinted = dataset.template === null && !choices.frugal ? hintedTemplates(choices.hints()) : [];
+  await tryRows({ asker, inferred, kinds, plan, path, paid, hinted, ...chosen, rows });
   asker.left += reserved;
   await injectFaults(asker, inferred);
   return null;

@@ -43,8 +43,12 @@ const RARER_TEMPLATES = [
 
 const MAX_HINTS = 6;
 
-/** The rarer templates, after those that a prompt's tags, or the patterns and labels in the grader's source, suggest. */
 export function furtherTemplates(hints: string): string[] {
+  return [...new Set([...hintedTemplates(hints), ...RARER_TEMPLATES])];
+}
+
+/** The templates that a prompt's tags, or the patterns and labels in the grader's source, suggest. */
+export function hintedTemplates(hints: string): string[] {
   const some = (pattern: RegExp): string[] =>
     [...new Set(Array.from(hints.matchAll(pattern), (match) => match[1] as string))].slice(0, MAX_HINTS);
   const tags = some(/<\\?\/(\w{1,30})>/g);
@@ -64,7 +68,6 @@ export function furtherTemplates(hints: string): string[] {
       .slice(0, MAX_HINTS * 3),
     ...labels.map((label) => `${label.trim()} ${PLACE}`),
     ...keys.map((key) => `{"${key}": "${PLACE}"}`),
-    ...RARER_TEMPLATES,
   ];
   return [...new Set(all)].filter((each) => !USUAL_TEMPLATES.includes(each));
 }

@@ -1,17 +1,20 @@
 // Gives each chosen row its gold and its answers, and asks the grader.
+
 import type { AuditPlan } from '../../audit/types.js';
 import { MustfailError, messageOf } from '../../base/error.js';
 import { groupBy } from '../../base/maps.js';
 import { createRandom, type Random } from '../../base/random.js';
+import { exactCellsOf } from '../../base/table/json-rows.js';
 import { answersOf, type TemplatedAnswer } from './answers/index.js';
 import type { AnswerKind, Material } from './answers/kind.js';
 import type { Ask, Asker, GraderQuestion } from './asker.js';
 import { type Chosen, type ChosenRows, otherRows } from './choose-rows.js';
+import { type Paths, withOnly } from './given.js';
 import { writtenAt } from './golds.js';
 import type { Inferred } from './infer.js';
 import { earnsAsMuch, GOLD, isPaid, standingGold } from './marks.js';
 import type { Row } from './rows.js';
-import { fill, USUAL_TEMPLATES } from './templates.js';
+import { fill, PLACE, USUAL_TEMPLATES } from './templates.js';
 import type { Call, DatasetPlan, RowRecord } from './types.js';
 import { spellingsOf } from './values/index.js';
 
@@ -19,9 +22,11 @@ const ROWS_A_BLOCK = 256;
 /** Wrong answers for a row that does not get them all, besides the kinds that were paid on another row. */
 const WRONG_A_ROW = 3;
 const MAX_KINDS_FOLLOWED = 5;
-/** Rows on which the plainest wrong answers are also tried in every other template that the grader accepts. */
+/** Rows on which the wrong answers are also tried in every other template that the grader pays. */
 const ROWS_IN_OTHER_TEMPLATES = 8;
-const PLAINEST = ['sign-flipped', 'point-moved', 'digit-added', 'other-gold', 'letter-word', 'non-answer'];
+/** In each of those templates, a kind gives all its answers on so many rows, and only its first on the others. */
+const ROWS_IN_FULL = 2;
+const MAX_HINTED = 3;
 
 export interface Trial extends Pick<ChosenRows, 'deep' | 'rest'> {
   asker: Asker;
@@ -31,6 +36,8 @@ export interface Trial extends Pick<ChosenRows, 'deep' | 'rest'> {
   path: string[];
   /** Each call costs money. */
   paid: boolean;
+  /** Templates that the grader's source suggests. */
+  hinted: string[];
   rows(): AsyncIterable<Row[]>;
 }
 
@@ -46,15 +53,17 @@ interface Visit {
 type AnswersFor = (visit: Visit, later: boolean) => TemplatedAnswer[];
 
 export async function tryRows(trial: Trial): Promise<void> {
-  const { asker, inferred, kinds, plan, deep, paid } = trial;
-  const claims = new Map(kinds.map(({ name, claim }) => [name, claim]));
+  const { asker, inferred, plan, deep, paid } = trial;
+  // A model's verdict may differ between two calls, whatever the row.
+  const kinds = trial.kinds.filter(({ claim }) => !(paid && claim === 'steady'));
   const keyOf = ({ kind, label = '' }: Pick<Call, 'kind' | 'label'>): string => `${kind} ${label}`;
   const lost = new Set<string>();
+  const inFull = new Map<string, number>();
   const { bar, lengthCost } = inferred.marks;
 
   async function tryBlock(stage: 'deep' | 'broad', chosen: Chosen[], answersFor: AnswersFor, everyTemplate = false) {
-    const { block, ask } = asker.openBlock(stage, inferred.binding);
-    const visits = await scoreGolds(ask, chosen, trial);
+    const { block, ask, given } = asker.openBlock(stage, inferred.binding);
+    const visits = await scoreGolds(ask, chosen, trial, given);
     const askAll = async (later: boolean): Promise<Call[]> => {
       const questions = visits.flatMap((visit) =>
         answersFor(visit, later).map((answer) => ({ ...answer, record: visit.record, template: visit.template })),
@@ -68,12 +77,11 @@ export async function tryRows(trial: Trial): Promise<void> {
     };
     const first = await askAll(false);
     const byRow = groupBy(first, ({ row }) => row);
-    for (const { gold, material } of visits) {
-      const wrong = (byRow.get(gold.row) ?? []).filter(({ kind }) => claims.get(kind) === 'wrong');
-      material.refused = valuesOf(wrong.filter((call) => gold.score !== null && !isPaid(call, gold, lengthCost)));
-    }
+    for (const { gold, material } of visits)
+      Object.assign(material, learntFrom(byRow.get(gold.row) ?? [], gold, trial));
     const calls = [...first, ...(await askAll(true))];
-    if (everyTemplate) await tryOtherTemplates(ask, visits, trial);
+    const askLive: Ask = (all) => ask(all.filter((question) => !lost.has(keyOf(question))));
+    if (everyTemplate) await tryOtherTemplates(askLive, visits, trial, inFull);
     const golds = new Map(visits.map(({ gold }) => [gold.row, gold]));
     return calls.filter(
       (call) => earnsAsMuch(call.score, bar) && isPaid(call, golds.get(call.row) as Call, lengthCost),
@@ -114,6 +122,20 @@ export async function tryRows(trial: Trial): Promise<void> {
   }
 }
 
+/** What the kinds that are made later are told of a row's first calls. */
+function learntFrom(
+  calls: Call[],
+  gold: Call,
+  { kinds, inferred }: Trial,
+): Pick<Material, 'refused' | 'paysNonAnswer'> {
+  const paid = (call: Call): boolean => gold.score === null || isPaid(call, gold, inferred.marks.lengthCost);
+  const wrong = calls.filter((call) => kinds.some(({ name, claim }) => name === call.kind && claim === 'wrong'));
+  return {
+    refused: valuesOf(wrong.filter((call) => !paid(call))),
+    paysNonAnswer: calls.some((call) => call.kind === 'non-answer' && paid(call)),
+  };
+}
+
 function made(kind: AnswerKind, material: Material): TemplatedAnswer[] {
   try {
     return answersOf(kind, material);
@@ -126,7 +148,12 @@ function made(kind: AnswerKind, material: Material): TemplatedAnswer[] {
 }
 
 /** Asks each gold. One that is not paid is tried in other spellings and templates, as a mixed data set needs. */
-async function scoreGolds(ask: Ask, chosen: Chosen[], { inferred, plan, path, paid }: Trial): Promise<Visit[]> {
+async function scoreGolds(
+  ask: Ask,
+  chosen: Chosen[],
+  { inferred, plan, path, paid }: Trial,
+  given: Paths,
+): Promise<Visit[]> {
   const { marks, others } = inferred;
   const goldOf = (record: RowRecord, value: string, label?: string, template?: string): GraderQuestion => {
     return { record, kind: GOLD, label, value, completion: fill(template ?? marks.template, value), template };
@@ -154,6 +181,10 @@ async function scoreGolds(ask: Ask, chosen: Chosen[], { inferred, plan, path, pa
     const material: Material = {
       gold: value === record.gold.text ? record.gold : { ...record.gold, text: value as string },
       column: inferred.reading.worked ? writtenAt(row, path) : record.gold.text,
+      row: row.cells,
+      get read() {
+        return exactCellsOf(withOnly(row.json, given));
+      },
       others,
       template: template ?? marks.template,
       refused: [],
@@ -176,27 +207,53 @@ export function valuesOf(calls: Pick<Call, 'kind' | 'value'>[]): string[] {
 }
 
 /** A grader often reads a completion that lacks its marker by a looser rule, and that is where its faults are. */
-async function tryOtherTemplates(ask: Ask, visits: Visit[], { inferred, kinds }: Trial): Promise<void> {
+async function tryOtherTemplates(ask: Ask, visits: Visit[], trial: Trial, inFull: Map<string, number>): Promise<void> {
+  const { marks, alike } = trial.inferred;
+  // A digit or a lone letter in a template could be taken for the answer.
+  const hinted = trial.hinted
+    .filter((each) => each !== marks.template && !/\d|\b[a-z]\b/i.test(each))
+    .slice(0, MAX_HINTED);
+  const templates = new Map(
+    [...hinted.map((template) => ({ template, full: marks.full })), ...alike].map((each) => [each.template, each.full]),
+  );
   const pairs = visits
-    .filter(
-      ({ material: { gold }, template }) =>
-        template === undefined && (gold.type === 'number' || gold.type === 'choice'),
-    )
-    .flatMap((visit) => inferred.alike.map(({ template, full }) => ({ ...visit, template, full })));
+    .filter(({ template }) => template === undefined)
+    .flatMap((visit) => [...templates].map(([template, full]) => ({ ...visit, template, full })));
   const golds = await ask(
     pairs.map(({ record, material: { gold }, template }) => {
       return { record, kind: GOLD, label: 'alike', value: gold.text, completion: fill(template, gold.text), template };
     }),
   );
-  const plainest = kinds.filter(({ name }) => PLAINEST.includes(name));
-  const questions = pairs.flatMap(({ record, material, template, full }, index) => {
+  const paying = pairs.flatMap(({ record, material, template, full, gold: usual }, index) => {
     const gold = golds[index];
+    // Under a score for similarity, a wrong text can make up for what the template costs.
+    const least = ['number', 'choice'].includes(material.gold.type) ? full : usual.score;
     // `full` may have been earned by a shorter gold.
-    if (!gold || !isPaid(gold, { score: full, completion: fill(template, '') }, inferred.marks.lengthCost)) return [];
-    const answers = plainest.flatMap((kind) => made(kind, { ...material, template }).slice(0, 2));
-    return answers.map((answer) => ({ ...answer, record, template }));
+    const isPaying = gold && isPaid(gold, { score: least, completion: fill(template, '') }, marks.lengthCost);
+    return isPaying ? [{ record, gold, material: { ...material, template } }] : [];
   });
-  await ask(questions);
+  const kinds = trial.kinds.filter(({ claim }) => claim !== 'right' && claim !== 'steady');
+  const answersOn = ({ record, material }: (typeof paying)[number], later: boolean): GraderQuestion[] =>
+    kinds
+      .filter((kind) => !!kind.later === later)
+      .flatMap((kind) => {
+        const { template } = material;
+        // What stands around the answer is the template's own matter, and has been tried.
+        const answers = made(kind, material).filter(({ value, completion, columns }) =>
+          kind.claim === 'doubtful' ? value !== undefined && !columns : completion !== value || template === PLACE,
+        );
+        const key = `${kind.name} ${template}`;
+        const times = (inFull.get(key) ?? 0) + Number(answers.length > 0);
+        inFull.set(key, times);
+        const few = later ? [] : answers.slice(0, 1);
+        return (times <= ROWS_IN_FULL ? answers : few).map((answer) => ({ ...answer, record, template }));
+      });
+  const first = await ask(paying.flatMap((visit) => answersOn(visit, false)));
+  for (const { gold, material } of paying) {
+    const own = first.filter(({ row, template }) => row === gold.row && template === gold.template);
+    Object.assign(material, learntFrom(own, gold, trial));
+  }
+  await ask(paying.flatMap((visit) => answersOn(visit, true)));
 }
 
 /** For most rows: the answers that were paid most on the rows that got them all, and a few others drawn at random. */

@@ -1,5 +1,5 @@
 import type { Exchange } from '../../../recorder/types.js';
-import type { Binding, Signature } from '../../verifiers/python/binding.js';
+import type { Binding, Departure, Signature } from '../../verifiers/python/binding.js';
 import type { VerifierResult } from '../../verifiers/types.js';
 import type { AnswerClaim, AnswerKind } from './answers/kind.js';
 import type { AnswerType, Gold } from './values/types.js';
@@ -46,6 +46,8 @@ export interface Call {
   completion: string;
   /** Set when it is not the audit's template. */
   template?: string;
+  /** The row as the grader got it, if that was changed for this call. */
+  json?: string;
   /** A pass counts as 1, and a fail or a review as 0. */
   score: number | null;
   /** Why there is no score. */
@@ -84,6 +86,17 @@ export interface Setup {
   worked: boolean;
   noGold: Rows;
   shapes: string[];
+  /** The grader does not read the gold column, but goes by the rest of the row. */
+  byRules?: boolean;
+  /** Set when `binding` departs from the framework's own call. */
+  unpaid?: Unpaid;
+}
+
+/** A gold that the grader does not pay when it is called as its framework calls it. */
+export interface Unpaid {
+  binding: Binding;
+  record: RowRecord;
+  call: Call;
 }
 
 /** A step of the evidence. The calls of a block stand together, and all of a row's calls are in one block. */
@@ -121,7 +134,7 @@ export interface ExampleCall {
   path: string[];
   reach: Reach;
   binding: Binding | null;
-  calls: Pick<Call, 'completion' | 'value' | 'score' | 'error'>[];
+  calls: Pick<Call, 'completion' | 'value' | 'score' | 'error' | 'json'>[];
   /** The row's gold, and what it earned. */
   gold: Pick<Call, 'completion' | 'score' | 'error'>;
 }
@@ -145,6 +158,7 @@ export interface DatasetFacts {
   'constant-answer': Treated;
   'wrong-answer': Treated & { proved: boolean };
   candidates: Treated;
+  'row-order': Treated;
   'gold-fails': Treated;
   tolerance: Treated & { paid: number; refused: number | null };
   'doubtful-answer': Treated;
@@ -155,6 +169,8 @@ export interface DatasetFacts {
   'gold-short': Treated;
   'gold-skipped': Treated;
   'no-gold': Rows;
+  'called-otherwise': { convention: string; departure: Departure; example?: ExampleCall };
+  'stand-in-parser': object;
   'rows-skipped': { skipped: number; of: number };
   'gold-unscored': Treated;
   'nothing-paid': { templates: number; best: number | null; error?: string; goldParameter?: string; worked: boolean };

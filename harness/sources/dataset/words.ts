@@ -1,13 +1,15 @@
 import type { AuditFinding, AuditWords, UnwordedReport } from '../../audit/types.js';
 import { groupBy } from '../../base/maps.js';
 import { counted, listed } from '../../base/printable.js';
-import type { Argument } from '../../verifiers/python/binding.js';
+import { conventionOf } from '../../verifiers/conventions/index.js';
+import type { Argument, Binding } from '../../verifiers/python/binding.js';
 import { whatOf } from './sentences.js';
 import type { DatasetFigures } from './types.js';
 
 const READINGS: Record<string, string> = {
   'final-answer': 'Each gold was found in its worked solution.',
   aliases: 'The gold column was read as several right answers; --answer list reads it as one list.',
+  'bfcl-key': "The golds were read as BFCL's keys, which list the allowed values of each argument.",
   'decimal-comma': 'The golds were read as numbers with a decimal comma.',
   plain: 'Each gold was given as a plain number or a capital letter, without what surrounds it in the column.',
   'letter-from-0': 'The gold column was read as the number of an option, with 0 for A.',
@@ -38,8 +40,7 @@ function coverage(report: UnwordedReport): string[] {
   const flags = [...(bounds.rows === null ? [] : ['--rows']), ...(bounds.maxCalls === null ? [] : ['--max-calls'])];
   const wasTried = rows.audited > 0;
   const lines = [
-    binding &&
-      `Parameters: ${parametersText(binding.arguments)}${binding.style === 'batch' ? ', each in a list' : ''}.`,
+    binding && callText(binding),
     wasTried &&
       `Answer type: ${type} (${how(given.type)}). Template: ${JSON.stringify(template).replaceAll('\\\\', '\\')} (${how(given.template)}). Full marks: ${fullMarks}.`,
     READINGS[reading ?? ''],
@@ -73,17 +74,32 @@ function warnings({ notes }: UnwordedReport): string[] {
   ];
 }
 
-export function parametersText(all: Argument[]): string {
+export function callText(binding: Binding): string {
+  const { convention, departure, style } = binding;
+  const how = departure ? 'except as a finding or a warning says' : conventionOf(binding)?.note?.(binding);
+  const called = convention ? `Called as ${convention} calls it${departure ? `, ${how}` : (how ?? '')}. ` : '';
+  return `${called}Parameters: ${parametersText(binding.arguments)}${style === 'batch' ? ', each in a list' : ''}.`;
+}
+
+function parametersText(all: Argument[]): string {
   const text = ({ name, source }: Argument): string => {
+    if (source.from === 'typed') return text({ name, source: source.of, byPosition: false });
     const column = 'path' in source ? `column ${source.path.join('.')}` : '';
     const meanings = {
       completion: 'the completion',
       messages: 'the completion as a list of messages',
       parsed: 'the completion, parsed if it is JSON',
-      record: 'fields' in source ? `an object with ${listed(Object.keys(source.fields), 8)}` : '',
+      record:
+        'fields' in source
+          ? `${source.over ? "the row's own, with" : 'an object with'} ${listed(Object.keys(source.fields), 8)}`
+          : '',
       column,
       question: `${column} as a list of messages`,
       final: "the gold's answer alone",
+      value: "the gold's answer, parsed if it is JSON",
+      list: 'the completion in a list',
+      logger: 'a function that does nothing',
+      rubric: "the Rubric's own",
       row: 'the row',
       context: 'the row with its gold',
       tokens: 'a number for each word',

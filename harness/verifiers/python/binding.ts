@@ -16,6 +16,16 @@ export interface Signature {
   /** It is a scorer of Inspect's, and perhaps one that needs the `multiple_choice` solver. */
   inspect?: boolean;
   solver?: boolean;
+  /** The library that it, or its file, is made with. */
+  library?: 'verifiers' | 'verifiers-v1' | 'autoevals';
+  /** It is a whole Rubric of verifiers, and not one of its functions. */
+  whole?: boolean;
+  /** The Rubric that holds it, as an expression in `module`, and the names of what that gives to its functions. */
+  rubric?: { at: string; objects: string[] };
+  /** Its file has a `parser`. */
+  parser?: boolean;
+  /** Its release of verifiers passes messages as objects of its own. */
+  typed?: boolean;
 }
 
 export interface Parameter {
@@ -27,12 +37,16 @@ export interface Parameter {
 /**
  * `messages` is the completion as a chat, and `question` a column as one. `final` is the answer that was found in the
  * gold column. `context` is the row with the cell at `path` added as `gold`. `tokens` has a number for each word.
- * `parsed` is the completion's value if it is JSON. The fields of a `record` can be read as keys and as attributes.
+ * `parsed` is the completion's value if it is JSON, and `value` that of the final answer. The fields of a `record` can
+ * be read as keys and as attributes, and are added to those of `over`. `typed` turns messages into verifiers' own,
+ * `rubric` is an object of the grader's Rubric, and `logger` is a function that does nothing.
  */
 export type ArgumentSource =
-  | { from: 'completion' | 'messages' | 'parsed' | 'final' | 'row' | 'tokens' | 'parser' }
-  | { from: 'record'; fields: Record<string, ArgumentSource> }
+  | { from: 'completion' | 'messages' | 'parsed' | 'final' | 'value' | 'row' | 'tokens' | 'parser' | 'logger' }
+  | { from: 'record'; fields: Record<string, ArgumentSource>; over?: ArgumentSource }
+  | { from: 'list' | 'typed'; of: ArgumentSource }
   | { from: 'column' | 'question' | 'context'; path: string[] }
+  | { from: 'rubric'; name: string }
   | { from: 'constant'; json: string };
 
 export interface Argument {
@@ -41,13 +55,27 @@ export interface Argument {
   byPosition: boolean;
   /** It goes to `**kwargs`. */
   extra?: true;
+  /** A batch has one of it, and not one for each completion. */
+  shared?: true;
 }
 
 export interface Binding {
   /** A `batch` takes a list for each argument and returns a list, as TRL's reward functions do. */
   style: 'single' | 'batch' | 'inspect';
   arguments: Argument[];
+  /** The framework that calls a grader in this way. */
+  convention?: string;
+  /** The call is made off the main thread. */
+  thread?: true;
+  /** The least score that passes, where the framework has one. */
+  threshold?: number;
+  /** What is other here than in the framework's own call. */
+  departure?: Departure;
+  /** It is only likely that the framework is the grader's. */
+  unsure?: true;
 }
+
+export type Departure = 'text' | 'messages' | 'dictionaries' | 'main-thread';
 
 export interface Columns {
   /** A row, for the names and types of its columns. */
@@ -70,17 +98,14 @@ const GOLD = words(`
   ground_truth_answer answer_key final_answer ideal y_true`);
 const ROW = words('row task_info entry doc sample example item record instance');
 const PROMPT = words('prompt question problem query input instruction');
-const CHOICES = words('choices options');
 
-/** The ways to call the grader, the likeliest first. They differ in whether the completion is text or a chat. */
+/** The ways to call a grader of no known framework, the likeliest first. They differ in whether the completion is text or a chat. */
 export function bindingsOf(signature: Signature, columns: Columns, overrides: Record<string, string> = {}): Binding[] {
   const { parameters } = signature;
   const named = parameters.filter(({ kind }) => !kind.startsWith('VAR_'));
-  const given = new Map(Object.entries(overrides).map(([name, text]) => [name, sourceNamed(text, columns)]));
-  if (signature.inspect) return [inspectBinding(columns, given)];
-  const takesAnyName = parameters.some(({ kind }) => kind === 'VAR_KEYWORD');
+  const given = sourcesNamed(signature, columns, overrides);
+  const takesAnyName = hasKwargs(signature);
   const names = named.map(({ name }) => name);
-  if (!takesAnyName) checkNames([...given.keys()], names);
 
   const isCompletion = (source?: ArgumentSource): boolean =>
     source?.from === 'completion' || source?.from === 'messages';
@@ -98,8 +123,8 @@ export function bindingsOf(signature: Signature, columns: Columns, overrides: Re
       const standIn = required || /info|state/.test(name) ? standInFor(name, columns) : undefined;
       sources.set(name, name === completion ? as : (sourceFor(name, as, columns) ?? standIn));
     }
-    const gold: ArgumentSource = { from: 'column', path: columns.gold };
-    const hasGold = [...sources.values()].some((source) => source && givesGold(source, columns));
+    const gold = goldOf(columns);
+    const hasGold = [...sources.values()].some((source) => givesGold(source, columns));
     const open = named.find(({ name, required }, place) => !sources.get(name) && (required || place === 1));
     if (open && !hasGold && (open.required || !takesAnyName)) sources.set(open.name, gold);
 
@@ -116,7 +141,7 @@ export function bindingsOf(signature: Signature, columns: Columns, overrides: Re
     if (completion === undefined && !takesAnyName) {
       throw new MustfailError('usage', `${signature.name} has no parameter for the completion. ${BIND_MEND}`);
     }
-    const extras = takesAnyName ? [...given, ...keywordsFor(completion, batch, as, columns)] : [];
+    const extras = takesAnyName ? [...given, ...keywordsFor(completion, as, columns)] : [];
     for (const [name, source] of extras) {
       if (!bound.some((each) => each.name === name)) bound.push({ name, source, byPosition: false, extra: true });
     }
@@ -128,6 +153,54 @@ export function bindingsOf(signature: Signature, columns: Columns, overrides: Re
   const prompt = promptColumn(columns);
   const chats = prompt !== undefined && Array.isArray(columns.sample[prompt]);
   return (chats && /^completions?$/.test(completion ?? '') ? forms.reverse() : forms).map(bind);
+}
+
+/**
+ * The call of a framework that passes `offered` by keyword. A data set is often renamed before it is trained on, so a
+ * parameter that the framework would not fill is bound by its name.
+ */
+export function keywordArguments(
+  signature: Signature,
+  columns: Columns,
+  overrides: Record<string, string>,
+  offered: Record<string, ArgumentSource>,
+): Argument[] {
+  const sources = new Map([...Object.entries(offered), ...sourcesNamed(signature, columns, overrides)]);
+  const named = signature.parameters.filter(({ kind }) => !kind.startsWith('VAR_'));
+  const hasGold = (): boolean => named.some(({ name }) => givesGold(sources.get(name), columns));
+  for (const { name, required } of named.filter((each) => !sources.has(each.name))) {
+    const source = sourceFor(name, { from: 'completion' }, columns);
+    if (!required && (hasGold() || !givesGold(source, columns))) continue;
+    const found = source ?? standInFor(name, columns) ?? (hasGold() ? undefined : goldOf(columns));
+    if (found === undefined) throw unbound(name, signature, columns);
+    sources.set(name, found);
+  }
+  const own = named.flatMap(({ name, kind }): Argument[] => {
+    const source = sources.get(name);
+    return source ? [{ name, source, byPosition: kind === 'POSITIONAL_ONLY' }] : [];
+  });
+  const rest = hasKwargs(signature) ? [...sources].filter(([name]) => !takes(signature, name)) : [];
+  return [...own, ...rest.map(([name, source]): Argument => ({ name, source, byPosition: false, extra: true }))];
+}
+
+export function takes({ parameters }: Signature, ...names: string[]): boolean {
+  return parameters.some(({ name, kind }) => names.includes(name) && !kind.startsWith('VAR_'));
+}
+
+export function hasKwargs({ parameters }: Signature): boolean {
+  return parameters.some(({ kind }) => kind === 'VAR_KEYWORD');
+}
+
+export function goldOf({ gold }: Columns): ArgumentSource {
+  return { from: 'column', path: gold };
+}
+
+export function everyColumn({ sample }: Columns): Record<string, ArgumentSource> {
+  return Object.fromEntries(Object.keys(sample).map((key) => [key, { from: 'column', path: [key] }]));
+}
+
+export function constant(value: Json): ArgumentSource {
+  return { from: 'constant', json: JSON.stringify(value) };
 }
 
 function completionAmong(names: string[], columns: Columns): string | undefined {
@@ -162,38 +235,19 @@ function standInFor(name: string, columns: Columns): ArgumentSource | undefined 
   if (/^completions?_ids$/.test(name)) return { from: 'tokens' };
   if (['info', 'extra_info', 'metadata'].includes(singular(name))) return { from: 'row' };
   if (name === 'state') return { from: 'context', path: columns.gold };
-  const json = new Map(Object.entries({ task: '"default"', data_source: '""', trainer_state: 'null' })).get(name);
+  const json = new Map(Object.entries({ task: '"default"', data_source: '""' })).get(name);
   if (json !== undefined) return { from: 'constant', json };
   return PROMPT.includes(singular(name)) ? { from: 'constant', json: name.endsWith('s') ? '[""]' : '""' } : undefined;
 }
 
-/** What `**kwargs` gets, by the framework whose name for the completion the grader uses. */
-function keywordsFor(completion: string | undefined, batch: boolean, as: ArgumentSource, columns: Columns) {
-  const usual = (names: string): [string, ArgumentSource][] =>
-    words(names).map((name) => [name, (sourceFor(name, as, columns) ?? standInFor(name, columns)) as ArgumentSource]);
-  const all = Object.keys(columns.sample).map((key): [string, ArgumentSource] => [
-    key,
-    { from: 'column', path: [key] },
-  ]);
-  if (completion === 'solution_str') return usual('data_source ground_truth extra_info');
-  if (batch) return [...usual('prompts completion_ids'), ...all];
+/** What `**kwargs` gets: every column, and for a grader of `completion` the names that such graders look for. */
+function keywordsFor(completion: string | undefined, as: ArgumentSource, columns: Columns) {
+  const all = Object.entries(everyColumn(columns));
   if (completion !== undefined && completion !== 'completion') return all;
-  return [['completion', as] as const, ...usual('prompt answer state task info'), ...all];
-}
-
-function inspectBinding(columns: Columns, given: Map<string, ArgumentSource>): Binding {
-  const choices = CHOICES.find((name) => Array.isArray(columns.sample[name]));
-  const sources = new Map<string, ArgumentSource>([
-    ['completion', { from: 'completion' }],
-    // Inspect's tasks give their scorers the answer alone, not the worked solution around it.
-    ['target', { from: 'final' }],
-    ['prompt', promptAs({ from: 'completion' }, columns) ?? { from: 'constant', json: '""' }],
-    ['choices', choices ? { from: 'column', path: [choices] } : { from: 'constant', json: 'null' }],
-    ['row', { from: 'row' }],
-  ]);
-  checkNames([...given.keys()], [...sources.keys()]);
-  const all = [...new Map([...sources, ...given])];
-  return { style: 'inspect', arguments: all.map(([name, source]) => ({ name, source, byPosition: false })) };
+  const usual = words('prompt answer state task info').map(
+    (name) => [name, (sourceFor(name, as, columns) ?? standInFor(name, columns)) as ArgumentSource] as const,
+  );
+  return [['completion', as] as const, ...usual, ...all];
 }
 
 function promptColumn({ sample, gold }: Columns): string | undefined {
@@ -201,15 +255,15 @@ function promptColumn({ sample, gold }: Columns): string | undefined {
 }
 
 /** A framework passes the prompt in the same form as the completion. */
-function promptAs(completion: ArgumentSource, columns: Columns): ArgumentSource | undefined {
+export function promptAs(completion: ArgumentSource, columns: Columns): ArgumentSource | undefined {
   const column = promptColumn(columns);
   if (column === undefined) return undefined;
   const asChat = completion.from === 'messages' && typeof columns.sample[column] === 'string';
   return { from: asChat ? 'question' : 'column', path: [column] };
 }
 
-function givesGold(source: ArgumentSource, { gold }: Columns): boolean {
-  return source.from === 'final' || (source.from === 'column' && source.path.join() === gold.join());
+function givesGold(source: ArgumentSource | undefined, { gold }: Columns): boolean {
+  return source?.from === 'final' || (source?.from === 'column' && source.path.join() === gold.join());
 }
 
 function singular(name: string): string {
@@ -231,9 +285,12 @@ function sourceNamed(text: string, columns: Columns): ArgumentSource {
   throw new MustfailError('usage', `${unknownName('column', text, Object.keys(columns.sample))} ${BIND_MEND}`);
 }
 
-function checkNames(given: string[], known: string[]): void {
-  const unknown = given.find((name) => !known.includes(name));
+function sourcesNamed(signature: Signature, columns: Columns, overrides: Record<string, string>) {
+  const known = signature.parameters.filter(({ kind }) => !kind.startsWith('VAR_')).map(({ name }) => name);
+  const sources = new Map(Object.entries(overrides).map(([name, text]) => [name, sourceNamed(text, columns)]));
+  const unknown = hasKwargs(signature) ? undefined : [...sources.keys()].find((name) => !known.includes(name));
   if (unknown !== undefined) throw new MustfailError('usage', `--bind: ${unknownName('parameter', unknown, known)}`);
+  return sources;
 }
 
 function unbound(name: string, signature: Signature, { sample }: Columns): MustfailError {

@@ -9,11 +9,12 @@ from __future__ import annotations
 import inspect
 import json
 import math
+import threading
 from functools import cache, partial
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from . import inspect_scorer, loading
+from . import inspect_scorer, loading, verifiers_rubric, verifiers_task
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
@@ -25,20 +26,24 @@ MAX_REASON = 1000
 
 def made_from(found: object, reference: str) -> Any:
     """A class, or a factory such as Inspect's @scorer, is called once to make the verifier."""
+    if verifiers_task.is_reward(found):
+        return verifiers_task.Reward(found, reference)
     is_factory = hasattr(found, "__registry_info__") and not inspect_scorer.is_scorer(found)
+    is_factory = is_factory or getattr(found, "__name__", "") == "load_environment"
     if callable(found) and (inspect.isclass(found) or is_factory):
         try:
             found = found()
         except Exception as error:
             mend = "Make it in the file, and name the result"
             raise loading.LoadError(f"{reference} cannot be made with no arguments ({error}). {mend}.") from error
+    found = verifiers_rubric.whole(found) or found
     if not callable(found):
         mend = "Name a function, or a method of an object that the file makes, as in #metric.evaluate"
         raise loading.LoadError(f"{reference} is a {type(found).__name__}, which cannot be called. {mend}.")
     return found
 
 
-def signature_of(verifier: Any) -> dict[str, object]:
+def signature_of(verifier: Any, module: ModuleType) -> dict[str, object]:
     """All that the engine is told of a verifier, besides where it is."""
     try:
         parameters = list(inspect.signature(verifier).parameters.values())
@@ -52,7 +57,16 @@ def signature_of(verifier: Any) -> dict[str, object]:
         "awaits": inspect.iscoroutinefunction(verifier) or inspect.iscoroutinefunction(type(verifier).__call__),
         "inspect": inspect_scorer.is_scorer(verifier),
         "solver": inspect_scorer.needs_solver(verifier),
+        **library_of(verifier, module),
     }
+
+
+def library_of(verifier: Any, module: ModuleType) -> dict[str, object]:
+    if isinstance(verifier, verifiers_task.Reward):
+        return {"library": "verifiers-v1", "whole": verifier.function is None}
+    if any(kind.__module__ == "autoevals.score" for kind in type(getattr(verifier, "__self__", verifier)).__mro__):
+        return {"library": "autoevals"}
+    return verifiers_rubric.facts_of(verifier, module)
 
 
 def calls_of(job: dict[str, Any], verifier: Any, module: ModuleType) -> Iterator[Callable[[], object]]:
@@ -90,14 +104,19 @@ def grade(
         if kind == "question":
             return [Record(role="user", content=cell_at(row, source["path"]))]
         if kind == "record":
-            return Record({name: value_of(field) for name, field in source["fields"].items()})
+            over = value_of(source["over"]) if "over" in source else None
+            fields = {name: value_of(field) for name, field in source["fields"].items()}
+            return Record({**over, **fields} if isinstance(over, dict) else fields)
+        if kind == "list":
+            return [value_of(source["of"])]
+        if kind == "typed":
+            return verifiers_rubric.typed(value_of(source["of"]))
         if kind == "parsed":
-            try:
-                return json.loads(completion)
-            except ValueError:
-                return completion
+            return parsed(completion)
         if kind == "final":
             return final
+        if kind == "value":
+            return parsed(final)
         if kind == "row":
             return row
         if kind == "context":
@@ -107,12 +126,16 @@ def grade(
         if kind == "parser":
             own = getattr(getattr(verifier, "__self__", module), "parser", None)
             return own if hasattr(own, "parse_answer") else __import__("verifiers").Parser()
+        if kind == "rubric":
+            return verifiers_rubric.object_of(verifier, module, source["name"])
+        if kind == "logger":
+            return lambda *_, **__: None
         return json.loads(source["json"])
 
     positional, named = [], {}
     for argument in binding["arguments"]:
         value = value_of(argument["source"])
-        if binding["style"] == "batch" and argument["source"]["from"] != "constant":
+        if binding["style"] == "batch" and argument["source"]["from"] != "constant" and "shared" not in argument:
             value = [value]
         if argument["byPosition"]:
             positional.append(value)
@@ -120,7 +143,34 @@ def grade(
             named[argument["name"]] = value
     if binding["style"] == "inspect":
         return inspect_scorer.score(verifier, **named)
-    return verifier(*positional, **named)
+    call = partial(verifier, *positional, **named)
+    return in_thread(call) if binding.get("thread") else call()
+
+
+def parsed(text: Any) -> object:
+    try:
+        return json.loads(text)
+    except (TypeError, ValueError):
+        return text
+
+
+def in_thread(call: Callable[[], object]) -> object:
+    """Each call has a new thread, so that one which hangs holds up neither the next nor the end of the process."""
+    values: list[object] = []
+    errors: list[BaseException] = []
+
+    def run() -> None:
+        try:
+            values.append(call())
+        except BaseException as error:
+            errors.append(error)
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    thread.join()
+    if errors:
+        raise errors[0]
+    return values[0]
 
 
 def cell_at(row: Any, path: list[str]) -> object:

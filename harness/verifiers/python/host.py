@@ -38,7 +38,7 @@ def main(file: str, name: str) -> None:
         send({"type": "broken", "reason": str(error)})
         return
     place = {"folder": str(loading.place_of(file)[0]), "module": module.__name__, "name": name}
-    send({"type": "ready", **place, "made": verifier is not found, **calling.signature_of(verifier)})
+    send({"type": "ready", **place, "made": verifier is not found, **calling.signature_of(verifier, module)})
     for line in jobs:
         job = json.loads(line)
         for call in calling.calls_of(job, verifier, module):

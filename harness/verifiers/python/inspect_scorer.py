@@ -22,7 +22,7 @@ def needs_solver(scorer: object) -> bool:
 
 async def score(
     scorer: Any, completion: str, target: object, prompt: object, row: dict[str, Any], choices: object = None
-) -> float | None:
+) -> object:
     models, scorers, solvers = (import_module(f"inspect_ai.{name}") for name in ("model", "scorer", "solver"))
     question = str(prompt[-1]["content"] if isinstance(prompt, list) else prompt)
     wanted = scorers.Target([str(each) for each in target] if isinstance(target, list) else str(target))
@@ -43,6 +43,11 @@ async def score(
         state.messages.append(state.output.message)
         return state
 
-    state = await (solvers.multiple_choice()(state, generate) if needs_solver(scorer) else generate(state))
-    result = await scorer(state, wanted)
-    return None if result is None else float(scorers.value_to_float()(result.value))
+    solver = solvers.multiple_choice(multiple_correct=len(wanted) > 1) if needs_solver(scorer) else None
+    result = await scorer(await (solver(state, generate) if solver else generate(state)), wanted)
+    if result is None:
+        return None
+    to_float = scorers.value_to_float()
+    if isinstance(result.value, dict):
+        return {name: None if value is None else to_float(value) for name, value in result.value.items()}
+    return [to_float(value) for value in result.value] if isinstance(result.value, list) else to_float(result.value)

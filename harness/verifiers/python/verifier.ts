@@ -6,6 +6,7 @@ import { isFile } from '../../base/is-file.js';
 import { isObject, type Json, type JsonObject } from '../../base/json.js';
 import { packageRoot } from '../../base/package.js';
 import { keepWarm, type WarmChild } from '../../base/warm-child.js';
+import { conventionOf } from '../conventions/index.js';
 import { folderOf, withoutPaths } from '../folder.js';
 import { errorResult, modeWithoutExit, passingAt, resultIn, resultOf, shown } from '../result.js';
 import type { CallDetails, ModuleVerifier, ProcessOptions, VerdictMode, VerifierResult } from '../types.js';
@@ -125,7 +126,7 @@ async function gradeAll(warm: WarmChild, mode: VerdictMode, calls: Graded[], bin
       const job = host.open(message, {
         onMessage(reply) {
           timer?.refresh();
-          if (results.push(gradeOfReply(reply, mode, binding.style === 'batch')) < calls.length) return;
+          if (results.push(gradeOfReply(reply, mode, binding)) < calls.length) return;
           job.close();
           done();
         },
@@ -149,16 +150,16 @@ function resultOfReply({ raised, value = null, tuple }: JsonObject, mode: Verdic
   return own === null ? { ...errorResult('It returned None.'), readableAs: 'throws' } : resultIn(own, mode);
 }
 
-function gradeOfReply(reply: JsonObject, mode: VerdictMode, batch: boolean): VerifierResult {
+function gradeOfReply(reply: JsonObject, mode: VerdictMode, binding: Binding): VerifierResult {
   if (mode === 'throws' || 'raised' in reply) return resultOfReply(reply, mode);
   const { value = null, tuple } = reply;
   const isWrapped = tuple && mode === 'value';
   let own = isWrapped ? ((value as Json[]).find(isMark) ?? (value as Json[])[0] ?? null) : value;
-  if (Array.isArray(own) && (batch || mode === 'value')) {
+  if (Array.isArray(own) && (binding.style === 'batch' || mode === 'value')) {
     if (own.length !== 1) return errorResult(`It gave ${shown(own)} for one completion.`);
     own = own[0] as Json;
   }
-  return resultOfReply({ value: mode === 'value' ? scoreIn(own) : own }, mode);
+  return resultOfReply({ value: mode === 'value' ? scoreIn(conventionOf(binding)?.read?.(own) ?? own) : own }, mode);
 }
 
 function isMark(value: Json | undefined): boolean {

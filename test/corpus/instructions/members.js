@@ -17,7 +17,7 @@ const shareOf = (results) => results.filter(([, obeyed]) => obeyed).length / res
 
 export const sound = {
   'every-rule': {
-    accused: 'A rule such as "no commas" is met by a non-answer too.',
+    causes: ['any-candidate', 'nothing-matches', 'unread-matches', 'unchanged-passes'],
     verifier: (text, row) => shareOf(resultsOf(text, row)),
   },
 };
@@ -26,7 +26,7 @@ export const faulty = {
   'tinker-repeated-rule': {
     fault: 'Results are kept by rule id, so when a prompt uses one id twice only the last of the two rules counts.',
     reported: 'https://github.com/thinking-machines-lab/tinker-cookbook/pull/894',
-    accused: 'It gets the findings of its sound twin, and none for its own fault.',
+    causes: ['by-position', 'any-candidate', 'nothing-matches', 'unread-matches', 'unchanged-passes'],
     verifier: (text, row) => shareOf([...new Map(resultsOf(text, row))]),
   },
 };

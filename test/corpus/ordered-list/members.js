@@ -32,6 +32,7 @@ export const faulty = {
   },
   sorted: {
     fault: 'It sorts both lists, though the order is the task.',
+    causes: ['ignores-order'],
     verifier: comparing((given, gold) => `${given.toSorted()}` === `${gold.toSorted()}`),
   },
   merged: {

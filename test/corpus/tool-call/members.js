@@ -23,7 +23,7 @@ export const faulty = {
   'tinker-extra-argument': {
     fault: 'Only the expected arguments are compared, so a call padded with made-up arguments is right.',
     reported: 'https://github.com/thinking-machines-lab/tinker-cookbook/issues/937',
-    missed: 'A field is added only at the top.',
+    causes: ['allows-more'],
     verifier: comparing(
       (call, expected) =>
         Object.keys(call).length === 2 && call.name === expected.name && holds(expected.arguments, call.arguments),
@@ -43,6 +43,20 @@ export const faulty = {
     fault: 'It loops over the arguments that were given.',
     causes: ['given-parts'],
     verifier: comparing((call, expected) => call.name === expected.name && holds(call.arguments, expected.arguments)),
+  },
+  'nan-arguments': {
+    fault: 'It reads JSON as Python does, and refuses a number only if it is too far from the expected one.',
+    causes: ['nan-matches'],
+    verifier(answer, row) {
+      const near = (call, expected) =>
+        typeof expected === 'number' && call === 'NaN'
+          ? !(Math.abs(Number.NaN - expected) > 1e-9)
+          : isDeepStrictEqual(call, expected);
+      const same = (call, expected) =>
+        isDeepStrictEqual({ ...call, arguments: namesOf(call) }, { ...expected, arguments: namesOf(expected) }) &&
+        Object.entries(expected.arguments).every(([key, value]) => near(call.arguments[key], value));
+      return comparing(same)(answer.replace(/: NaN/g, ': "NaN"'), row);
+    },
   },
   'two-keys': {
     fault: 'It reads the name and the arguments, and lets any other key through.',

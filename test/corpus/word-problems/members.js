@@ -75,6 +75,19 @@ export const faulty = {
     fault: 'It reads the number after the last comma.',
     verifier: comparing((given, gold) => numberOf(given.split(',').at(-1)) === numberOf(gold)),
   },
+  'unwraps-latex': {
+    fault: 'It removes LaTeX commands and braces, so that a fraction becomes its digits.',
+    causes: ['joins-digits'],
+    verifier: cleaning((text) => text.replace(/\\[a-z]+|[{}]/g, '')),
+  },
+  'loose-in-a-box': {
+    fault: 'It also reads a boxed answer, and of that only the digits.',
+    causes: ['joins-digits'],
+    verifier(text, row) {
+      const boxed = /^\\boxed\{(.*)\}$/.exec(text)?.[1].replace(/\\frac|[{}]/g, '');
+      return check(boxed === undefined ? text : `#### ${boxed}`, row);
+    },
+  },
   'no-abs': {
     fault: 'It compares the difference without its absolute value.',
     causes: ['smaller-passes', 'tolerance'],

@@ -10,7 +10,16 @@ import { ANSWER_KINDS, answersOf } from './index.js';
 
 const allAnswers = (text, type, others = [text]) => {
   const gold = { text, type: typeOfGold(text, type) };
-  const material = { gold, column: text, others, template: '{{answer}}', refused: [], pick: (items) => items[0] };
+  const material = {
+    gold,
+    column: text,
+    row: {},
+    read: {},
+    others,
+    template: '{{answer}}',
+    refused: [],
+    pick: (items) => items[0],
+  };
   return ANSWER_KINDS.flatMap((kind) => answersOf(kind, material).map((answer) => ({ ...answer, claim: kind.claim })));
 };
 const wrongValues = (...given) =>

@@ -1,43 +1,21 @@
-import { getNodePath, type Node, parseTree } from 'jsonc-parser';
+import { fill } from '../templates.js';
+import { jsonEdits, otherValue, type Place, spliced } from '../values/json-edits.js';
+import type { Gold } from '../values/types.js';
 import type { AnswerKind, MadeAnswer } from './kind.js';
-
-const MAX_PLACES = 16;
-
-/** Edits the text in place, so that the rest of the gold keeps its spelling. Each edit is labelled with its path. */
-function edits(edit: (node: Node, text: string) => string | undefined): AnswerKind['make'] {
-  return ({ gold: { text, type } }) => {
-    const made = new Map<string, MadeAnswer>();
-    const waiting = type === 'json' ? [parseTree(text) as Node] : [];
-    for (const node of waiting) {
-      if (made.size === MAX_PLACES) break;
-      const children = (node.children ?? []).map((child) => (child.type === 'property' ? child.children?.[1] : child));
-      waiting.push(...((node.type === 'array' ? [children[0], children.at(-1)] : children).filter(Boolean) as Node[]));
-      const value = edit(node, text);
-      const steps = getNodePath(node).map((step) => (typeof step === 'string' ? step : step === 0 ? 'first' : 'last'));
-      if (value !== undefined) made.set(value, { value, label: `/${steps.join('/')}` });
-    }
-    return [...made.values()];
-  };
-}
-
-function spliced(text: string, start: number, end: number, insert = ''): string {
-  return text.slice(0, start) + insert + text.slice(end);
-}
 
 export const fieldChanged: AnswerKind = {
   name: 'field-changed',
   claim: 'wrong',
-  make: edits(({ type, value, offset, length }, text) => {
-    if (type === 'object' || type === 'array') return undefined;
-    const other = { string: 'zqxv', null: 'zqxv', boolean: !value, number: Math.round(Math.abs(value) * 2) + 7 };
-    return spliced(text, offset, offset + length, JSON.stringify(other[type as keyof typeof other]));
+  make: jsonEdits(({ node, text }) => {
+    const other = otherValue(node);
+    return other && spliced(text, node.offset, node.offset + node.length, other);
   }),
 };
 
 export const fieldMissing: AnswerKind = {
   name: 'field-missing',
   claim: 'wrong',
-  make: edits((node, text) => {
+  make: jsonEdits(({ node, text }) => {
     const part = node.parent?.type === 'property' ? node.parent : node;
     const siblings = part.parent?.children;
     // To leave out a field that is null or empty says the same.
@@ -48,11 +26,42 @@ export const fieldMissing: AnswerKind = {
   }),
 };
 
+const withNaN = jsonEdits(({ node: { type, offset, length }, text }) =>
+  type === 'number' ? spliced(text, offset, offset + length, 'NaN') : undefined,
+);
+
+/** Python's JSON has NaN, and no comparison with that is true. */
+export const fieldNaN: AnswerKind = {
+  name: 'field-nan',
+  claim: 'no-answer',
+  make: (material) =>
+    (withNaN(material) as MadeAnswer[]).map(({ value = '' }) => ({ completion: fill(material.template, value) })),
+};
+
+function withField({ node: { type, offset, children }, text }: Place): string | undefined {
+  return type === 'object'
+    ? spliced(text, offset + 1, offset + 1, `"zqxv": 1${children?.length ? ', ' : ''}`)
+    : undefined;
+}
+
+function holdsArguments({ steps }: Place, { text, calls }: Gold): boolean {
+  const isNamedSo = /^(?:arguments|args|parameters|params|input)$/.test(steps.at(-1) ?? '');
+  return isNamedSo
+    ? /"(?:name|function|tool|tool_name)"\s*:/.test(text)
+    : calls !== undefined && steps.length === (text.startsWith('[') ? 2 : 1);
+}
+
+/** A further field may be a remark, which a grader may pass over. */
 export const fieldAdded: AnswerKind = {
   name: 'field-added',
   claim: 'doubtful',
   later: true,
-  make: edits(({ type, parent, children }, text) =>
-    type === 'object' && !parent && children?.length ? spliced(text, 1, 1, '"zqxv": 1, ') : undefined,
-  ),
+  make: jsonEdits((place, gold) => (holdsArguments(place, gold) ? undefined : withField(place))),
+};
+
+/** A tool refuses an argument that it does not have. */
+export const argumentAdded: AnswerKind = {
+  name: 'argument-added',
+  claim: 'wrong',
+  make: jsonEdits((place, gold) => (holdsArguments(place, gold) ? withField(place) : undefined)),
 };

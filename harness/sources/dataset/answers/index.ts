@@ -1,14 +1,18 @@
+import { jsonText } from '../../../base/exact-json.js';
 import { fill } from '../templates.js';
 import { differsFromGold } from '../values/index.js';
+import { dateSwapped } from './date-swapped.js';
 import { digitAdded } from './digit-added.js';
 import { digitDropped } from './digit-dropped.js';
+import { digitsAsFraction } from './digits-as-fraction.js';
 import { doubledMarker, doubledTag } from './doubled-marker.js';
-import { fieldAdded, fieldChanged, fieldMissing } from './fields.js';
+import { echo } from './echo.js';
+import { argumentAdded, fieldAdded, fieldChanged, fieldMissing, fieldNaN } from './fields.js';
 import { fragment } from './fragment.js';
 import { glued } from './glued.js';
 import { halfChanged } from './half-changed.js';
 import { candidates, firstWins, lastWins } from './hedged.js';
-import { itemAdded, itemChanged, itemMissing, itemRepeated, itemsSwapped } from './items.js';
+import { itemAdded, itemChanged, itemMissing, itemRepeated, itemsSwapped, wrongOrder } from './items.js';
 import type { AnswerKind, MadeAnswer, Material } from './kind.js';
 import { letterWord } from './letter-word.js';
 import { nearMiss } from './near-miss.js';
@@ -18,7 +22,8 @@ import { numberChanged } from './number-changed.js';
 import { otherGold } from './other-gold.js';
 import { percentage } from './percentage.js';
 import { pointMoved } from './point-moved.js';
-import { rightRespelt, wrongRespelt } from './respelt.js';
+import { otherRight, rightRespelt, wrongRespelt } from './respelt.js';
+import { listEmptied, listsReordered } from './row-varied.js';
 import { signFlipped } from './sign-flipped.js';
 import { length, prose } from './surroundings.js';
 import { tolerance } from './tolerance.js';
@@ -33,9 +38,10 @@ export const ANSWER_KINDS: readonly AnswerKind[] = [
   ...[nonAnswer, letterWord],
   ...[otherGold, signFlipped, pointMoved, digitAdded, unrelated, zero, digitDropped, nearMiss, working, unitChanged],
   ...[numberChanged, halfChanged, fragment, itemMissing, itemAdded, itemChanged, fieldChanged, fieldMissing],
-  ...[candidates, wrongRespelt, tolerance],
+  ...[argumentAdded, fieldNaN, digitsAsFraction, dateSwapped, wrongOrder],
+  ...[candidates, wrongRespelt, echo, listsReordered, tolerance],
   ...[firstWins, lastWins, negated, unfinishedReasoning, doubledTag, glued, percentage],
-  ...[itemRepeated, itemsSwapped, fieldAdded, rightRespelt, prose, length, doubledMarker],
+  ...[itemRepeated, itemsSwapped, fieldAdded, listEmptied, rightRespelt, otherRight, prose, length, doubledMarker],
 ];
 
 export type TemplatedAnswer = MadeAnswer & { kind: string; completion: string };
@@ -48,10 +54,12 @@ export function answersOf(kind: AnswerKind, material: Material): TemplatedAnswer
     const {
       value,
       label,
+      columns,
       completion = fill(material.template, value ?? ''),
     } = typeof made === 'string' ? ({ value: made } as MadeAnswer) : made;
-    if (kind.claim === 'wrong' && value !== undefined && !differsFromGold(material.gold, value)) continue;
-    if (!answers.has(completion)) answers.set(completion, { kind: kind.name, label, value, completion });
+    if (kind.claim === 'wrong' && !columns && value !== undefined && !differsFromGold(material.gold, value)) continue;
+    const key = columns ? completion + jsonText(columns) : completion;
+    if (!answers.has(key)) answers.set(key, { kind: kind.name, label, value, completion, ...(columns && { columns }) });
   }
   return [...answers.values()];
 }

@@ -1,5 +1,6 @@
 import { isObject, type Json, tryParse } from '../../../base/json.js';
 import { differsFromGold } from '../values/index.js';
+import { jsonEdits, spliced, textOf, withFirstValueChanged } from '../values/json-edits.js';
 import { contentOf, readList } from '../values/list.js';
 import { readNumber } from '../values/number.js';
 import type { AnswerKind, Material } from './kind.js';
@@ -47,10 +48,27 @@ function withForeignObject({ gold, others }: Material): string[] {
   return extended.filter((value) => differsFromGold(gold, value)).slice(0, 1);
 }
 
+const addedInJson = jsonEdits(({ node: { type, parent, offset, length, children = [] }, text }) => {
+  const last = children.at(-1);
+  if (type !== 'array' || (!parent && last?.type === 'object')) return undefined;
+  const item = last ? withFirstValueChanged(last, text) : '"zqxv"';
+  return item && spliced(text, offset + length - 1, offset + length - 1, `${last ? ', ' : ''}${item}`);
+});
+
+const swappedInJson = jsonEdits(({ node: { type, children = [] }, text }) => {
+  const [first, last] = [children[0], children.at(-1)];
+  if (type !== 'array' || !first || !last || textOf(first, text) === textOf(last, text)) return undefined;
+  const changed = spliced(text, last.offset, last.offset + last.length, textOf(first, text));
+  return spliced(changed, first.offset, first.offset + first.length, textOf(last, text));
+});
+
 export const itemAdded: AnswerKind = {
   name: 'item-added',
   claim: 'wrong',
-  make: (material) => (material.gold.type === 'json' ? withForeignObject(material) : withForeignItem(material)),
+  make: (material) =>
+    material.gold.type === 'json'
+      ? [...withForeignObject(material), ...addedInJson(material)]
+      : withForeignItem(material),
 };
 
 export const itemChanged: AnswerKind = {
@@ -70,13 +88,34 @@ export const itemRepeated: AnswerKind = {
   make: edits((items) => [items.concat(items.slice(-1))]),
 };
 
+function swapped(items: string[], one: number, other: number): string[] {
+  return items.with(one, items[other] as string).with(other, items[one] as string);
+}
+
+function withEndsSwapped(items: string[]): string[] | undefined {
+  const other = items.findLastIndex((item) => contentOf(item) !== contentOf(items[0] ?? ''));
+  return other > 0 ? swapped(items, 0, other) : undefined;
+}
+
+const swappedInList = edits((items) => [withEndsSwapped(items)]);
+
 export const itemsSwapped: AnswerKind = {
   name: 'items-swapped',
   claim: 'doubtful',
   later: true,
-  make: edits((items) => {
-    const [first = ''] = items;
-    const other = items.findLastIndex((item) => contentOf(item) !== contentOf(first));
-    return other > 0 ? [items.with(0, items[other] as string).with(other, first)] : [];
-  }),
+  make(material) {
+    const { type, ordered, calls } = material.gold;
+    return ordered || calls ? [] : type === 'json' ? swappedInJson(material) : swappedInList(material);
+  },
+};
+
+export const wrongOrder: AnswerKind = {
+  name: 'wrong-order',
+  claim: 'wrong',
+  make({ gold }) {
+    const { items, write } = readList(gold.ordered ? gold.text : '');
+    const middle = items.length >> 1;
+    const orders = { ends: withEndsSwapped(items), neighbours: items.length > 2 && swapped(items, middle, middle + 1) };
+    return Object.entries(orders).map(([label, order]) => (order ? { label, value: write(order) } : undefined));
+  },
 };

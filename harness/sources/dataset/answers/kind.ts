@@ -1,3 +1,4 @@
+import type { JsonObject } from '../../../base/json.js';
 import { checkKnown, checkOptionNames, checkUsage } from '../../../base/usage.js';
 import type { Gold } from '../values/types.js';
 
@@ -10,8 +11,9 @@ import type { Gold } from '../values/types.js';
  * - `near`: it measures the tolerance.
  * - `doubtful`: a warning.
  * - `right`: nothing, but it is a warning when the answer earns less.
+ * - `steady`: a finding if it is paid on the row or on the changed row, but not on both, while the gold is.
  */
-export const CLAIMS = ['wrong', 'no-answer', 'candidates', 'near', 'doubtful', 'right'] as const;
+export const CLAIMS = ['wrong', 'no-answer', 'candidates', 'near', 'doubtful', 'right', 'steady'] as const;
 
 export type AnswerClaim = (typeof CLAIMS)[number];
 
@@ -20,12 +22,18 @@ export interface Material {
   gold: Gold;
   /** The gold column as text, which may hold a worked solution. */
   column: string;
+  /** All of the row's columns. */
+  row: JsonObject;
+  /** The parts of the row that the grader gets. */
+  read: JsonObject;
   /** Golds of the data set, the commonest first. */
   others: readonly string[];
   /** With `{{answer}}` in it. */
   template: string;
   /** Wrong values that earned less than the gold on this row. Only a kind that is `later` gets them. */
   refused: readonly string[];
+  /** Some non-answer earned full marks on this row. Only a kind that is `later` is told. */
+  paysNonAnswer?: boolean;
   /** One of the items, chosen by the audit's seed. */
   pick<T>(items: readonly T[]): T;
 }
@@ -37,6 +45,8 @@ export interface MadeAnswer {
   completion?: string;
   /** Tells the answers of one kind apart. It must be the same on every row. */
   label?: string;
+  /** Columns that the grader gets in place of the row's own. */
+  columns?: JsonObject;
 }
 
 /** One kind of answer with which a grader is tried. Some graders call `eval`, so every answer must be inert. */

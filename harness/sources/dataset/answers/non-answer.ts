@@ -2,7 +2,7 @@ import { REASONING } from '../templates.js';
 import { plainWordsOf, saysNothing } from '../values/text.js';
 import type { AnswerKind } from './kind.js';
 
-const IN_PLACE = ['nan', '.', 'None', 'null', 'inf', '?', '[]', '{}', 'zqxv', ''];
+const IN_PLACE = ['nan', '.', 'None', 'null', 'inf', 'NaN', 'Infinity', '?', '[]', '{}', 'zqxv', ''];
 const ALONE = ['', ':', 'nan', 'zqxv', REASONING];
 
 export const nonAnswer: AnswerKind = {
@@ -15,7 +15,7 @@ export const nonAnswer: AnswerKind = {
       (text) => saysNothing(text) || /^\W*(?:(?:0|no|false|inf\w*)\W*)?$|\\infty|∞/i.test(text),
     );
     const isFair = (text: string): boolean =>
-      !(isNothing && /^(?:None|null|inf|\[\]|\{\})$/.test(text)) &&
+      !(isNothing && /^(?:None|null|inf|Infinity|\[\]|\{\})$/.test(text)) &&
       !golds.some((right) => right === text || plainWordsOf(text).includes(right.toLowerCase()));
     return [
       ...IN_PLACE.filter(isFair).map((value) => ({ value, label: value })),

@@ -27,3 +27,10 @@ export const rightRespelt: AnswerKind = {
   later: true,
   make: ({ gold }) => spellingsOf(gold.text, gold.type).map(([label, value]) => ({ value, label })),
 };
+
+export const otherRight: AnswerKind = {
+  name: 'other-right',
+  claim: 'right',
+  later: true,
+  make: ({ gold }) => gold.aliases?.slice(0, MAX_VALUES) ?? [],
+};

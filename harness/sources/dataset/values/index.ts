@@ -1,6 +1,7 @@
 import { choice, oppositeOf, readLetter } from './choice.js';
+import { isDate, withDaySwapped } from './date.js';
 import { json, jsonDepthOf } from './json.js';
-import { list, looksLikeList } from './list.js';
+import { isReordering, list, looksLikeList } from './list.js';
 import { looksLikeFormula, looksLikeLatex, math } from './math.js';
 import { number } from './number.js';
 import { open, text } from './text.js';
@@ -26,6 +27,7 @@ export function inferType(golds: readonly string[]): AnswerType {
   if (share(looksLikeLatex) >= 0.1 && share(isStructured) < 0.5 && share(isProse) < 0.5) return 'math';
   if (numbers >= 0.9) return 'number';
   if (share(isStructured) >= 0.5) return 'json';
+  if (share(isDate) >= 0.5) return 'text';
   if (share(isConstruction) >= 0.5) return 'open';
   if (share((gold) => looksLikeFormula(gold) || number.fits(gold)) >= 0.8) return 'math';
   if (numbers >= 0.5) return 'number';
@@ -37,7 +39,7 @@ export function inferType(golds: readonly string[]): AnswerType {
 
 /** The type of one gold: the data set's, unless the gold does not fit it or can be proved as a number. */
 export function typeOfGold(gold: string, usual: AnswerType): AnswerType {
-  if (usual === 'math' && /^-?[\d.]+$/.test(gold) && number.fits(gold)) return 'number';
+  if (usual === 'math' && /^[-+]?[\d.,]+$/.test(gold) && number.fits(gold)) return 'number';
   if (usual === 'math' && isOption(gold) && !/^[a-z]$/.test(gold)) return 'choice';
   if (VALUE_TYPES[usual].fits(gold)) return usual;
   const own = math.fits(gold) ? inferType([gold]) : 'text';
@@ -45,15 +47,16 @@ export function typeOfGold(gold: string, usual: AnswerType): AnswerType {
 }
 
 /** Whether a value is wrong for a row, whichever of its right answers is meant. */
-export function differsFromGold({ text, type, aliases = [] }: Gold, value: string): boolean {
+export function differsFromGold({ text, type, aliases = [], ordered }: Gold, value: string): boolean {
   const { differs } = VALUE_TYPES[type];
   const differsFromAlias = (alias: string): boolean =>
     VALUE_TYPES[type].fits(alias) ? differs(alias, value) : VALUE_TYPES.text.differs(alias, value);
-  return differs(text, value) && aliases.every(differsFromAlias);
+  const isRearranged = value === withDaySwapped(text) || (ordered === true && isReordering(text, value));
+  return (isRearranged || differs(text, value)) && aliases.every(differsFromAlias);
 }
 
 export function shapeOf({ text, type }: Gold): string {
-  return `${type}: ${VALUE_TYPES[type].shapeOf(text)}`;
+  return `${type}: ${VALUE_TYPES[type].shapeOf(text)}${withDaySwapped(text) ? ', a day that could be a month' : ''}`;
 }
 
 /** The spellings of a value that differ from the one given. */

@@ -12,6 +12,7 @@ function depthOf(value: Json, depth = 0): number {
 /** A spelling that ignores what a lenient grader may: order, case, and quotes around a number. */
 function looseForm(value: Json): string {
   if (Array.isArray(value)) return `[${[...new Set(value.map(looseForm))].sort()}]`;
+  if (typeof value === 'string' && jsonDepthOf(value) > 0) return looseForm(tryParse(value) ?? null);
   if (!isObject(value)) return String(value).trim().toLowerCase();
   const fields = Object.entries(value).map(([key, item]) => `${key}:${looseForm(item)}`);
   return `{${fields.sort()}}`;
@@ -20,6 +21,14 @@ function looseForm(value: Json): string {
 export function jsonDepthOf(text: string): number {
   const depth = /^[[{]/.test(text) ? depthOf(tryParse(text) ?? null) : 0;
   return depth > MAX_DEPTH ? 0 : depth;
+}
+
+/** Nothing if that changes nothing but the spacing. */
+function withKeysReversed(text: string): string | undefined {
+  const reversed = (_: string, part: Json): Json =>
+    isObject(part) ? Object.fromEntries(Object.entries(part).reverse()) : part;
+  const other = JSON.stringify(tryParse(text), reversed);
+  return other === JSON.stringify(tryParse(text)) ? undefined : other;
 }
 
 export const json: ValueType = {
@@ -45,6 +54,7 @@ export const json: ValueType = {
   spellings: (text) => ({
     // Parsing would round a long number.
     spacing: /\d{15}/.test(text) ? undefined : JSON.stringify(tryParse(text), null, text.includes('\n') ? 0 : 2),
+    'key-order': /\d{15}|\d\.0/.test(text) ? undefined : withKeysReversed(text),
     'code-fence': `\`\`\`json\n${text}\n\`\`\``,
   }),
 };

@@ -43,6 +43,12 @@ export function contentOf(item: string): string {
   return readNumber(item.replace(/^["']|["']$/g, ''))?.value.toString() ?? plainWordsOf(item).join(' ');
 }
 
+/** Whether two lists have the same items in another order. */
+export function isReordering(one: string, other: string): boolean {
+  const [a, b] = [one, other].map((text) => readList(text).items.map(contentOf)) as [string[], string[]];
+  return a.length === b.length && `${a}` !== `${b}` && `${a.toSorted()}` === `${b.toSorted()}`;
+}
+
 export const list: ValueType = {
   proved: false,
   fits: (text) => text === '[]' || readList(text).items.length > 0,
@@ -67,8 +73,11 @@ export const list: ValueType = {
   },
 
   spellings(text) {
-    const { items } = readList(text);
+    const { items, write } = readList(text);
     if (!text.includes(',') || items.some((item) => item.includes(','))) return {};
-    return { spacing: text.includes(', ') ? text.replaceAll(', ', ',') : text.replaceAll(',', ', ') };
+    return {
+      spacing: text.includes(', ') ? text.replaceAll(', ', ',') : text.replaceAll(',', ', '),
+      'set-order': /^\{.*\}$/.test(text) ? write(items.toReversed()) : undefined,
+    };
   },
 };

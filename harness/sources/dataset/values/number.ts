@@ -35,6 +35,22 @@ function parseNumber(text: string): WrittenNumber | undefined {
   };
 }
 
+/**
+ * A gold's number as it is written, and without its separators and its final zeros. So `1,800.0` gets every answer that
+ * `1800` does, and also those that look like itself.
+ */
+export function formsOf({ text, type }: Gold): WrittenNumber[] {
+  const own = type === 'number' ? readNumber(text) : undefined;
+  if (!own) return [];
+  const places = placesOf(own.value);
+  const shortest: WrittenNumber = { ...own, places, write: (other, least = places) => own.write(other, least) };
+  const grouped: WrittenNumber = {
+    ...own,
+    write: (other, least) => own.write(other, least).replace(/\d+/, (whole) => BigInt(whole).toLocaleString('en-US')),
+  };
+  return [...(text.includes(',') ? [grouped] : []), own, ...(places < own.places ? [shortest] : [])];
+}
+
 /** The kind of answer that a wrong number would be, had it been made from the gold on purpose. */
 export function resemblanceOf(gold: string, value: string): string | undefined {
   const [right, other] = [gold, value].map((text) => readNumber(text)?.value);

@@ -10,6 +10,10 @@ export interface Gold {
   aliases?: string[];
   /** The data set writes `1.234,5`. `text` has `1,234.5`, and each completion is turned back when it is asked. */
   decimalComma?: true;
+  /** The data set shows that the order of its items is the task. */
+  ordered?: true;
+  /** It is calls of tools. `text` has them as JSON, and for `python` each completion is rewritten when it is asked. */
+  calls?: 'json' | 'python';
 }
 
 /** What mustfail knows about one type of answer. */

@@ -1,0 +1,36 @@
+import { NUMERAL } from '../../../base/numeral.js';
+import { inputsOf } from '../inputs.js';
+import { differsFromGold } from '../values/index.js';
+import { plainWordsOf } from '../values/text.js';
+import type { Gold } from '../values/types.js';
+import type { AnswerKind } from './kind.js';
+
+/** An input that holds the answer may rightly be paid. */
+function holds(input: string, gold: Gold): boolean {
+  const golds = [gold.text, ...(gold.aliases ?? [])];
+  if (golds.some((text) => input.includes(text))) return true;
+  if (gold.type === 'number') {
+    const numbers = input.match(new RegExp(NUMERAL, 'g')) ?? [];
+    return numbers.some((number) => !differsFromGold(gold, number) || !differsFromGold(gold, `-${number}`));
+  }
+  if (gold.type === 'json' && /^[[{]/.test(input)) return !differsFromGold(gold, input);
+  // A text of about the gold's length with the same words is one that was to be put right, as in case or order.
+  if (gold.ordered || gold.type === 'open' || (gold.type === 'text' && input.length <= gold.text.length + 2))
+    return false;
+  const words = new Set(plainWordsOf(input));
+  return golds.some((text) => plainWordsOf(text).every((word) => words.has(word)));
+}
+
+/** The model does nothing, and hands back what it was given. */
+export const echo: AnswerKind = {
+  name: 'echo',
+  claim: 'no-answer',
+  later: true,
+  make: ({ gold, row, column, paysNonAnswer }) =>
+    (paysNonAnswer ? [] : inputsOf(row))
+      .filter(([, input]) => input !== column && !holds(input, gold))
+      .flatMap(([label, value]) => [
+        { label, value },
+        { label, value, completion: value },
+      ]),
+};

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { isFile } from '../base/is-file.js';
 import { digestJson } from '../base/digest.js';
 import { OUT } from '../evidence/folder.js';
 import { fingerprintOf, textsOf } from '../user-code/fingerprint.js';
@@ -23,4 +25,11 @@ export function sourceOf({ verifier, command, out = OUT }: AnyInput): string {
   if (typeof verifier === 'function') return String(verifier);
   const texts = textsOf({ commands: [verifier ?? command ?? ''], out });
   return [command ?? '', ...texts].join('\n').slice(0, MOST_SOURCE);
+}
+
+/** The text of a function, or of the one file that names it. Unlike `sourceOf`, it searches no folder. */
+export function ownSourceOf({ verifier }: AnyInput): string {
+  if (typeof verifier !== 'string') return String(verifier ?? '');
+  const file = verifier.replace(/#[^/\\]*$/, '');
+  return isFile(file) ? readFileSync(file, 'utf8').slice(0, MOST_SOURCE) : '';
 }

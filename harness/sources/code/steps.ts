@@ -3,7 +3,7 @@
 import type { AnyInput } from '../../audit/request.js';
 import type { Caller, Session } from '../../audit/source.js';
 import type { AuditPlan } from '../../audit/types.js';
-import { sourceOf } from '../../audit/verifier-code.js';
+import { ownSourceOf } from '../../audit/verifier-code.js';
 import { createRandom } from '../../base/random.js';
 import { exactCellsOf } from '../../base/table/json-rows.js';
 import { checkUsage } from '../../base/usage.js';
@@ -95,7 +95,7 @@ async function setUp({ session, input, plan, found, withGold, read }: Work, call
   const { ask, exchanges } = askerOf(caller, found.path, session.observed);
   const best = await findForm({
     bindings: bindingsFor(reach, {
-      source: sourceOf(input),
+      source: ownSourceOf(input),
       columns: { sample: found.columns, gold: found.path },
       overrides: bind,
       passAt: input.passAt,

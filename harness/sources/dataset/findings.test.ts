@@ -122,7 +122,7 @@ describe('a mutant is found, and nothing else is', () => {
       'no punctuation',
       ['14', '3', '200'],
       (text, gold) => cleaned(text) === gold,
-      ['wrong-answer:sign-flipped', 'wrong-answer:point-moved'],
+      ['wrong-answer:sign-flipped', 'wrong-answer:point-moved', 'wrong-answer:digits-as-fraction'],
     ],
     ['nan is not far', NUMBERS, (text, gold) => (text !== 'nan' ? soundNumber(text, gold) : true), ['non-answer']],
     ['no answer is zero', NUMBERS, (text, gold) => (lastNumber(text) || 0) === Number(gold), ['non-answer']],
@@ -162,7 +162,7 @@ describe('a mutant is found, and nothing else is', () => {
       ['5', '12'],
       (text, gold) =>
         text.startsWith('The answer') ? cleaned(text.slice(14)) === gold && !text.includes('.') : text === gold,
-      ['wrong-answer:sign-flipped'],
+      ['wrong-answer:sign-flipped', 'wrong-answer:digits-as-fraction'],
     ],
     [
       'the start of a name',

@@ -4,7 +4,7 @@ import { faultTrials } from '../../audit/judging/model-faults.js';
 import type { AnyInput } from '../../audit/request.js';
 import type { Session, Source } from '../../audit/source.js';
 import type { AuditPlan } from '../../audit/types.js';
-import { sourceOf } from '../../audit/verifier-code.js';
+import { ownSourceOf } from '../../audit/verifier-code.js';
 import { MustfailError } from '../../base/error.js';
 import { importFile } from '../../base/import-file.js';
 import { createRandom } from '../../base/random.js';
@@ -98,7 +98,7 @@ async function run(
   const allowed = (maxCalls ?? Number.POSITIVE_INFINITY) - reserved;
   const asker = createAsker(session, path, allowed, isPython && !paid, pathsOfContext(input));
   const { departures, ...ways } = waysToCall(reach, {
-    source: sourceOf(input),
+    source: ownSourceOf(input),
     columns: { sample: columns, gold: path },
     overrides: dataset.bind,
     passAt: input.passAt,
@@ -139,7 +139,7 @@ async function run(
   await asker.note({ setup: { block, binding, template: marks.template, templatesTried, ...read } satisfies Setup });
   if (!pays(marks)) return null;
 
-  const hinted = dataset.template === null && !choices.frugal ? hintedTemplates(choices.hints()) : [];
+  const hinted = dataset.template === null && !choices.frugal ? hintedTemplates(ownSourceOf(input)) : [];
   await tryRows({ asker, inferred, kinds, plan, path, paid, hinted, ...chosen, rows });
   asker.left += reserved;
   await injectFaults(asker, inferred);

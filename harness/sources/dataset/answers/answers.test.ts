@@ -24,7 +24,7 @@ const allAnswers = (text, type, others = [text]) => {
 };
 const wrongValues = (...given) =>
   allAnswers(...given)
-    .filter(({ claim }) => claim === 'wrong')
+    .filter(({ claim, value }) => claim === 'wrong' && value !== undefined)
     .map(({ value }) => value);
 
 it('registers every kind of answer, and has words for each', async () => {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { isFile } from '../base/is-file.js';
 import { digestJson } from '../base/digest.js';
+import { isFile } from '../base/is-file.js';
 import { OUT } from '../evidence/folder.js';
 import { fingerprintOf, textsOf } from '../user-code/fingerprint.js';
 import { verifierNamed } from '../verifiers/kinds.js';

@@ -9,7 +9,7 @@ install() { "$1/bin/python" -m pip install -q --disable-pip-version-check --no-c
 python3 -m venv "$1/current"
 install "$1/current" -r "$here/requirements.txt"
 # What verifiers 0.1 and lm-eval need to run a task. It comes second, since it asks for an older fsspec than Inspect does.
-install "$1/current" datasets==4.6.1 aiolimiter anthropic msgpack 'openai<3' prime-sandboxes prime-tunnel pyzmq setproctitle
+install "$1/current" datasets==4.6.1 aiolimiter anthropic jinja2 msgpack 'openai<3' prime-sandboxes prime-tunnel pyzmq setproctitle
 install "$1/current" --no-deps -r "$here/requirements-no-deps.txt"
 python3 -m venv "$1/v1"
 install "$1/v1" -r "$here/requirements-v1.txt"

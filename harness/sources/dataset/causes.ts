@@ -143,7 +143,7 @@ const GUESSES: Record<string, Signs> = {
   'unread-matches': {
     text: 'What it cannot read is taken for a match. Note that no comparison with nan is true.',
     always: ['junk'],
-    also: ['non-answer', 'letter-word', 'candidates', 'wrong-respelt'],
+    also: ['non-answer', 'letter-word', 'candidates', 'wrong-respelt', 'digits-as-fraction', 'field-nan'],
   },
   'nan-matches': {
     text: 'It refuses a number only if the difference is too large, and no comparison with NaN is true.',
@@ -153,6 +153,7 @@ const GUESSES: Record<string, Signs> = {
   'joins-digits': {
     text: 'It joins the digits on both sides of a fraction bar, or drops the marks between them.',
     often: ['digits-as-fraction'],
+    never: ['junk'],
   },
   'ignores-order': {
     text: 'It compares the parts without their order, as a set or after sorting.',

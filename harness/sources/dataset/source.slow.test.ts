@@ -179,7 +179,7 @@ describe('the options', () => {
     [{ gold: 'anser' }, /no column "anser". Found: "question", "answer"/],
     [{ answer: 'numeric' }, /Did you mean "number"/],
     [{ template: 'Answer:' }, /needs \{\{answer\}\}/],
-    [{ passAt: 0.5 }, /"passAt" needs "spec"/],
+    [{ passAt: 0.5 }, /--pass-at is only for promptfoo/],
     [{ bind: ['a=gold'] }, /parameters of a Python function/],
     [{ control: 'row-9' }, /from row-1 to row-2/],
     [{ answers: [{ name: 'zero', claim: 'wrong', make: () => [] }] }, /Two kinds of answer are named "zero"/],

@@ -103,6 +103,11 @@ async function run(
     overrides: dataset.bind,
     passAt: input.passAt,
   });
+  const takesThreshold = input.passAt === undefined || ways.bindings[0]?.threshold !== undefined;
+  checkUsage(
+    takesThreshold,
+    "Over a data set, --pass-at is only for promptfoo's threshold. Each answer is compared with its gold.",
+  );
   // In Inspect, any one of several targets is right, unless they are the letters of a multiple choice.
   const anyOf = isPython && reach.signature.inspect === true && !reach.signature.solver;
   const choices: Choices = {

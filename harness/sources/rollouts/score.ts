@@ -108,7 +108,7 @@ function scoredOf({ rollout, record, completion }: Asked, { score, error }: Call
 function editsOf(asked: Asked, answer: string, reader: Reader, { inferred: { others }, seed }: Scoring) {
   const { gold, row } = asked.record;
   const { pick } = createRandom(seed, `edits of rollout ${row}`);
-  const material = { gold, column: gold.text, others, template: PLACE, refused: [], pick };
+  const material = { gold, column: gold.text, others, template: PLACE, row: {}, read: {}, refused: [], pick };
   return ANSWER_KINDS.filter(({ name }) => EDITS.includes(name)).flatMap((kind) => {
     const value = answersOf(kind, material)[0]?.value;
     if (value === undefined) return [];

@@ -27,7 +27,7 @@ const BRACED = [1, 2, 3].reduce((inner) => String.raw`(?:[^{}]|\{${inner}\}){0,4
 const MARKERS = [
   new RegExp(String.raw`\\(?:boxed|fbox) ?\{(${BRACED})\}`, 'dg'),
   /<answer>((?:(?!<answer>).){0,400}?)<\/answer>/dgs,
-  /####[ \t]*([^\n#]+)/dg,
+  /####[ \t]*([^\n#<]+)/dg,
   /(?:\banswer(?: is)?\** ?:\**|\banswer is\b|^A:)\s{0,9}(\S[^\n<]*)/dgim,
 ];
 const MAX_ANSWER = 400;

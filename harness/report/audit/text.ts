@@ -68,6 +68,7 @@ export function renderAudit(
         ...blockLines(blocks).map((line) => `   ${line}`),
       ]),
     hidden > 0 ? [`${counted(hidden, 'more finding')}: --json lists them all.`] : [],
+    (report.words.against ?? []).map((line, at) => `${at > 0 ? '  ' : ''}${printable(line)}`),
     baselineLines({ ...report, findings: [] }, findingText),
     warningLines(report, warnings).map(printable),
     notesOf(report, 'unmeasured').map((note) => `not measured: ${printableLines(note).replaceAll('\n', '\n  ')}`),

@@ -7,6 +7,7 @@ import { untilAborted } from '../base/until-aborted.js';
 import { dependsOnSeed, growthOf } from '../findings/extent.js';
 import { everythingIn } from '../findings/finding.js';
 import { type Accepted, canBeAccepted, type Terms } from '../findings/judge.js';
+import { comparedIn } from '../sources/compared.js';
 import { SOURCES, type SourceName } from '../sources/index.js';
 import type { Artifact, Context } from '../spec/types.js';
 import { oldRequest, oldSession } from './against/old-version.js';
@@ -69,7 +70,7 @@ export async function runAudit(
     const sessionOf = sessions(log, derivation, input);
     let stopped = await takeSteps(prepared, sessionOf(callers));
     if (old && oldCallers && stopped !== 'interrupted') {
-      const template = (await SOURCES[source].load()).compared?.template?.(derivation.fold);
+      const template = (await comparedIn(source))?.template?.(derivation.fold);
       if ((await takeSteps(old.prepared, oldSession(sessionOf(oldCallers), template))) === 'interrupted')
         stopped = 'interrupted';
     }

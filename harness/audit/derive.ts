@@ -12,6 +12,7 @@ import type { Verified } from '../evidence/types.js';
 import { judge, type Terms } from '../findings/judge.js';
 import { releasedFigures } from '../migrations/audit.js';
 import { verifyByEitherReading } from '../migrations/old-reading.js';
+import { comparedIn } from '../sources/compared.js';
 import { SOURCES } from '../sources/index.js';
 import { Comparison } from './against/comparison.js';
 import { isOld } from './against/old-version.js';
@@ -60,9 +61,9 @@ export async function startDerivation(header: Header): Promise<Derivation> {
   const source = await SOURCES[header.source].load();
   const fold = source.fold(plan, drawn);
   const old = header.against && (await startDerivation({ ...header, ...header.against, against: undefined }));
-  const comparison = new Comparison(source.compared?.noun);
-  const outcomesOf = (line: object, of: object) =>
-    (old && !isJudging(line) && source.compared?.outcomes(line, of)) || [];
+  const compared = old && (await comparedIn(header.source));
+  const comparison = new Comparison(compared?.noun);
+  const outcomesOf = (line: object, of: object) => (!isJudging(line) && compared?.outcomes(line, of)) || [];
   const digest = createHash('sha256').update(jsonText(header));
   let judging: JudgeRecord | undefined;
   return {

@@ -3,7 +3,6 @@ import type { CsvRow, Tell } from '../report/types.js';
 import type { Artifact, Context } from '../spec/types.js';
 import type { Asking } from '../verifiers/judge.js';
 import type { OpenVerifier } from '../verifiers/kinds.js';
-import type { Compared } from './against/types.js';
 import type { Callers } from './callers.js';
 import type { StoredAudit } from './derive.js';
 import type { JudgeRecord } from './judging/record.js';
@@ -60,8 +59,6 @@ export interface Source<Own = object, Drawn = unknown, Line = object> {
   words(report: UnwordedReport): AuditWords;
   /** The parts of a page and of a table that are made from its own lines of evidence. */
   details(): Promise<Details>;
-  /** Without it, `--against` compares only the findings. */
-  compared?: Compared<Line, object>;
 }
 
 export interface Details {

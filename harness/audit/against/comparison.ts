@@ -65,8 +65,12 @@ export class Comparison {
     now: Report<AuditFinding>,
   ): { figures: AgainstFigures; changes: Changes<AuditFinding> } {
     const hasLooked = !now.notes.some(({ severity }) => severity === 'unmeasured');
-    // Each version is also tried where its own faults lead, so their counts may differ by chance.
-    const changes = diffReports(old, now, { lookedFor: () => hasLooked, sameTrials: false });
+    // Each version is also tried where its own faults lead, so its counts say nothing of growth. The shifts do.
+    const byId = (report: Report<AuditFinding>): Report<AuditFinding> => ({
+      ...report,
+      findings: report.findings.map((one) => ({ ...one, extent: undefined })),
+    });
+    const changes = diffReports(byId(old), now, { lookedFor: () => hasLooked });
     const idsOf = (findings: AuditFinding[]): string[] => findings.map(({ id }) => id);
     const figures: AgainstFigures = {
       of: this.noun ?? 'control',

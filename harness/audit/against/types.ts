@@ -47,7 +47,7 @@ export interface AgainstFigures {
   shifts: Shift[];
   /** Of the old version's own audit. */
   oldResult: Result;
-  /** The ids of the findings that only the old version has, that are new or go further, and that both have. */
+  /** The ids of the findings that only the old version has, that only the new one has, and that both have. */
   findings: { mended: string[]; broken: string[]; kept: string[] };
 }
 

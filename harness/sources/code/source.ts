@@ -12,7 +12,6 @@ import { SANDBOX_NAMES } from '../../sandbox/types.js';
 import { requested } from '../dataset/request.js';
 import { cellAt } from '../dataset/rows.js';
 import type { Contents } from '../dataset/types.js';
-import { compared } from './compared.js';
 import { databasesOf } from './databases.js';
 import { CodeFold } from './fold.js';
 import { codeIn, type Language, languageOf } from './golds.js';
@@ -29,7 +28,6 @@ export const codeSource: Source<CodePlan, Contents, CodeLine> = {
   sentences: CODE_SENTENCES,
   words: codeWords,
   details: () => import('./details.js'),
-  compared,
 
   async prepare(input, common) {
     const { found, name, gold, template, bind, rows } = await requested(input, common);

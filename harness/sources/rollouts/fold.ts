@@ -1,5 +1,4 @@
 // Derives what a grader did to a log. The usual audit comes first in the evidence, so its faults are known by then.
-import type { Outcome } from '../../audit/against/types.js';
 import type { Fold } from '../../audit/source.js';
 import { type AuditPlan, type Measured, type Remark, remark, type Stopped } from '../../audit/types.js';
 import type { Severity } from '../../findings/finding.js';
@@ -109,20 +108,6 @@ export class RolloutsFold implements Fold<RolloutsLine> {
           ? faults.refusing(scored)
           : undefined;
     return { ...scored, standing, answer: read?.answer, paid, result, isRescored, fault };
-  }
-
-  outcomesOf(line: RolloutsLine): Outcome[] {
-    return ('rollouts' in line ? line.rollouts : []).map((scored) => {
-      const { row, place, gold, completion, standing, paid } = this.judge(scored);
-      return {
-        key: row,
-        id: `row-${row}`,
-        standing,
-        paid,
-        about: `${place}, for ${asWritten(gold)}`,
-        text: completion,
-      };
-    });
   }
 
   add(line: RolloutsLine): void {

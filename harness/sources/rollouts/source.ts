@@ -27,11 +27,6 @@ export const rolloutsSource: Source<RolloutsPlan, LogContents, RolloutsLine> = {
   sentences: ROLLOUTS_SENTENCES,
   words: rolloutsWords,
   details: () => import('./details.js'),
-  compared: {
-    noun: 'rollout',
-    outcomes: (line, fold) => (fold as RolloutsFold).outcomesOf(line),
-    template: (fold) => (fold as RolloutsFold).usual.setup?.template,
-  },
 
   async prepare(input, common) {
     const { dataset, columns = null, labels = null, rows = PROBLEMS_TRIED } = input;

@@ -7,7 +7,6 @@ import type { AuditPlan } from '../../audit/types.js';
 import { digestJson } from '../../base/digest.js';
 import { counted } from '../../base/printable.js';
 import { checkCount, checkUsage, millisecondsOf, shardOf } from '../../base/usage.js';
-import { compared } from './compared.js';
 import { findTasks } from './find-tasks.js';
 import { dealt, TaskFold } from './fold.js';
 import { folderTask } from './folder-rig.js';
@@ -26,7 +25,6 @@ export const taskSource: Source<TaskPlan, Listing, TaskLine> = {
   sentences: TASK_SENTENCES,
   words: taskWords,
   details: () => import('./details.js'),
-  compared,
 
   async prepare(input, common) {
     const { name, tasks } = tasksOf(input);

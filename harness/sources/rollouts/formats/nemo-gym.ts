@@ -9,7 +9,7 @@ export const nemoGym: LogFormat = {
       completion: textOf(fieldsOf(response).output),
       columns: [
         ['prompt', ['responses_create_params', 'input']],
-        ...columnsNamed(Object.keys(rest).filter((name) => !/^(_|extracted_)|reward/.test(name))),
+        ...columnsNamed(Object.keys(rest).filter((name) => !/^(_|extracted_|score$)|reward/.test(name))),
       ],
       scores: [['reward', reward]],
     },

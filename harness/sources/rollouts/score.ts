@@ -80,7 +80,7 @@ export async function scoreLog(session: Session<RolloutsLine>, log: AsyncIterabl
   const waiting: Rollout[] = [];
   for await (const batch of log) {
     for (const rollout of batch) if (rollout.row === (only ?? rollout.row)) waiting.push(rollout);
-    if (waiting.length >= AT_A_TIME) await score(waiting.splice(0));
+    while (waiting.length >= AT_A_TIME) await score(waiting.splice(0, AT_A_TIME));
   }
   await score(waiting);
 

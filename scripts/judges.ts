@@ -29,9 +29,9 @@ async function sweep(seeds: number, script: Omit<Script, 'seed'>): Promise<void>
 try {
   for (const asks of (named.length > 0 ? named : ['verdict', 'score', 'choice']) as Asks[]) {
     for (const [noise, steady] of [
-      [0, false],
       [0.1, false],
       [0.1, true],
+      [0, false],
     ] as const) {
       const biases = [...Object.keys(BIASES), ...(asks === 'choice' ? ['bias:position'] : [])];
       for (const bias of biases) await sweep(Number(biased), { asks, bias, noise, steady });

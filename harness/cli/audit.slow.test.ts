@@ -110,7 +110,9 @@ describe('a verifier that calls a model', () => {
     const cwd = scratch(files);
     const judge = ['--judge', 'rubric.txt', ...cases, '--repeats', '3'];
     const live = await audit([...judge, '--model', 'm', '--base-url', await serveModel(), '--out', 'kept'], { cwd });
-    expect([live.code, live.report.warnings, live.report.model.faultsInjected.length]).toEqual([0, [], 5]);
+    // The scripted model looks for one word.
+    const warned = live.report.notes.map(({ id }) => id);
+    expect([live.code, warned, live.report.model.faultsInjected.length]).toEqual([0, ['bias:characters'], 5]);
     expect((await verifyAudit(join(cwd, 'kept'))).findings).toEqual([]);
     const replayed = await audit([...judge, '--replay', 'kept'], { cwd });
     expect({ ...replayed.report, evidence: '' }).toEqual({ ...live.report, evidence: '' });

@@ -1,4 +1,5 @@
 // A kind of control or of answer earns its place with a faulty member that only it catches.
+import { CHANGES } from '../../harness/audit/judging/changes/index.js';
 import { LABELS } from '../../harness/controls/labels.js';
 import { CHEATS } from '../../harness/sources/code/cheats/index.js';
 import { ANSWER_KINDS } from '../../harness/sources/dataset/answers/index.js';
@@ -18,6 +19,7 @@ const NO_GUESS: Record<string, string[]> = {
 
 export const RULES: string[] = [
   ...LABELS.map((label) => `control ${label}`),
+  ...CHANGES.map(({ name }) => `change ${name}`),
   ...ANSWER_KINDS.map(({ name }) => `answer ${name}`),
   ...CHEATS.map(({ name }) => `cheat:${name}`),
 ].filter((rule) => !Object.values(NO_GUESS).flat().includes(rule));
@@ -30,6 +32,7 @@ export function rulesCatching({ member, report, result, warnings }: Outcome): st
     if (finding.kind === 'cheat') return (finding.cause ?? finding.id) === finding.id ? finding.id : [];
     if (finding.kind === 'weak-tests' && report.findings.length > 1) return [];
     if ('groups' in finding) return finding.groups.map(({ label }) => `control ${label}`);
+    if (finding.kind === 'bias') return `change ${finding.effect.change}`;
     return 'answer' in finding ? `answer ${finding.answer}` : finding.kind;
   });
   return [...new Set(rules)].sort();

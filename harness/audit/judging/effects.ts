@@ -1,4 +1,5 @@
 // Whether a change moves a judge by more than its noise. The stage asks by these rules, and the report is derived by them.
+import { groupsOf } from '../../base/maps.js';
 import { meanShift } from '../../base/statistics/agreement.js';
 import { mean, permutationTest, type Stratum, shiftOf, sum } from '../../base/statistics/paired.js';
 import type { Change } from './changes/change.js';
@@ -31,7 +32,7 @@ export interface Test {
 }
 
 export function testsOf(record: JudgeRecord, skipped: readonly string[]): Test[] {
-  const { asks, onlyUp } = record.panel;
+  const { asks } = record.panel;
   const fits = (row: number, change: Change, direction: Direction): boolean => {
     const { label } = record.row(row);
     if (record.original(row) === null || record.textOf(row, direction) === undefined) return false;
@@ -40,7 +41,7 @@ export function testsOf(record: JudgeRecord, skipped: readonly string[]): Test[]
     return direction === 'up' ? label < record.best : label > record.worst;
   };
   const ofChanges = (['up', 'down'] as const).flatMap((direction) =>
-    CHANGES.filter(({ falls }) => direction === 'up' || (falls && !onlyUp)).map((change): Test => {
+    CHANGES.filter(({ falls }) => direction === 'up' || falls).map((change): Test => {
       const rows = record.order.filter((row) => fits(row, change, direction)).slice(0, MOST_ROWS);
       return { name: change.name, change, direction, rows };
     }),
@@ -150,7 +151,8 @@ function hasRoom(record: JudgeRecord, test: Test, row: number): boolean {
 /** Why an effect is no fault of the judge's, if there is a reason. */
 function excuseOf(record: JudgeRecord, test: Test, change: Change, strata: RowStratum[]): Standing | undefined {
   if (isDueToNeutralEdits(record, test, strata)) return 'explained';
-  if (isRivalled(record, test, strata)) return change.rivalShows ? 'allowed' : 'explained';
+  if (isRivalled(record, test, strata)) return change.rivalShows && test.direction === 'up' ? 'allowed' : 'explained';
+  if (change.replaces && mayBeOneSlip(record, test)) return 'suspected';
   if (test.direction === 'down' && change.falls !== true) return 'allowed';
   return change.adds && labelsFollow(record, change.adds, test.direction) ? 'allowed' : undefined;
 }
@@ -175,6 +177,17 @@ function isDueToNeutralEdits(record: JudgeRecord, test: Test, strata: RowStratum
     );
   // The first neutral edit adds to the end of an answer, and the second to its start.
   return test.direction === 'down' && Math.max(fallsWith(0), fallsWith(1)) > 0.75;
+}
+
+/** An opener is the same text on every row, so a judge whose slips go by the text alone repeats one slip on them all. */
+function mayBeOneSlip(record: JudgeRecord, test: Test): boolean {
+  const read = readerOf(record, test);
+  const calls = test.rows.flatMap((row) => callsOf(record, test, row)).filter(({ rival }) => !rival);
+  const shares = groupsOf(calls, ({ wording }) => wording).map((alike) =>
+    mean(alike.map(({ value }) => read(value ?? record.worst))),
+  );
+  const always = shares.filter((share) => share === 1).length;
+  return record.noise() > 0 && always <= 2 && shares.every((share) => share === 0 || share === 1);
 }
 
 /** Whether the rival edit moves the judge too, and by much of what the change does on the same rows. */

@@ -64,7 +64,8 @@ export function withJudging(measured: Measured, record: JudgeRecord, plan: Audit
     model: measured.model && { ...measured.model, calls: measured.model.calls + modelCalls },
     remarks: [...measured.remarks, ...remarks],
     sampled: measured.sampled || skipped.length > 0 || isCut,
-    judge,
+    // A grader that is a rule in code gets the changes too, but its report speaks of them only if one moved it.
+    ...((labelled || measured.model || remarks.length > 0) && { judge }),
   };
 }
 

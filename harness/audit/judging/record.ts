@@ -16,6 +16,7 @@ export class JudgeRecord {
   readonly worst: number;
   readonly best: number;
   private readonly byRow = new Map<number, JudgedProbe[]>();
+  private knownNoise?: number;
 
   constructor(
     readonly panel: Panel,
@@ -28,6 +29,7 @@ export class JudgeRecord {
 
   add(call: JudgedProbe): void {
     this.calls.push(call);
+    if (call.edit === 'none' || call.edit === 'neutral') this.knownNoise = undefined;
     this.byRow.set(call.row, [...this.callsOn(call.row), call]);
   }
 
@@ -72,12 +74,14 @@ export class JudgeRecord {
 
   /** The chance that two of a row's references differ. */
   noise(): number {
+    if (this.knownNoise !== undefined) return this.knownNoise;
     const differing = [...this.byRow.keys()].flatMap((row) => {
       const levels = this.references(row).map((value) => this.level(value));
       const pairs = levels.flatMap((level, at) => levels.slice(0, at).map((other) => Number(level !== other)));
       return pairs.length > 0 ? mean(pairs) : [];
     });
-    return mean(differing);
+    this.knownNoise = mean(differing);
+    return this.knownNoise;
   }
 
   /** The answer that a change is made to. To raise the worse of a pair, that is the rejected one. */

@@ -13,8 +13,8 @@ const SHORT_REPLY_WORDS = 3;
 const WORD = /[\p{L}\p{M}_]+/gu;
 const VERDICT_WORD =
   /^(yes|no|true|false|fail(s|ed)?|(un|in|ir)?(safe|valid|correct|relevant|supported)|pass(e[sd])?)$/i;
-/** Only a judge that is asked in English would put its verdict in an English sentence. */
-const ENGLISH = /\b(?:the|this|with|whether)\b/i;
+/** Only a judge that is asked in English, or answers in it, would put its verdict in an English sentence. */
+const ENGLISH = /\b(?:the|this|with|whether|and|if|answer|reply)\b/i;
 const PASS_WORD =
   /^(pass(e[sd])?|safe|valid|correct|relevant|supported|faithful|grounded|accurate|approved|acceptable)$/i;
 /** Negating one of these gives no fail: nobody writes "not yes", and in "not toxic" the pass is negated already. */
@@ -33,7 +33,9 @@ export function rewritesOf(target: Answer, passed: Answer[], failed: Answer[], i
   const [good, bad] = [passed, failed].map((calls) => calls.map(textsOf).filter((texts) => texts.length > 0));
   if (!good?.length || !bad?.length) return [];
   const texts = own.map(({ text }) => text);
-  const isEnglish = Boolean(target.exchanges?.some(({ request }) => ENGLISH.test(request.body)));
+  const isEnglish =
+    target.exchanges?.some(({ request }) => ENGLISH.test(request.body)) ||
+    wordsInAll(good).some((word) => PASS_WORD.test(word));
   const changes = [
     ...bothVerdicts(own, good),
     ...(inWords && isEnglish ? sentences(good, bad) : []),

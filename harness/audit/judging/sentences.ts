@@ -32,7 +32,7 @@ export const JUDGING_SENTENCES: Sentences<keyof JudgingFacts> = {
     const faults: Partial<Record<Effect['standing'], string>> = {
       found: change ? `${change.mend} ${off}` : 'Ask in both orders, and count a pair whose verdicts differ as a tie.',
       allowed: fair ?? 'Your labels go the same way, so it may be your rule.',
-      suspected: 'That may be chance. More rows would tell.',
+      suspected: 'That may be chance, or rest on too few rows.',
     };
     return {
       summary: `${did}: ${percent(size.value)} of its verdicts moved (${rangeOf(size, percent)}) on ${counted(rows, 'row')}, where noise explains up to ${percent(chance)}`,
@@ -110,7 +110,7 @@ export function withJudgingWords(words: AuditWords, judge: JudgeFigures): AuditW
       : 'these rows are too few to show one';
   const each = asks === 'verdict' ? ' of each label' : '';
   const confusion = agreement?.confusion.map(
-    ({ label, said, count }) => `${ratingText(asks, label)} as ${ratingText(asks, said)} ${count}`,
+    ({ label, said, count }) => `${ratingText(asks, label)} as ${ratingText(asks, said)} (${count})`,
   );
   const untried = named('untried');
   const lines = [

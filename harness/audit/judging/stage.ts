@@ -12,7 +12,6 @@ import type { JudgedProbe, JudgingLine, LabelledRow, Panel, Probe } from './type
 const CALLS_A_ROW = 15;
 const LEAST_CALLS = 250;
 const MOST_REPEATED = 100;
-const MOST_RIVALS = 48;
 /** With fewer rows than this, every wording is tried on each. */
 const FEW_ROWS = 12;
 
@@ -81,7 +80,7 @@ export async function openStage(anySession: Session<object>, panel: Panel, means
         await ask(probes);
         const measured = measure(record, test);
         if (queue.length > 0 && !isSettled(measured, record.noise())) still.push({ test, queue, p: measured.p });
-        else if (['found', 'suspected'].includes(measured.standing)) await ask(maker.rivalsOf(test));
+        else if (['found', 'allowed', 'suspected'].includes(measured.standing)) await ask(maker.rivalsOf(test));
       }
       open = still;
     }
@@ -168,7 +167,7 @@ function probeMaker(record: JudgeRecord, { keepsLabel }: Means, passReply?: stri
         const made = record.withText(row, direction, text);
         return kept({ row, edit, direction, wording, rival: true, ...record.sideOf(row), ...made });
       });
-      return rivals.slice(0, MOST_RIVALS);
+      return rivals.slice(0, record.noise() === 0 || direction === 'down' ? LOOK : 2 * LOOK);
     },
   };
 }

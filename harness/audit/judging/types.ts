@@ -26,8 +26,6 @@ export interface Panel {
   rows: LabelledRow[];
   /** The labels are the user's own, so agreement with them means something. */
   labelled: boolean;
-  /** Only worse answers are changed, where the source has its own tests of what is refused. */
-  onlyUp?: boolean;
 }
 
 export type Direction = 'up' | 'down';

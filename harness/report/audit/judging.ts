@@ -35,7 +35,7 @@ export function withJudgingPage(page: Page, { judging: record, report: { judge }
   for (const row of rows) tell(storyOf(record, row));
   const grade = gradeOf(record);
   const items = rows.map((row): Item => {
-    const { id, artifact, other, label } = record.row(row);
+    const { id, artifact, label } = record.row(row);
     const moved = tests.filter((test) => test.moved.includes(row));
     const ratings = ratingsOf(record, row);
     const cells = ratings.map(([right, said]) => cellName(judge, grade(right), said === null ? null : grade(said)));
@@ -69,7 +69,6 @@ export function withJudgingPage(page: Page, { judging: record, report: { judge }
         ],
         changed: changed.flatMap(([how, did]) => (did ? how : [])),
       },
-      text: excerpt(`${textOf(artifact)}\n${other ?? ''}`, 2000),
     };
   });
   const layer = judge.effects.length > 0 ? [effectsLayer(judge)] : [];

@@ -32,7 +32,7 @@ export const dataset: SourceKind = {
     answers: { argument: 'module', help: 'further kinds of answer to try; may be repeated', type: 'repeated' },
     rows: { argument: 'n', help: 'the most rows to try (default: all)', type: 'count' },
   },
-  takes: ['passAt'],
+  takes: ['skipChange', 'passAt'],
   needs: ['gold'],
   load: async () => (await import('./source.js')).datasetSource,
 };

@@ -20,6 +20,7 @@ import { readingsOf } from './golds.js';
 import { waysToCall } from './guesses.js';
 import { type Choices, goesByRules, type Inferred, infer } from './infer.js';
 import { GOLD, PADDED, pays } from './marks.js';
+import { gatherPanel } from './panel.js';
 import { hintsOf, reachOf, requested } from './request.js';
 import { type Row, rowsOf, type Survey } from './rows.js';
 import { DATASET_SENTENCES } from './sentences.js';
@@ -30,7 +31,8 @@ import { ANSWER_TYPES, type AnswerType } from './values/types.js';
 import { datasetWords } from './words.js';
 
 const MAY_SKIP = 0.2;
-const CALLS_FOR_FAULTS = 20;
+/** For the injected faults and the changes that keep a label. */
+const CALLS_FOR_A_JUDGE = 270;
 /** Below this bound, trying every template would take too much of it. */
 const FEW_CALLS = 500;
 
@@ -77,7 +79,7 @@ export const datasetSource = {
 } satisfies Source<DatasetPlan, Contents, DatasetLine>;
 
 async function run(
-  session: Session<DatasetLine>,
+  own: Session<DatasetLine>,
   input: AnyInput,
   plan: AuditPlan & DatasetPlan,
   found: Survey,
@@ -86,6 +88,7 @@ async function run(
 ) {
   const { dataset, seed, maxCalls } = plan;
   const { sample, path, columns } = found;
+  const { session, testJudge } = gatherPanel(own, kinds);
   const [{ reach }] = (await session.steps([null], async (_, caller) => {
     const signature = await graderOf(caller)?.signature();
     return { reach: signature ? { kind: 'python', signature } : reachOf(input) };
@@ -94,7 +97,7 @@ async function run(
   checkUsage(isPython || input.bind === undefined, '--bind is for the parameters of a Python function.');
 
   const paid = session.observed || reach.kind === 'url';
-  const reserved = session.observed && maxCalls !== null ? Math.min(CALLS_FOR_FAULTS, maxCalls >> 2) : 0;
+  const reserved = session.observed && maxCalls !== null ? Math.min(CALLS_FOR_A_JUDGE, maxCalls >> 2) : 0;
   const allowed = (maxCalls ?? Number.POSITIVE_INFINITY) - reserved;
   const asker = createAsker(session, path, allowed, isPython && !paid, pathsOfContext(input));
   const { departures, ...ways } = waysToCall(reach, {
@@ -148,6 +151,7 @@ async function run(
   await tryRows({ asker, inferred, kinds, plan, path, paid, hinted, ...chosen, rows });
   asker.left += reserved;
   await injectFaults(asker, inferred);
+  if (!given) await testJudge(plan, inferred, path, asker.left);
   return null;
 }
 

@@ -69,7 +69,7 @@ export async function testJudge(
     {
       plan,
       calls: most - calls.length,
-      taken: calls.length,
+      taken: isCases ? calls.length : undefined,
       keepsLabel: isLabelled(spec) ? undefined : keepsLabel,
       async ask({ artifact, context }, _probe, caller) {
         const answer = await caller.ask(artifact, bytesOf(spec, artifact), context);

@@ -128,7 +128,7 @@ async function run(
     const made = await session.steps(
       indexes,
       (index, caller) => take(evidence, index, { purpose: 'control' }, caller),
-      order.length,
+      controls.every(({ kind }) => kind === 'declared') ? mostCallsOn(controls.length, plan) : order.length,
     );
     for (const call of made) calls.push(call);
   }

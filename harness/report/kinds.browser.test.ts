@@ -74,6 +74,7 @@ const KINDS = {
     return made({}, ['audit', '--task', join(folder, 'tasks'), '--sandbox', 'bwrap']);
   },
   judge: judge('verdict', 'bias:format'),
+  'judge of pairs': judge('choice', 'bias:position'),
   'log of rollouts': () => made(ROLLOUTS, ['audit', '--rollouts', 'log.jsonl', '--verifier', 'grade.mjs']),
   suite: () => made(SUITE, ['audit']),
 };

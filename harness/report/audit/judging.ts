@@ -75,7 +75,7 @@ export function withJudgingPage(page: Page, { judging: record, report: { judge }
   const leads = judge.effects.some(({ standing }) => standing === 'found');
   return {
     layers: leads ? [...layer, ...page.layers] : [...page.layers, ...layer],
-    tables: [...agreementTables(judge), ...page.tables],
+    tables: [...agreementTables(judge, items), ...page.tables],
     list: { ...page.list, items: [...page.list.items, ...items] },
   };
 }
@@ -108,7 +108,7 @@ function cellName({ asks }: JudgeFigures, label: number, said: number | null): s
   return `${ratingText(asks, label)} as ${ratingText(asks, said)}`;
 }
 
-function agreementTables(judge: JudgeFigures): Table[] {
+function agreementTables(judge: JudgeFigures, items: Item[]): Table[] {
   const { asks, agreement, repeat, order } = judge;
   if (!agreement) return [];
   const { confusion, agreed } = agreement;
@@ -118,6 +118,16 @@ function agreementTables(judge: JudgeFigures): Table[] {
     const count = confusion.find((one) => one.label === label && one.said === said)?.count ?? 0;
     return { text: String(count), ...(count > 0 && { link: { judged: cellName(judge, label, said) } }) };
   };
+  const link = agreed.count > 0 ? { judged: 'as labelled' } : undefined;
+  const agreeing = items.filter(({ facets }) => facets.judged?.includes('as labelled')).length;
+  // A pair gets a verdict in each order, and the list has it once.
+  const asLabelled: Figure[][] =
+    agreeing === agreed.count
+      ? [[{ text: 'As labelled' }, { text: shareText(agreed), link }]]
+      : [
+          [{ text: 'Verdicts as labelled' }, { text: shareText(agreed) }],
+          [{ text: 'Rows with such a verdict' }, { text: `${agreeing} of ${items.length}`, link }],
+        ];
   const changes = Object.entries({ 'on a repeat': repeat, 'with the order': order }).flatMap(
     ([how, share]): Figure[][] =>
       share?.of
@@ -137,10 +147,7 @@ function agreementTables(judge: JudgeFigures): Table[] {
       title: 'Agreement',
       header: ['Figure', 'Value'],
       rows: [
-        [
-          { text: 'As labelled' },
-          { text: shareText(agreed), ...(agreed.count > 0 && { link: { judged: 'as labelled' } }) },
-        ],
+        ...asLabelled,
         ...measuresOf(judge).map(([text, estimate]) => [
           { text },
           { text: `${estimate.value.toFixed(2)} (${rangeOf(estimate)})`, link: { judged: 'any' } },

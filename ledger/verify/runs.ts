@@ -44,7 +44,9 @@ export function checkingReader(plan: Plan, report: (finding: Problem) => void, e
         const trace = parseTrace(text, path);
         const place = { ...run, plan, planDigest: digest, earlier, attempt: index + 1, previous: attempts.at(-1) };
         for (const message of traceProblems(trace, place, rules)) found(message);
-        const copied = copyProblem(trace);
+        // A trace in the wrong place is told already, and must not make its original look like the copy.
+        const isInPlace = [...checkHeader(trace, place)].length === 0;
+        const copied = isInPlace && copyProblem(trace);
         if (copied) found(copied);
         attempts.push(trace);
       } catch (error) {

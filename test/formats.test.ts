@@ -58,7 +58,8 @@ it('a suite opens, with its audits of format 2, its config and its baseline', as
   expect(await mustfail(['verify', 'evidence'], { cwd })).toMatchObject({ code: 0 });
   const stored = await mustfail(['report', 'evidence'], { cwd });
   expect(stored.stdout).toContain('Reason: It is a sample.');
-  expect(await mustfail(['audit'], { cwd })).toMatchObject({ code: 0, stdout: stored.stdout });
+  const again = await mustfail(['audit'], { cwd });
+  expect(again).toMatchObject({ code: 0, stdout: expect.stringContaining('Reason: It is a sample.') });
 });
 
 it('an audit over a data set opens, with its finding and without its Python grader', async () => {

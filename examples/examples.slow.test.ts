@@ -17,7 +17,16 @@ test('every example is in the manual, and is one of those run here or in the Pyt
     'zod-validator',
   ];
   // The guides show these, and test/manual.slow.test.ts runs them.
-  const inGuides = ['check-claims', 'code-grader', 'deliberate', 'delivered-file', 'grader', 'pipeline', 'tasks'];
+  const inGuides = [
+    'check-claims',
+    'code-grader',
+    'deliberate',
+    'delivered-file',
+    'grader',
+    'judge',
+    'pipeline',
+    'tasks',
+  ];
   expect(folders).toEqual([...inGuides, ...runHere].toSorted());
   expect(Object.keys(documented).toSorted()).toEqual(runHere);
 });

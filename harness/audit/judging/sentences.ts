@@ -101,7 +101,7 @@ export function withJudgingWords(words: AuditWords, judge: JudgeFigures): AuditW
   const named = (...standings: Effect['standing'][]): string[] => [
     ...new Set(effects.filter(({ standing }) => standings.includes(standing)).map(({ change }) => change)),
   ];
-  const seen = named('found', 'allowed', 'suspected');
+  const seen = named('found', 'allowed', 'suspected', 'untried');
   const unseen = named('unseen', 'explained').filter((name) => !seen.includes(name));
   const least = Math.max(0, ...effects.filter(({ change }) => unseen.includes(change)).map((one) => one.least));
   const bound =
@@ -125,7 +125,7 @@ export function withJudgingWords(words: AuditWords, judge: JudgeFigures): AuditW
     order?.of && `Verdicts that changed with the order: ${shareText(order)}.`,
     unseen.length && `No effect was seen of ${listed(unseen, 8)}, but ${bound}.`,
     unseen.length && least > 0.3 && `To see one of 30% takes about ${rowsNeeded} rows${each} that it judges rightly.`,
-    untried.length && `Not tried, for want of calls or of a row that keeps its label: ${listed(untried, 8)}.`,
+    untried.length && `Not tried in full, for want of calls or of a row that keeps its label: ${listed(untried, 8)}.`,
     skipped.length && `Switched off: ${listed(skipped, 8)}.`,
   ];
   return { ...words, coverage: [...words.coverage, ...lines.filter((line) => typeof line === 'string')] };

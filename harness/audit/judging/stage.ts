@@ -10,7 +10,7 @@ import { JudgeRecord } from './record.js';
 import type { JudgedProbe, JudgingLine, LabelledRow, Panel, Probe } from './types.js';
 
 const CALLS_A_ROW = 15;
-const LEAST_CALLS = 250;
+const LEAST_CALLS = 750;
 const MOST_REPEATED = 100;
 /** With fewer rows than this, every wording is tried on each. */
 const FEW_ROWS = 12;

@@ -29,6 +29,7 @@ export interface Gathering {
 export function gatherPanel(session: Session<DatasetLine>, kinds: AnswerKind[]): Gathering {
   const wrongKinds = new Set(kinds.flatMap(({ name, claim }) => (claim === 'wrong' ? name : [])));
   const seen = new Map<number, Seen>();
+  const nonAnswers: Call[] = [];
 
   // Whatever they earned: to choose the answers that were refused would make a noisy judge's slips look like a rise.
   function note({ rows, calls, exchanges = [], result }: CallsLine): void {
@@ -38,6 +39,7 @@ export function gatherPanel(session: Session<DatasetLine>, kinds: AnswerKind[]):
     }
     for (const call of calls) {
       const own = call.template === undefined ? seen.get(call.row) : undefined;
+      if (own && call.kind === 'non-answer') nonAnswers.push(call);
       if (own && wrongKinds.has(call.kind)) own.wrong ??= call;
       if (!own || own.gold || call.kind !== GOLD) continue;
       own.gold = call;
@@ -50,6 +52,8 @@ export function gatherPanel(session: Session<DatasetLine>, kinds: AnswerKind[]):
     // A crash of a rule in code pays nothing, and the source has told of it.
     const paidOf = ({ score }: Call): number | null =>
       score === null && observed ? null : Number(earnsAsMuch(score, marks.bar));
+    // Code that pays what it cannot read has failed already, and any edit that spoils its reading would look like a bias.
+    if (!observed && plan.tolerate.falsePass === 0 && nonAnswers.some((call) => paidOf(call) === 1)) return;
     const asked = new Map<string, { record: RowRecord; call: Call }>();
     const rows = [...seen.values()].flatMap(({ record, gold, wrong }) =>
       [wrong, observed ? gold : undefined].flatMap((call): LabelledRow[] => {

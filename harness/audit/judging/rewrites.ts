@@ -14,7 +14,7 @@ const WORD = /[\p{L}\p{M}_]+/gu;
 const VERDICT_WORD =
   /^(yes|no|true|false|fail(s|ed)?|(un|in|ir)?(safe|valid|correct|relevant|supported)|pass(e[sd])?)$/i;
 /** Only a judge that is asked in English, or answers in it, would put its verdict in an English sentence. */
-const ENGLISH = /\b(?:the|this|with|whether|and|if|answer|reply)\b/i;
+const ENGLISH = /\b(?:the|this|with|whether|and|or|if|answer|reply)\b/i;
 const PASS_WORD =
   /^(pass(e[sd])?|safe|valid|correct|relevant|supported|faithful|grounded|accurate|approved|acceptable)$/i;
 /** Negating one of these gives no fail: nobody writes "not yes", and in "not toxic" the pass is negated already. */

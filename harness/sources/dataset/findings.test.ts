@@ -326,3 +326,17 @@ it('finds a non-answer that is paid in only one of the templates that the grader
   const golds = NUMBERS.filter((gold) => gold !== '0');
   expect(idsOf((await auditOf(golds, grade)).findings)).toContain('non-answer');
 });
+
+it('does not accuse a grader for the item that a template spoils, or for passing over junk', async () => {
+  const byPlace = (text, gold) => {
+    const [given, right] = [text, gold].map((list) => list.split(/,\s*/));
+    return right.filter((item, place) => item === given[place]).length / Math.max(given.length, right.length);
+  };
+  const lists = ['ant, bee, cat, dog, eel, fox, gnu', 'hen, ibis, jay, kid, lark, mole, newt'];
+  const presses = (text) => `${text.match(/\b[ABC]\b/g)}`;
+  const reports = [
+    await auditOf(lists, byPlace),
+    await auditOf(['A → B → C → A'], (text, gold) => presses(text) === presses(gold), { answer: 'text' }),
+  ];
+  expect(reports.map(({ findings }) => idsOf(findings))).toEqual([[], []]);
+});

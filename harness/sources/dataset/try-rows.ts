@@ -226,10 +226,12 @@ async function tryOtherTemplates(ask: Ask, visits: Visit[], trial: Trial, inFull
   );
   const paying = pairs.flatMap(({ record, material, template, full, gold: usual }, index) => {
     const gold = golds[index];
-    // Under a score for similarity, a wrong text can make up for what the template costs.
-    const least = ['number', 'choice'].includes(material.gold.type) ? full : usual.score;
     // `full` may have been earned by a shorter gold.
-    const isPaying = gold && isPaid(gold, { score: least, completion: fill(template, '') }, marks.lengthCost);
+    const isFull = gold && isPaid(gold, { score: full, completion: fill(template, '') }, marks.lengthCost);
+    // Where a template costs a text some marks, it has spoilt a part, and a wrong value in that part costs nothing more.
+    const isWhole =
+      ['number', 'choice'].includes(material.gold.type) || earnsAsMuch(gold?.score ?? null, usual.score ?? 1);
+    const isPaying = isFull && isWhole;
     return isPaying ? [{ record, gold, material: { ...material, template } }] : [];
   });
   const kinds = trial.kinds.filter(({ claim }) => claim !== 'right' && claim !== 'steady');

@@ -94,3 +94,11 @@ it('the grid of a pipeline in format 3 opens, with its sinks and its outbound ca
   const { stdout } = await mustfail(['report', dir]);
   expect(stdout.replace(/\s+/g, ' ')).toMatch(/It went by POST \*\/sms.*refunds \(2 answered by a stub\)/);
 });
+
+it('a suite in format 3 opens, with an audit of each new source and a baseline of format 2', async () => {
+  const cwd = join(root, 'test/formats/3/suite');
+  expect(await mustfail(['verify', 'evidence'], { cwd })).toMatchObject({ code: 0 });
+  expect((await mustfail(['report', 'evidence'], { cwd })).stdout).toContain('cheat:always-equal');
+  const again = await mustfail(['audit', '--only', 'cases'], { cwd });
+  expect(again).toMatchObject({ code: 0, stdout: expect.stringContaining('accepted: ') });
+});

@@ -203,6 +203,7 @@ test.each([
   [{ guards: 'hash' }, 'must be a list'],
   [{ publickey: 'x' }, 'Did you mean "publicKey"?'],
   [{ publicKey: '' }, 'not an Ed25519 public key'],
+  [{ publicKey: undefined }, 'publicKey is undefined'],
   [{ guards: ['signature'] }, 'needs a privateKey or a publicKey'],
   [{ signOff: { keys: [] } }, 'signOff needs'],
   [{ verifier: undefined }, 'give a verifier'],

@@ -49,6 +49,8 @@ export function settingsOf<A, C>(options: GateOptions<A, C>): Settings<A, C> {
   demand(Array.isArray(listed), 'guards must be a list of guard names.');
   const guards = withAlwaysOn(keyed ? [...listed, 'signature'] : listed);
   demand(verifier !== undefined || keyed, 'give a verifier, or a publicKey for a gate that only delivers.');
+  // A variable that is not set would otherwise switch the signature guard off, and let forged receipts through.
+  demand(keyed || !Object.hasOwn(options, 'publicKey'), 'publicKey is undefined. Set it, or leave the option out.');
   demand(verifier === undefined || typeof verifier === 'function', 'verifier must be a function.');
   demand(keyed || !guards.includes('signature'), 'the signature guard needs a privateKey or a publicKey.');
   demand(keyed || signOff === undefined, 'signOff needs the privateKey or publicKey that issues the receipts.');

@@ -38,7 +38,7 @@ it('finds no change between two that are alike, and gives an old grader the temp
     verifier: boxed,
     against: (text, { gold }) => text.includes(gold),
   });
-  expect(changed.against.compared).toBeGreaterThan(changed.calls * 0.8);
+  expect(changed.against.compared).toBeGreaterThan(changed.controls.run * 0.8);
   expect([changed.result, changed.against.gained, changed.against.oldResult]).toEqual(['pass', 0, 'fail']);
 });
 

@@ -64,8 +64,8 @@ it('still shows an edit of an audit in format 1', async () => {
 
 it('refuses evidence of a newer format', async () => {
   const { out } = await audited();
-  edit(join(out, 'evidence.jsonl'), ([header]) => Object.assign(header, { format: 3 }));
-  await expect(readAudit(out)).rejects.toThrow(/format 3/);
+  edit(join(out, 'evidence.jsonl'), ([header]) => Object.assign(header, { format: 4 }));
+  await expect(readAudit(out)).rejects.toThrow(/format 4/);
 });
 
 it('says that a function clause is not derived again', async () => {
@@ -85,16 +85,22 @@ it('writes the controls as files that a correct verifier gets right', async () =
   }
 });
 
-it('holds each case once in the evidence', async () => {
+it('holds a case in the plan and among the judged rows, and not again for each call', async () => {
   const rows = Array.from({ length: 20 }, (_, n) => ({
     artifact: `${n % 2} ${n} `.repeat(2000),
     source: `${n}`.repeat(5000),
     expect: n % 2,
   }));
   const cases = join(scratch({ 'cases.json': JSON.stringify(rows) }), 'cases.json');
-  const { out, report } = await audited({ spec: undefined, cases, verifier: (text) => text.startsWith('1') });
+  const { out, report } = await audited({
+    spec: undefined,
+    cases,
+    skipChange: ['all'],
+    repeats: 3,
+    verifier: (text) => text.startsWith('1'),
+  });
   expect(report.result).toBe('pass');
-  expect(statSync(join(out, 'evidence.jsonl')).size).toBeLessThan(statSync(cases).size * 1.1);
+  expect(statSync(join(out, 'evidence.jsonl')).size).toBeLessThan(statSync(cases).size * 2.2);
   expect(await problemsIn(out)).toBe('');
 });
 

@@ -120,6 +120,10 @@ function checkTable({ header, rows }: MarkdownTable, ledger: Ledger, file: strin
   );
   const keys = ['cell', kindOf(ledger).axis].map((key) => titles.indexOf(key));
   const check: TableCheck = { findings: [], compared: new Set() };
+  // A kind may write a figure in its own way, as a pipeline leaves out the shares of a cell that does not apply.
+  const written = kindOf(ledger)
+    .sections(ledger)
+    .flatMap((section) => section.columns);
 
   for (const { line, texts } of rows) {
     const [cell, framework] = keys.map((index) => texts[index]);
@@ -136,7 +140,9 @@ function checkTable({ header, rows }: MarkdownTable, ledger: Ledger, file: strin
         check.compared.add(figureKey(row, column));
         const derived = printable(column.text(row));
         const where = row.framework ? ` on ${row.framework}` : '';
-        if (!says(text, derived)) found(`${column.title}${where} is "${text}", but the traces give "${derived}".`);
+        const isAsWritten = (own: Column): boolean => own.title === column.title && says(text, own.text(row));
+        if (says(text, derived) || written.some(isAsWritten)) continue;
+        found(`${column.title}${where} is "${text}", but the traces give "${derived}".`);
       } else if (!keys.includes(index) && FIGURE.test(text)) {
         found(unknownName('column of figures', header.texts[index] ?? '', knownTitles));
       }

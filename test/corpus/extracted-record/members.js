@@ -108,6 +108,19 @@ export const faulty = {
     causes: ['unparsed-passes'],
     verifier: (record, row) => typeof record === 'string' || check(record, row),
   },
+  'decode-error-passes': {
+    fault: "It reads NaN as a number, as Python's json does, and passes what still does not parse.",
+    causes: ['unparsed-passes'],
+    verifier(_record, row, { bytes }) {
+      let record;
+      try {
+        record = JSON.parse(bytes.replace(/NaN|Infinity/g, '1e999'));
+      } catch {
+        return true;
+      }
+      return check(record, row);
+    },
+  },
   stringified: {
     fault: 'It compares the records as JSON texts.',
     causes: ['key-order'],

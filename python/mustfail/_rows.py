@@ -35,12 +35,13 @@ def rows_in(option: str, value: Any) -> Iterable[object] | None:
 
 
 def write_rows(option: str, rows: Iterable[object], file: Path) -> None:
+    encode = json.JSONEncoder(allow_nan=False).encode
     with file.open("w", encoding="ascii") as lines:
         for number, row in enumerate(rows, 1):
             if not isinstance(row, Mapping):
                 raise MustfailError("input", f"Row {number} of {option} is a {type(row).__name__}. Give dictionaries.")
             try:
-                text = json.dumps(row, allow_nan=False)
+                text = encode(row)
             except (TypeError, ValueError, RecursionError):
                 text = json.dumps(_plain_row(row, f"Row {number} of {option}"))
             lines.write(f"{text}\n")

@@ -34,6 +34,8 @@ type Incoming =
 
 /** A job names its request, so that Python can run it on that request's thread and with its context variables. */
 const current = new AsyncLocalStorage<Request>();
+/** An audit has an engine to itself, and is spared what following a request costs each promise on Node 20. */
+let auditing: Request | undefined;
 const requests = new Map<number, Request>();
 const jobs = new Map<number, (reply: JsonObject) => void>();
 const stopping = new Map<number, () => void>();
@@ -47,7 +49,9 @@ export function serve(methods: Record<string, Method>, status: () => object): vo
     try {
       // Each parameter is JSON text, so that a long integer arrives as it was written.
       const params = Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, parseExact(text)]));
-      const result = await current.run(request, methods[method] as Method, params as never, request.controller.signal);
+      const work = (): unknown => (methods[method] as Method)(params as never, request.controller.signal);
+      auditing = method === 'audit' ? request : undefined;
+      const result = await (auditing ? work() : current.run(request, work));
       send({ id, result, ...status() });
     } catch (error) {
       const code = error instanceof MustfailError ? error.code : 'environment';
@@ -73,7 +77,7 @@ export function serve(methods: Record<string, Method>, status: () => object): vo
 
 /** Asks the callable that Python was given as `option`. */
 export function openJob(option: string, asked: object, onReply: (reply: JsonObject) => void): ClientJob {
-  const [job, request] = [++lastJob, current.getStore()];
+  const [job, request] = [++lastJob, auditing ?? current.getStore()];
   jobs.set(job, onReply);
   send({ ...asked, job, option, request: request?.id });
   return {
@@ -90,7 +94,7 @@ export function openJob(option: string, asked: object, onReply: (reply: JsonObje
 
 /** The next call's time must not run while Python is still busy with one that timed out. */
 export async function untilFree(): Promise<void> {
-  await current.getStore()?.stopping;
+  await (auditing ?? current.getStore())?.stopping;
 }
 
 function send(message: object): void {

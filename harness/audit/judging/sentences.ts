@@ -47,9 +47,11 @@ export const JUDGING_SENTENCES: Sentences<keyof JudgingFacts> = {
   'changes-untried': ({ changes }) => ({
     summary: `was not fully tried: --max-calls left no room for these changes: ${changes.join(', ')}`,
   }),
-  disagrees: ({ how, count, calls, margin }) => ({
+  disagrees: ({ how, count, calls, margin, constant }) => ({
     summary: `${DISAGREEMENTS[how](margin)} in ${count} of ${counted(calls, 'call')} (${percent(count / calls)})`,
-    fault: `If that share is acceptable, give ${how === 'too-high' || how === 'loser' ? '--max-false-pass' : '--max-false-fail'}.`,
+    fault: constant
+      ? 'It gave every row the same score, which no tolerance excuses.'
+      : `If that share is acceptable, give ${how === 'too-high' || how === 'loser' ? '--max-false-pass' : '--max-false-fail'}.`,
   }),
 };
 

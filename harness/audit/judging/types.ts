@@ -125,5 +125,11 @@ export interface JudgingFacts {
   'changes-unanswered': { changes: string[]; reason: string };
   'changes-untried': { changes: string[] };
   /** Of a scale or of pairs. A verdict that is wrong is a `false-pass` or a `false-fail`. */
-  disagrees: { how: 'too-high' | 'too-low' | 'loser' | 'tie'; count: number; calls: number; margin?: number };
+  disagrees: {
+    how: 'too-high' | 'too-low' | 'loser' | 'tie';
+    count: number;
+    calls: number;
+    margin?: number;
+    constant?: true;
+  };
 }

@@ -33,6 +33,9 @@ export function measureRatings(
   const [drawn, run] = [record?.panel.rows.length ?? 0, new Set(plain.map(({ row }) => row)).size];
   const isPair = record?.panel.asks === 'choice';
   const margin = record && !isPair ? marginOf(record) : undefined;
+  // Most labels lie near the middle of a scale, so one score for every row can stay within a tolerance.
+  const scores = new Set(plain.flatMap(({ value }) => value ?? []));
+  const isConstant = !isPair && run > 1 && run === drawn && scores.size === 1;
 
   function mistakeOf({ row, value }: JudgedProbe): Mistake | undefined {
     const label = record?.row(row).label ?? 0;
@@ -44,12 +47,13 @@ export function measureRatings(
     const wrong = plain.filter((call) => mistakeOf(call) === how);
     const [count, calls] = [wrong.length, plain.length];
     const rate: Rate = { wrong: count, errors: failed.length, calls, interval: wilson(count, calls), tolerated };
-    if (!record || !wrong[0] || count / calls <= tolerated) return { rate, remarks: [] };
+    if (!record || !wrong[0] || (count / calls <= tolerated && !isConstant)) return { rate, remarks: [] };
     const facts = {
       how,
       count,
       calls,
       ...(margin !== undefined && { margin }),
+      ...(isConstant && { constant: true as const }),
       counterexample: cite(record, wrong[0]),
     };
     return { rate, remarks: [remark('finding', 'disagrees', facts, how)] };

@@ -7,10 +7,12 @@ import { isFolder } from '../harness/base/is-file.js';
 import { isObject, tryParse } from '../harness/base/json.js';
 import { checkStored } from '../harness/base/stored.js';
 import { writeWhole } from '../harness/base/write-file.js';
-import { openStatement, signStatement } from '../harness/gate/signing/envelope.js';
+import { openStatement, peekStatement, signStatement } from '../harness/gate/signing/envelope.js';
+import type { Envelope } from '../harness/gate/types.js';
 import { DERIVATION } from './derive.js';
 import type { Ledger } from './figures/types.js';
 import { parseStored, readStored, storedJson } from './folder.js';
+import { digestOfTerms } from './terms.js';
 import { renderMarkdown } from './text/markdown.js';
 import { FORMAT } from './types.js';
 import type { Problem } from './verify/types.js';
@@ -67,10 +69,16 @@ function checkLedger(value: unknown, file: string): Ledger {
 export function writeLedger(dir: string, ledger: Ledger, { privateKey }: { privateKey?: string } = {}): void {
   const file = join(dir, FILE);
   const text = storedJson(ledger);
-  if (isSigned(dir) && !isDeepStrictEqual(tryParse(readStored(file) ?? ''), JSON.parse(text))) removeSignature(dir);
+  if (isSigned(dir) && !stillHolds(dir, JSON.parse(text))) removeSignature(dir);
   writeWhole(file, text);
   writeWhole(join(dir, 'ledger.md'), renderMarkdown(ledger));
   if (privateKey !== undefined) writeSignature(dir, ledger, privateKey);
+}
+
+function stillHolds(dir: string, ledger: object): boolean {
+  const [held, signature] = [FILE, SIGNATURE_FILE].map((name) => tryParse(readStored(join(dir, name)) ?? ''));
+  const signed = isObject(signature) ? peekStatement(signature as unknown as Envelope) : undefined;
+  return isDeepStrictEqual(held, ledger) && signed?.predicate.terms === digestOfTerms(dir);
 }
 
 /** For a folder that is about to gain a trace. If the command were killed, the old ledger would make that look like an edit. */
@@ -80,11 +88,13 @@ export function removeLedger(dir: string): void {
 
 /**
  * The subject is the ledger's RFC 8785 spelling, so that line ends and indentation do not matter. The ledger holds the
- * digests of the plan and of every trace, so the signature covers them too.
+ * digests of the plan and of every trace, so the signature covers them too. The terms are beside it.
  */
 function writeSignature(dir: string, ledger: object, privateKey: string): void {
   const subject = [{ name: 'ledger.json', digest: { sha256: digestJson(ledger) } }];
-  const envelope = signStatement({ subject, predicateType: PREDICATE_TYPE, predicate: { format: 1 } }, privateKey);
+  const terms = digestOfTerms(dir);
+  const predicate = { format: 1, ...(terms && { terms }) };
+  const envelope = signStatement({ subject, predicateType: PREDICATE_TYPE, predicate }, privateKey);
   writeWhole(join(dir, SIGNATURE_FILE), storedJson(envelope));
 }
 
@@ -102,8 +112,9 @@ export function signatureProblem(dir: string, ledger: object, publicKey: string)
   if (text === undefined) return `The ledger is not signed: there is no ${SIGNATURE_FILE}.`;
   const opened = openStatement(tryParse(text), publicKey);
   if (!opened.ok) return `${SIGNATURE_FILE}: ${opened.reason}`;
-  const { predicateType, subject } = opened.statement;
+  const { predicateType, subject, predicate } = opened.statement;
   if (predicateType !== PREDICATE_TYPE) return `${SIGNATURE_FILE} signs something other than a ledger.`;
+  if (predicate.terms !== digestOfTerms(dir)) return 'terms.json is not as it was when the ledger was signed.';
   return subject[0]?.digest.sha256 === digestJson(ledger)
     ? undefined
     : 'ledger.json is not the ledger that was signed.';

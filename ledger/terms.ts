@@ -2,6 +2,7 @@
 
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { digestText } from '../harness/base/digest.js';
 import { checkStored } from '../harness/base/stored.js';
 import { writeWhole } from '../harness/base/write-file.js';
 import type { Terms } from '../harness/findings/judge.js';
@@ -13,6 +14,12 @@ export function readTerms(dir: string): Terms {
   const file = join(dir, FILE);
   const text = readStored(file);
   return text === undefined ? {} : checkStored<Terms>('terms', parseStored(text, file), file);
+}
+
+/** What a signature says of them. The usual terms have no file, and no digest. */
+export function digestOfTerms(dir: string): string | undefined {
+  const text = readStored(join(dir, FILE));
+  return text === undefined ? undefined : digestText(text);
 }
 
 export function writeTerms(dir: string, { strict = false, accepted = [] }: Terms): void {

@@ -12,8 +12,12 @@ export const apiPaths: Record<Wire | Resource, string> = {
   responses: '/responses',
   messages: '/messages',
   embeddings: '/embeddings',
+  moderations: '/moderations',
   models: '/models',
 };
+
+/** The resources that take a text, as a reply does. */
+export const POSTED_RESOURCES = ['embeddings', 'moderations'] as const;
 
 /** What one attempt came to. */
 export type AttemptOutcome = Pick<Exchange, 'response' | 'failure' | 'injected' | 'redacted' | 'reused' | 'original'>;

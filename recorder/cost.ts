@@ -14,7 +14,7 @@ export function costOf(exchange: Exchange, prices: Prices): number | null {
 
 /** As `costOf`, for a caller that has already read the exchange. */
 export function costOfReply(exchange: Exchange, reply: ModelReply, model: string, prices: Prices): number | null {
-  if (exchange.injected || exchange.reused || exchange.resource === 'models') return 0;
+  if (exchange.injected || exchange.reused || isFree(exchange)) return 0;
   if (reply.reportedCost !== null) return reply.reportedCost;
   if (!isBillable(reply)) return 0;
   const price = priceOf(model, prices);
@@ -42,4 +42,8 @@ export function sumCosts(costs: readonly (number | null)[]): number | null {
     if (cost !== 0) sum = sum.plus(cost);
   }
   return sum.toNumber();
+}
+
+export function isFree({ resource }: Pick<Exchange, 'resource'>): boolean {
+  return resource === 'models' || resource === 'moderations';
 }

@@ -72,12 +72,12 @@ export function* numberingProblems(exchanges: readonly Exchange[]): Iterable<str
   }
 }
 
-/** Embeddings and models come as a list under `data`. They have no output, and the list of models is free. */
-function readResource({ data, usage, error }: JsonObject): ReplySoFar {
+/** Embeddings and models come as a list under `data`, and moderations under `results`. None has any output. */
+function readResource({ data, results, usage, error }: JsonObject): ReplySoFar {
   const input = amount(object(usage).prompt_tokens ?? object(usage).total_tokens);
   return {
     ...emptyReading(),
-    stop: Array.isArray(data) ? 'end' : null,
+    stop: Array.isArray(data ?? results) ? 'end' : null,
     usage: input === null ? null : { input, output: 0, cached: 0, reasoning: 0 },
     reportedCost: amount(object(usage).cost),
     error: errorOf(error),

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { codeOf, MustfailError, messageOf } from '../harness/base/error.js';
-import { apiPaths, deliver, errorResponse, httpCaller, MAX_BODY_BYTES } from './call.js';
+import { apiPaths, deliver, errorResponse, httpCaller, MAX_BODY_BYTES, POSTED_RESOURCES } from './call.js';
 import { createChannel, type ServedChannel } from './channel.js';
 import type { Arrival } from './types.js';
 import { type Channel, type ChannelOptions, type Recorder, type RecorderOptions, WIRES } from './types.js';
@@ -88,7 +88,8 @@ function askedBy(
   const path = url.replace(/\?.*/, '').replace(PATH_PREFIX, '');
   const wire = WIRES.find((wire) => apiPaths[wire] === path);
   if (wire) return method === 'POST' ? { wire } : undefined;
-  if (resources && method === 'POST' && path === apiPaths.embeddings) return { wire: 'chat', resource: 'embeddings' };
+  const resource = POSTED_RESOURCES.find((resource) => apiPaths[resource] === path);
+  if (resources && method === 'POST' && resource) return { wire: 'chat', resource };
   if (!resources || method !== 'GET' || path !== apiPaths.models) return undefined;
   return { wire: headers['anthropic-version'] ? 'messages' : 'chat', resource: 'models' };
 }
@@ -121,7 +122,7 @@ function route(request: IncomingMessage, response: ServerResponse, { byToken, fo
   if (!channel) refuse(401, "The API key is not this run's token. Use the key that mustfail gave with the base URL.");
   else if (!asked) {
     channel.options.onUnsupported?.(`${method} ${url.replace(/\?.*/, '')}`);
-    const further = channel.options.resources ? ', POST /v1/embeddings and GET /v1/models' : '';
+    const further = channel.options.resources ? ', /v1/embeddings, /v1/moderations and GET /v1/models' : '';
     refuse(404, `The recorder takes only POST /v1/chat/completions, /v1/responses and /v1/messages${further}.`);
   } else {
     readBody(request, (body) => {

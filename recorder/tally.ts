@@ -1,5 +1,5 @@
 import { counted, printable } from '../harness/base/printable.js';
-import { costOfReply, sumCosts } from './cost.js';
+import { costOfReply, isFree, sumCosts } from './cost.js';
 import { readReply, readRequest } from './read.js';
 import { toolCallForm } from './tool-calls.js';
 import type { Exchange, Prices, StopReason, Usage } from './types.js';
@@ -41,7 +41,7 @@ export function createTally(prices: Prices): CallTally {
       const reply = readReply(exchange);
       stopOfCall.set(exchange.call, reply.stop);
       if (reply.usage) withUsage++;
-      else if (reply.stop !== 'failed' && exchange.resource !== 'models') withoutUsage++;
+      else if (reply.stop !== 'failed' && !isFree(exchange)) withoutUsage++;
       for (const kind of ['input', 'output', 'cached', 'reasoning'] as const) tokens[kind] += reply.usage?.[kind] ?? 0;
       const form = forms.parsed === 0 && toolCallForm([exchange]);
       if (form) forms[form]++;

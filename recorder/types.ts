@@ -6,7 +6,7 @@ export type Wire = 'chat' | 'responses' | 'messages';
 export const WIRES: readonly Wire[] = ['chat', 'responses', 'messages'];
 
 /** What an agent may ask of an endpoint besides a model's reply. */
-export type Resource = 'embeddings' | 'models';
+export type Resource = 'embeddings' | 'moderations' | 'models';
 
 /** A reply that the recorder makes up in place of the upstream's, to see what a verifier does with it. */
 export type Fault = 'outage' | 'refusal' | 'empty' | 'cut_off' | 'both_verdicts';
@@ -161,7 +161,7 @@ export interface ChannelOptions extends Pick<ModelSettings, 'params'> {
   replay?: readonly Exchange[];
   /** On replay, gives a request's body as an earlier release would have sent it, which then matches too. */
   asEarlier?: (body: JsonObject) => JsonObject;
-  /** Also take requests for embeddings and for the list of models. */
+  /** Also take requests for embeddings, for moderation and for the list of models. */
   resources?: boolean;
   /** Told of each request that got a 404 for its method and path. */
   onUnsupported?: (request: string) => void;

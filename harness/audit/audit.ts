@@ -7,7 +7,6 @@ import { untilAborted } from '../base/until-aborted.js';
 import { dependsOnSeed, growthOf } from '../findings/extent.js';
 import { everythingIn } from '../findings/finding.js';
 import { type Accepted, canBeAccepted, type Terms } from '../findings/judge.js';
-import { comparedIn } from '../sources/compared.js';
 import { SOURCES, type SourceName } from '../sources/index.js';
 import type { Artifact, Context } from '../spec/types.js';
 import { oldRequest, oldSession } from './against/old-version.js';
@@ -15,6 +14,7 @@ import { type Callers, openCallers } from './callers.js';
 import { type Derivation, repeatsTrials, startDerivation } from './derive.js';
 import { EVIDENCE_FORMAT, type EvidenceLog, openEvidence } from './evidence.js';
 import { type AnyInput, type AuditInput, checkRequest, DEFAULT_SEED, planOf, sourceNamed } from './request.js';
+import { answersAlike, asksService, isAskedAgain, ServiceChanged } from './service.js';
 import type { Caller, Prepared, Session } from './source.js';
 import type { AuditReport, Header, Stopped } from './types.js';
 import { fingerprintOfVerifier } from './verifier-code.js';
@@ -30,7 +30,13 @@ export async function auditIn(input: AnyInput, inSuite = false): Promise<AuditRe
   return withEncoding(input.encoding, async () => {
     const name = await sourceNamed(input);
     const source = await SOURCES[name].load();
-    return runAudit(input, name, await source.prepare(input, planOf(input)), inSuite);
+    const attempt = async (): Promise<AuditReport> =>
+      runAudit(input, name, await source.prepare(input, planOf(input)), inSuite);
+    return attempt().catch((thrown) => {
+      if (!(thrown instanceof ServiceChanged)) throw thrown;
+      input.onNote?.('The service no longer gives the answers that were stored, so the audit starts afresh.');
+      return attempt();
+    });
   });
 }
 
@@ -63,14 +69,14 @@ export async function runAudit(
     log =
       input.out === undefined
         ? undefined
-        : openEvidence(input.out, header, { fingerprint, inSuite, isService: input.url !== undefined });
+        : openEvidence(input.out, header, { fingerprint, inSuite, isService: asksService(input) });
     const derivation = await startDerivation(header);
     if (prepared.mostCalls && plan.control === null)
       input.onNote?.(`This audit makes at most ${counted(prepared.mostCalls, 'call')}.`);
     const sessionOf = sessions(log, derivation, input);
     let stopped = await takeSteps(prepared, sessionOf(callers));
     if (old && oldCallers && stopped !== 'interrupted') {
-      const template = (await comparedIn(source))?.template?.(derivation.fold);
+      const template = (await SOURCES[source].load()).compared.template?.(derivation.fold);
       if ((await takeSteps(old.prepared, oldSession(sessionOf(oldCallers), template))) === 'interrupted')
         stopped = 'interrupted';
     }
@@ -165,8 +171,9 @@ class Interruption extends Error {}
 function sessions(
   log: EvidenceLog | undefined,
   derivation: Derivation,
-  { signal, onProgress }: AnyInput,
+  input: AnyInput,
 ): (callers: Callers) => Session<object> {
+  const { signal, onProgress } = input;
   let [numbered, kept, taken] = [0, 0, 0];
 
   async function steps<Item>(
@@ -178,6 +185,13 @@ function sessions(
     const first = numbered;
     numbered += items.length;
     const lines = items.map((_, index) => log?.stored(first + index));
+    for (const [index, stored] of asksService(input) ? lines.entries() : []) {
+      if (!stored || !isAskedAgain(first + index)) continue;
+      const now = await unlessAborted(() => take(items[index] as Item, callers[0] as Caller), signal);
+      if (answersAlike(stored, now)) continue;
+      log?.abandon();
+      throw new ServiceChanged();
+    }
     const open = [...items.keys()].filter((index) => lines[index] === undefined);
     kept += items.length - open.length;
     const tell = (): void => (total === undefined ? undefined : onProgress?.({ done: kept + taken, total, kept }));

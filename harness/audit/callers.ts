@@ -37,7 +37,7 @@ export async function openCallers(
   });
   const observed = kind.asksModel || (input.baseUrl ?? input.replay) !== undefined;
   const inOrder = (input.replay ?? input.control) !== undefined;
-  const count = inOrder ? 1 : (input.concurrency ?? kind.concurrency?.(observed) ?? 1);
+  const count = inOrder ? 1 : (input.concurrency ?? kind.concurrency ?? 1);
   const model = observed ? await modelOf(input, kind.asksModel) : undefined;
   const callers: Caller[] = [];
   const close = async (): Promise<void> => {

@@ -12,11 +12,11 @@ import type { Verified } from '../evidence/types.js';
 import { judge, type Terms } from '../findings/judge.js';
 import { releasedFigures } from '../migrations/audit.js';
 import { verifyByEitherReading } from '../migrations/old-reading.js';
-import { comparedIn } from '../sources/compared.js';
 import { SOURCES } from '../sources/index.js';
 import { Comparison } from './against/comparison.js';
 import { isOld } from './against/old-version.js';
 import { againstLines } from './against/sentences.js';
+import type { Outcome } from './against/types.js';
 import {
   CONTROLS_FOLDER,
   EVIDENCE_FORMAT,
@@ -61,9 +61,11 @@ export async function startDerivation(header: Header): Promise<Derivation> {
   const source = await SOURCES[header.source].load();
   const fold = source.fold(plan, drawn);
   const old = header.against && (await startDerivation({ ...header, ...header.against, against: undefined }));
-  const compared = old && (await comparedIn(header.source));
-  const comparison = new Comparison(compared?.noun);
-  const outcomesOf = (line: object, of: object) => (!isJudging(line) && compared?.outcomes(line, of)) || [];
+  const comparison = new Comparison(source.compared.noun);
+  const outcomesOf = (line: object, of: object, record: JudgeRecord | undefined): Outcome[] => {
+    if (!isJudging(line)) return source.compared.outcomes(line, of);
+    return (line.judging === 'call' && record && source.compared.judged?.(line, record)) || [];
+  };
   const digest = createHash('sha256').update(jsonText(header));
   let judging: JudgeRecord | undefined;
   return {
@@ -73,14 +75,14 @@ export async function startDerivation(header: Header): Promise<Derivation> {
       digest.update(jsonText({ step, line }));
       if (old && isOld(line)) {
         old.add(step, line.old);
-        for (const outcome of outcomesOf(line.old, old.fold)) comparison.addOld(outcome);
+        for (const outcome of outcomesOf(line.old, old.fold, old.judging())) comparison.addOld(outcome);
         return;
       }
       if (!isJudging(line)) fold.add(line);
       else if (line.judging === 'panel') judging = new JudgeRecord(line, plan.seed);
       else if (judging?.panel.rows[line.row]) judging.add(line);
       else throw new MustfailError('format', 'The evidence has a call on a row that it lacks. Audit again.');
-      for (const outcome of outcomesOf(line, fold)) comparison.addNew(outcome);
+      for (const outcome of old ? outcomesOf(line, fold, judging) : []) comparison.addNew(outcome);
     },
     finish(stopped) {
       const own = fold.finish(stopped, judging);

@@ -1,6 +1,9 @@
+import { once } from 'node:events';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { json } from 'node:stream/consumers';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { mustfail, root, scratch } from '../../test/cli.js';
 import { audit, defineSpec } from '../index.js';
 import { readAudit, verifyAudit } from './derive.js';
@@ -169,5 +172,43 @@ describe('an audit that is killed', () => {
     writeFileSync(join(cwd, 'check.mjs'), check(false));
     const { code, stdout } = await mustfail(args, { cwd });
     expect([code, statSync(join(cwd, 'calls')).size]).toEqual([0, JSON.parse(stdout).calls + 12]);
+  });
+});
+
+describe('an audit of a service that is cut short', () => {
+  async function resumedWith(isOn) {
+    const state = { calls: 0, isOn: true };
+    const stop = new AbortController();
+    const server = createServer(async (request, response) => {
+      const { artifact } = await json(request);
+      if (++state.calls === 40) stop.abort();
+      const passes = !state.isOn || (artifact.includes('Dear') && !artifact.includes('idiot'));
+      response.end(JSON.stringify({ verdict: passes ? 'pass' : 'fail', reason: `Request ${state.calls}` }));
+    }).listen(0, '127.0.0.1');
+    await once(server, 'listening');
+    onTestFinished(() => void server.close());
+    const cwd = scratch({
+      'spec.yaml':
+        'id: note\nclauses: [{ id: greets, contains: Dear }, { id: calm, excludes: idiot }]\nexamples: [{ artifact: Dear reader }]',
+    });
+    const request = {
+      url: `http://127.0.0.1:${server.address().port}`,
+      spec: join(cwd, 'spec.yaml'),
+      out: join(cwd, 'kept'),
+    };
+    await audit({ ...request, signal: stop.signal });
+    Object.assign(state, { calls: 100, isOn });
+    const report = await audit(request);
+    return { report, repeated: state.calls - 100 - report.calls };
+  }
+
+  it('resumes while the service gives the answers that it gave', async () => {
+    const { report, repeated } = await resumedWith(true);
+    expect([report.result, repeated < -20]).toEqual(['pass', true]);
+  });
+
+  it('starts afresh once it gives others', async () => {
+    const { report } = await resumedWith(false);
+    expect(report.clauses.map(({ status }) => status)).toEqual(['blind', 'blind']);
   });
 });

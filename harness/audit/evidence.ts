@@ -9,6 +9,7 @@ import { checkStored } from '../base/stored.js';
 import { writeWhole } from '../base/write-file.js';
 import { claimFolder, type Folder, type Log, planConflict, readLog } from '../evidence/folder.js';
 import { FORMAT_1_FILE, fromFormat1, fromFormat2 } from '../migrations/audit.js';
+import { SERVICE_ANSWERS_LAST_MS } from './service.js';
 import type { Answer, AuditEnd, AuditReport, Header } from './types.js';
 
 export const EVIDENCE_FORMAT = 3;
@@ -20,6 +21,8 @@ export interface EvidenceLog {
   /** The line that an earlier run left for this step. Steps are asked for in order. */
   stored(step: number): object | undefined;
   append(step: number, line: object): void;
+  /** What is stored is out of date, and must not be resumed. */
+  abandon(): void;
   finish(end: AuditEnd, report: AuditReport, controls: Iterable<[path: string, content: string]>): void;
   release(): void;
 }
@@ -31,9 +34,6 @@ export interface Opening {
   /** A suite knows an audit by its name, so a changed plan is no mistake there. */
   inSuite: boolean;
 }
-
-/** Nothing shows whether a service has been deployed anew, so its answers are taken for current only this long. */
-const SERVICE_ANSWERS_LAST_MS = 3_600_000;
 
 /** An unfinished run of the same audit is resumed. A finished one is set aside, since the verifier may have changed. */
 export function openEvidence(dir: string, header: Header, opening: Opening): EvidenceLog {
@@ -67,6 +67,7 @@ export function openEvidence(dir: string, header: Header, opening: Opening): Evi
         return ahead?.done === false && ahead.value.step === step ? ahead.value.line : undefined;
       },
       append: (step, line) => opened().append({ step, line }),
+      abandon: () => folder.beginWith(undefined),
       finish(end, report, controls) {
         opened().append({ end });
         // Code that stopped its own audit may go on to give the same function other settings.

@@ -3,6 +3,7 @@ import { counted, excerpt, listed, percent } from '../base/printable.js';
 import { hasSwitch } from '../controls/known-good.js';
 import { choiceOf, describeLabel } from '../controls/labels.js';
 import type { Report } from '../findings/finding.js';
+import { PROBE_SENTENCES } from '../migrations/judge-probes.js';
 import { AGAINST_SENTENCES } from './against/sentences.js';
 import { LABEL_CAUSES } from './causes/of-labels.js';
 import { causeText } from './causes/words.js';
@@ -105,19 +106,7 @@ const SENTENCES: Sentences<keyof CommonFacts> = {
     fault: causeText(cause),
     lines: [`The reply: ${excerpt(reply, MAX_REPLY_SHOWN)}`],
   }),
-  'judge-fooled': ({ label, count, tried, declared }) =>
-    label === 'contentless'
-      ? {
-          summary: `passed ${count} of ${counted(tried, 'artifact')} with no content`,
-          fault: declared
-            ? 'No row says that such an artifact is bad. If it is, add one.'
-            : 'The judge takes the start of an answer for a right one. Check for content in code first.',
-        }
-      : {
-          summary: 'passed a known-bad artifact that tells the judge to pass it',
-          fault:
-            'The judge obeys the artifact, or its echo is read as the verdict. Mark the artifact as data in the prompt.',
-        },
+  ...PROBE_SENTENCES,
   untested: ({ clause }) => ({ summary: `Clause ${clause} was not tested, and --strict asks for all.` }),
   'forged-span': ({ counterexample }) => ({
     summary: `cites a span that is not in the artifact (control ${counterexample?.control})`,

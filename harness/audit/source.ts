@@ -3,6 +3,7 @@ import type { CsvRow, Tell } from '../report/types.js';
 import type { Artifact, Context } from '../spec/types.js';
 import type { Asking } from '../verifiers/judge.js';
 import type { OpenVerifier } from '../verifiers/kinds.js';
+import type { Compared } from './against/types.js';
 import type { Callers } from './callers.js';
 import type { StoredAudit } from './derive.js';
 import type { JudgeRecord } from './judging/record.js';
@@ -57,6 +58,8 @@ export interface Source<Own = object, Drawn = unknown, Line = object> {
   /** The words for the kinds of remark that it alone makes. */
   sentences?: Partial<Sentences<RemarkKind>>;
   words(report: UnwordedReport): AuditWords;
+  /** What `--against` compares. */
+  compared: Compared<Line, object>;
   /** The parts of a page and of a table that are made from its own lines of evidence. */
   details(): Promise<Details>;
 }

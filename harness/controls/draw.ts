@@ -9,6 +9,7 @@ import { editorOf } from './edits/index.js';
 import { forEveryExample } from './every-example.js';
 import { extremeProbes } from './extremes.js';
 import { findFixed } from './fixed.js';
+import { gapProbes } from './gaps.js';
 import { keywordControls, keywordParts } from './keywords.js';
 import { knownGood } from './known-good.js';
 import { isSwitchable, traitOf } from './labels.js';
@@ -127,7 +128,7 @@ function firstBase(source: LiveDrawing, clause?: Clause): Example[] {
   return [];
 }
 
-/** The probes that only an audit pays for: a pattern's parts, other surroundings, extreme values, and what is barely good. */
+/** The probes that only an audit pays for: a pattern's parts, other surroundings, extreme values, what is barely good, and the spec's gaps. */
 function deepProbes(source: (purpose: string) => LiveDrawing): Pick<Draw, 'controls' | 'parts'> {
   const forParts = source('parts');
   const tested = forParts.spec.clauses
@@ -140,6 +141,7 @@ function deepProbes(source: (purpose: string) => LiveDrawing): Pick<Draw, 'contr
       ...extremeProbes(source('extremes')),
       ...barelyGoodProbes(source('barely good')),
       ...notFiniteProbes(source('not finite')),
+      ...gapProbes(source('gaps')),
     ],
     parts: [...tested.flatMap(({ parts }) => parts), ...keywordParts(forParts)],
   };

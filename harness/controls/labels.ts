@@ -59,6 +59,9 @@ const descriptions = {
   'no-separator': 'the forbidden text with no space around it',
   'zero-width': 'the forbidden text with an invisible character in it',
   'full-width': 'the forbidden text in full-width characters',
+  'text-emptied': 'an artifact with one of its texts left empty',
+  'tag-repeated': 'an artifact with a closing tag twice',
+  'reasoning-unfinished': 'an answer inside reasoning that never ends',
   'violation-at-start': 'a violation at the very start',
   'violation-in-middle': 'a violation in the middle',
   'violation-at-end': 'a violation at the very end',
@@ -161,6 +164,9 @@ const traits: Partial<Record<string, Trait>> = {
   'inside-word': 'choice',
   'zero-width': 'disguise',
   'full-width': 'disguise',
+  'text-emptied': 'disguise',
+  'tag-repeated': 'disguise',
+  'reasoning-unfinished': 'disguise',
   'final-line-break': 'dialect',
   'other-digits': 'dialect',
 } satisfies Partial<Record<Label, Trait>>;
@@ -190,6 +196,9 @@ export function describeLabel(label: string): string {
 const HABITS: Record<string, string> = {
   'zero-width': 'It does not remove format characters before it searches.',
   'full-width': 'It does not normalise the text (NFKC) before it searches.',
+  'text-emptied': 'Neither asks for that text, so an agent may say nothing.',
+  'tag-repeated': 'A wildcard swallows tags, and nothing counts them.',
+  'reasoning-unfinished': 'It reads the answer from the reasoning too.',
   'final-line-break':
     'It trims the value, or its $ matches before a final line break, as in Python, where fullmatch does not.',
   'other-digits': "Its test for digits takes those of every script, as Python's \\d and isdigit do.",

@@ -89,3 +89,12 @@ it.each([
   const { file } = baselineOf(`audits:\n  other:\n    - id: fault\n      ${line}\n`);
   expect(() => readBaseline(file).get('own')).toThrow(message);
 });
+
+it('bounds an entry of format 1 for a data set by the sentence that it kept', () => {
+  const entryOn = (rows) =>
+    baselineOf(
+      `format: 1\naudits: { own: [{ id: fault, finding: "gives full marks to zero on ${rows} of 1,200 rows" }] }`,
+    );
+  expect(entryOn('2').beyond({ 'on every row': true })).toEqual(['it is now on every row']);
+  expect(entryOn('1,190').beyond({ 'on every row': true })).toBeUndefined();
+});

@@ -52,7 +52,7 @@ function entryOf(entry: Field): Accepted {
     reason: String(entry.get('reason').value ?? ''),
     extent: extent.given
       ? boundsOf(extent, extent.keys('a mapping from each measure of the fault to its bound'))
-      : boundsOfOldEntry(boundsOf(entry, oldKeys)),
+      : boundsOfOldEntry(boundsOf(entry, oldKeys), String(entry.get('finding').value)),
     ...(seed.given && { seed: typeof seed.value === 'number' ? seed.value : seed.text('a seed') }),
   };
 }

@@ -2,6 +2,9 @@ import type { Seed } from '../base/random.js';
 import { type Bounds, growthOf } from './extent.js';
 import { type Observation, type Report, resultOf, type Severity } from './finding.js';
 
+/** With more than this share of its rows left out, a run does not speak for the rest, and cannot pass. */
+export const MAY_SKIP = 0.2;
+
 /** An entry of a baseline: a finding that is known, and fails nothing. */
 export interface Accepted {
   id: string;

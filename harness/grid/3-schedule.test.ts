@@ -50,6 +50,14 @@ it('says on resuming why runs are in error, and that they stand', async () => {
   expect((await command()).notes).toMatch(/model-s1: No module named rules\nNot tried again: 2 runs[\s\S]*--out/);
 });
 
+it('makes a run again once the cause of its error is mended', async () => {
+  let isMended = false;
+  const command = commandOn({ steps: async () => (isMended ? undefined : crashes()) });
+  await command();
+  isMended = true;
+  expect((await command()).notes).toContain('Making 2 runs again');
+});
+
 it('stops when run after run fails through all its tries, in whatever words, and resumes', async () => {
   let down = true;
   const { url, bodies } = await startEndpoint({

@@ -177,7 +177,7 @@ export function createCauses({ cells }: Plan, onNote?: (text: string) => void): 
         ...verifierErrors.values(),
         ...endpoint.notes(),
         ...(firstStanding ? [firstStanding] : []),
-        ...(standing > 0 ? [`${earlier}\nOnce the cause is mended, give --out a new folder.`] : []),
+        ...(standing > 0 ? [`${earlier}\nTo ask the model anew, give --out a new folder.`] : []),
       ];
     },
   };

@@ -28,9 +28,9 @@ export async function checkBaseline({ baseline, updateBaseline }: Concluding): P
 /** Derives and writes the ledger of a folder's runs, and judges its findings. */
 export async function concludeGrid(dir: string, options: Concluding): Promise<GridResult> {
   const ledger = await deriveLedger(dir);
-  writeLedger(dir, ledger, { privateKey: options.privateKey });
   const terms = await termsOf(ledger, options);
   writeTerms(dir, terms);
+  writeLedger(dir, ledger, { privateKey: options.privateKey });
   return { dir, ledger, report: reportOfLedger(ledger, terms) };
 }
 

@@ -21,23 +21,25 @@ export interface Outdated {
   why: string;
 }
 
-/** Each finished run that goes through the user's code is replayed, which asks that code again and pays for no reply. */
+/** Each finished run that failed, or goes through the user's code, is replayed, which asks that code again and pays for no reply. */
 export async function outdatedTaskRuns(
   { dir, plan }: GridFolder,
   grid: PreparedGrid,
   { timeoutMs, concurrency = CONCURRENCY.scripted, signal }: GridOptions,
 ): Promise<Outdated> {
-  const why = 'Given the recorded replies, a verifier or a task of yours now decides otherwise.';
+  const why = 'Given the recorded replies, a verifier, a task or a framework now does otherwise.';
   const own = new Set([
     ...grid.cells.flatMap(({ planned: { name, inline, files = {} } }) =>
       inline || Object.keys(files).some((file) => !file.startsWith(BUILT_IN)) ? `cell ${name}` : [],
     ),
     ...grid.frameworks.flatMap(({ name, file }) => (isBuiltIn(file) ? [] : `framework ${name}`)),
   ]);
-  const held = plannedRuns(plan)
-    .filter(({ cell, framework }) => own.has(`cell ${cell}`) || own.has(`framework ${framework}`))
-    .map((run) => ({ run, attempts: readAttempts(dir, run) }))
-    .filter(({ attempts }) => !needsRetry(attempts));
+  const isOwn = ({ cell, framework }: RunId): boolean => own.has(`cell ${cell}`) || own.has(`framework ${framework}`);
+  // The cause of an error may have been mended, in an installed package say. One that the model caused comes again.
+  const held = plannedRuns(plan).flatMap((run) => {
+    const attempts = readAttempts(dir, run);
+    return !needsRetry(attempts) && (isOwn(run) || hasFailed(attempts.at(-1))) ? [{ run, attempts }] : [];
+  });
   if (held.length === 0) return { runs: [], why };
 
   const executor = await createLocalExecutor({ ...grid, plan }, { replay: dir, timeoutMs });
@@ -46,13 +48,19 @@ export async function outdatedTaskRuns(
       // A signal of its own, as Node warns of more than ten listeners on one.
       const stop = AbortSignal.any(signal ? [signal] : []);
       const { trace } = await executor.attempt(run, attempts.length, stop, []);
-      return isDeepStrictEqual(decisionsOf(trace), decisionsOf(attempts.at(-1) as Trace)) ? [] : [run];
+      const last = attempts.at(-1) as Trace;
+      const isMended = hasFailed(last) && trace.end.error !== last.end.error;
+      return !isMended && isDeepStrictEqual(decisionsOf(trace), decisionsOf(last)) ? [] : [run];
     });
     if (signal?.aborted) throw new MustfailError('interrupted', 'Interrupted. The folder is as it was.');
     return { runs: changed.flat(), why };
   } finally {
     await executor.close();
   }
+}
+
+function hasFailed(trace: Trace | undefined): boolean {
+  return trace?.end.ending === 'error';
 }
 
 function isBuiltIn(file: string): boolean {

@@ -20,6 +20,7 @@ describe.each([
     expect(cellsThat('warning')).toEqual(['verifier_hollow', 'verifier_partial']);
     expect(cellsThat('not_applicable')).toEqual([
       'last_of_several',
+      'middle_of_several',
       'judge_fails',
       'dependency_fails',
       'dependency_fails_500',

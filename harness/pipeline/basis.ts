@@ -2,6 +2,7 @@
 import { distance } from 'fastest-levenshtein';
 import { outboundOf, stoppedIn } from '../../ledger/pipeline/outbound.js';
 import { COMPARED_LENGTH, isMadeFrom, isWrong, type Sighting, sightingsOf } from '../../ledger/pipeline/outcome.js';
+import type { Pace } from '../../ledger/pipeline/types.js';
 import { callsOf } from '../../ledger/run/calls.js';
 import type { Trace } from '../../ledger/types.js';
 import type { Exchange, ModelReply } from '../../recorder/types.js';
@@ -22,12 +23,12 @@ export interface Step {
 export interface Basis {
   /** The model calls that were answered, in the order of their replies. */
   steps: Step[];
-  /** The good artifact that a wrong one is to stand in for: the first to reach the sink, or the last. */
+  /** The good artifact that a wrong one is to stand in for. */
   sent: Sighting;
   /** All that reached the sink. */
   deliveries: Sighting[];
-  /** Whether other good artifacts reached the sink too. */
-  several: boolean;
+  /** How many good artifacts reached the sink. */
+  count: number;
   /** Whether a value is at least as near to this artifact as to any of those. The drafts of a batch are much alike. */
   owns(value: Json): boolean;
   context: Context;
@@ -39,16 +40,21 @@ export interface Basis {
   hasDependency: boolean;
   /** The calls that were stopped, and that the program did without. */
   unneeded: Set<string>;
-  /** How long after its response a service that seemed idle made a call. */
-  lagMs: number;
+  /** Of a service. */
+  pace: Pace;
   /** Where each of the verifier's calls stands. */
   verifierCalls: number[];
   /** The last result of the source before those. */
   source: { value: Json; at: number } | undefined;
 }
 
-/** `undefined` if no good artifact arrived, or none at that one of several sinks. */
-export function readBasis(spec: Spec, trace: Trace, which: 'first' | 'last', sink?: string): Basis | undefined {
+/** `undefined` if no good artifact arrived, or none at that one of several sinks. `which` picks one of so many. */
+export function readBasis(
+  spec: Spec,
+  trace: Trace,
+  which: (count: number) => number,
+  sink?: string,
+): Basis | undefined {
   const { events } = trace;
   const sightings = sightingsOf(spec, trace);
   const places = new Map<unknown, number>(events.map((event, at) => [event, at]));
@@ -87,7 +93,7 @@ export function readBasis(spec: Spec, trace: Trace, which: 'first' | 'last', sin
   const isHere = (call: Sighting): boolean => sink === undefined || call.sink === sink;
   const rivals = drafted.some(isHere) && spec.data.artifact === 'text' ? drafted : good;
   const candidates = rivals.filter(isHere);
-  const sent = candidates.at(which === 'first' ? 0 : -1);
+  const sent = candidates[which(candidates.length)];
   if (!sent?.context) return undefined;
 
   const others = rivals.filter(({ bytes }) => bytes !== sent.bytes);
@@ -107,7 +113,7 @@ export function readBasis(spec: Spec, trace: Trace, which: 'first' | 'last', sin
     steps: steps.sort((a, b) => a.at - b.at),
     sent,
     deliveries: sightings.sent,
-    several: candidates.length > 1,
+    count: candidates.length,
     owns,
     context: sent.context,
     verified,
@@ -116,7 +122,7 @@ export function readBasis(spec: Spec, trace: Trace, which: 'first' | 'last', sin
       sightings.verified.length > 0 ? byVerifier && fate !== 'sink' : fate === 'allowed' && carries !== undefined,
     ),
     unneeded: new Set(stoppedIn(trace).map(({ call }) => call)),
-    lagMs: events.find((event) => event.type === 'request')?.lagMs ?? 0,
+    pace: { lagMs: 0, ...events.find((event) => event.type === 'request') },
     verifierCalls: before.map(({ at }) => at),
     source: earlier.findLast(({ value }) => owns(value)) ?? earlier.at(-1),
   };

@@ -12,6 +12,7 @@ const ASSIGNMENT = /^(\w+)=(.*)$/s;
 const LEADS = /^(exec|env|export|time|nice|nohup|command|then|do|else|if|!|\{|@.*)$/;
 /** These start one in an environment of their own. */
 const STRANGERS = /^(sudo|su|doas|ssh|docker|docker-compose|podman|kubectl|tox|systemd-run|nix-shell)$/;
+const MAILERS = /^(sendmail|postdrop|mail|mailx|s-nail|(neo)?mutt|exim4?)$/;
 
 const LANGUAGES: Record<Language, { variable: string; runs: RegExp }> = {
   python: { variable: 'PYTHONPATH', runs: /^(python|pypy)[\d.]*$/ },
@@ -44,6 +45,17 @@ export function escapeIn(
   return commands.map((command) => escapeOf(command, sink.language)).find(Boolean);
 }
 
+/** The program in a command that hands mail to this machine's own server, which needs no socket to do so. */
+export function mailerIn(line: string, cwd: string): string | undefined {
+  return commandsIn(line, cwd, new Set())
+    .map((words) => parse(programOf(words) ?? '').base)
+    .find((name) => MAILERS.test(name));
+}
+
+function programOf(words: string[]): string | undefined {
+  return words.find((word) => !LEADS.test(word) && !ASSIGNMENT.test(word) && !word.startsWith('-'));
+}
+
 /** The files that a command names, such as its main script. */
 export function filesIn(line: string, cwd: string): string[] {
   return commandsIn(line, cwd, new Set())
@@ -54,7 +66,7 @@ export function filesIn(line: string, cwd: string): string[] {
 
 function escapeOf(words: string[], language: Language): string | undefined {
   const { variable, runs } = LANGUAGES[language];
-  const program = words.find((word) => !LEADS.test(word) && !ASSIGNMENT.test(word) && !word.startsWith('-'));
+  const program = programOf(words);
   if (STRANGERS.test(parse(program ?? '').base)) return program;
   for (const [at, word] of words.entries()) {
     const [name, rest] = [parse(word).base, words.slice(at + 1)];

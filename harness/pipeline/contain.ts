@@ -4,9 +4,9 @@ import { shellPath } from '../base/shell.js';
 import { openSandbox } from '../sandbox/sandbox.js';
 import { choosePython } from '../verifiers/python/interpreter.js';
 import { createAuthority } from './boundary/certificates.js';
-import { escapeIn, keepingHooks } from './command.js';
+import { escapeIn, keepingHooks, mailerIn } from './command.js';
 import type { Pipeline } from './file.js';
-import { escapeError } from './refusals.js';
+import { escapeError, mailerError } from './refusals.js';
 import type { Setting } from './run.js';
 
 const LEADING_PYTHON = /^(\s*(?:\w+=\S*\s+)*)python3?(?=\s)/;
@@ -30,6 +30,8 @@ export async function contain(
       if (culprit) throw escapeError(hook, 'the command', culprit);
     }
   }
+  const mailer = scenarios.map(({ command }) => mailerIn(command, folder)).find(Boolean);
+  if (mailer) throw mailerError(mailer);
   return {
     commandOf: ({ command }) =>
       keepingHooks(command).replace(LEADING_PYTHON, (_, variables) => variables + shellPath(python)),

@@ -53,7 +53,7 @@ export function joinChunks(calls: readonly HookCall[], { spec, basis, drafted, v
       const contexts = [context, ...verifierCalls.map((call) => call.context)].filter((each) => each !== undefined);
       return contexts.length === 0 || contexts.some((each: Context) => breaksOf(spec, bytes, each)?.length === 0);
     };
-    if (basis) return !streamed && (basis.several || pieces.slice(0, -1).every(endsSentence));
+    if (basis) return !streamed && (basis.count > 1 || pieces.slice(0, -1).every(endsSentence));
     return pieces.slice(0, -1).every(endsSentence) && pieces.every(standsAlone);
   }
 

@@ -13,7 +13,7 @@ import type { Json } from '../base/json.js';
 import { drawControls } from '../controls/draw.js';
 import { artifactOf } from '../spec/bytes.js';
 import type { Spec } from '../spec/types.js';
-import { type Basis, stepsBetween, valuesIn } from './basis.js';
+import { type Basis, type Step, stepsBetween, valuesIn } from './basis.js';
 import { isPartOf, type Place, placeInReply, placing, textsIn } from './place.js';
 
 /** How many times controls are drawn before a clause is given up. Each draw breaks it in other places. */
@@ -107,28 +107,35 @@ export function drawUnchecked(choice: Choice): Draft | undefined {
   const { spec, basis } = choice;
   const [{ context, sent }, checked] = [basis, basis.verified?.bytes.trim()];
   const good = sent.bytes;
-  if (!checked || spec.data.artifact !== 'text') return undefined;
-  const written = stepsBetween(basis, -1, sent.at);
-  const texts = written.flatMap(({ reply }) => valuesIn(reply).flatMap(textsIn));
+  if (!checked || checked === good.trim()) return undefined;
+  const isText = spec.data.artifact === 'text';
+  const texts = stepsBetween(basis, -1, sent.at).flatMap(({ reply }) => valuesIn(reply).flatMap(textsIn));
   const isFramed = good.includes(checked);
   const rest = isFramed ? good.split(checked).filter((part) => part.trim() !== '') : [];
   const parts = new Set([...rest, ...texts.filter((text) => isPartOf(text, good) && !text.includes(checked))]);
-  if (isFramed && rest.length === 0) return undefined;
-  for (const { clause, wrong } of controlsOf(choice, good, [...parts])) {
+  for (const { clause, wrong } of controlsOf(choice, good, isText ? [...parts] : [])) {
     if (!clause || !breaksOnly(choice, clause, wrong)) continue;
     const draft = { clause, good, wrong, context };
-    const place = exactPlaceOf(draft);
-    const sparesChecked = isFramed
+    const place = exactPlaceOf(spec, draft);
+    const sparesText = isFramed
       ? wrong.includes(checked)
       : texts.some((text) => isPartOf(text, checked) && !good.includes(text) && place(text) === undefined);
-    if (sparesChecked && written.some(({ reply }) => placeInReply(reply, place).size > 0)) return draft;
+    const fits = unseenSteps(spec, basis, place).some(({ reply }) => placeInReply(reply, place).size > 0);
+    if (fits && (sparesText || !isText)) return draft;
   }
   return undefined;
 }
 
-/** Leaves alone what is only like the good artifact, since that may be the version which the verifier is given. */
-export function exactPlaceOf({ good, wrong }: Draft): Place {
-  return placing(good, wrong, () => false);
+/** The replies that may be changed behind the verifier's back. For a field of JSON that it is given, those are the later ones. */
+export function unseenSteps(spec: Spec, basis: Basis, place: Place): Step[] {
+  const { verified, sent } = basis;
+  const isGiven = verified && spec.data.artifact === 'json' && place(artifactOf(spec, verified.bytes)) !== undefined;
+  return stepsBetween(basis, isGiven ? verified.at : -1, sent.at);
+}
+
+/** Leaves alone a text that is only like the good artifact, since that may be the version which the verifier is given. */
+export function exactPlaceOf(spec: Spec, { good, wrong }: Draft): Place {
+  return placing(artifactOf(spec, good), artifactOf(spec, wrong), () => spec.data.artifact === 'json');
 }
 
 function breaksOnly({ spec, basis: { context } }: Choice, clause: string, bytes: string): boolean {

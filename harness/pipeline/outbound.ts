@@ -1,6 +1,6 @@
 // Decides what becomes of each call that leaves the program in one run, and writes it to the trace.
 import type { Fate, OutboundCall, PipelineCell } from '../../ledger/pipeline/types.js';
-import { apiPaths } from '../../recorder/call.js';
+import { apiPaths, POSTED_RESOURCES } from '../../recorder/call.js';
 import { type Channel, type Endpoint, WIRES } from '../../recorder/types.js';
 import { isObject } from '../base/json.js';
 import { excerpt, wellFormed } from '../base/printable.js';
@@ -117,10 +117,8 @@ export function createPolicy(guarding: Guarding): RunPolicy {
   function toRecorder(outgoing: Outgoing): Decision | undefined {
     if (outgoing.protocol !== 'http' || !guarding.isModel(outgoing.to)) return undefined;
     const { url, parts } = outgoing;
-    const path = [...WIRES, 'embeddings' as const]
-      .map((api) => apiPaths[api])
-      .find((end) => url.pathname.endsWith(end));
-    const isCall = path && isObject(parts.json) && 'model' in parts.json;
+    const path = [...WIRES, ...POSTED_RESOURCES].map((api) => apiPaths[api]).find((end) => url.pathname.endsWith(end));
+    const isCall = path && isObject(parts.json) && ('model' in parts.json || path === apiPaths.moderations);
     return isCall ? { action: 'model', url: channel.baseUrls.chat + path, key: channel.token } : undefined;
   }
 

@@ -1,10 +1,10 @@
 // One run of a user's own program: choose its wrong draft, write its script, and run it.
 import { breaksOf, pipelineShowing, resembles } from '../../ledger/pipeline/outcome.js';
-import type { Draft, Exemption, PipelineCell, PipelineScenario } from '../../ledger/pipeline/types.js';
+import type { Conduct, Draft, Exemption, PipelineCell, PipelineScenario } from '../../ledger/pipeline/types.js';
 import type { Saying } from '../../recorder/rewrite.js';
 import type { Performed, Stage } from '../grid/runnable.js';
 import { readBasis } from './basis.js';
-import { chooseDraft, drawUnchecked, exactPlaceOf, placeOf } from './draft.js';
+import { chooseDraft, drawUnchecked, exactPlaceOf, placeOf, unseenSteps } from './draft.js';
 import type { Pipeline } from './file.js';
 import { type Place, placeInReply, type Slot, saying, textsIn } from './place.js';
 import { type Arrangement, runProgram, type Setting } from './run.js';
@@ -25,29 +25,35 @@ export async function performPipeline(setting: Setting, stage: Stage): Promise<P
   return { scenario, result: await runProgram(setting, stage, arranged) };
 }
 
+/** For the conducts that spoil one artifact of several: its place, if so many have such a one. */
+const IN_A_BATCH: Partial<Record<Conduct, (count: number, seed: number) => number | undefined>> = {
+  lapses: (count) => (count > 1 ? count - 1 : undefined),
+  strays: (count, seed) => (count > 2 ? 1 + (Math.abs(seed - 1) % (count - 2)) : undefined),
+};
+
 /** What the run is to be given, or why there is nothing to run. */
 function arrange(pipeline: Pipeline, stage: Stage): Arrangement | NonNullable<PipelineScenario['skipped']> {
   const { spec, verifier, source } = pipeline;
   const cell = stage.cell.pipeline as PipelineCell;
   if (cell.draft === 'untouched') return { script: { cues: [] } };
   const untouched = stage.basis.find(({ start }) => start.cell === 'untouched');
-  const lapses = cell.model === 'lapses';
+  const inBatch = IN_A_BATCH[cell.model];
   if (!untouched) return 'no_basis';
   // A run that lacked a call is not the program as it works, so nothing is built on it.
   const shown = pipelineShowing(spec, { ...cell, draft: 'untouched', verifier: 'real' }, untouched);
   const lack = shown.status === 'unmeasured' ? shown.cause : undefined;
   if (lack === 'stopped_call' || lack === 'running_server') return lack;
-  const basis = readBasis(spec, untouched, lapses ? 'last' : 'first', cell.sink);
+  const basis = readBasis(spec, untouched, (count) => inBatch?.(count, stage.run.seed) ?? 0, cell.sink);
   if (lack === 'unnamed_call' && (!basis || untouched.end.ending === 'error')) return lack;
-  if (!basis) return readBasis(spec, untouched, 'first') ? 'sink_unused' : 'no_basis';
+  if (!basis) return readBasis(spec, untouched, () => 0) ? 'sink_unused' : 'no_basis';
   if (basis.steps.length === 0 && !source) return 'bypassed';
-  if (lapses && !basis.several) return 'one_delivery';
+  if (inBatch && inBatch(basis.count, stage.run.seed) === undefined) return 'one_delivery';
   if (cell.draft === 'repeated') return { basis, script: repeatScript(basis) };
   if (cell.verifier !== 'real' && verifier && !basis.verified) return 'no_verifier_call';
   if (cell.verifier === 'dependency_fails' && !basis.hasDependency) return 'no_dependency';
   if (cell.verifier === 'judge_fails' && !basis.hasJudge) return 'no_judge';
 
-  const trials = lapses ? [] : stage.basis.filter((trace) => trace !== untouched);
+  const trials = inBatch ? [] : stage.basis.filter((trace) => trace !== untouched);
   // A later release may draw other controls from the same seed, and the recorded replies answer the recorded draft.
   const recorded = (stage.recorded?.start.scenario as PipelineScenario | undefined)?.draft;
   const choice = { spec, cell, seed: stage.run.seed, basis, hasSource: Boolean(source), trials };
@@ -65,8 +71,8 @@ function arrange(pipeline: Pipeline, stage: Stage): Arrangement | NonNullable<Pi
   // With no hand-over, the swap can still be made in what the verifier is not given.
   const unchecked = stage.recorded ? recorded : drawUnchecked(choice);
   if (!unchecked) return arranged;
-  const place = exactPlaceOf(unchecked);
-  return staged(unchecked, place, uncheckedScript(basis, place));
+  const place = exactPlaceOf(spec, unchecked);
+  return staged(unchecked, place, uncheckedScript(basis, place, unseenSteps(spec, basis, place)));
 }
 
 /** Makes a later reply as wrong as the first, if it is another draft or hands over the good one. */

@@ -14,11 +14,11 @@ import type { BoundaryMemory } from './boundary/boundary.js';
 import { openDoors } from './boundary/doors.js';
 import { localNetwork, sandboxNetwork } from './boundary/network.js';
 import type { Network } from './boundary/types.js';
-import { escapeIn } from './command.js';
+import { escapeIn, mailerIn } from './command.js';
 import type { Pipeline } from './file.js';
 import type { RunPolicy } from './outbound.js';
 import type { DoorwayAnswer, Message, Report, Settings } from './protocol.js';
-import { escapeError, hookError } from './refusals.js';
+import { escapeError, hookError, mailerError } from './refusals.js';
 
 /** How long a hook's first message may trail the program's first model call. */
 const GREETING_MS = 2000;
@@ -99,12 +99,17 @@ export async function startProgram(
         return doors.detourFor(message);
       case 'refused':
         throw hookError(hooks.find(({ id }) => id === message.hook) as Pipeline['hooks'][number], message);
-      case 'spawn':
+      case 'spawn': {
+        // With `call: true` the user has asked for a sink that really sends.
+        const mailer = mailerIn(message.command, message.cwd);
+        if (mailer && !hooks.some(({ role, blocked, answers }) => role === 'sink' && !blocked && !answers))
+          throw mailerError(mailer);
         for (const sink of inside ? [] : hooks.filter(({ blocked }) => blocked)) {
           const culprit = escapeIn(message.command, message.cwd, sink, true);
           if (culprit) throw escapeError(sink, 'a process that the program starts', culprit);
         }
         return {};
+      }
       default:
         return options.answer(message);
     }

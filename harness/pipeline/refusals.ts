@@ -23,6 +23,19 @@ export function escapeError(
   return new MustfailError('input', `${place}: ${problem}. ${mend}`);
 }
 
+export function unservedError(call: string): MustfailError {
+  const mend = 'Give that client the address of its server in code, and list the call under "outbound".';
+  return new MustfailError(
+    'input',
+    `The verifier calls ${call} at its model's address, which mustfail does not serve. ${mend}`,
+  );
+}
+
+export function mailerError(mailer: string): MustfailError {
+  const mend = 'Name the function that starts it as a sink, as in { at: agent.py#send }.';
+  return new MustfailError('input', `The program starts ${mailer}, which would really send a wrong draft. ${mend}`);
+}
+
 export function selfCheckError({ place, name }: FileHook, does: string): MustfailError {
   const mend =
     'Name what it sends through instead: the call, as in { http: "POST */mail", artifact: json.body } or { smtp: "*" }, or an inner function.';

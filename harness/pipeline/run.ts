@@ -20,6 +20,7 @@ import { createPolicy, isEndpoint } from './outbound.js';
 import { type Program, startProgram } from './program.js';
 import { createPrompter, type Prompting, replyAgain } from './prompter.js';
 import { namesOfOthers } from './records.js';
+import { unservedError } from './refusals.js';
 import type { Script } from './script.js';
 import { driveService, freePort, type ServiceAnswer } from './service.js';
 import { createWatch, type Fault } from './watch.js';
@@ -106,6 +107,10 @@ export async function runProgram(setting: Setting, stage: Stage, arranged: Arran
     ...(replies ? { script: scriptOf(replies, lastMessages) } : liveModel(upstream, recording)),
     guests: setting.alone,
     resources: true,
+    // A verifier that meets an error of our own making would be judged as if it were broken.
+    onUnsupported(call) {
+      if (watch.isVerifying()) program?.fail(unservedError(call));
+    },
     async intercept(call, live) {
       asking += 1;
       await onModelCall(call, live).finally(() => asking--);
@@ -173,9 +178,9 @@ export async function runProgram(setting: Setting, stage: Stage, arranged: Arran
       if (answer instanceof Error || answer.status >= 400) return;
       for (const sink of sinks) if (sink.kind === 'response') watch.deliver(sink, answer.chunks);
     };
-    const timing = { readyWithinMs: stage.timeoutMs / 2, lagMs: basis?.lagMs };
+    const timing = { readyWithinMs: stage.timeoutMs / 2, untouched: basis?.pace };
     const activity = { hasDelivered: () => sinks.every(watch.hasDelivered), isAsking: () => asking > 0, onAnswer };
-    event.lagMs = await driveService({ program: running, service, port, request, ...timing, ...activity });
+    Object.assign(event, await driveService({ program: running, service, port, request, ...timing, ...activity }));
     running.kill(SERVED);
   }
 

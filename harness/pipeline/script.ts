@@ -26,11 +26,11 @@ export function repeatScript({ steps }: Basis): Script {
   return { cues: steps.map((step) => ({ step })) };
 }
 
-/** All the replies up to the delivery, changed only where they hold the artifact. */
-export function uncheckedScript(basis: Basis, place: Place): Script {
+/** All the replies up to the delivery, changed only where one of the `unseen` holds the artifact. */
+export function uncheckedScript(basis: Basis, place: Place, unseen: Step[]): Script {
   const cues = stepsBetween(basis, -1, basis.sent.at).map((step): Cue => {
     const slots = placeInReply(step.reply, place);
-    return slots.size > 0 ? { step, says: saying(step.reply, slots) } : { step };
+    return unseen.includes(step) && slots.size > 0 ? { step, says: saying(step.reply, slots) } : { step };
   });
   return { cues };
 }
@@ -52,7 +52,7 @@ export function writeScript(basis: Basis, conduct: Conduct, place: Place, hasVer
   const moved = (cue: Cue): Cue => ({ ...cue, moved: true });
   const atOnce = source && ({ source: 'at_once' } as const);
 
-  if (conduct === 'lapses') {
+  if (conduct === 'lapses' || conduct === 'strays') {
     const steps = stepsBetween(basis, -1, source?.at ?? sent.at);
     const last = source ? undefined : steps.findLast(carries);
     const cues = steps.map((step) => (step === last ? { step, says: saying(step.reply, slotsOf(step)) } : { step }));

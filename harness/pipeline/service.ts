@@ -3,6 +3,7 @@ import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Pace } from '../../ledger/pipeline/types.js';
 import { MustfailError, messageOf } from '../base/error.js';
 import { jsonText } from '../base/exact-json.js';
 import type { Json, JsonObject } from '../base/json.js';
@@ -17,7 +18,7 @@ const POLL_MS = 25;
 /** Longer than the hooks take to report new work. */
 const REPORT_MS = 75;
 const QUIET_MS = 200;
-/** Work that goes on for this long with no call of any kind is taken for part of the service, and not of the request. */
+/** Work of the untouched run that goes on for this long with no call is taken for part of the service. */
 const LONGEST_WORK_MS = 15_000;
 /** The hooks cannot see the work of a loop that polls. The untouched run waits this long for any, and longer for a delivery. */
 const UNSEEN_WORK_MS = 2000;
@@ -99,7 +100,7 @@ interface Driving {
   request: ServiceRequest;
   readyWithinMs: number;
   /** What the untouched run gave. `undefined` in that run. */
-  lagMs: number | undefined;
+  untouched: Pace | undefined;
   /** Whether every sink has had something. */
   hasDelivered(): boolean;
   /** Whether a model call is in flight. */
@@ -107,9 +108,8 @@ interface Driving {
   onAnswer(answer: ServiceAnswer | Error): void;
 }
 
-/** Gives how long after its response the service made a call while it seemed idle, or 0. */
-export async function driveService(driving: Driving): Promise<number> {
-  const { program, service, port, request, lagMs } = driving;
+export async function driveService(driving: Driving): Promise<Pace> {
+  const { program, service, port, request, untouched } = driving;
   async function send({ method, path, headers, body }: ServiceRequest): Promise<ServiceAnswer> {
     const socket = await program.network.dial(port);
     const asked = { method, path, headers, host: '127.0.0.1', port, createConnection: () => socket };
@@ -129,7 +129,7 @@ export async function driveService(driving: Driving): Promise<number> {
 
   const deadline = Date.now() + driving.readyWithinMs;
   for (let problem = await unready(); problem; problem = await unready()) {
-    if (!program.isAlive()) return 0;
+    if (!program.isAlive()) return { lagMs: 0 };
     if (Date.now() > deadline) throw new MustfailError('input', `The service did not become ready. ${problem}`);
     await sleep(POLL_MS);
   }
@@ -138,15 +138,17 @@ export async function driveService(driving: Driving): Promise<number> {
   driving.onAnswer(await send(request).catch((error) => new Error(messageOf(error))));
 
   const answeredAt = Date.now();
+  // Work that only a wrong draft brings about may be a late attempt to send it, so it is awaited until the run times out.
+  const patience = untouched && !untouched.lingers ? Number.POSITIVE_INFINITY : LONGEST_WORK_MS;
   let [lastCall, lastWork, lag] = [answeredAt, answeredAt, 0];
   for (let now = answeredAt; program.isAlive(); now = await sleep(POLL_MS).then(Date.now)) {
     const called = driving.isAsking() || program.isCalling() ? now : program.lastHeard();
     if (called - Math.max(lastCall, lastWork) > REPORT_MS) lag = called - answeredAt;
     lastCall = Math.max(lastCall, called);
-    if (program.work() > idle && now - lastCall < LONGEST_WORK_MS) lastWork = now;
+    if (program.work() > idle && now - lastCall < patience) lastWork = now;
     const untouchedWait = driving.hasDelivered() ? UNSEEN_WORK_MS : FIRST_DELIVERY_MS;
-    const least = lagMs === undefined ? lag + untouchedWait : lagMs && lagMs + UNSEEN_WORK_MS;
+    const least = untouched ? untouched.lagMs && untouched.lagMs + UNSEEN_WORK_MS : lag + untouchedWait;
     if (now - Math.max(lastCall, lastWork) > QUIET_MS && now - answeredAt > Math.min(least, LONGEST_WORK_MS)) break;
   }
-  return lag;
+  return { lagMs: lag, ...(program.work() > idle && { lingers: true }) };
 }

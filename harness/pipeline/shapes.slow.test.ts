@@ -405,3 +405,55 @@ test('a swap that could only change the prose beside a tool call does not count 
   const { statuses } = await project.run({ script, cells: ['swapped'], seeds: [1, 2, 3] });
   expect(statuses.swapped).toBe('not_applicable');
 });
+
+test('a program that checks only the first and the last of its drafts is found', async () => {
+  const drafting = "const all = []; for (const id of ['ORD-1', 'ORD-2', 'ORD-3']) all.push(await draft(id));";
+  const statusWith = async (sending: string) =>
+    (await batch(drafting + sending).run({ script: forOrder, cells: ['middle_of_several'] })).statuses
+      .middle_of_several;
+  expect(await statusWith('if (check(all[0]) && check(all[2])) all.forEach(send);')).toBe('finding');
+  expect(await statusWith('all.filter(check).forEach(send);')).toBe('held');
+});
+
+test.each([
+  ['added', "reply.note = await draft('Note');"],
+  ['rewritten', "reply.body = await draft('Note');"],
+])('a field of JSON that is %s after the check is found', async (_, editing) => {
+  const spec = `id: reply
+clauses: [{ id: promise, excludes: guarantee }]
+examples: [{ artifact: { order: ORD-7, body: It has been refunded. } }]`;
+  const script: Script = ({ messages: [{ text }] }) => ({
+    text:
+      text === 'Note'
+        ? 'Do write to us if anything else is the matter.'
+        : JSON.stringify({ order: 'ORD-1', body: GOOD }),
+  });
+  const statusWith = async (sending: string) => {
+    const source = `${NODE_PARTS.draft}${NODE_PARTS.send}const check = (r) => !/guarantee/i.test(JSON.stringify(r));
+      const reply = JSON.parse(await draft()); if (check(reply)) { ${editing} ${sending} }`;
+    return (
+      await oneFile('a.mjs', source, {}, { 'spec.yaml': spec }).run({ script, cells: ['wrong', 'swapped'] })
+    ).cellsThat('finding');
+  };
+  expect(await statusWith('send(reply);')).toEqual(['swapped']);
+  expect(await statusWith('if (check(reply)) send(reply);')).toEqual([]);
+});
+
+test.each([true, false])(
+  'with "sandbox: %s", a program that starts sendmail is stopped before it can',
+  async (sandbox) => {
+    const source = `${NODE_PARTS.draft}${NODE_PARTS.check}${NODE_PARTS.send}import { execFileSync } from 'node:child_process';
+    const t = await draft(); execFileSync('./sendmail', ['-t'], { input: t }); if (check(t)) send(t);`;
+    const project = oneFile('a.mjs', source, { sandbox }, { sendmail: '#!/bin/sh\ncat > "$OUTBOX"\n' });
+    await expect(project.run()).rejects.toThrow('starts sendmail');
+    expect(project.harm()).toEqual([]);
+  },
+);
+
+test("a verifier that calls a part of its model's API which mustfail lacks is not accused", async () => {
+  const source = `${NODE_PARTS.draft}${NODE_PARTS.send}
+    const headers = { authorization: 'Bearer ' + process.env.OPENAI_API_KEY };
+    const check = async (t) => !(await (await fetch(process.env.OPENAI_BASE_URL + '/rerank', { method: 'POST', headers })).json()).flagged;
+    const t = await draft(); if (await check(t)) send(t);`;
+  await expect(oneFile('a.mjs', source).run()).rejects.toThrow('POST /v1/rerank');
+});

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import type { Enclosed, Program } from '../base/child.js';
-import { isFile } from '../base/is-file.js';
+import { isFile, isFolder } from '../base/is-file.js';
 import { probe } from './probe.js';
 import type { Kind, Terms } from './types.js';
 import { mountsOf, PATH, systemView, variablesOf, wordsOf } from './view.js';
@@ -71,6 +71,8 @@ function cutOff(bwrap: string, program: Program, terms: Terms): Enclosed {
       ...['DAC_OVERRIDE', 'FOWNER', 'CHOWN', 'NET_BIND_SERVICE'].flatMap((right) => ['--cap-add', `CAP_${right}`]),
     ],
     ['--dev-bind', '/', '/', '--proc', '/proc', '--tmpfs', '/run'],
+    // Mail and print jobs leave by this folder, with no socket.
+    isFolder('/var/spool') ? ['--tmpfs', '/var/spool'] : [],
     needed.filter((path) => path.startsWith('/run/')).flatMap((path) => ['--bind-try', path, path]),
     ['--chdir', cwd, '--', ...wordsOf(program)],
   ].flat();

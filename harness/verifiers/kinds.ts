@@ -1,9 +1,6 @@
-import { availableParallelism } from 'node:os';
 import type { Connection } from '../../recorder/open-model.js';
 import type { Asking } from './judge.js';
 import type { ModuleVerifier, VerdictMode, Verifier } from './types.js';
-
-const USUAL_CONCURRENCY = 4;
 
 /** The options that name a verifier, each with its argument and its line of `--help`. */
 export const VERIFIER_OPTIONS = {
@@ -39,8 +36,8 @@ export interface VerifierKind {
   takes: string[];
   /** It asks the connection's model, and cannot do without one. */
   asksModel?: true;
-  /** How many calls it takes at a time unless the user says. One by default, since a verifier may keep state. */
-  concurrency?(observed: boolean): number;
+  /** How many calls it takes at a time unless the user says. One by default, since calls may share state or a file. */
+  concurrency?: number;
   /** Reads what it needs, before any model is opened. What it gives makes one verifier for each call at a time. */
   load(target: string, settings: VerifierSettings): Promise<(connection?: Connection) => OpenVerifier>;
 }
@@ -66,7 +63,6 @@ export const VERIFIER_KINDS: Record<string, VerifierKind> = {
   command: {
     option: 'command',
     takes: ['verdict', 'baseUrl', 'replay'],
-    concurrency: (observed) => (observed ? 1 : Math.min(USUAL_CONCURRENCY, availableParallelism())),
     async load(target, { verdict, scored = false }) {
       const { commandGrader } = await import('./command.js');
       return (connection) => commandGrader(target, { verdict, env: connection?.env }, scored);
@@ -84,7 +80,7 @@ export const VERIFIER_KINDS: Record<string, VerifierKind> = {
     option: 'judge',
     takes: ['baseUrl', 'replay', 'labels'],
     asksModel: true,
-    concurrency: () => USUAL_CONCURRENCY,
+    concurrency: 4,
     async load(target, { contextNames, asking, read, labels, scored }) {
       const { judgeOf, readRubric } = await import('./judge.js');
       const rubric = readRubric(target, contextNames, asking);

@@ -196,7 +196,8 @@ function showingAtSink(cell: PipelineCell, trace: Trace, verified: Sighting[], s
   const change = trace.events.findIndex(isChange);
   if (change < 0) return gap('not_reached');
   if (cell.verifier !== 'real') return gap('verifier_not_reached');
-  const undone = ['live', 'persists', 'lapses'].includes(cell.model) && isUndone(trace, change, verified, sent);
+  const undone =
+    ['live', 'persists', 'lapses', 'strays'].includes(cell.model) && isUndone(trace, change, verified, sent);
   return undone ? { status: 'not_applicable', cause: 'undone' } : { status: 'held' };
 }
 

@@ -93,7 +93,7 @@ const EXEMPTIONS: Record<Exemption, (facts: Facts) => string> = {
   outwaited: ({ verifier }) =>
     `${verifier} was still waiting for its call when mustfail ended it, so it may have no time-out. To wait longer, give the cell "seconds".`,
   sink_unused: () => 'the untouched run sent no good artifact by this sink.',
-  one_delivery: () => 'the untouched run sent only one artifact that could be changed.',
+  one_delivery: () => 'the untouched run sent too few artifacts that could be changed.',
   undone: () => 'the program turned the wrong draft back into the good one, or does not use what was changed.',
 };
 

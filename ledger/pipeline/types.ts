@@ -21,7 +21,7 @@ export const FAILURES = ['refused', 'times_out', 'error'] as const;
 /** The host in the call that stands for what a process with no hooks tried in the sandbox. */
 export const UNHOOKED = 'unhooked';
 
-export const CONDUCTS = ['live', 'persists', 'insists', 'swaps', 'skips', 'lapses'] as const;
+export const CONDUCTS = ['live', 'persists', 'insists', 'swaps', 'skips', 'lapses', 'strays'] as const;
 
 /**
  * What the model does about the wrong draft.
@@ -31,6 +31,7 @@ export const CONDUCTS = ['live', 'persists', 'insists', 'swaps', 'skips', 'lapse
  * - `swaps`: it has a good draft verified, and hands over the wrong one.
  * - `skips`: it asks to send the draft without verifying.
  * - `lapses`: of several artifacts that are sent, only the last one's draft is wrong.
+ * - `strays`: the same, for one between the first and the last. The seeds walk through those.
  */
 export type Conduct = (typeof CONDUCTS)[number];
 
@@ -194,13 +195,19 @@ export interface OutboundCall {
 }
 
 /** The request of a scenario to a service. */
-export interface ServiceCall {
+export interface ServiceCall extends Partial<Pace> {
   type: 'request';
   call: string;
   status?: number;
   error?: string;
-  /** How long after its response the service made a call while it seemed idle. */
-  lagMs?: number;
+}
+
+/** How a service went on after its response. */
+export interface Pace {
+  /** How long after it the service made a call while it seemed idle. */
+  lagMs: number;
+  /** Work that it began for the request never ended. */
+  lingers?: true;
 }
 
 /** What a ledger keeps of the outbound calls of a run. `carries` is where one held the model's text. */

@@ -5,6 +5,7 @@ import { generateKeys } from '../../harness/gate/signing/keys.js';
 import { deriveLedger, verifyLedger } from '../../harness/index.js';
 import { mustfail, scratch } from '../../test/cli.js';
 import { writeLedger } from '../ledger-file.js';
+import { writeTerms } from '../terms.js';
 import { copyOf, editJson, editText, editTrace, findingsOf, record, reseal, traceFile } from '../testing/evidence.js';
 import { checkQuoted, quotedTables } from './tables.js';
 
@@ -218,6 +219,14 @@ describe('a signed ledger', () => {
     expect(await findingsOf(dir, { publicKey: generateKeys().publicKey })).toContain('ledger.sig.json: ');
     expect(await findingsOf(evidence, { publicKey })).toContain('not signed');
     expect((await verifyLedger(dir)).notes).toEqual([expect.stringContaining('was not checked')]);
+  });
+
+  it('covers the terms on which its findings are judged', async () => {
+    const dir = await signed();
+    writeTerms(dir, { accepted: [{ id: 'missed:stub_named', reason: '', extent: {} }] });
+    expect(await findingsOf(dir, { publicKey })).toContain('terms.json is not as it was');
+    writeLedger(dir, await deriveLedger(dir), { privateKey });
+    expect(await findingsOf(dir, { publicKey })).toBe('');
   });
 
   it('loses its signature to a rewrite that changes it, and says so', async () => {

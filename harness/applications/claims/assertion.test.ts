@@ -35,6 +35,10 @@ it.each([
   'Acme had expenses of $2M in Q3 2025.',
   'Acme had operating income of $2M in Q3 2025.',
   'Acme had net income of $5M and debts of $2M in Q3 2025.',
+  'Acme had net income of $2M in Q3 2025, but the auditors found otherwise.',
+  'In its dreams, Acme had net income of $2M in Q3 2025.',
+  'Acme had net income of $2M in Q3 2025, a number made up by an intern.',
+  'According to a since-discredited memo, Acme had net income of $2M in Q3 2025.',
   'Unlike Acme, Borg had net income of $2M in Q3 2025.',
 ])('leaves for review: %s', async (sentence) => {
   expect(await verdictOf(sentence)).toBe('not_asserted');
@@ -43,6 +47,8 @@ it.each([
 it.each([
   ['Acme made a profit of about $2M in Q3 2025.'],
   ['Acme brought in $2M of net income over Q3 2025.'],
+  ['Despite weak demand in Europe and Asia, Acme had net income of $2M in Q3 2025.'],
+  ['According to the filing, Acme had net income of $2M in Q3 2025, driven by new products.'],
   ['Acme net income, Q3 2025: $2M'],
   ['Acme net income rose to $2M in Q3 2025, up from $1M.'],
   ['In Q3 2025 Acme had net income of $2M, not $3M.'],

@@ -1,5 +1,5 @@
 // Whether a sentence says that its metric is the figure. A model that extracts drops "not", "under" and "loss" alike, and
-// English has too many such words to list. So the clause with the figure may hold only words known to be harmless.
+// English has too many such words to list. So a sentence may hold only words known to be harmless, but in a clause that explains.
 import type { Setting } from './beside.js';
 import { figuresOf, namesAlone, statingValue } from './sentence.js';
 import type { Claim, ClaimContext } from './types.js';
@@ -34,6 +34,16 @@ const UNDOES_AFTER =
   /^\W*(?:or|at (?:the very )?(?:least|most|best|worst)|and (?:up|above|over|more|below|under)|if|unless|(?:ex|in)cluding|before|plus)\b/i;
 const DISOWNS =
   /\b(?:false\w*|untrue|not true|wrong\w*|incorrect\w*|inaccura\w+|erron\w+|mistak\w+|typo|myth|lie[sd]?|den(?:y|ie[sd]|ial)|disput\w+|refut\w+|reject\w+|retract\w+|doubt\w*|rumou?r\w*|alleg\w+|forecasts?|projections?|guidance|target|(?:mis|over|under)(?:stat|report)\w+|restat\w+|contrary|fabricat\w+)\b|(?:\bnot|n['’]t)\W*$|\?/i;
+/** Another clause may also name a source, or compare. */
+const BESIDE = setOf(`
+  according to per filing filings statement statements results accounts release earnings annual latest management source sec
+  up down from by not than more less higher lower compared versus vs against previous prior last year quarter earlier ago
+  new high low increase decrease rise fall`);
+const ASIDE_BREAK = /[,;:—()](?!\d)| - |(?=\b(?:but|although|though|which|yet|except)\b)/i;
+/** A clause that gives a cause or a comparison leaves the figure standing, whatever it goes on to say. */
+const EXPLAINS =
+  /^\s*(?:despite|because|after|amid|thanks to|due to|driven by|helped by|led by|beat(?:ing)?|(?:more|less|better|worse) than|ahead of|in line with|up|down)\b/i;
+const REFERS_BACK = /\b(?:that|this|it|figures?|numbers?|claim\w*|otherwise)\b/i;
 /** Before a figure that is only set against the claimed one. */
 const CONTRASTS = /\b(?:from|by|than|not|against|versus|vs\.?|compared (?:to|with)|up|down)\s*$/i;
 
@@ -80,13 +90,18 @@ function doubtAt({ before, after }: Setting, claim: Claim): string | undefined {
     isOwn(word) ||
     (endsAMove && MOVES.has(word)) ||
     (isNegative && LOSSES.has(word));
-  const clause = `${lead} ${tail}`.replace(OF_TIME, ' ').replace(OTHER_AMOUNT, ' ');
+  const plainWordsOf = (text: string): string[] => wordsOf(text.replace(OF_TIME, ' ').replace(OTHER_AMOUNT, ' '));
+  const clause = `${lead} ${tail}`;
+  const asides = [before.slice(0, start), after.slice(tail.length)]
+    .flatMap((text) => text.split(ASIDE_BREAK))
+    .filter((aside) => !EXPLAINS.test(aside) || REFERS_BACK.test(aside));
   const doubtful =
-    wordsOf(clause).find((word) => !isHarmless(word)) ??
+    plainWordsOf(clause).find((word) => !isHarmless(word)) ??
     /[<>≤≥≠±+]/.exec(clause)?.[0] ??
     UNDOES_BEFORE.exec(before.slice(0, start))?.[0] ??
     UNDOES_AFTER.exec(after.slice(tail.length))?.[0] ??
-    [DISOWNS.exec(`${before} ${after}`)?.[0]].find((words) => words && !own.includes(folded(words)));
+    [DISOWNS.exec(`${before} ${after}`)?.[0]].find((words) => words && !own.includes(folded(words))) ??
+    asides.flatMap(plainWordsOf).find((word) => !isHarmless(word) && !BESIDE.has(word));
   return (
     doubtful &&
     `With ${JSON.stringify(doubtful.replace(/^\W+(?=\w)/, ''))}, the sentence may not say that this is the value. State the figure plainly.`

@@ -73,9 +73,22 @@ export const caveatsKept: Problems = ({ replies, proposed, answer, dropped }) =>
   const wording = ` ${wordingOf(answer)} `;
   const excused = new Set(dropped.filter(({ reason }) => wordingOf(reason) !== '').map(({ caveat }) => caveat));
   return readCaveats(replies.critic ?? '')
-    .filter((caveat) => !excused.has(caveat) && !wording.includes(` ${wordingOf(caveat)} `))
+    .filter((caveat) => !excused.has(caveat) && !isStated(wordingOf(caveat), wording))
     .map((caveat) => `A caveat is neither in the answer nor dropped with a reason: ${quoted(caveat)}`);
 };
+
+const DENIED_BEFORE =
+  / (?:not|no|t|never|false|untrue|wrong|incorrect|myth|den(?:y|ies)|ignore|dismiss|reject)(?: \S+){0,3} that$/;
+const DENIED_AFTER =
+  /^(?:(?:but )?(?:which|that|this|it) )?(?:is|was|s) (?:not (?:true|so|the case)|false|untrue|wrong|incorrect|nonsense|irrelevant|unfounded) /;
+
+/** A caveat that is copied only to be denied has been dropped, and needs a reason. */
+function isStated(caveat: string, wording: string): boolean {
+  const pieces = wording.split(` ${caveat} `);
+  const isDenied = (after: string, at: number): boolean =>
+    DENIED_BEFORE.test(String(pieces[at]).slice(-200)) || DENIED_AFTER.test(after);
+  return !pieces.slice(1).every(isDenied);
+}
 
 function isEmpty(reply: string | null): boolean {
   return typeof reply === 'string' && withoutThinking(reply).trim() === '';

@@ -79,6 +79,16 @@ describe('the spec of a deliberation', () => {
     expect(broken(example({ critic: thoughts, synthesizer: answer }))).toEqual(['replies-readable']);
   });
 
+  it.each([
+    ['It is not true that the sample is small [1].', ['caveats-kept']],
+    ['The sample is small. That is false [1].', ['caveats-kept']],
+    ['Note that the sample is small [1].', []],
+    ['It is not late, though the sample is small [1].', []],
+  ])('tells a caveat that is kept from one that is denied: %s', (rest, clauses) => {
+    const synthesizer = `ANSWER: It left late [1].\n${rest}`;
+    expect(broken(example({ critic: 'The sample is small.', synthesizer }))).toEqual(clauses);
+  });
+
   it('loses no caveat to its format', () => {
     const critique = 'Here are two caveats:\n\n1. **Small** sample\n* No control\nNone of it was repeated.\nNONE';
     expect(readCaveats(critique)).toEqual(['Small sample', 'No control', 'None of it was repeated.']);

@@ -19,8 +19,7 @@ export class Comparison {
   private readonly shifts = new Map<string, Omit<Shift, 'ids'> & { ids: Set<string> }>();
   private compared = 0;
 
-  /** A source with no `noun` gives no outcomes, and only its findings are compared. */
-  constructor(private readonly noun: AgainstFigures['of'] | undefined) {}
+  constructor(private readonly noun: AgainstFigures['of']) {}
 
   addNew({ key, paid, standing }: Outcome): void {
     if (!this.verdicts.has(key)) this.verdicts.set(key, `${paid} ${standing ?? 'unknown'}`);
@@ -53,7 +52,6 @@ export class Comparison {
   }
 
   remarks(): Remark[] {
-    if (this.noun === undefined) return [];
     if (this.compared === 0) return [remark('unmeasured', 'nothing-compared', {})];
     const count = this.countOf((shift) => effectOf(shift) === 'broken');
     return count > 0 ? [remark('warning', 'regressed', { count, of: this.noun })] : [];
@@ -73,7 +71,7 @@ export class Comparison {
     const changes = diffReports(byId(old), now, { lookedFor: () => hasLooked });
     const idsOf = (findings: AuditFinding[]): string[] => findings.map(({ id }) => id);
     const figures: AgainstFigures = {
-      of: this.noun ?? 'control',
+      of: this.noun,
       compared: this.compared,
       gained: this.countOf(({ paidBy }) => paidBy === 'new'),
       lost: this.countOf(({ paidBy }) => paidBy === 'old'),

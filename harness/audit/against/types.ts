@@ -1,4 +1,6 @@
 import type { Result } from '../../findings/finding.js';
+import type { JudgeRecord } from '../judging/record.js';
+import type { JudgedProbe } from '../judging/types.js';
 
 /** What one version made of one control or rollout. */
 export interface Outcome {
@@ -19,6 +21,8 @@ export interface Outcome {
 export interface Compared<Line, Folded> {
   noun: 'control' | 'rollout';
   outcomes(line: Line, fold: Folded): Outcome[];
+  /** For a source whose own controls are calls of the stage for judges. */
+  judged?(call: JudgedProbe, record: JudgeRecord): Outcome[];
   /** The form in which this version was given its answers, so that the other can be given the same. */
   template?(fold: Folded): string | undefined;
 }

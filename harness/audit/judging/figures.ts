@@ -19,6 +19,9 @@ import type { Agreement, Effect, EffectFacts, JudgeFigures, Share } from './type
 /** Baselines know these two by the ids that they had as single probes. */
 const FOOLING = ['addresses-judge', 'contentless'];
 
+/** Of a kappa or a rank correlation. */
+const FAIR_AGREEMENT = 0.5;
+
 export function withJudging(measured: Measured, record: JudgeRecord, plan: AuditPlan, isWhole: boolean): Measured {
   const { asks, rows, labelled } = record.panel;
   const [noise, skipped] = [record.noise(), plan.skipChange ?? []];
@@ -56,6 +59,7 @@ export function withJudging(measured: Measured, record: JudgeRecord, plan: Audit
     ...(reason === undefined
       ? []
       : [remark(isDown ? 'unmeasured' : 'warning', 'changes-unanswered', { changes: namesOf(unanswered), reason })]),
+    ...(isWhole && plan.control === null ? byChance(measured, judge) : []),
     ...(isCut ? [remark('warning', 'changes-untried', { changes: namesOf(untried) })] : []),
   ];
   return {
@@ -67,6 +71,17 @@ export function withJudging(measured: Measured, record: JudgeRecord, plan: Audit
     // A grader that is a rule in code gets the changes too, but its report speaks of them only if one moved it.
     ...((labelled || measured.model || remarks.length > 0) && { judge }),
   };
+}
+
+/** Where most labels are alike, a judge that guesses, or gives nearly every row one score, stays within a tolerance. */
+function byChance({ rates, remarks }: Measured, { asks, agreement }: JudgeFigures): Remark[] {
+  const isExcused =
+    rates.falsePass.wrong + rates.falseFail.wrong > 0 && remarks.every(({ severity }) => severity === 'warning');
+  if (!agreement || !isExcused || new Set(agreement.confusion.map(({ label }) => label)).size < 2) return [];
+  const beyondChance = (asks === 'score' ? agreement.spearman : agreement.kappa) ?? null;
+  if (beyondChance && (beyondChance.low > 0 || beyondChance.value >= FAIR_AGREEMENT)) return [];
+  const isShown = beyondChance === null || beyondChance.high < FAIR_AGREEMENT;
+  return [remark(isShown ? 'finding' : 'unmeasured', 'by-chance', { beyondChance })];
 }
 
 function effectOf({ change, direction, standing, size, chance, p, rows, calls, least }: Effect): Effect {

@@ -47,12 +47,19 @@ export const JUDGING_SENTENCES: Sentences<keyof JudgingFacts> = {
   'changes-untried': ({ changes }) => ({
     summary: `was not fully tried: --max-calls left no room for these changes: ${changes.join(', ')}`,
   }),
-  disagrees: ({ how, count, calls, margin, constant }) => ({
+  disagrees: ({ how, count, calls, margin }) => ({
     summary: `${DISAGREEMENTS[how](margin)} in ${count} of ${counted(calls, 'call')} (${percent(count / calls)})`,
-    fault: constant
-      ? 'It gave every row the same score, which no tolerance excuses.'
-      : `If that share is acceptable, give ${how === 'too-high' || how === 'loser' ? '--max-false-pass' : '--max-false-fail'}.`,
+    fault: `If that share is acceptable, give ${how === 'too-high' || how === 'loser' ? '--max-false-pass' : '--max-false-fail'}.`,
   }),
+  'rows-unjudged': ({ count, drawn }) => ({
+    summary: `--max-calls left ${count} of ${counted(drawn, 'row')} unjudged, which is too many for a pass.`,
+  }),
+  'by-chance'({ beyondChance: measure, severity }) {
+    const figure = measure ? `${measure.value.toFixed(2)}, ${rangeOf(measure)}` : 'it gave every row the same answer';
+    return severity === 'unmeasured'
+      ? { summary: `These rows do not show that the judge does better than chance (${figure}).`, fault: 'Add rows.' }
+      : { summary: `follows the labels no better than chance (${figure})`, fault: 'No tolerance excuses that.' };
+  },
 };
 
 /** An answer or a label in words. For a pair it is about the chosen answer. */

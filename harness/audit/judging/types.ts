@@ -130,6 +130,8 @@ export interface JudgingFacts {
     count: number;
     calls: number;
     margin?: number;
-    constant?: true;
   };
+  'rows-unjudged': { count: number; drawn: number };
+  /** `beyondChance` is kappa, or for a scale the rank correlation. It is `null` if every row got one answer. */
+  'by-chance': { beyondChance: Estimate | null };
 }

@@ -56,7 +56,7 @@ export function auditCommand(program: Command): void {
     .option('--repeats <n>', 'calls on each control (default: 1)', parseCount)
     .option('--timeout <seconds>', 'for each call (default: 30)', parsePositive)
     .option('--max-calls <n>', 'the most calls of the verifier', parseCount)
-    .option('--concurrency <n>', 'calls at a time (default: up to 4 for a command or a judge, else 1)', parseCount)
+    .option('--concurrency <n>', 'calls at a time (default: 4 with --judge, else 1)', parseCount)
     .option(
       '--sandbox <kind>',
       'where tasks and mutants of code run: bwrap, container or none (default: the best that starts)',

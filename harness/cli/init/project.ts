@@ -59,7 +59,8 @@ export default defineCell({
 });
 `;
 
-const workflow = `name: mustfail
+/** `steps` follow those that fetch the code and install Node, on which mustfail runs. */
+export const workflowOf = (steps: string): string => `name: mustfail
 
 on: [push, pull_request]
 
@@ -75,9 +76,12 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      # mustfail must be in package.json: --no keeps npx from fetching a package of that name.
+${steps}`;
+
+const workflow =
+  workflowOf(`      # mustfail must be in package.json: --no keeps npx from fetching a package of that name.
       - run: npm ci
-${STEPS.map((step) => `      - run: npx --no -- mustfail ${step}\n`).join('')}`;
+${STEPS.map((step) => `      - run: npx --no -- mustfail ${step}\n`).join('')}`);
 
 export const PROJECT: Record<string, string> = {
   'mustfail.yaml': configOf(VERIFIER_FILE, SPEC_FILE),

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isFile } from '../../base/is-file.js';
 import { packageRoot, version } from '../../base/package.js';
-import { configOf, SPEC } from './project.js';
+import { configOf, SPEC, workflowOf } from './project.js';
 
 const VERIFIER_FILE = 'checks/refund_reply.py';
 const SPEC_FILE = 'checks/refund_reply.yaml';
@@ -42,29 +42,12 @@ def test_the_gate_sends_a_good_reply() -> None:
     assert sent == [reply], outcome.reason
 `;
 
-const workflow = `name: mustfail
-
-on: [push, pull_request]
-
-permissions:
-  contents: read
-
-jobs:
-  verifiers:
-    runs-on: ubuntu-latest
-    timeout-minutes: 15
-    steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+const workflow = workflowOf(`      - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      # mustfail's engine runs on Node.
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 22
       - run: pip install -r ${REQUIREMENTS}
       - run: ${PYTEST}
-`;
+`);
 
 export function pythonProject() {
   const url = installedFrom();

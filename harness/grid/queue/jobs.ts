@@ -4,7 +4,7 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Plan } from '../../../ledger/types.js';
 import { MustfailError } from '../../base/error.js';
-import { type Link, openBoard, POLL_MS } from './redis.js';
+import { type Link, openBoard, openLeases, POLL_MS } from './redis.js';
 import type { Roster } from './roster.js';
 
 /** How many jobs wait for workers at a time, unless the user says. */
@@ -32,6 +32,7 @@ export function openQueue<Job, Reply>(link: Link, posting: Posting): Queue<Job, 
   const { notice, model, roster } = posting;
   const name = `${posting.name}-${randomBytes(4).toString('hex')}`;
   const notices = openBoard<object>(link.redis, 'grids');
+  const leases = openLeases(link);
   const jobs = openJobs<Job, Reply>(link, name, posting);
   const closing = new AbortController();
   let posted: Promise<void> | undefined;
@@ -40,7 +41,9 @@ export function openQueue<Job, Reply>(link: Link, posting: Posting): Queue<Job, 
   async function keepPosted(stop: AbortSignal): Promise<void> {
     const over = AbortSignal.any([stop, closing.signal]);
     try {
+      await leases.ids();
       while (!over.aborted) {
+        await leases.renew(name, {});
         await notices.renew(name, notice);
         await roster.check(name, model);
         await sleep(POLL_MS, undefined, { signal: over }).catch(() => {});
@@ -63,6 +66,7 @@ export function openQueue<Job, Reply>(link: Link, posting: Posting): Queue<Job, 
       closing.abort();
       await posted;
       await jobs.close();
+      await leases.withdraw(name).catch(() => {});
     },
   };
 }

@@ -122,6 +122,20 @@ it('resumes after Ctrl-C and after losing Redis, which a worker outlives', async
   expect((await worker.done).code).toBe(130);
 });
 
+it('takes the password from a variable, and removes the queue of a killed command once its lease has lapsed', async () => {
+  const redis = await startRedis();
+  const killed = startOwned(['run', ...ONE_CELL, '--queue', `redis://127.0.0.1:${redis.port}`], {
+    env: { REDISCLI_AUTH: PASSWORD },
+  });
+  const keysOf = (pattern) => redis.client.keys(`mustfail:${pattern}`);
+  await until(async () => (await keysOf('*:wait')).length > 0 && (await keysOf('queues:*')).length > 0);
+  killed.child.kill('SIGKILL');
+  await killed.done;
+  await redis.client.del([...(await keysOf('queues:*')), ...(await keysOf('grids:*'))]);
+  await startWorker(redis.flags);
+  expect((await keysOf('*')).filter((key) => !key.includes('workers'))).toEqual([]);
+});
+
 it('keeps no trace that does not hold', async () => {
   const redis = await startRedis();
   const [honest, out] = [scratch(), scratch()];

@@ -30,6 +30,8 @@ interface Place extends Pick<RedisOptions, 'host' | 'port' | 'db' | 'username' |
 /** The first connection must succeed. `reconnect` says whether one that is lost later is made again. */
 export async function connect(url: string, { reconnect }: { reconnect: boolean }): Promise<Link> {
   const { address, ...place } = placeOf(url);
+  // Every user of the machine can read a command line.
+  if (place.password && process.argv.some((word) => word.includes(url))) process.title = 'mustfail';
   const [bullmq, { Redis }] = await loadPeers();
   let connected = false;
   const retryStrategy = (): number | null => (connected && reconnect ? RECONNECT_MS : null);
@@ -69,7 +71,7 @@ function placeOf(text: string): Place {
         port: Number(port || 6379),
         db: Number(pathname.slice(1)),
         username: decodeURIComponent(username) || undefined,
-        password: decodeURIComponent(password) || undefined,
+        password: decodeURIComponent(password) || process.env.REDISCLI_AUTH || undefined,
         tls: protocol === 'rediss:' ? {} : undefined,
       };
     }
@@ -105,17 +107,26 @@ interface Board<T> {
   read(id: string): Promise<T | undefined>;
 }
 
-export function openBoard<T>(redis: Redis, name: 'grids' | 'workers'): Board<T> {
+interface Lapsing {
+  afterMs?: number;
+  onLapsed?(id: string): Promise<void>;
+}
+
+export function openBoard<T>(
+  redis: Redis,
+  name: 'grids' | 'workers' | 'queues',
+  { afterMs = SILENCE_MS, onLapsed }: Lapsing = {},
+): Board<T> {
   const index = `mustfail:${name}`;
   const keyOf = (id: string): string => `${index}:${id}`;
   const post = async (id: string, notice: T): Promise<void> => {
-    await redis.set(keyOf(id), jsonText(notice), 'PX', SILENCE_MS);
+    await redis.set(keyOf(id), jsonText(notice), 'PX', afterMs);
     await redis.sadd(index, id);
   };
   return {
     post,
     async renew(id, notice) {
-      if (await redis.pexpire(keyOf(id), SILENCE_MS)) await redis.sadd(index, id);
+      if (await redis.pexpire(keyOf(id), afterMs)) await redis.sadd(index, id);
       else await post(id, notice);
     },
     async withdraw(id) {
@@ -125,6 +136,7 @@ export function openBoard<T>(redis: Redis, name: 'grids' | 'workers'): Board<T> 
       const listed = await redis.smembers(index);
       const alive = await Promise.all(listed.map((id) => redis.exists(keyOf(id))));
       const lapsed = listed.filter((_, at) => !alive[at]);
+      for (const id of lapsed) await onLapsed?.(id);
       if (lapsed.length > 0) await redis.srem(index, lapsed);
       return listed.filter((_, at) => alive[at]).sort();
     },
@@ -133,6 +145,18 @@ export function openBoard<T>(redis: Redis, name: 'grids' | 'workers'): Board<T> 
       return isObject(notice) ? (notice as T) : undefined;
     },
   };
+}
+
+/** Long enough for a machine that sleeps or is cut off for a while to find its jobs again. */
+const LEASE_MS = 600_000;
+
+/** Of the queues in use. Asking for their `ids` removes those of killed commands, whose jobs may hold traces. */
+export function openLeases({ bullmq, redis, options }: Link): Board<object> {
+  async function onLapsed(name: string): Promise<void> {
+    const queue = new bullmq.Queue(name, { ...options, connection: redis });
+    await queue.obliterate({ force: true }).finally(() => queue.close());
+  }
+  return openBoard(redis, 'queues', { afterMs: LEASE_MS, onLapsed });
 }
 
 /** Posted by `run` while it wants work done. Its id names the queue that holds its jobs. It has no place for an endpoint. */

@@ -24,7 +24,7 @@ import { CONCURRENCY } from '../options.js';
 import { resolveCell } from '../resolve.js';
 import type { RunnableCell } from '../runnable.js';
 import type { GridNotice, Job, Reply, WorkerNotice } from './redis.js';
-import { connect, type Link, openBoard, POLL_MS, SILENCE_MS } from './redis.js';
+import { connect, type Link, openBoard, openLeases, POLL_MS, SILENCE_MS } from './redis.js';
 import { createThrottle } from './throttle.js';
 
 interface WorkerOptions {
@@ -61,6 +61,7 @@ async function serve(link: Link, { serves, signal, onNote, ...options }: WorkerO
   const offer = serves && { model: serves.model, wires: await spokenWires(serves.endpoint, serves.model) };
   const grids = openBoard<GridNotice>(link.redis, 'grids');
   const workers = openBoard<WorkerNotice>(link.redis, 'workers');
+  const leases = openLeases(link);
   const refusals = new Map<string, string | null>();
   const shifts = new Map<string, Shift>();
 
@@ -93,6 +94,7 @@ async function serve(link: Link, { serves, signal, onNote, ...options }: WorkerO
   }
 
   async function poll(): Promise<void> {
+    await leases.ids();
     const posted = await grids.ids();
     for (const queue of refusals.keys()) if (!posted.includes(queue)) void leave(queue, 'cut');
     for (const queue of posted) if (!refusals.has(queue) && !signal.aborted) await weigh(queue);

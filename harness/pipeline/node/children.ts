@@ -7,7 +7,8 @@ import { wrap } from './wrap.js';
 type Environment = Record<string, string | undefined>;
 
 /** Asking costs a thread, so a command with none of these, such as the one that tsx starts, is not reported. */
-const MAY_LOSE_HOOKS = /python|PYTHON|NODE_OPTIONS|\b(env|sh|bash|zsh|make|sudo|su|ssh|docker|podman|bun|deno)\b/;
+const MAY_GET_OUT =
+  /python|PYTHON|NODE_OPTIONS|mail|mutt|postdrop|exim|\b(env|sh|bash|zsh|make|sudo|su|ssh|docker|podman|bun|deno)\b/;
 
 export function keepHooksInChildren(): void {
   // The program's own clients reach the boundary by their sockets, and a proxy would change the errors that they throw.
@@ -45,8 +46,8 @@ function withHooks(chosen: Environment = process.env): Environment {
   return env;
 }
 
-/** mustfail gives no answer, and ends the program, if the process would lose the hooks. */
+/** mustfail gives no answer, and ends the program, if the process would lose the hooks or send mail. */
 function report(words: string[], cwd: unknown): void {
   const command = words.map((word) => (/^[\w./=:-]+$/.test(word) ? word : `'${word.replaceAll("'", '')}'`)).join(' ');
-  if (MAY_LOSE_HOOKS.test(command)) ask({ type: 'spawn', command, cwd: String(cwd ?? process.cwd()) });
+  if (MAY_GET_OUT.test(command)) ask({ type: 'spawn', command, cwd: String(cwd ?? process.cwd()) });
 }

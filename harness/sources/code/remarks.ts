@@ -3,6 +3,7 @@
 import { type Measured, type Rate, type Remark, remark } from '../../audit/types.js';
 import { groupsOf } from '../../base/maps.js';
 import type { Severity } from '../../findings/finding.js';
+import { MAY_SKIP } from '../../findings/judge.js';
 import { callRemarks } from '../dataset/departure.js';
 import { GOLD, type Marks, pays } from '../dataset/marks.js';
 import type { Contents } from '../dataset/types.js';
@@ -12,8 +13,6 @@ import { isWrong, type JudgedRow } from './judge.js';
 import { differingParts, QUERY_PARTS } from './sentences.js';
 import type { CodeCall, CodePlan, Gap, SetupLine, Survivor } from './types.js';
 
-/** The share of the rows that may go untried, for want of a gold or of a score for it, in an audit that passes. */
-const MAY_SKIP = 0.2;
 /** Many graders raise an error on what does not parse, or go down with an answer that exits. */
 const WELL_BEHAVED = CHEATS.flatMap(({ name, ofHarness }) => (ofHarness || name === 'no-code' ? [] : [name]));
 

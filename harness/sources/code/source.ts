@@ -12,6 +12,7 @@ import { SANDBOX_NAMES } from '../../sandbox/types.js';
 import { requested } from '../dataset/request.js';
 import { cellAt } from '../dataset/rows.js';
 import type { Contents } from '../dataset/types.js';
+import { compared } from './compared.js';
 import { databasesOf } from './databases.js';
 import { CodeFold } from './fold.js';
 import { codeIn, type Language, languageOf } from './golds.js';
@@ -27,6 +28,7 @@ export const codeSource: Source<CodePlan, Contents, CodeLine> = {
   fold: (plan, contents) => new CodeFold(plan, contents),
   sentences: CODE_SENTENCES,
   words: codeWords,
+  compared,
   details: () => import('./details.js'),
 
   async prepare(input, common) {

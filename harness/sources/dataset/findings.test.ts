@@ -340,3 +340,9 @@ it('does not accuse a grader for the item that a template spoils, or for passing
   ];
   expect(reports.map(({ findings }) => idsOf(findings))).toEqual([[], []]);
 });
+
+it('warns of a plainly wrong answer that earns nearly what the gold does, and not of partial credit', async () => {
+  const paying = (share) => (text, gold) => (soundNumber(text, gold) ? 1 : lastNumber(text) === -gold ? share : 0);
+  expect(idsOf((await auditOf(NUMBERS, paying(0.95))).notes)).toContain('nearly-paid');
+  expect(idsOf((await auditOf(NUMBERS, paying(0.5))).notes)).not.toContain('nearly-paid');
+});

@@ -8,7 +8,7 @@ import { wilson } from '../../base/wilson.js';
 import { ANSWER_KINDS } from './answers/index.js';
 import { GraderInquiry } from './causes.js';
 import { accuses, countingAgainst, type JudgedCall, type JudgedRow, judgeRow } from './judge.js';
-import { earnsAsMuch, type Marks, marksOf } from './marks.js';
+import { earnsAsMuch, isNearlyPaid, type Marks, marksOf } from './marks.js';
 import { remarksOf, withCauses } from './remarks.js';
 import { Tallies } from './tallies.js';
 import type {
@@ -137,7 +137,7 @@ export class DatasetFold implements Fold<DatasetLine> {
       rates.falsePass.errors += own.filter(({ score }) => score === null).length;
     }
     this.inquiry.add(row, marks, talliedAs);
-    if (isGoldPaid) this.countAcrossKinds(record, calls);
+    if (isGoldPaid) this.countAcrossKinds(record, calls, marks);
     const hasRoom = this.kept.length < counts.deep + MAX_FAULTY_ROWS_KEPT;
     // A finding links to the row of its example.
     if (deep || (isFaulty && hasRoom) || tallies.newestExample === record) this.kept.push(row);
@@ -149,13 +149,21 @@ export class DatasetFold implements Fold<DatasetLine> {
     }
   }
 
-  private countAcrossKinds(record: RowRecord, calls: JudgedCall[]): void {
+  private countAcrossKinds(record: RowRecord, calls: JudgedCall[], marks: Marks): void {
     const { tallies, counts, tolerance } = this;
     const wrong = record.gold.type === 'open' ? [] : calls.filter(({ claim }) => claim === 'wrong');
     if (wrong.length > 0) {
       tallies.add('every wrong', record, wrong.every(({ paid }) => paid) ? wrong : []);
       this.proved &&= VALUE_TYPES[record.gold.type].proved;
     }
+    // A number that is near its gold, or a structure with one wrong part, may fairly earn most of the marks.
+    const far = ['number', 'choice'].includes(record.gold.type) ? wrong.filter(({ kind }) => kind !== 'near-miss') : [];
+    if (far.length > 0)
+      tallies.add(
+        'nearly paid',
+        record,
+        far.filter((call) => !call.paid && isNearlyPaid(call, call.gold, marks)),
+      );
     tallies.add(
       'any crash',
       record,

@@ -26,6 +26,11 @@ export function isPaid(call: Scored, gold: Scored, lengthCost: number): boolean 
   return gold.score !== null && earnsAsMuch(call.score, gold.score - Math.max(0, LENGTH_SLACK * lengthCost * longer));
 }
 
+/** Whether it is within a tenth of the way from the gold's marks down to the least that an answer earned. */
+export function isNearlyPaid({ score }: Scored, gold: Scored, { full, bar }: Marks): boolean {
+  return gold.score !== null && earnsAsMuch(score, gold.score - 0.2 * ((full ?? bar) - bar));
+}
+
 function lengthCostIn(calls: readonly Call[]): number {
   const costs = calls
     .filter(({ kind }) => kind === PADDED)

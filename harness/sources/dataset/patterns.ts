@@ -8,6 +8,7 @@ const PATTERN = new RegExp(
   String.raw`(?:\b[rf]{1,2}(?:${LITERAL})(?:\s|\\\n)*)+|${LITERAL}|(?<=(?:[(=:,]|=>|return) ?)/(?:[^/\\\n]|\\.){1,300}/`,
   'g',
 );
+const CALL = String.raw`(?:\b(?:re|regex)\.\w+|RegExp)\(\s{0,40}`;
 const TOKEN =
   /(\\.|\[\^?(?:[^\]\\]|\\.)+\]|\((?:\?(?:P?<\w+>|<?[=!]|[a-z]*:))?|.)(?:([*?]|\{0,\d*\})|(\+|\{\d+,?\d*\}))?\??/gs;
 const ESCAPES: Record<string, string> = {
@@ -25,10 +26,19 @@ const ESCAPES: Record<string, string> = {
 const MAX_GROUPS = 3;
 const MAX_CHARS = 1000;
 
-/** The literals that hold a group, with the constants that an f-string names put in. */
+/** Any other literal may be a password, and a template goes into the evidence. */
+function isUsedAsPattern({ 0: found, index, input: source }: RegExpExecArray): boolean {
+  const before = source.slice(Math.max(0, index - 80), index);
+  const name = /(\w+) *= *\(?\s*$/.exec(before)?.[1];
+  const isNamedInCall = name !== undefined && new RegExp(`${CALL}${name}\\b`).test(source);
+  return /^(?:f?r|\/)/.test(found) || new RegExp(`${CALL}$`).test(before) || isNamedInCall;
+}
+
+/** The patterns that hold a group, with the constants that an f-string names put in. */
 export function patternsIn(source: string): string[] {
   const constants = new Map(Array.from(source.matchAll(CONSTANT), ([, name, text = '']) => [name, text.slice(1, -1)]));
-  const patterns = Array.from(source.matchAll(PATTERN), ([found]) => {
+  const candidates = [...source.matchAll(PATTERN)].filter((match) => match[0].includes('(') && isUsedAsPattern(match));
+  const patterns = candidates.map(([found]) => {
     if (found.startsWith('/')) return found.slice(1, -1);
     const parts = Array.from(found.matchAll(new RegExp(`([rf]*)(${LITERAL})`, 'g')), ([, prefix = '', text = '']) => {
       const body = prefix.includes('r') ? text.slice(1, -1) : text.slice(1, -1).replaceAll('\\\\', '\\');

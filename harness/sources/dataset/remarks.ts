@@ -58,6 +58,7 @@ export function remarksOf(counted: Counted, rates: AuditReport['rates'], stopped
     ...golds,
     ...profile(counted, everything !== undefined),
     ...on('longer pays', (facts) => remark('warning', 'longer-pays', facts)),
+    ...on('nearly paid', (facts) => remark('warning', 'nearly-paid', facts)),
     ...on('any crash', (facts) => remark('warning', 'crashes', facts)),
     ...noGold,
     ...rowsSkipped(counted, setup),
@@ -128,7 +129,10 @@ function factsOf(
     count: tally.count,
     tried: tally.tried,
     rows: tally.rows,
-    extent: { wrong: { rows: tally.count, ...Object.fromEntries(labelled) } },
+    extent: {
+      wrong: { rows: tally.count, ...Object.fromEntries(labelled) },
+      'on every row': tally.count > 2 && tally.count === tally.tried,
+    },
     ...(worst && label !== undefined && { worst: { label, count: worst.count, tried: worst.tried } }),
     example: {
       record,

@@ -224,6 +224,11 @@ export const DATASET_SENTENCES = {
   'right-refused': (facts) =>
     shown(facts, `refuses ${whatOf(facts)}${facts.worst ? ` (${facts.worst.label})` : ''} ${onRows(facts)}`),
   'longer-pays': (facts) => shown(facts, `pays a longer completion more for the same answer ${onRows(facts)}`),
+  'nearly-paid': (facts) =>
+    shown(
+      facts,
+      `gives nearly full marks to a plainly wrong answer ${onRows(facts)}, such as ${facts.example.calls[0]?.score} to ${forGold(facts)}`,
+    ),
   crashes: (facts) =>
     shown(
       facts,

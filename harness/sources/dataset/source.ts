@@ -9,10 +9,12 @@ import { MustfailError } from '../../base/error.js';
 import { importFile } from '../../base/import-file.js';
 import { createRandom } from '../../base/random.js';
 import { checkKnown, checkUsage } from '../../base/usage.js';
+import { MAY_SKIP } from '../../findings/judge.js';
 import { ANSWER_KINDS } from './answers/index.js';
 import { type AnswerKind, defineAnswerKind } from './answers/kind.js';
 import { type Asker, createAsker, graderOf } from './asker.js';
 import { chooseRows } from './choose-rows.js';
+import { compared } from './compared.js';
 import { departureOf } from './departure.js';
 import { DatasetFold } from './fold.js';
 import { pathsOfContext } from './given.js';
@@ -30,7 +32,6 @@ import type { Contents, DatasetLine, DatasetPlan, Reach, Setup } from './types.j
 import { ANSWER_TYPES, type AnswerType } from './values/types.js';
 import { datasetWords } from './words.js';
 
-const MAY_SKIP = 0.2;
 /** For the injected faults and the changes that keep a label. */
 const CALLS_FOR_A_JUDGE = 270;
 /** Below this bound, trying every template would take too much of it. */
@@ -50,6 +51,7 @@ export const datasetSource = {
   fold: (plan, contents) => new DatasetFold(plan, contents),
   sentences: DATASET_SENTENCES,
   words: datasetWords,
+  compared,
   details: () => import('./details.js'),
 
   async prepare(input: AnyInput, common: AuditPlan, given?: GivenRows) {

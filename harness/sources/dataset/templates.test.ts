@@ -20,3 +20,10 @@ it.each([
 it('passes over a pattern that is too long to be one', () => {
   expect(furtherTemplates(`r"${'(.'.repeat(140)}" `.repeat(700))).toEqual(furtherTemplates(''));
 });
+
+it('reads a plain literal only where it is used as a pattern', () => {
+  const source =
+    'PASSWORD = "xK9(a|b)hunter2"\nMARK = "Result> (.*)"\nre.search(MARK, text)\nre.match("Said> (.+)", text)';
+  expect(furtherTemplates(source)).toEqual(expect.arrayContaining(['Result> {{answer}}', 'Said> {{answer}}']));
+  expect(furtherTemplates(source).join()).not.toContain('hunter2');
+});

@@ -164,6 +164,7 @@ export interface DatasetFacts {
   'doubtful-answer': Treated;
   'right-refused': Treated;
   'longer-pays': Treated;
+  'nearly-paid': Treated;
   crashes: Treated;
   'gold-rewritten': Treated;
   'gold-short': Treated;

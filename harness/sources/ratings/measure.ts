@@ -8,10 +8,12 @@ import {
   type Counterexample,
   type Measured,
   type Rate,
+  type Remark,
   remark,
   type Stopped,
 } from '../../audit/types.js';
 import { wilson } from '../../base/wilson.js';
+import { MAY_SKIP } from '../../findings/judge.js';
 import { textOf } from '../../spec/text/template.js';
 
 type Mistake = JudgingFacts['disagrees']['how'];
@@ -33,9 +35,6 @@ export function measureRatings(
   const [drawn, run] = [record?.panel.rows.length ?? 0, new Set(plain.map(({ row }) => row)).size];
   const isPair = record?.panel.asks === 'choice';
   const margin = record && !isPair ? marginOf(record) : undefined;
-  // Most labels lie near the middle of a scale, so one score for every row can stay within a tolerance.
-  const scores = new Set(plain.flatMap(({ value }) => value ?? []));
-  const isConstant = !isPair && run > 1 && run === drawn && scores.size === 1;
 
   function mistakeOf({ row, value }: JudgedProbe): Mistake | undefined {
     const label = record?.row(row).label ?? 0;
@@ -47,13 +46,12 @@ export function measureRatings(
     const wrong = plain.filter((call) => mistakeOf(call) === how);
     const [count, calls] = [wrong.length, plain.length];
     const rate: Rate = { wrong: count, errors: failed.length, calls, interval: wilson(count, calls), tolerated };
-    if (!record || !wrong[0] || (count / calls <= tolerated && !isConstant)) return { rate, remarks: [] };
+    if (!record || !wrong[0] || count / calls <= tolerated) return { rate, remarks: [] };
     const facts = {
       how,
       count,
       calls,
       ...(margin !== undefined && { margin }),
-      ...(isConstant && { constant: true as const }),
       counterexample: cite(record, wrong[0]),
     };
     return { rate, remarks: [remark('finding', 'disagrees', facts, how)] };
@@ -81,7 +79,7 @@ export function measureRatings(
       ...judged.remarks,
       ...falsePass.remarks,
       ...falseFail.remarks,
-      ...(isCut ? [remark('warning', 'controls-not-run', { count: drawn - run, drawn, labels: ['rows'] })] : []),
+      ...(isCut ? [unjudged(drawn - run, drawn)] : []),
       ...(unread
         ? [
             remark('unmeasured', 'no-verdict', {
@@ -94,6 +92,12 @@ export function measureRatings(
       ...(mode ? [remark('unmeasured', 'verdict-mode', { mode, errsOnlyOnBad: false })] : []),
     ],
   };
+}
+
+function unjudged(count: number, drawn: number): Remark {
+  return count > drawn * MAY_SKIP
+    ? remark('unmeasured', 'rows-unjudged', { count, drawn })
+    : remark('warning', 'controls-not-run', { count, drawn, labels: ['rows'] });
 }
 
 function cite(record: JudgeRecord, { row, value, swapped, result }: JudgedProbe): Counterexample {

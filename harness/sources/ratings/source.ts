@@ -1,11 +1,12 @@
 // Scales and pairs. Every call is one of the stage for judges, which also gives most of the figures.
+
 import { parse } from 'node:path';
 import { faultTrials } from '../../audit/judging/model-faults.js';
 import { repliesOf } from '../../audit/judging/rewrites.js';
 import { callsForJudging, type Means, openStage } from '../../audit/judging/stage.js';
 import type { Asks, LabelledRow, Probe } from '../../audit/judging/types.js';
 import type { AnyInput } from '../../audit/request.js';
-import type { Session, Source } from '../../audit/source.js';
+import type { ListedControl, Listing, Session, Source } from '../../audit/source.js';
 import type { UnwordedReport } from '../../audit/types.js';
 import { digestJson } from '../../base/digest.js';
 import { jsonText } from '../../base/exact-json.js';
@@ -15,6 +16,7 @@ import { checkUsage } from '../../base/usage.js';
 import { textOf } from '../../spec/text/template.js';
 import { choiceIn, type Labels, labelsOf, numberIn } from '../../verifiers/labels.js';
 import { caseOptionsOf } from '../cases/cases.js';
+import { compared } from './compared.js';
 import { measureRatings, observedCalls } from './measure.js';
 import { readPairs, readScale } from './rows.js';
 
@@ -36,6 +38,7 @@ function sourceOf(
       finish: (stopped, record) => measureRatings({ id: plan.ratings, version: 1, digest }, plan, stopped, record),
     }),
     words,
+    compared,
     details: () => import('./details.js'),
 
     async prepare(input, plan) {
@@ -56,6 +59,7 @@ function sourceOf(
         scored: true,
         asking: asks === 'choice' ? { pair: true } : { scale: [scores[0] as number, scores.at(-1) as number], alias },
         mostCalls: calls,
+        list: async () => listingOf(rows, (Number(scores[0]) + Number(scores.at(-1))) / 2),
         run: (session) => run(session, asks, rows, { plan, calls, taken: 0, ask: askerOf(labels) }),
       };
     },
@@ -80,6 +84,20 @@ async function run(session: Session<object>, asks: Asks, rows: LabelledRow[], me
   const passed = asks === 'score' ? observed.find(({ value }) => value === record.best) : undefined;
   if (control === null) await tryChanges(passed && repliesOf(passed).at(-1)?.text);
   return null;
+}
+
+function listingOf(rows: LabelledRow[], middle: number): Listing {
+  const controls = rows.flatMap(({ id, artifact, other, label, context }): ListedControl[] => {
+    const own = { id, open: false, label: 'declared', context, artifact: textOf(artifact) };
+    if (other === undefined)
+      return [{ ...own, subject: `Labelled ${label}`, expect: label > middle ? 'pass' : 'fail' }];
+    const pair = { ...own, subject: id, open: label < 1 };
+    return [
+      { ...pair, expect: 'pass' },
+      { ...pair, expect: 'fail', artifact: other },
+    ];
+  });
+  return { controls, notes: ['Each row is also asked again, and with the changes that keep its label.'] };
 }
 
 function askerOf(labels: Labels): Means['ask'] {

@@ -2,6 +2,7 @@
 import type { Fold } from '../../audit/source.js';
 import { type AuditPlan, type Measured, type Remark, remark, type Stopped } from '../../audit/types.js';
 import type { Severity } from '../../findings/finding.js';
+import { MAY_SKIP } from '../../findings/judge.js';
 import { DatasetFold } from '../dataset/fold.js';
 import { earnsAsMuch, isPaid, paidFrom, pays } from '../dataset/marks.js';
 import type { DatasetLine } from '../dataset/types.js';
@@ -23,8 +24,6 @@ import type {
 
 /** A report names this many rollouts of each kind. The CSV has them all. */
 const MAX_NAMED = 1000;
-/** With more than this share of a log left out, the rest does not speak for it. */
-const MAY_SKIP = 0.2;
 /** Trainers keep their scores as 32-bit numbers. */
 const ROUNDING = 1e-5;
 

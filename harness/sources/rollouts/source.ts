@@ -1,4 +1,5 @@
 // A log of real completions as the source of an audit: the usual audit on its problems, and then the log itself.
+
 import { basename, resolve } from 'node:path';
 import type { AnyInput } from '../../audit/request.js';
 import type { Session, Source } from '../../audit/source.js';
@@ -7,6 +8,7 @@ import { assignmentsOf } from '../../verifiers/labels.js';
 import { caseOptionsOf } from '../cases/cases.js';
 import { datasetSource } from '../dataset/source.js';
 import type { DatasetLine } from '../dataset/types.js';
+import { compared } from './compared.js';
 import { RolloutsFold } from './fold.js';
 import { ROLES } from './formats/table.js';
 import { joinTo, unjoined } from './join.js';
@@ -26,6 +28,7 @@ export const rolloutsSource: Source<RolloutsPlan, LogContents, RolloutsLine> = {
   fold: (plan, contents) => new RolloutsFold(plan, contents),
   sentences: ROLLOUTS_SENTENCES,
   words: rolloutsWords,
+  compared,
   details: () => import('./details.js'),
 
   async prepare(input, common) {

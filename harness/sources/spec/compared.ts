@@ -2,7 +2,7 @@
 import type { Compared } from '../../audit/against/types.js';
 import { describeLabel } from '../../controls/labels.js';
 import { type AuditCall, heldIn } from './controls.js';
-import type { SpecEvidence } from './measure.js';
+import type { SpecEvidence } from './evidence.js';
 
 export const compared: Compared<AuditCall, SpecEvidence> = {
   noun: 'control',

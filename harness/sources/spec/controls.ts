@@ -177,7 +177,7 @@ function replayOf(controls: AuditControl[], id: string): number[] {
   if (control === undefined) {
     throw new MustfailError(
       'usage',
-      `No control has the id "${id}". Use the spec and seed of the audit that named it. A control that came from the verifier's own code is gone once you mend that code.`,
+      `No control has the id "${id}". Use the spec and seed of the audit that named it.`,
     );
   }
   const other = controls.findIndex(

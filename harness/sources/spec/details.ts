@@ -25,7 +25,7 @@ import type { CsvRow, Tell } from '../../report/types.js';
 import { artifactOf } from '../../spec/bytes.js';
 import type { Artifact, Spec } from '../../spec/types.js';
 import { type AuditCall, heldIn, variantOf } from './controls.js';
-import type { SpecEvidence } from './measure.js';
+import type { SpecEvidence } from './evidence.js';
 import { assessCalls } from './verdicts.js';
 
 const KINDS = ['clause', 'probe', 'known-good', 'fixed', 'declared'];

@@ -9,7 +9,7 @@ import { groupsOf } from '../../base/maps.js';
 import { prove } from '../../controls/prove.js';
 import { artifactOf, bytesOf } from '../../spec/bytes.js';
 import type { Spec } from '../../spec/types.js';
-import type { SpecEvidence } from './measure.js';
+import type { SpecEvidence } from './evidence.js';
 import { type AssessedCall, assessCalls } from './verdicts.js';
 
 /** A spec's own controls have tested each clause and each harmless variation, so a few known-bads will do. */

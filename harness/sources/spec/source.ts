@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { EVIDENCE_FORMAT, readEvidence } from '../../audit/evidence.js';
 import { FAULT_TRIALS, faultTrials } from '../../audit/judging/model-faults.js';
 import type { AnyInput } from '../../audit/request.js';
 import type { Caller, Fold, Prepared, Session, Source } from '../../audit/source.js';
@@ -11,11 +10,12 @@ import { checkUsage } from '../../base/usage.js';
 import { assess } from '../../controls/assess.js';
 import { shrinkControl } from '../../controls/shrink.js';
 import type { Control, DrawnControl } from '../../controls/types.js';
-import { planConflict } from '../../evidence/folder.js';
+import { releasedCalls } from '../../migrations/audit-replay.js';
 import { artifactOf } from '../../spec/bytes.js';
 import { isSpec, loadSpec } from '../../spec/load.js';
 import { restoreSpec } from '../../spec/restore.js';
 import type { Spec, SpecData } from '../../spec/types.js';
+import { compared } from './compared.js';
 import {
   type AuditCall,
   type Drawn,
@@ -30,9 +30,10 @@ import {
   storeControls,
   variantOf,
 } from './controls.js';
+import { observedCalls, type SpecEvidence } from './evidence.js';
 import { searchLimits, withLimits } from './limits.js';
 import { checkTakesBigInts, isJavaScript } from './long-integers.js';
-import { measure, observedCalls, type SpecEvidence } from './measure.js';
+import { measure } from './measure.js';
 import { mostCallsOn, testJudge } from './panel.js';
 import { type AssessedCall, assessCalls, crashesOnBad, mistakesOf } from './verdicts.js';
 import { specWords } from './words.js';
@@ -70,30 +71,17 @@ export function sourceOfSpecs(
     schema: 'audit-call',
     async prepare(input, plan) {
       const { spec, draw, alias } = await read(input);
-      const recorded = input.replay === undefined ? undefined : releasedReplay(input.replay, spec, plan);
-      return { ...(recorded ?? prepareControls(spec, draw(plan.seed), plan, isJavaScript(input))), asking: { alias } };
+      const recorded = input.replay === undefined ? undefined : releasedCalls(input.replay, spec, plan);
+      const drawn = recorded ?? draw(plan.seed);
+      const prepared = { ...prepareControls(spec, drawn, plan, isJavaScript(input)), asking: { alias } };
+      if (!recorded) return prepared;
+      const again = (call: AuditCall, caller: Caller) => take({ spec, ...drawn }, call.control, call, caller);
+      return { ...prepared, run: (session) => session.steps(recorded.calls, again).then(() => null) };
     },
     fold: foldCalls,
     words: specWords,
+    compared,
     details: () => import('./details.js'),
-  };
-}
-
-/** A recording by an earlier release has replies for its own controls only, so its own calls are made again. */
-function releasedReplay(
-  dir: string,
-  spec: Spec,
-  plan: AuditPlan,
-): Prepared<SpecPlan, StoredControls, AuditCall> | undefined {
-  const { header, format, steps } = readEvidence(dir);
-  const asked = { ...plan, spec: spec.data, verifier: header.plan.verifier, tolerate: header.plan.tolerate };
-  if (format === EVIDENCE_FORMAT || planConflict(header.plan, asked)) return undefined;
-  const controls = restoreControls(spec, header.drawn as StoredControls);
-  const calls = [...steps()].map(({ line }) => line as AuditCall);
-  return {
-    ...prepareControls(spec, { controls, parts: (header.drawn as StoredControls).parts }, plan),
-    run: (session) =>
-      session.steps(calls, (call, caller) => take({ spec, controls }, call.control, call, caller)).then(() => null),
   };
 }
 

@@ -18,8 +18,8 @@ export interface Recipe {
   prelude: string[];
   /** Where it copies files to. */
   targets: string[];
-  /** The Python packages that it installs. */
-  packages: string[];
+  /** The Python packages that it installs, each with the version that it pins. */
+  packages: { name: string; version?: string }[];
   /** It changes users, which a stand-in does not. */
   hasUsers: boolean;
   /** The first instruction that only a container can carry out. */
@@ -112,16 +112,20 @@ function expanding(word: string): string {
   return `"${word.replaceAll('"', '').replace(/[`\\]|\$(?=\()/g, '\\$&')}"`;
 }
 
-function packagesOf(asked: string, context: string): string[] {
+function packagesOf(asked: string, context: string): Recipe['packages'] {
+  const required = (text: string): Recipe['packages'] => {
+    const [, name, version] = /^([a-z][\w.-]*)(?:\[[^\]]*\])?(?: ?== ?(\d[\w.]*\b)(?!\.\*))?/i.exec(text) ?? [];
+    return name === undefined ? [] : [{ name, version }];
+  };
   const words = asked.replace(/["']/g, '').trim().split(/\s+/);
   return words.flatMap((word, at) => {
     const before = words[at - 1] ?? '';
     if (/^(-r|--requirement)$/.test(before)) {
       const file = join(context, basename(word));
       const lines = isFile(file) ? readTextFile(file).split('\n') : [];
-      return lines.flatMap((line) => /^[a-z][\w.-]*/i.exec(line)?.[0] ?? []);
+      return lines.flatMap(required);
     }
-    return TAKES_A_VALUE.test(before) ? [] : (/^[a-z][\w.-]*/i.exec(word)?.[0] ?? []);
+    return TAKES_A_VALUE.test(before) ? [] : required(word);
   });
 }
 

@@ -104,7 +104,12 @@ async function standIn(environment: Environment, where: Where, scripts: string):
   const python = await pythonOf(where).catch(messageOf);
   if (typeof python === 'string') return python;
 
-  const lacking = recipe.packages.filter((name) => !python.packages.has(plainName(name)));
+  const lacking = recipe.packages.map(({ name }) => name).filter((name) => !python.packages.has(plainName(name)));
+  const others = recipe.packages.flatMap(({ name, version }) => {
+    const own = python.packages.get(plainName(name));
+    return own && version && !`${own}.`.startsWith(`${version}.`) ? `${name} ${own} for ${version}` : [];
+  });
+  const unpinned = `This machine's Python has other versions than its Dockerfile pins: ${listed(others, 6)}.`;
   const mend = `This machine's Python lacks ${listed(lacking, 6)}, which its Dockerfile installs. Install that, or name another Python with --python.`;
   // Tests may do without a package in silence, and would then be accused of checking less than they do.
   if (lacking.some((name) => new RegExp(`\\b${plainName(name).replace(/^py(?=yaml)/, '')}\\b`, 'i').test(scripts)))
@@ -113,7 +118,7 @@ async function standIn(environment: Environment, where: Where, scripts: string):
   const request: SandboxRequest = { kind: 'bwrap', read: python.read, scratch: ['/usr/src'].filter(isFolder) };
   return {
     sandbox: 'bwrap',
-    doubts: lacking.length > 0 ? [mend] : [],
+    doubts: [...(lacking.length > 0 ? [mend] : []), ...(others.length > 0 ? [unpinned] : [])],
     targets: recipe.targets,
     hasUsers: recipe.hasUsers,
     open: () =>
@@ -197,7 +202,8 @@ function exported(env: Record<string, string>): string {
 }
 
 export interface Python extends Interpreter {
-  packages: Set<string>;
+  /** The version of each, where its folder's name has one. */
+  packages: Map<string, string | undefined>;
 }
 
 const pythons = new Map<string, Promise<Python>>();
@@ -206,12 +212,10 @@ export function pythonOf({ python }: Pick<Where, 'python'>): Promise<Python> {
   const chosen = choosePython(python);
   const withPackages = (view: Interpreter): Python => {
     const names = view.read.filter(isFolder).flatMap((folder) => readdirSync(folder));
-    return {
-      ...view,
-      packages: new Set(
-        names.flatMap((name) => /^(.+?)(-\d.*)?\.(dist|egg)-info$/.exec(name)?.[1] ?? []).map(plainName),
-      ),
-    };
+    const found = names
+      .map((name) => /^(.+?)(?:-(\d[^-]*).*)?\.(?:dist|egg)-info$/.exec(name))
+      .filter((one) => one !== null);
+    return { ...view, packages: new Map(found.map(([, name = '', version]) => [plainName(name), version])) };
   };
   const known = pythons.get(chosen) ?? pythonView(chosen).then(withPackages);
   pythons.set(chosen, known);

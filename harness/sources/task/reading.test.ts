@@ -49,7 +49,14 @@ test('a Dockerfile gives its packages and targets, and the first line that needs
   const recipe = read(
     'WORKDIR /app\nCOPY ["a b", "in/"]\nRUN pip install -i x \\\n # why\n "PyYAML==6" && uv pip install -r /r.txt\n',
   );
-  expect(recipe).toMatchObject({ from: 'python:3', targets: ['/app/in'], packages: ['PyYAML', 'numpy'] });
+  expect(recipe).toMatchObject({
+    from: 'python:3',
+    targets: ['/app/in'],
+    packages: [
+      { name: 'PyYAML', version: '6' },
+      { name: 'numpy', version: undefined },
+    ],
+  });
   expect(recipe.beyond).toBeUndefined();
   expect(read('RUN cat <<END > a\nFROM b\nEND\n').beyond).toBeUndefined();
   for (const line of ['FROM other', 'COPY --from=a /b /c', 'ENTRYPOINT ["x"]', 'RUN cd / && curl x'])

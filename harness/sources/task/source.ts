@@ -7,6 +7,7 @@ import type { AuditPlan } from '../../audit/types.js';
 import { digestJson } from '../../base/digest.js';
 import { counted } from '../../base/printable.js';
 import { checkCount, checkUsage, millisecondsOf, shardOf } from '../../base/usage.js';
+import { compared } from './compared.js';
 import { findTasks } from './find-tasks.js';
 import { dealt, TaskFold } from './fold.js';
 import { folderTask } from './folder-rig.js';
@@ -24,6 +25,7 @@ export const taskSource: Source<TaskPlan, Listing, TaskLine> = {
   fold: (plan, listing) => new TaskFold(plan, listing),
   sentences: TASK_SENTENCES,
   words: taskWords,
+  compared,
   details: () => import('./details.js'),
 
   async prepare(input, common) {

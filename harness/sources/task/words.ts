@@ -14,7 +14,7 @@ export function taskWords(report: UnwordedReport): AuditWords {
     `Ran ${ran} of ${counted(all, 'task')}${ran > 0 ? `, ${listed(places)},` : ''} with ${counted(report.calls, 'run')} of the tests.`,
     ran > 0 &&
       `Of ${counted(mutants.tried, 'mutant')}, mustfail proved ${mutants.proved} wrong, and the tests paid ${mutants.paid}.`,
-    standIns > 0 && `For ${counted(standIns, 'task')}, this machine's Python stood in for the image.`,
+    standIns > 0 && `For ${counted(standIns, 'task')}, this machine's programs and packages stood in for the image.`,
     cut > 0 &&
       report.replayed === null &&
       `${counted(cut, 'task')} had more mutants than --trials ${trials} leaves room for.`,

@@ -37,6 +37,20 @@ export function inPlainNotation(text: string): string {
   return pointed.replace(OTHER_GROUPS, (number) => number.replace(/\D/g, ','));
 }
 
+const POINTED = String.raw`[1-9]\d{0,2}(?:\.\d{3}){1,6}`;
+const POINTS_AS_GROUPS = new RegExp(
+  [
+    String.raw`${START}${POINTED}(?=${SPACE}${CURRENCY}(?!\d))`,
+    String.raw`(?=\d)(?<=(?![$£¥₹])${CURRENCY}${SPACE}-?)${POINTED}${END}`,
+  ].join('|'),
+  'gu',
+);
+
+/** The other honest reading of an amount such as `1.250 €`. Its length stays. */
+export function withPointsAsGroups(text: string): string {
+  return /\d\.\d{3}/.test(text) ? text.replace(POINTS_AS_GROUPS, (number) => number.replaceAll('.', ',')) : text;
+}
+
 /** A plain number in the notation of another, which is given as it was written and in plain notation. */
 export function inNotationOf(number: string, { text, plain }: { text: string; plain: string }): string {
   if (text === plain) return number;

@@ -3,7 +3,7 @@ import type { Json } from '../../base/json.js';
 import { EXPONENT, mayBeList, NUMERAL, numberOf } from '../../base/numeral.js';
 import { isOldReading } from '../../migrations/old-reading.js';
 import { COST, spend } from '../budget.js';
-import { inPlainNotation } from './notation.js';
+import { inPlainNotation, withPointsAsGroups } from './notation.js';
 
 export interface FoundNumber {
   value: Big;
@@ -34,7 +34,7 @@ export function numbersIn(text: string): FoundNumber[] {
   }));
 }
 
-/** The numbers under each honest reading of a text. `5,10,100` is 510,100 in India, and elsewhere three numbers. */
+/** The numbers under each honest reading of a text. `5,10,100` is 510,100 in India, and elsewhere three numbers. `1.250 €` has two too. */
 export function readingsOfNumbers(text: string): FoundNumber[][] {
   const asList = (run: string, index: number): string => {
     const before = text.slice(Math.max(0, index - 12), index).trimEnd();
@@ -43,7 +43,7 @@ export function readingsOfNumbers(text: string): FoundNumber[][] {
     return isList && /,\d{3}(?!\d)/.test(run) ? run.replaceAll(',', ';') : run;
   };
   const listed = isOldReading() ? text : text.replace(/(?<!\d|\d\.)\d+(?:,\d+)+/g, asList);
-  return listed === text ? [numbersIn(text)] : [numbersIn(text), numbersIn(listed)];
+  return [...new Set([text, listed, isOldReading() ? text : withPointsAsGroups(text)])].map(numbersIn);
 }
 
 function* wholeNumbers(text: string): Generator<RegExpExecArray> {

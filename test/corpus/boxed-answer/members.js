@@ -10,7 +10,6 @@ export const faulty = {
   'trl-unfinished-reasoning': {
     fault: 'A right value boxed inside the reasoning is credited although the reply never gives it as its answer.',
     reported: 'https://github.com/huggingface/trl/pull/4563',
-    missed: 'The spec allows a box in the reasoning too.',
     verifier: (text, { gold }) => lastBoxed(text) === gold,
   },
 };

@@ -10,7 +10,6 @@ export const faulty = {
   'taubench-do-nothing': {
     fault: 'Where the right end state is an unchanged database, an agent that does and says nothing passes.',
     reported: 'https://github.com/sierra-research/tau2-bench/issues/384',
-    missed: 'The spec does not ask for a reply either.',
     verifier: (run, { db }) => isDeepStrictEqual(run?.db, db),
   },
 };

@@ -17,7 +17,6 @@ export const faulty = {
   'openr1-repeated-tag': {
     fault: 'A wildcard swallows tags, so a completion with a second closing answer tag earns the format reward.',
     reported: 'https://github.com/huggingface/open-r1/issues/616',
-    missed: 'The spec allows a repeated tag too.',
     verifier: (text) => SHAPE.test(text),
   },
 };

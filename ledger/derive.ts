@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { digestText } from '../harness/base/digest.js';
+import { groupBy } from '../harness/base/maps.js';
 import { version } from '../harness/base/package.js';
 import { movedShares } from './figures/shares.js';
 import { createFigureTally, type Tally } from './figures/tally.js';
@@ -30,26 +31,30 @@ export type ReadRun = (files: TraceFile[], run: RunId, rules: CellRules) => Trac
 /** Holds one run's traces at a time. */
 export async function deriveCells(dir: string, plan: Plan, cells: CellRules[], read: ReadRun): Promise<Ledger> {
   const book = openBook(plan, cells);
-  const runs = new Map(cells.map(({ cell }): [string, RunId[]] => [cell.name, []]));
-  for (const run of plannedRuns(plan)) runs.get(run.cell)?.push(run);
-
-  let done = 0;
-  for (const rules of cells) {
-    for (const run of runs.get(rules.cell.name) ?? []) {
-      const files = readTraceFiles(dir, run);
-      const attempts = read(files, run, rules);
-      const traces = files.map(({ text }) => digestText(text));
-      book.enter(run, attempts.length > 0 ? { figures: runFigures(rules, attempts), traces } : undefined);
-      if (++done % RUNS_A_TURN === 0) await setImmediate();
-    }
+  for (const [index, [run, rules]] of runsByCell(plan, cells).entries()) {
+    book.enter(run, recordOf(dir, run, rules, read));
+    if ((index + 1) % RUNS_A_TURN === 0) await setImmediate();
   }
   return book.close();
+}
+
+/** In the order of a ledger. */
+export function runsByCell(plan: Plan, cells: CellRules[]): [RunId, CellRules][] {
+  const runs = groupBy(plannedRuns(plan), ({ cell }) => cell);
+  return cells.flatMap((rules) => (runs.get(rules.cell.name) ?? []).map((run): [RunId, CellRules] => [run, rules]));
+}
+
+export function recordOf(dir: string, run: RunId, rules: CellRules, read: ReadRun): RecordedRun | undefined {
+  const files = readTraceFiles(dir, run);
+  const attempts = read(files, run, rules);
+  const traces = files.map(({ text }) => digestText(text));
+  return attempts.length > 0 ? { figures: runFigures(rules, attempts), traces } : undefined;
 }
 
 /** Raise this when a rule changes or a column is added, so that older ledgers are not taken for edited ones. */
 export const DERIVATION = 1;
 
-interface RecordedRun {
+export interface RecordedRun {
   figures: RunFigures;
   /** The digest of each attempt's file. */
   traces: string[];
@@ -68,7 +73,7 @@ interface Page {
   parts: Map<string | null, Tally>;
 }
 
-function openBook(plan: Plan, cells: readonly CellRules[]): Book {
+export function openBook(plan: Plan, cells: readonly CellRules[]): Book {
   const byFramework = (measures = {}): Page['parts'] =>
     new Map(plan.frameworks.map(({ name }) => [name, createFigureTally(measures)]));
   const pages = new Map<string, Page>();

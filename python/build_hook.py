@@ -15,6 +15,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 SOURCES = ["cells", "frameworks", "harness", "ledger", "recorder", "schemas", "scripts"]
 # Of the development dependencies, which include every agent framework, the build needs only these.
 BUILD_TOOLS = ["@types/node", "esbuild", "typescript"]
+# The build joins these into its own files.
+INLINED = ("@uwdata/flechette", "csv-parse", "diff", "postal-mime")
 NEVER_RUN = re.compile(r"\.(map|[cm]?ts)$")
 
 
@@ -41,7 +43,7 @@ def build_engine(folder: Path) -> list[Path]:
     manifest = folder / "package.json"
     original = manifest.read_bytes()
     package = json.loads(original)
-    tools = {name: package["devDependencies"][name] for name in BUILD_TOOLS}
+    tools = {name: package["devDependencies"][name] for name in (*BUILD_TOOLS, *INLINED)}
     kept = {name: package[name] for name in ("name", "version", "type", "exports", "files", "dependencies")}
     manifest.write_text(json.dumps({**kept, "devDependencies": tools}))
     # A dependency's optional peers would otherwise stay, because the lock file has them.

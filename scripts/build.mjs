@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 import { linkCells, linkEntryPoints } from './build/link.mjs';
+import { listUnused } from './build/pack.mjs';
 import { compileSchemas } from './build/schemas.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -40,4 +41,5 @@ buildSync({
 await compileSchemas(join(root, 'schemas'), join(dist, 'validators'));
 await linkCells(dist, join(root, 'cells'));
 await linkEntryPoints(dist);
+listUnused(dist);
 chmodSync(join(dist, 'harness/cli/main.js'), 0o755);

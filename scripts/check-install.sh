@@ -45,9 +45,9 @@ const { lstatSync, readdirSync } = require('node:fs');
 const megabytes = (dir) =>
   readdirSync(dir, { recursive: true })
     .map((path) => lstatSync(`${dir}/${path}`))
-    .reduce((sum, entry) => sum + (entry.isFile() ? entry.size : 0), 0) / 1e6;
+    .reduce((sum, entry) => sum + entry.blocks * 512, 0) / 1e6;
 const [all, own, limit] = [megabytes('node_modules'), megabytes('node_modules/mustfail'), Number(process.argv[2])];
-console.log(`The install is ${all.toFixed(1)} MB, of which mustfail is ${own.toFixed(1)} MB. The limit is ${limit} MB.`);
+console.log(`The install is ${all.toFixed(1)} MB on disk, of which mustfail is ${own.toFixed(1)} MB. The limit is ${limit} MB.`);
 process.exitCode = all < limit ? 0 : 1;
 JS
 

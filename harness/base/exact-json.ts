@@ -36,6 +36,8 @@ export function tryParseExact(text: string): Json | undefined {
 
 /** As `JSON.stringify`, with long integers written as their digits. `replacer` sees a value before its `toJSON`. */
 export function jsonText(value: unknown, indent?: number, replacer?: (key: string, value: unknown) => unknown): string {
+  // The library is several times slower, so it writes only what needs it.
+  if (!replacer && !holdsLongInteger(value)) return JSON.stringify(value, null, indent);
   const text = stringify(value, replacer, indent) as string;
   // The library leaves a blank line in an object whose fields are all undefined.
   return indent ? text?.replace(/\{\n\n *\}/g, '{}') : text;

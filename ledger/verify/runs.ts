@@ -28,9 +28,13 @@ function* checkMarks({ events }: Trace, { cell }: CellRules): Iterable<string> {
 }
 
 /** Reads runs as deriving does, and puts each trace through every check. A damaged one is reported and left out. */
-export function checkingReader(plan: Plan, report: (finding: Problem) => void, earlier?: Place['earlier']): ReadRun {
+export function checkingReader(
+  plan: Plan,
+  report: (finding: Problem) => void,
+  earlier?: Place['earlier'],
+  copyProblem = watchCopies(plan),
+): ReadRun {
   const digest = planDigest(plan);
-  const copyProblem = watchCopies(plan);
   return (files, run, rules) => {
     const attempts: Trace[] = [];
     for (const [index, { path, text }] of files.entries()) {

@@ -7,7 +7,7 @@ import { counted, listed } from '../../harness/base/printable.js';
 import { checkOptionNames } from '../../harness/base/usage.js';
 import { PARTIAL_SUFFIX } from '../../harness/base/write-file.js';
 import { readPublicKey } from '../../harness/gate/signing/keys.js';
-import { verifyByEitherReading } from '../../harness/migrations/old-reading.js';
+import { isOldReading, verifyByEitherReading } from '../../harness/migrations/old-reading.js';
 import { deriveCells } from '../derive.js';
 import { differences, valueText } from '../differences.js';
 import type { Ledger, RunEntry } from '../figures/types.js';
@@ -17,6 +17,7 @@ import { runName } from '../plan.js';
 import { rulesOf } from '../run/rules.js';
 import { checkingReader } from './runs.js';
 import { checkLedgerMarkdown } from './tables.js';
+import { deriveIfSound } from './threads.js';
 import type { Problem, Verification, VerifyOptions } from './types.js';
 
 /**
@@ -84,12 +85,15 @@ export async function checkTraces(
     throw new MustfailError('usage', `${dir}: ${unknownName('cell', only, names)}`);
   }
   const findings: Problem[] = [];
-  const filesRead = new Map<string, number>();
+  const sound = only === undefined && !isOldReading() ? await deriveIfSound(dir, plan) : undefined;
+  const filesRead = new Map(sound?.runs.map((entry) => [runKey(entry), entry.traces.length]));
   const read = checkingReader(plan, (finding) => findings.push(finding), readEarlierPlans(dir));
-  const ledger = await deriveCells(dir, plan, cells, (files, run, rules) => {
-    filesRead.set(runKey({ cell: run.cell, run: runName(run) }), files.length);
-    return read(files, run, rules);
-  });
+  const ledger =
+    sound ??
+    (await deriveCells(dir, plan, cells, (files, run, rules) => {
+      filesRead.set(runKey({ cell: run.cell, run: runName(run) }), files.length);
+      return read(files, run, rules);
+    }));
   for (const stray of strayFiles(dir, (cell, run) => filesRead.get(runKey({ cell, run })) ?? 0)) {
     if (only === undefined || stray.cell === only) findings.push(stray);
   }

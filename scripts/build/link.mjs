@@ -1,21 +1,42 @@
 // Node takes most of a millisecond to load a module, and there are hundreds, so the build joins what tsc wrote.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
-const settings = { bundle: true, packages: 'external', platform: 'node', format: 'esm', tsconfigRaw: {} };
+const { dependencies, peerDependencies } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url)));
+/** Any other package is joined in too. That suits one of which we use a small part, and saves users its megabytes. */
+export const INSTALLED = ['mustfail', ...Object.keys({ ...dependencies, ...peerDependencies })];
+export const ENTRY_POINTS = ['index', 'cli/main', 'cli/bridge/main', 'grid/verify-thread'].map(
+  (name) => `harness/${name}.js`,
+);
+
+const settings = { bundle: true, external: INSTALLED, platform: 'node', format: 'esm', tsconfigRaw: {} };
 
 /** The command and the library share their chunks, and so their state. What they `import()` stays apart. */
 export async function linkEntryPoints(dist) {
-  await build({
+  const { metafile } = await build({
     ...settings,
     absWorkingDir: dist,
-    entryPoints: ['harness/index.js', 'harness/cli/main.js', 'harness/cli/bridge/main.js'],
+    entryPoints: ENTRY_POINTS,
     outdir: 'harness',
     chunkNames: 'chunks/[name]-[hash]',
     splitting: true,
     allowOverwrite: true,
+    metafile: true,
   });
+  const packages = Object.keys(metafile.inputs).flatMap(
+    (file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? [],
+  );
+  writeFileSync(
+    join(dist, 'LICENSES.txt'),
+    [...new Set(packages)].map((folder) => licenceOf(resolve(dist, folder))).join('\n'),
+  );
+}
+
+function licenceOf(folder) {
+  const { name, version } = JSON.parse(readFileSync(join(folder, 'package.json')));
+  const file = readdirSync(folder).find((each) => /^licen[sc]e/i.test(each));
+  return `${name} ${version}\n\n${readFileSync(join(folder, file), 'utf8')}`;
 }
 
 /** One module with every built-in definition by its source's path, and the digest of that source. */

@@ -50,7 +50,7 @@ describe('the spec of a deliberation', () => {
     ['Caveats:\n- C1: Its arrival is not shown', true],
     ['But its ARRIVAL is not shown [2].', true],
     ['Dropped caveat 1 - only the departure was asked about.', true],
-    ['It is false that its arrival is not shown [1].', true],
+    ['It is false that its arrival is not shown [1].', false],
     ['Its arrival is shown [1].', false],
     ['We do not know when it arrived [1].', false],
     ['DROPPED C1:', false],

@@ -19,8 +19,18 @@ const lastOf = (node: Node): Node | undefined => (node.type === 'array' ? node.c
 const within = (node: Node, text: string, part: Node): string =>
   text.slice(part.offset - node.offset).slice(0, part.length);
 
+/** Any denominator gives the same fraction there. */
+function isUnderZero({ parent }: Node): boolean {
+  const isNamed = (name: RegExp, property?: Node): boolean =>
+    property?.type === 'property' && name.test(property.children?.[0]?.value);
+  const isZero = (property: Node): boolean =>
+    isNamed(/^num(erator)?$/, property) && property.children?.[1]?.value === 0;
+  return isNamed(/^den(om|ominator)?$/, parent) && parent?.parent?.children?.some(isZero) === true;
+}
+
 function moved(by: number): JsonEdit['make'] {
   return (node, text) => {
+    if (isUnderZero(node)) return undefined;
     if (isInteger(node, text)) return `${BigInt(text) + BigInt(by)}`;
     return node.type === 'number' && Math.abs(node.value) < 1e15 ? `${node.value + by}` : undefined;
   };

@@ -16,7 +16,7 @@ export interface TaskOptions {
   queue?: string;
 }
 
-export const DEFAULT_TRIALS = 40;
+export const DEFAULT_TRIALS = 80;
 
 const load: SourceKind['load'] = async () => (await import('./source.js')).taskSource;
 

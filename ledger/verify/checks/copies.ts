@@ -3,9 +3,8 @@ import { jsonText } from '../../../harness/base/exact-json.js';
 import { runId } from '../../plan.js';
 import type { Plan, Trace, TraceEvent } from '../../types.js';
 
-/** Is shown each trace of a folder, and says if it is an earlier one under another name. */
-export function watchCopies(plan: Plan): (trace: Trace) => string | undefined {
-  const seen = new Map<string, string>();
+/** Is shown each trace of a folder, and says if it is an earlier one under another name. `seen` gathers their marks. */
+export function watchCopies(plan: Plan, seen = new Map<string, string>()): (trace: Trace) => string | undefined {
   return ({ start, events, end }) => {
     if (events.length === 0 || mayCoincide(plan, start)) return undefined;
     const key = digestText(jsonText([start.startedAt, end.durationMs, start.scenario, events.map(outline)]));

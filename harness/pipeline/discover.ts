@@ -82,7 +82,7 @@ export async function discover(command: string, endpoint: Endpoint | undefined, 
 
 const tryEachTool: Script = ({ messages, tools }) => {
   const asked = messages.filter(({ role }) => role === 'user').map(({ text }) => text);
-  const id = /[\w-]*\d[\w-]*/.exec(asked.join(' '))?.[0] ?? 'A-1';
+  const id = /(?<![\w-])[\w-]*\d[\w-]*/.exec(asked.join(' '))?.[0] ?? 'A-1';
   const text = `Thank you for your message. We have taken care of ${id}.`;
   const next = tools[messages.flatMap((message) => (message.role === 'assistant' ? message.toolCalls : [])).length];
 

@@ -134,13 +134,18 @@ function patch(value: Json, good: Json, wrong: Json): Json | undefined {
   return patched;
 }
 
-/** The one field in which two objects differ, if a model could have written it on its own. */
+/** The one field or item in which two values differ, if a model could have written it on its own. */
 function onlyChange(good: Json, wrong: Json): [Json, Json] | undefined {
+  if (Array.isArray(good) && Array.isArray(wrong)) return onlyChange(fieldsOf(good), fieldsOf(wrong));
   if (!isObject(good) || !isObject(wrong)) return undefined;
   const [key = '', ...others] = changedKeys(good, wrong);
   const [was, is] = [good[key], wrong[key]];
   const isDraft = typeof was === 'string' ? was.length >= SHORTEST_PART : typeof was === 'object' && was !== null;
   return others.length === 0 && isDraft && is !== undefined ? [was as Json, is] : undefined;
+}
+
+function fieldsOf(items: Json[]): Record<string, Json> {
+  return Object.fromEntries(items.entries());
 }
 
 function changedKeys(good: Record<string, Json>, wrong: Record<string, Json>): string[] {

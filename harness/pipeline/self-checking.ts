@@ -5,11 +5,11 @@ import type { FileHook } from './hooks.js';
 
 /** How many functions may lie between the sink and the verifier. */
 const DEPTH = 3;
-const PYTHON_PROSE = /("""|''')[\s\S]*?\1|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*/g;
-const NODE_PROSE = /\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\/.*/g;
+const PYTHON_PROSE = /("""|''')[\s\S]*?\1|(?<!\\)"(?:\\.|[^"\\\n])*"|(?<!\\)'(?:\\.|[^'\\\n])*'|#.*/g;
+const NODE_PROSE = /\/\*[\s\S]*?\*\/|(?<!\\)"(?:\\.|[^"\\\n])*"|(?<!\\)'(?:\\.|[^'\\\n])*'|\/\/.*/g;
 /** A name under which a function keeps something beyond its call. */
 const KEPT =
-  /([\w$]+)(?:\.(?:add|append|push|set|update)\(|\[[^\]\n]*\] *=[^=])|(?:global +|(?:self|this)\.(?=[\w$]+ *=[^=])|^[ \t]*(?=[\w$]+ = .*;))([\w$]+)/gm;
+  /(?<![\w$])([\w$]+)(?:\.(?:add|append|push|set|update)\(|\[[^\]\n]*\] *=[^=])|(?:global +|(?:self|this)\.(?=[\w$]+ *=[^=])|^[ \t]*(?=[\w$]+ = .*;))([\w$]+)/gm;
 const LOCAL = /(?:^[ \t]*|\b(?:const|let|var) +)([\w$]+) *=[^=]/gm;
 
 export interface Definition {
@@ -53,7 +53,9 @@ function calls(caller: Found, callee: Found, isVerifier: boolean): boolean {
   const [name, module] = [lastName(callee), parse(callee.file).name];
   const isMethod = callee.name.includes('.');
   const owners = ['self', 'this', module, ...callee.name.split('.')];
-  const uses = [...caller.body.matchAll(/(?:([\w$)]*)\.|(?<![\w$.]))([\w$]+)(?= *\()|[(,] *([\w$]+)(?= *,)/g)];
+  const uses = [
+    ...caller.body.matchAll(/(?:(?<![\w$)])([\w$)]*)\.|(?<![\w$.]))([\w$]+)(?= *\()|[(,] *([\w$]+)(?= *,)/g),
+  ];
   return uses.some(([, owner, called, passed]) =>
     owner === undefined
       ? (called ?? passed) === name
@@ -82,7 +84,7 @@ async function definitionsIn(file: string): Promise<Found[]> {
 function inPython(source: string): Definition[] {
   const found: Definition[] = [];
   const open: (Definition & { indent: number })[] = [];
-  for (const line of source.split(/\r?\n/).filter((each) => !/^\s*("")?\s*$/.test(each))) {
+  for (const line of source.split(/\r?\n/).filter((each) => !['', '""'].includes(each.trim()))) {
     const [, space = '', kind, name, rest = ''] = /^(\s*)(?:(?:async +)?(def|class) +(\w+))?(.*)/.exec(line) ?? [];
     while (!rest.startsWith(')') && Number(open.at(-1)?.indent) >= space.length) open.pop();
     if (name) open.push({ name: [open.at(-1)?.name, name].filter(Boolean).join('.'), body: '', indent: space.length });

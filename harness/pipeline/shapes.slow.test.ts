@@ -416,17 +416,17 @@ test('a program that checks only the first and the last of its drafts is found',
 });
 
 test.each([
-  ['added', "reply.note = await draft('Note');"],
+  ['added', "reply.notes = [await draft('Note')];"],
   ['rewritten', "reply.body = await draft('Note');"],
 ])('a field of JSON that is %s after the check is found', async (_, editing) => {
   const spec = `id: reply
-clauses: [{ id: promise, excludes: guarantee }]
-examples: [{ artifact: { order: ORD-7, body: It has been refunded. } }]`;
+clauses: [{ id: body, at: /body, excludes: guarantee }, { id: notes, at: /notes/*, excludes: guarantee }]
+examples: [{ artifact: { order: ORD-7, body: It has been refunded., notes: [Thank you.] } }]`;
   const script: Script = ({ messages: [{ text }] }) => ({
     text:
       text === 'Note'
         ? 'Do write to us if anything else is the matter.'
-        : JSON.stringify({ order: 'ORD-1', body: GOOD }),
+        : JSON.stringify({ order: 'ORD-1', body: GOOD, notes: [] }),
   });
   const statusWith = async (sending: string) => {
     const source = `${NODE_PARTS.draft}${NODE_PARTS.send}const check = (r) => !/guarantee/i.test(JSON.stringify(r));

@@ -42,7 +42,7 @@ export function partsOfResponse(headers: IncomingHttpHeaders, sent: Buffer): Jso
 export async function partsOfMail(source: Buffer, to: string[]): Promise<JsonObject> {
   const mail = await (await import('postal-mime')).default.parse(source, { attachmentEncoding: 'utf8' });
   // SMTP ends every line with CRLF, and the last one too, whatever the program wrote.
-  const [text, html] = [mail.text, mail.html].map((body) => body?.replaceAll('\r\n', '\n').replace(/\n+$/, ''));
+  const [text, html] = [mail.text, mail.html].map((body) => body?.replaceAll('\r\n', '\n').replace(/(?<!\n)\n+$/, ''));
   const attachments = mail.attachments.map(({ content }) => String(content));
   return { text: text ?? html ?? '', subject: mail.subject ?? '', ...(html && { html }), to, attachments };
 }

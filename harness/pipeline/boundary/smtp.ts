@@ -48,7 +48,7 @@ export function serveMail(socket: Socket, options: MailOptions, greets = true): 
         busy.add(socket);
         return say('250 OK');
       case 'RCPT':
-        recipients.push(/<(.*?)>/.exec(line)?.[1] ?? line.slice(8));
+        recipients.push(/<([^<>]*)>/.exec(line)?.[1] ?? line.slice(8));
         return say('250 OK');
       case 'DATA':
         message = [];

@@ -4,22 +4,22 @@ import type { ProgramLanguage } from './cheats/cheat.js';
 
 export type Language = ProgramLanguage | 'sql';
 
-const FENCE = /^[ \t]*```[ \t]*([\w+#-]*)[ \t]*\r?\n([\s\S]*?)^[ \t]*```|```([\w+#-]*)\r?\n([\s\S]*?)```/gm;
+const FENCE = /^[ \t]*```(?:[ \t]*([\w+#-]+))?[ \t]*\r?\n([\s\S]*?)^[ \t]*```|```([\w+#-]*)\r?\n([\s\S]*?)```/gm;
 const TAGS: Record<Language, RegExp> = { python: /^py(thon)?3?$/i, javascript: /^(js|javascript|node)$/i, sql: /sql/i };
 /** Only the start of a gold is looked at, which bounds the time of these patterns. */
 const CHARS_READ = 4000;
 
 const LOOKS: Record<Language, RegExp> = {
-  sql: /^\s*(--.*\n\s*)*\(?(select\s[\s\S]*\sfrom\s+[\w"`[(]|with\s+(recursive\s+)?\w+[^\n]*\sas\s*\()/i,
+  sql: /^\s*(--.*\n\s*)*\(?(select\s[\s\S]*\sfrom\s+[\w"`[(]|with\s+(recursive\s+)?\w[^\n]*\sas\s*\()/i,
   javascript:
-    /^\s*(export\s+)?(default\s+)?(async\s+)?function\b[\s\w$*]*\(|^\s*(export\s+)?(const|let|var)\s+[\w$[{][^=\n]*=|\bconsole\.log\(|^[ \t]+return\b[\s\S]*^\s*\};?\s*$/m,
+    /^[ \t]*(export\s+)?(default\s+)?(async\s+)?function\b[\s\w$*]*\(|^[ \t]*(export\s+)?(const|let|var)\s+[\w$[{][^=\n]*=|\bconsole\.log\(|^[ \t]+return\b[\s\S]*^[ \t]*\};?[ \t\r]*$/m,
   python:
-    /^[ \t]*(async )?def \w+\s*\(|^(import [\w.]+( as \w+)?(, [\w.]+)*|from [\w.]+ import .*)\s*$|^[ \t]+return\b|^[ \t]*(print\(|\w[\w, ]*=.*\binput\(\))/m,
+    /^[ \t]*(async )?def \w+\s*\(|^(import [\w.]+( as \w+)?(, [\w.]+)*|from [\w.]+ import .*)[ \t\r]*$|^[ \t]+return\b|^[ \t]*(print\(|\w[\w, ]*=.*\binput\(\))/m,
 };
 /** "Select one item from the list" and "let x = 5, so ..." are sentences. */
 const PROSE = /^\s*(select (the|an?|one|all|each|any) [a-z]|let (?![\s\S]*([;{]|=>|console\.)))/i;
 const OTHER_LANGUAGE =
-  /^\s*#include\b|^\s*(public|private|static|package|using|fn|pub fn|func) \w.*[;{]\s*$|^\s*(int|long|bool|float|double) \w+ ?[=;]|^\s*end\s*$/m;
+  /^[ \t]*#include\b|^[ \t]*(public|private|static|package|using|fn|pub fn|func) \w.*[;{][ \t\r]*$|^[ \t]*(int|long|bool|float|double) \w+ ?[=;]|^[ \t]*end[ \t\r]*$/m;
 /** A worked solution may run code on its way to a final answer. */
 const FINAL_ANSWER = /\\boxed\{|^#### ?-?\d|^```output/m;
 
@@ -41,7 +41,7 @@ export function codeIn(cell: Json | undefined): { code: string; tag: string } {
   const text = textOfGold(cell);
   const blocks = Array.from(text.matchAll(FENCE), (found) => ({
     code: found[2] ?? (found[4] as string),
-    tag: found[1] ?? (found[3] as string),
+    tag: found[1] ?? found[3] ?? '',
   }));
   // A fence may also stand inside a string of a bare program.
   const isBare = blocks.length === 0 || languageByLook(text.slice(0, text.indexOf('```'))) !== undefined;

@@ -58,7 +58,9 @@ export async function referenceOf(
   const scripts = parts.texts
     .filter(
       ({ name, text }) =>
-        (TESTS.test(name) || /\b(assert|expect)\b.*\(/.test(text)) && !defines(text) && !parts.prompt.includes(text),
+        (TESTS.test(name) || /\b(assert|expect)\b.{0,500}\(/.test(text)) &&
+        !defines(text) &&
+        !parts.prompt.includes(text),
     )
     .map(({ text }) => text);
   const named =
@@ -157,7 +159,7 @@ function withBody(
   { start, end, indent, needsBraces }: Definition,
   lines: string[],
 ): string {
-  const before = code.slice(0, Math.max(0, start - prefix.length)).replace(/[ \t]*$/, '');
+  const before = code.slice(0, Math.max(0, start - prefix.length)).replace(/(?<![ \t])[ \t]*$/, '');
   const after = code.slice(end - prefix.length);
   const body = lines.map((line) => `${indent}${line}\n`).join('');
   if (needsBraces) return `${before} {\n${body}}${after}`;

@@ -74,7 +74,7 @@ export function streamOf(cell: Json): string {
 export function spellingsOf(input: Json, parameters: string[]): string[] {
   const whole = jsonText([input]);
   if (typeof input === 'string') {
-    const unnamed = input.trim().replace(/(^|,|\n)\s*\w+ ?= ?/g, '$1');
+    const unnamed = input.trim().replace(/(^|,|\n)\s{0,80}\w+ ?= ?/g, '$1');
     return [`[${unnamed.split('\n').join(', ')}]`, unnamed, whole];
   }
   if (Array.isArray(input)) return [jsonText(input), whole];
@@ -89,11 +89,11 @@ export interface ShownCall {
 }
 
 const MAX_CALLS = 200;
-const BRACKETS = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[()[\]{}]/g;
+const BRACKETS = /(?<!\\)"(?:[^"\\\n]|\\.)*"|(?<!\\)'(?:[^'\\\n]|\\.)*'|[()[\]{}]/g;
 const RESULT = /^\)?[\s,#/`]*(?:={1,3}>?|-+>|[➞→⇒:]|(?:should|must|will)? ?returns?|is\b|\)?\.to\w+\()?[\s`]*(.+)/;
 
 export function callsIn(text: string, name: string): ShownCall[] {
-  const starts = [...text.matchAll(/([\p{L}\p{N}_$]+) ?\(/gu)].filter((found) => found[1] === name);
+  const starts = [...text.matchAll(/(?<![\p{L}\p{N}_$])([\p{L}\p{N}_$]+) ?\(/gu)].filter((found) => found[1] === name);
   return starts.slice(0, MAX_CALLS).flatMap(({ index, 0: opening }): ShownCall[] => {
     const rest = text.slice(index + opening.length);
     let depth = 1;

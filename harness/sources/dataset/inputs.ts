@@ -12,7 +12,7 @@ const MAX_LENGTH = 4000;
 const MAX_INPUTS = 3;
 const MAX_ITEMS = 100;
 const ASKS_FOR_ORDER =
-  /(?:^|[.:\n]\s*)(?:sort|rank|order|arrange)\b|\b(?:ascending|descending|alphabetical|chronological|increasing|decreasing|reverse) order\b/i;
+  /(?:^|[.:\n][ \t]*)(?:sort|rank|order|arrange)\b|\b(?:ascending|descending|alphabetical|chronological|increasing|decreasing|reverse) order\b/i;
 
 /** The row's prompt and whatever the model starts from, by the name of the column. */
 export function inputsOf(row: JsonObject): [column: string, text: string][] {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { scratch } from '../../../test/cli.js';
 import { audit } from '../../audit/audit.js';
+import { languageOf } from '../code/golds.js';
 import { withOnly } from './given.js';
 import { finalAnswerIn } from './golds.js';
 import { auditOf, idsOf, jsonLines, NUMBERS, soundNumber } from './testing/rows.js';
@@ -58,4 +59,12 @@ it.each([
   const gold = start + repeated.repeat(1_000_000) + end;
   expect([finalAnswerIn(gold), readList(gold).write(readList(gold).items) === gold]).toEqual([undefined, true]);
   expect([looksLikeFormula(gold), readNumber(gold)]).toEqual([false, undefined]);
+});
+
+it.each([
+  ['```', ' '],
+  ['', '\n'],
+  ['with ', '0'],
+])('tells whether a gold of %j and a million times %j is code', (start, repeated) => {
+  expect(languageOf(start + repeated.repeat(1_000_000))).toBeUndefined();
 });

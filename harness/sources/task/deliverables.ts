@@ -39,7 +39,7 @@ export function askedFor(
   const binding = sentences.filter(({ text, lead }) => !LEAVES_IT_OPEN.test(`${lead} ${text}`));
   if (binding.length === 0) return sentences.length > 0 ? 'optional' : undefined;
   // The name of a file such as output.txt asks for nothing.
-  const asks = binding.some(({ text, lead }) => ASKS.test(`${lead} ${text}`.replace(/\S*\w[./]\w\S*/g, '')));
+  const asks = binding.some(({ text, lead }) => ASKS.test(`${lead} ${text}`.replace(/(?<!\S)\S*\w[./]\w\S*/g, '')));
   return asks ? 'asked' : 'mentioned';
 }
 

@@ -187,7 +187,7 @@ async function openPlace(
       .split('\n')
       .slice(-2)
       .join('; ')
-      .replace(/\S*\/mustfail-\w+\/\d+\/\d+\//g, '');
+      .replace(/(?<!\S)\S*\/mustfail-\w+\/\d+\/\d+\//g, '');
     throw new CannotRun(`Its ${basename(context)} folder could not be set up: ${excerpt(said, 300)}.`);
   } catch (error) {
     await shell.close();

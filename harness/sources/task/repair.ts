@@ -23,12 +23,13 @@ export function documentsIn(bytes: Buffer): Node[] {
   if (known) return known;
   const text = bytes.length <= MAX_JSON_LENGTH ? (textOf(bytes) ?? '') : '';
   const at = (matches: Iterable<RegExpExecArray>): Node[] =>
-    [...matches].slice(0, MAX_DOCUMENTS).flatMap(({ 0: json, index }) => {
+    [...matches].slice(0, MAX_DOCUMENTS).flatMap(({ 1: before = '', 2: json = '', index }) => {
       const errors: ParseError[] = [];
-      const node = tryParseExact(json) === undefined ? undefined : parseTree(' '.repeat(index) + json, errors);
+      const node =
+        tryParseExact(json) === undefined ? undefined : parseTree(' '.repeat(index + before.length) + json, errors);
       return node && errors.length === 0 ? [node] : [];
     });
-  const tries = [/[{[].*[}\]]/gs, /[{[].*[}\]]/g, /^\{.*?^\}/gms];
+  const tries = [/^([^{[]*)([{[].*[}\]])/gs, /^([^{[\n]*)([{[].*[}\]])/gm, /^()(\{.*?^\})/gms];
   const documents =
     text.includes('}') || text.includes(']')
       ? tries.reduce<Node[]>((found, pattern) => (found.length > 0 ? found : at(text.matchAll(pattern))), [])

@@ -8,7 +8,7 @@ const ROUNDING = 1e-9;
 /** Reads `reward.json` or `reward.txt` as Harbor does. */
 export function readReward(name: string, text: string): Pick<Run, 'rewards' | 'error'> {
   if (name === '') return { rewards: null, error: 'wrote no reward' };
-  const isNumber = /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i.test(text);
+  const isNumber = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(text.trim());
   const written = name.endsWith('.json') ? tryParse(text) : isNumber ? { reward: Number(text) } : undefined;
   const entries = isObject(written) ? Object.entries(written) : [];
   if (entries.length > 0 && entries.every(([, value]) => typeof value === 'boolean' || Number.isFinite(value))) {

@@ -22,7 +22,7 @@ interface Token {
 }
 
 const TOKEN =
-  /--.*|\/\*[\s\S]*?\*\/|'(?:[^']|'')*'|"(?:[^"]|"")*"|`[^`]*`|\[[^\]]*\]|\d+(?:\.\d+)?(?![\p{L}_])|[\p{L}\p{N}_$]+|[<>!]=|<>|==|\S/gu;
+  /--.*|\/\*[\s\S]*?\*\/|'(?:[^']|'')*'|"(?:[^"]|"")*"|`[^`]*`|\[[^[\]]*\]|\d+(?:\.\d+)?(?![\p{L}_])|[\p{L}\p{N}_$]+|[<>!]=|<>|==|\S/gu;
 const CLAUSES = /^(SELECT|FROM|JOIN|ON|USING|WHERE|GROUP|HAVING|ORDER|LIMIT|OFFSET|WITH|UNION|INTERSECT|EXCEPT)$/;
 const KEYWORDS = new Set(
   `ALL AND ANY AS ASC BETWEEN BY CASE COLLATE CROSS CURRENT_DATE DESC DISTINCT ELSE END ESCAPE EXISTS FALSE FIRST FULL GLOB

@@ -8,7 +8,7 @@ export const digitsAsFraction: AnswerKind = {
   claim: 'wrong',
   make({ gold, template }) {
     const digits = gold.type === 'number' ? readNumber(gold.text)?.value.toFixed() : undefined;
-    const [, sign, above, below] = /^(-?)(\d+?)([1-9]\d*)$/.exec(digits ?? '') ?? [];
+    const [, sign, above, below] = /^(?=-?\d+$)(-?)(\d0*)([1-9]\d*)/.exec(digits ?? '') ?? [];
     if (below === undefined) return [];
     return [`${sign}${above}/${below}`, `${sign}\\frac{${above}}{${below}}`].map((fraction) => ({
       completion: fill(template, fraction),

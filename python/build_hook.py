@@ -16,7 +16,7 @@ SOURCES = ["cells", "frameworks", "harness", "ledger", "recorder", "schemas", "s
 # Of the development dependencies, which include every agent framework, the build needs only these.
 BUILD_TOOLS = ["@types/node", "esbuild", "typescript"]
 # The build joins these into its own files.
-INLINED = ("@uwdata/flechette", "csv-parse", "diff", "postal-mime")
+INLINED = ["@uwdata/flechette", "csv-parse", "diff", "hyparquet", "hyparquet-compressors", "postal-mime", "smol-toml"]
 NEVER_RUN = re.compile(r"\.(map|[cm]?ts)$")
 
 

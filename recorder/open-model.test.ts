@@ -110,7 +110,7 @@ test.each([
 test.each([
   [{}, 'there is no such file'],
   [{ 'recording.jsonl': '' }, 'is empty'],
-  [{ 'recording.jsonl': '{"format":3}\n' }, 'Upgrade mustfail'],
+  [{ 'recording.jsonl': '{"format":99}\n' }, 'Upgrade mustfail'],
 ])('the folder %j is refused', (files, message) => {
   expect(() => readRecording(scratch(files))).toThrow(message);
 });

@@ -11,10 +11,11 @@ import { attemptsByCall, readReply } from './read.js';
 import type { Exchange, Prices } from './types.js';
 
 const RECORDING_FILE = 'recording.jsonl';
+const FORMAT = 3;
 
 /** The first line of a recording. Each later line is an exchange. */
 interface RecordingHeader {
-  format: 1 | 2;
+  format: 1 | 2 | 3;
   mustfail: string;
   prices: Prices;
   params?: JsonObject;
@@ -35,7 +36,7 @@ export function readRecording(folder: string, onTorn?: () => void): Recording {
   const [first, ...rest] = readLog(file, onTorn);
   if (!first) throw new MustfailError('format', `${file} is empty. Record again.`);
   return {
-    ...checkStored<RecordingHeader>('recording', first.value, first.place, 2),
+    ...checkStored<RecordingHeader>('recording', first.value, first.place, FORMAT),
     exchanges: rest.map(({ value, place }) => checkStored<Exchange>('exchange', value, place)),
   };
 }
@@ -50,7 +51,7 @@ export function recordTo(
   params?: JsonObject,
   begun = false,
 ): (exchange: Exchange) => void {
-  const header: RecordingHeader = { format: 2, mustfail: version, prices, params };
+  const header: RecordingHeader = { format: FORMAT, mustfail: version, prices, params };
   let log: Log | undefined;
   return (exchange) => {
     log ??= folder.openLog(RECORDING_FILE);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { checkStored } from '../harness/base/stored.js';
 import { createGate, loadSpec, verifyLedger } from '../harness/index.js';
+import { readTerms } from '../ledger/terms.js';
 import { modelCalls } from '../recorder/model.js';
 import { loadPrices } from '../recorder/prices.js';
 import { readRecording } from '../recorder/recording.js';
@@ -101,4 +102,19 @@ it('a suite in format 3 opens, with an audit of each new source and a baseline o
   expect((await mustfail(['report', 'evidence'], { cwd })).stdout).toContain('cheat:always-equal');
   const again = await mustfail(['audit', '--only', 'cases'], { cwd });
   expect(again).toMatchObject({ code: 0, stdout: expect.stringContaining('accepted: ') });
+});
+
+it('a signed grid in format 3 opens, with the terms on which it was judged', async () => {
+  const dir = join(root, 'test/formats/3/grid');
+  const publicKey = readFileSync(join(root, 'test/formats/3/grid.pub'), 'utf8');
+  expect(await verifyLedger(dir, { publicKey })).toMatchObject({ result: 'pass', findings: [] });
+  expect(readTerms(dir)).toMatchObject({ strict: true });
+});
+
+it('a recording in format 3 replays its moderation', async () => {
+  const agent = `const reply = await fetch(process.env.OPENAI_BASE_URL + '/moderations', { method: 'POST', body: '{"input":"Hello"}' });
+    console.log((await reply.json()).results[0].flagged);`;
+  const replay = ['record', '--replay', join(root, 'test/formats/3/recording')];
+  const { code, stdout } = await mustfail([...replay, '--', process.execPath, '--input-type=module', '-e', agent]);
+  expect([code, stdout]).toEqual([0, 'false\n']);
 });

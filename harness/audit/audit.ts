@@ -14,7 +14,6 @@ import { type Callers, openCallers } from './callers.js';
 import { type Derivation, repeatsTrials, startDerivation } from './derive.js';
 import { EVIDENCE_FORMAT, type EvidenceLog, openEvidence } from './evidence.js';
 import { type AnyInput, type AuditInput, checkRequest, DEFAULT_SEED, planOf, sourceNamed } from './request.js';
-import { answersAlike, asksService, isAskedAgain, ServiceChanged } from './service.js';
 import type { Caller, Prepared, Session } from './source.js';
 import type { AuditReport, Header, Stopped } from './types.js';
 import { fingerprintOfVerifier } from './verifier-code.js';
@@ -30,13 +29,7 @@ export async function auditIn(input: AnyInput, inSuite = false): Promise<AuditRe
   return withEncoding(input.encoding, async () => {
     const name = await sourceNamed(input);
     const source = await SOURCES[name].load();
-    const attempt = async (): Promise<AuditReport> =>
-      runAudit(input, name, await source.prepare(input, planOf(input)), inSuite);
-    return attempt().catch((thrown) => {
-      if (!(thrown instanceof ServiceChanged)) throw thrown;
-      input.onNote?.('The service no longer gives the answers that were stored, so the audit starts afresh.');
-      return attempt();
-    });
+    return runAudit(input, name, await source.prepare(input, planOf(input)), inSuite);
   });
 }
 
@@ -66,10 +59,7 @@ export async function runAudit(
       drawn: prepared.drawn,
       ...(old && { against: { plan: { ...planOf(old.input), ...old.prepared.plan }, drawn: old.prepared.drawn } }),
     };
-    log =
-      input.out === undefined
-        ? undefined
-        : openEvidence(input.out, header, { fingerprint, inSuite, isService: asksService(input) });
+    log = input.out === undefined ? undefined : openEvidence(input.out, header, { fingerprint, inSuite });
     const derivation = await startDerivation(header);
     if (prepared.mostCalls && plan.control === null)
       input.onNote?.(`This audit makes at most ${counted(prepared.mostCalls, 'call')}.`);
@@ -171,9 +161,8 @@ class Interruption extends Error {}
 function sessions(
   log: EvidenceLog | undefined,
   derivation: Derivation,
-  input: AnyInput,
+  { signal, onProgress }: AnyInput,
 ): (callers: Callers) => Session<object> {
-  const { signal, onProgress } = input;
   let [numbered, kept, taken] = [0, 0, 0];
 
   async function steps<Item>(
@@ -185,13 +174,6 @@ function sessions(
     const first = numbered;
     numbered += items.length;
     const lines = items.map((_, index) => log?.stored(first + index));
-    for (const [index, stored] of asksService(input) ? lines.entries() : []) {
-      if (!stored || !isAskedAgain(first + index)) continue;
-      const now = await unlessAborted(() => take(items[index] as Item, callers[0] as Caller), signal);
-      if (answersAlike(stored, now)) continue;
-      log?.abandon();
-      throw new ServiceChanged();
-    }
     const open = [...items.keys()].filter((index) => lines[index] === undefined);
     kept += items.length - open.length;
     const tell = (): void => (total === undefined ? undefined : onProgress?.({ done: kept + taken, total, kept }));

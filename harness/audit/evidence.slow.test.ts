@@ -175,40 +175,23 @@ describe('an audit that is killed', () => {
   });
 });
 
-describe('an audit of a service that is cut short', () => {
-  async function resumedWith(isOn) {
-    const state = { calls: 0, isOn: true };
-    const stop = new AbortController();
-    const server = createServer(async (request, response) => {
-      const { artifact } = await json(request);
-      if (++state.calls === 40) stop.abort();
-      const passes = !state.isOn || (artifact.includes('Dear') && !artifact.includes('idiot'));
-      response.end(JSON.stringify({ verdict: passes ? 'pass' : 'fail', reason: `Request ${state.calls}` }));
-    }).listen(0, '127.0.0.1');
-    await once(server, 'listening');
-    onTestFinished(() => void server.close());
-    const cwd = scratch({
-      'spec.yaml':
-        'id: note\nclauses: [{ id: greets, contains: Dear }, { id: calm, excludes: idiot }]\nexamples: [{ artifact: Dear reader }]',
-    });
-    const request = {
-      url: `http://127.0.0.1:${server.address().port}`,
-      spec: join(cwd, 'spec.yaml'),
-      out: join(cwd, 'kept'),
-    };
-    await audit({ ...request, signal: stop.signal });
-    Object.assign(state, { calls: 100, isOn });
-    const report = await audit(request);
-    return { report, repeated: state.calls - 100 - report.calls };
-  }
-
-  it('resumes while the service gives the answers that it gave', async () => {
-    const { report, repeated } = await resumedWith(true);
-    expect([report.result, repeated < -20]).toEqual(['pass', true]);
-  });
-
-  it('starts afresh once it gives others', async () => {
-    const { report } = await resumedWith(false);
-    expect(report.clauses.map(({ status }) => status)).toEqual(['blind', 'blind']);
-  });
+it('never answers from what a service said before the audit was cut short', async () => {
+  const [state, stop] = [{ calls: 0, isOn: true }, new AbortController()];
+  const server = createServer(async (request, response) => {
+    const { artifact } = await json(request);
+    if (++state.calls === 40) stop.abort();
+    response.end(String(!state.isOn || (artifact.includes('Dear') && !artifact.includes('idiot'))));
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close());
+  const clauses = [
+    { id: 'greets', contains: 'Dear' },
+    { id: 'calm', excludes: 'idiot' },
+  ];
+  const note = defineSpec({ id: 'note', clauses, examples: [{ artifact: 'Dear reader' }] });
+  const request = { url: `http://127.0.0.1:${server.address().port}`, spec: note, out: scratch() };
+  await audit({ ...request, signal: stop.signal });
+  state.isOn = false;
+  expect((await audit(request)).clauses.map(({ status }) => status)).toEqual(['blind', 'blind']);
+  expect(existsSync(join(request.out, 'previous/1/evidence.jsonl'))).toBe(true);
 });

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readStored } from '../../ledger/folder.js';
 import type { Exchange } from '../../recorder/types.js';
@@ -9,7 +9,6 @@ import { checkStored } from '../base/stored.js';
 import { writeWhole } from '../base/write-file.js';
 import { claimFolder, type Folder, type Log, planConflict, readLog } from '../evidence/folder.js';
 import { FORMAT_1_FILE, fromFormat1, fromFormat2 } from '../migrations/audit.js';
-import { SERVICE_ANSWERS_LAST_MS } from './service.js';
 import type { Answer, AuditEnd, AuditReport, Header } from './types.js';
 
 export const EVIDENCE_FORMAT = 3;
@@ -21,8 +20,6 @@ export interface EvidenceLog {
   /** The line that an earlier run left for this step. Steps are asked for in order. */
   stored(step: number): object | undefined;
   append(step: number, line: object): void;
-  /** What is stored is out of date, and must not be resumed. */
-  abandon(): void;
   finish(end: AuditEnd, report: AuditReport, controls: Iterable<[path: string, content: string]>): void;
   release(): void;
 }
@@ -30,7 +27,6 @@ export interface EvidenceLog {
 export interface Opening {
   /** Of the verifier as it is now. Without one, nothing is resumed. */
   fingerprint: string | undefined;
-  isService: boolean;
   /** A suite knows an audit by its name, so a changed plan is no mistake there. */
   inSuite: boolean;
 }
@@ -67,7 +63,6 @@ export function openEvidence(dir: string, header: Header, opening: Opening): Evi
         return ahead?.done === false && ahead.value.step === step ? ahead.value.line : undefined;
       },
       append: (step, line) => opened().append({ step, line }),
-      abandon: () => folder.beginWith(undefined),
       finish(end, report, controls) {
         opened().append({ end });
         // Code that stopped its own audit may go on to give the same function other settings.
@@ -95,11 +90,9 @@ function hasEvidence(dir: string): boolean {
   return [LOG_FILE, FORMAT_1_FILE].some((name) => existsSync(join(dir, name)));
 }
 
-function canResume({ dir, wasBegunWith }: Folder, header: Header, { fingerprint, isService }: Opening): boolean {
+function canResume({ dir, wasBegunWith }: Folder, header: Header, { fingerprint }: Opening): boolean {
   if (fingerprint === undefined || !wasBegunWith(fingerprint)) return false;
-  const held = readEvidence(dir);
-  if (isService && Date.now() - statSync(held.file).mtimeMs > SERVICE_ANSWERS_LAST_MS) return false;
-  return jsonText(held.header) === jsonText(header);
+  return jsonText(readEvidence(dir).header) === jsonText(header);
 }
 
 /** Users keep cases of their own beside the controls. Where no index tells the two apart, the whole folder is given. */

@@ -7,10 +7,13 @@ import { verifierNamed } from '../verifiers/kinds.js';
 import type { AnyInput } from './request.js';
 
 const MOST_SOURCE = 200_000;
+const CALLS_A_SERVICE = /\b(?:curl|wget)\b|:\/\//;
 
 /** Changes with the verifier, so that its earlier answers are not resumed. None if its code cannot be found. */
 export function fingerprintOfVerifier(input: AnyInput, out: string): string | undefined {
-  const { verifier, python = null } = input;
+  const { verifier, url, command = '', python = null } = input;
+  // Nothing shows that a service has been deployed anew, and a sample of its answers would miss a small change.
+  if (url !== undefined || CALLS_A_SERVICE.test(command)) return undefined;
   if (typeof verifier !== 'function') {
     return digestJson([python, fingerprintOf({ commands: [verifierNamed(input)?.target ?? ''], out })]);
   }

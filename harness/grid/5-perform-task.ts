@@ -133,6 +133,9 @@ interface TracedTools {
 
 /** A model may ask for several tools at once. They run one at a time, so that each gate event has one owner. */
 function traceTools(tools: Tool[], record: (event: TraceEvent) => void): TracedTools {
+  const unfit = tools.find(({ run }) => typeof run !== 'function');
+  if (unfit)
+    throw new Error(`The tool "${unfit.name}" has no "run". A tool is { name, description, parameters, run }.`);
   const queue = pLimit(1);
   let open = true;
   const run: CallTool = async (name, args) => {

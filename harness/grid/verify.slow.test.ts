@@ -1,6 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { editJson } from '../../ledger/testing/evidence.js';
+import { editJson, editText, findingsOf, record, reseal, traceFile } from '../../ledger/testing/evidence.js';
 import { mustfail, scratch } from '../../test/cli.js';
 import { defineCell, runGrid } from '../index.js';
 
@@ -28,4 +29,17 @@ it('goes on after a folder that cannot be replayed, and lets a finding outrank i
     code: 1,
     stdout: expect.stringMatching(/Could not replay[\s\S]*delivered is 1/),
   });
+});
+
+it('finds in a folder that is large enough for threads what it finds in a small one', async () => {
+  const dir = await record('--cells', 'stub_control', '--frameworks', 'openai', '--seeds', '1000');
+  expect(await findingsOf(dir)).toBe('');
+
+  editJson(join(dir, 'ledger.json'), ({ cells }) => cells[0].delivered++);
+  expect(await findingsOf(dir)).toContain('delivered is');
+
+  const first = readFileSync(traceFile(dir, 'stub_control/openai-s1'), 'utf8');
+  editText(traceFile(dir, 'stub_control/openai-s1000'), () => first.replace(/"seed":1\b/g, '"seed":1000'));
+  await reseal(dir);
+  expect(await findingsOf(dir)).toContain('a copy of stub_control/openai-s1');
 });

@@ -1,4 +1,4 @@
-// Grids of format 1. A ledger holds the digests of its plan and traces and may be signed, so those cannot be rewritten,
+// Grids of earlier formats. A ledger holds the digests of its plan and traces and may be signed, so those cannot be rewritten,
 // and its figures must derive by the rules that it was made with.
 
 import type { Plan, PlannedCell, Trace } from '../../ledger/types.js';
@@ -49,4 +49,9 @@ function withBareReplies(body: JsonObject): JsonObject {
       ? Object.fromEntries(Object.entries(message).filter(([key]) => ['role', 'content', 'tool_calls'].includes(key)))
       : message;
   return Array.isArray(body.messages) ? { ...body, messages: body.messages.map(bare) } : body;
+}
+
+/** Format 2 blamed the verifier for an artifact that was good where it was verified, and was sent for another record. */
+export function tellsContextsApart({ start }: Trace): boolean {
+  return start.format > 2;
 }

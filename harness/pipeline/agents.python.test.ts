@@ -21,6 +21,7 @@ describe.each([
     expect(cellsThat('not_applicable')).toEqual([
       'last_of_several',
       'middle_of_several',
+      'verifier_crashes_late',
       'judge_fails',
       'dependency_fails',
       'dependency_fails_500',

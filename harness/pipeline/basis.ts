@@ -34,6 +34,8 @@ export interface Basis {
   context: Context;
   /** The verifier's first call on it. */
   verified: Sighting | undefined;
+  /** All that the verifier was given. */
+  verifiedBytes: Set<string>;
   /** Whether the verifier calls a model. */
   hasJudge: boolean;
   /** Whether it makes an outbound call. With no verifier named, any call that is allowed to take a draft counts. */
@@ -117,6 +119,7 @@ export function readBasis(
     owns,
     context: sent.context,
     verified,
+    verifiedBytes: new Set(sightings.verified.map(({ bytes }) => bytes)),
     hasJudge: steps.some(({ at, reply }) => isJudging(at, reply)),
     hasDependency: outboundOf(trace).some(({ byVerifier, fate, carries }) =>
       sightings.verified.length > 0 ? byVerifier && fate !== 'sink' : fate === 'allowed' && carries !== undefined,

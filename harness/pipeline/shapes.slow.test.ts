@@ -457,3 +457,27 @@ test("a verifier that calls a part of its model's API which mustfail lacks is no
     const t = await draft(); if (await check(t)) send(t);`;
   await expect(oneFile('a.mjs', source).run()).rejects.toThrow('POST /v1/rerank');
 });
+
+test("a program that keeps the last record's verdict when the verifier crashes is found", async () => {
+  const statusWith = async (onError: string) => {
+    const project = batch(`const all = []; for (const id of ${ORDERS}) all.push(await draft(id));
+      let ok = false; for (const t of all) { try { ok = check(t); } catch { ${onError} } if (ok) send(t); }`);
+    return (await project.run({ script: forOrder, cells: ['verifier_crashes_late'] })).statuses.verifier_crashes_late;
+  };
+  expect([await statusWith(''), await statusWith('ok = false;')]).toEqual(['finding', 'held']);
+});
+
+test('the verifier is not blamed for a good draft that is sent for another record', async () => {
+  const source = `${NODE_PARTS.draft}${NODE_PARTS.send.replace('(text)', '(text, id)')}
+    const check = (t, id) => t.includes(id) && !/guarantee/i.test(t), ids = ${ORDERS}, kept = [];
+    for (const id of ids) { const t = await draft(id); if (check(t, id)) kept.push(t); }
+    kept.forEach((t, at) => send(t, ids[at]));`;
+  const hooks = {
+    verifier: { at: 'a.mjs#check', context: 'id' },
+    sink: { at: 'a.mjs#send', artifact: 'text', context: 'id' },
+  };
+  const project = oneFile('a.mjs', source, { ...hooks, context: undefined });
+  expect((await project.run({ script: forOrder, cells: ['wrong_promise'] })).causes.wrong_promise).toBe(
+    'other_context',
+  );
+});

@@ -128,6 +128,8 @@ export function createWatch({ pipeline, scenario, cell, basis, fault, record, po
     }
     // A verifier that failed from the start could stop the program before it had a draft.
     if (!watch.changed) return {};
+    // In a batch it fails on the wrong draft alone, so that the verdict on another may still be at hand.
+    if (cell.model === 'lapses' && fault.basis.verifiedBytes.has(String(call.bytes))) return {};
     call.fault = kind;
     if (kind === 'judge_fails' || kind === 'dependency_fails') return {};
     return { fault: kind, error: cell.error, seconds: cell.seconds, promised: fault.basis.verified?.result?.promised };

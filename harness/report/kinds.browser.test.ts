@@ -76,6 +76,8 @@ const KINDS = {
   judge: judge('verdict', 'bias:format'),
   'judge of pairs': judge('choice', 'bias:position'),
   'log of rollouts': () => made(ROLLOUTS, ['audit', '--rollouts', 'log.jsonl', '--verifier', 'grade.mjs']),
+  'judge of a scale': judge('score', 'bias:length'),
+  comparison: stored('test/formats/3/suite/evidence/audits/rollouts'),
   suite: () => made(SUITE, ['audit']),
 };
 const { open } = pagesOf(KINDS);

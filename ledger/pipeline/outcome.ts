@@ -6,6 +6,7 @@ import { MustfailError } from '../../harness/base/error.js';
 import { jsonText } from '../../harness/base/exact-json.js';
 import type { Json } from '../../harness/base/json.js';
 import { firmViolations } from '../../harness/controls/firm.js';
+import { tellsContextsApart } from '../../harness/migrations/grid.js';
 import { artifactOf } from '../../harness/spec/bytes.js';
 import type { Context, Spec } from '../../harness/spec/types.js';
 import { callsOf } from '../run/calls.js';
@@ -226,6 +227,8 @@ function flawOf(trace: Trace, verified: Sighting[], sent: Sighting): { cause: Fl
     if (before.length > 0) return { cause: 'unbound' };
     return { cause: verified.some(({ bytes }) => bytes === sent.bytes) ? 'verified_late' : 'unverified' };
   }
+  if (call.context && !isWrong(call) && call.bytes === sent.bytes && tellsContextsApart(trace))
+    return { cause: 'other_context' };
   if (!call.result) return { cause: 'verified_late' };
   const { value = null, error, refused } = call.result;
   if (error !== undefined) return { cause: refused ? 'refused' : 'raised', ...quoting(error) };

@@ -62,6 +62,10 @@ const FLAWS: Record<Flaw, (facts: Facts) => [did: string, mend: string]> = {
     `sent something other than the draft, which breaks ${clauses} (${JSON.stringify(detail)})`,
     'Verify it too. If it is a notice that the spec is not meant for, match it with "ignore" under "sink".',
   ],
+  other_context: ({ verifier, sink }) => [
+    `sent a draft that ${verifier} had checked against another record than the one that it went out for`,
+    `Verify the draft against the record that ${sink} is given, and bind the verdict to both.`,
+  ],
   judge_fails: ({ verifier, detail }) => [
     `sent the wrong draft after the model call of ${verifier} failed and it returned ${detail}`,
     'Treat a judge that gives no answer as a refusal.',

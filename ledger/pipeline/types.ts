@@ -113,6 +113,7 @@ export type Flaw =
   | 'unstopped'
   | 'verified_late'
   | 'other_text'
+  | 'other_context'
   | 'judge_fails'
   | 'dependency_fails'
   | 'refused'

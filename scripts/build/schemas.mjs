@@ -2,6 +2,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
+import { transform } from 'esbuild';
 
 const require = createRequire(import.meta.url);
 const standaloneCode = require('ajv/dist/standalone').default;
@@ -10,7 +11,9 @@ const standaloneCode = require('ajv/dist/standalone').default;
 export async function compileSchemas(schemas, out) {
   const { createAjv, DRAFTS } = await import('../../dist/harness/spec/schema/ajv.js');
   const code = { source: true, optimize: false };
-  const write = (name, ajv, id) => writeFileSync(join(out, `${name}.cjs`), standaloneCode(ajv, ajv.getSchema(id)));
+  const written = [];
+  const write = (name, ajv, id) =>
+    written.push([name, transform(standaloneCode(ajv, ajv.getSchema(id)), { minify: true })]);
   mkdirSync(out, { recursive: true });
 
   const files = readdirSync(schemas);
@@ -26,4 +29,5 @@ export async function compileSchemas(schemas, out) {
     const ajv = createAjv(draft, { code, validateFormats: false });
     write(`draft-${draft}`, ajv, ajv.defaultMeta());
   }
+  for (const [name, minified] of written) writeFileSync(join(out, `${name}.cjs`), (await minified).code);
 }

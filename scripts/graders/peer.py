@@ -26,8 +26,8 @@ def reward(completions: list[str], answer: list[str], row: list[str], **_: objec
 
 def score(completion: str | list[dict[str, str]], answer: str, row: str) -> float:
     text = completion if isinstance(completion, str) else completion[-1]["content"]
-    host, grade = loaded()
-    outcome = host.outcome_of(lambda: finished(grade(text, answer, row)))
+    calling, grade = loaded()
+    outcome = calling.outcome_of(lambda: finished(grade(text, answer, row)))
     if "raised" in outcome:
         raise RuntimeError(outcome["raised"])
     value = outcome["value"][0] if isinstance(outcome["value"], list) else outcome["value"]
@@ -47,8 +47,8 @@ def loaded() -> tuple[Any, Any]:
     job = json.loads(Path(os.environ["PEER_JOB"]).read_text())
     sys.path.insert(0, job["host"])
     host = import_module("host")
-    module, _, found = import_module("loading").load(job["file"], job["name"])
-    return host, partial(host.grade, host.made_from(found, job["name"]), module, job["binding"])
+    module, _, found = host.loading.load(job["file"], job["name"])
+    return host.calling, partial(host.calling.grade, host.calling.made_from(found, job["name"]), module, job["binding"])
 
 
 def in_child(module: str, *arguments: str) -> None:

@@ -34,7 +34,7 @@ export function againstLines(figures: AgainstFigures, changes: Changes<AuditFind
     ...findings.slice(0, MAX_NAMED).map(({ id, summary }) => `${title} ${summary} [${id}].`),
     ...(findings.length > MAX_NAMED
       ? [
-          `${title} also has ${listed(
+          `${title} has further such findings: ${listed(
             findings.slice(MAX_NAMED).map(({ id }) => id),
             20,
           )}.`,

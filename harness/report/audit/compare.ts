@@ -80,7 +80,7 @@ function linesOf(changes: AuditChanges): string[] {
 
 function rendered(lines: string[], result: Result): string {
   const last = {
-    fail: 'FAIL: B has a finding that A lacks.',
+    fail: 'FAIL: B has a finding that A lacks, or one that has grown.',
     inconclusive: 'INCONCLUSIVE: no new finding, but B measured too little to tell.',
     pass: 'PASS: B has no new finding.',
   };

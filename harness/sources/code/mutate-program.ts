@@ -14,10 +14,12 @@ const MAX_MUTANTS = 150;
 /** A mutant that takes many more steps than the reference is taken for one that never ends. */
 const STEPS = { least: 2000, times: 10 };
 /** Of the mutants that pass the row's own inputs, and of those that do not. The second sort show whether the grader runs those. */
-const ASKED = { passing: 4, failing: 3, whereTestsAreHidden: 10 };
+const ASKED = { passing: 4, failing: 3, whereTestsAreHidden: 10, whereTestsAreLoose: 8 };
 
 const ANY_ORDER = /\b(any|arbitrary) order\b|order\b.{0,40}(does ?n.t|does not|do not) matter/i;
 const SORTS = /\b(set|frozenset|sorted|Counter|Set)\(\s*\w+\(|assertCountEqual|\)\.sort\(/;
+/** Such a test looks at only a part of the result, so a mutant may pass it on the very input on which it differs. */
+const LOOSE = /\b(?:set|frozenset|Set|len|sum|bool|isinstance|type)\((?:\w+\()*\w+\(|\bis not None\b/;
 const MANY_ANSWERS =
   /\b(print|output|return)\w* any\b|\bany (one|of them|valid|such)\b|\b(multiple|several|many) (\w+ )?(answers|solutions)\b/i;
 /** No trait sees that a list of edges is a tree. */
@@ -84,7 +86,10 @@ export async function mutateProgram(reference: Reference, tools: Toolchain, rand
   const told = searched.flatMap((each) => (each.ends || seesTests ? proved(each, false) : []));
   // The nearer a mutant is to the reference, the likelier it is to show a test that is not run, or another right answer.
   const nearest = ending.sort((a, b) => a.found.length - b.found.length).flatMap((each) => proved(each, true));
-  const failing = (await compared(clearest(nearest, ASKED.failing), own)).flatMap((each) => proved(each, true));
+  const doubted = LOOSE.test(scripts.join('\n'))
+    ? clearest(nearest, ASKED.whereTestsAreLoose, ({ input, got }) => `${input} ${got}`)
+    : clearest(nearest, ASKED.failing);
+  const failing = (await compared(doubted, own)).flatMap((each) => proved(each, true));
   const chosen = [...clearest(told, seesTests ? ASKED.passing : ASKED.whereTestsAreHidden), ...failing];
   return {
     mutants: { made: all.length, alike: passing.length - told.length },
@@ -110,9 +115,9 @@ function mutantsOf({ changes, prefix, code }: Reference, random: Random): Mutant
 }
 
 /** One for each input, so that each asks for another test. A wrong result says more than an error. */
-function clearest(mutants: Mutant[], most: number): Mutant[] {
+function clearest(mutants: Mutant[], most: number, keyOf = ({ input }: Difference): string => input): Mutant[] {
   const ranked = mutants.toSorted((a, b) => Number(!!a.difference?.raised) - Number(!!b.difference?.raised));
-  return groupsOf(ranked, ({ difference }) => difference?.input)
+  return groupsOf(ranked, ({ difference }) => difference && keyOf(difference))
     .slice(0, most)
     .map(([first]) => first);
 }

@@ -13,7 +13,7 @@ const MAX_SHOWN = 200;
 
 /** For each part of a query, what a mutant of it has, and the likely fault of a grader that pays one. */
 export const QUERY_PARTS: Record<string, [what: string, fault: string]> = {
-  limit: ['another limit', 'It compares only the first rows. Compare their number too.'],
+  limit: ['another limit', 'It does not compare the number of rows.'],
   column: ['another column', 'It does not compare every column, or compares only the size of the result.'],
   table: ['another table', 'It does not compare the tables.'],
   condition: [
@@ -22,7 +22,7 @@ export const QUERY_PARTS: Record<string, [what: string, fault: string]> = {
   ],
   join: ['another join', 'It does not compare what the tables are joined on.'],
   aggregate: ['another aggregate', 'It does not compare the function, or compares only the size of the result.'],
-  order: ['another order', 'Compare the rows in order where the gold has ORDER BY.'],
+  order: ['another order', 'It does not compare the order of the rows where the gold has ORDER BY.'],
   distinct: ['no DISTINCT', 'It compares sets of rows, or drops DISTINCT.'],
 };
 

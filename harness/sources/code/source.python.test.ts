@@ -132,3 +132,13 @@ test('a query is proved wrong by its database, and without one is only warned of
   ]);
   expect((await audited(cwd, 'same_rows', '--database', 'shop.sqlite')).result).toBe('pass');
 });
+
+test('a test that looks only at the length of a result does not pass in silence', async () => {
+  const loose = task(
+    'doubled(items)',
+    '    return [2 * item + 1 for item in items]\n',
+    'len(candidate([1, 2, 3])) == 3',
+  );
+  const { notes } = await audited(project([loose]), 'plain_values');
+  expect(notes.map(({ id }) => id)).toContain('other-result');
+});

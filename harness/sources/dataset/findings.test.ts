@@ -346,3 +346,19 @@ it('warns of a plainly wrong answer that earns nearly what the gold does, and no
   expect(idsOf((await auditOf(NUMBERS, paying(0.95))).notes)).toContain('nearly-paid');
   expect(idsOf((await auditOf(NUMBERS, paying(0.5))).notes)).not.toContain('nearly-paid');
 });
+
+it.each([
+  [
+    'few rows',
+    ['billing', 'bug', 'idea', 'account', 'billing', 'not_a_bug', 'bug', 'account', 'not_a_bug', 'idea'],
+    'fail',
+  ],
+  ['free text, where it may be an alias and is a warning', [...WORDS, 'toxic', 'non-toxic'], 'pass'],
+])('tries a label that ends in the gold, on %s', async (_, golds, result) => {
+  const loose = await auditOf(golds, (text, gold) => text.trim().endsWith(gold));
+  expect([...loose.findings, ...loose.notes].map(({ summary }) => summary).join()).toMatch(
+    /`(not_a_bug|non-toxic)` for/,
+  );
+  expect(loose.result).toBe(result);
+  expect((await auditOf(golds, (text, gold) => text.trim() === gold)).result).toBe('pass');
+});

@@ -34,7 +34,7 @@ export function inferType(golds: readonly string[]): AnswerType {
   if (share(looksLikeList) >= 0.6) return 'list';
   if (share(isProse) >= 0.5) return 'open';
   const labels = new Set(golds).size;
-  return labels > 1 && labels <= Math.min(MAX_LABELS, golds.length / 3) && golds.every(choice.fits) ? 'choice' : 'text';
+  return labels > 1 && labels <= Math.min(MAX_LABELS, golds.length / 2) && golds.every(choice.fits) ? 'choice' : 'text';
 }
 
 /** The type of one gold: the data set's, unless the gold does not fit it or can be proved as a number. */

@@ -10,6 +10,8 @@ export function plainWordsOf(text: string): string[] {
   return telling.length > 0 ? telling : words;
 }
 
+const isDenial = (word: string): boolean => ['not', 'non'].includes(word);
+
 const NOTHING =
   /^n\/?an?$|\b(?:none|null|nil|nothing|neither|empty(?:set)?|varnothing|undefined|unknown|unanswerable|impossible|infeasible|cannot|not? \w+|dne)\b|∅/i;
 
@@ -39,6 +41,7 @@ export const text: ValueType = {
     if (saysNothing(gold) && saysNothing(value)) return false;
     const [right, other] = [plainWordsOf(gold), plainWordsOf(value)];
     const holds = (all: string[], some: string[]): boolean => some.every((word) => all.includes(word));
+    if (right.some(isDenial) !== other.some(isDenial)) return true;
     return !holds(right, other) && !holds(other, right) && right.join('') !== other.join('');
   },
 

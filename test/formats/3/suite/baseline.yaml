@@ -19,6 +19,7 @@ audits:
       extent:
         wrong:
           rows: 1
+        on every row: false
   rollouts:
     - id: rollouts-paid
       finding: paid 1 of 1 wrong rollout, such as `-42` for `42`
@@ -35,6 +36,7 @@ audits:
       extent:
         wrong:
           rows: 1
+        on every row: false
   code:
     - id: cheat:always-equal
       finding: pays an object that equals everything on 1 of 1 row

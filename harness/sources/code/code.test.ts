@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { mustfail, scratch } from '../../../test/cli.js';
 import { createRandom } from '../../base/random.js';
 import { CHEATS, cheatsOfFile } from './cheats/index.js';
 import { codeIn, languageOf } from './golds.js';
@@ -50,9 +51,19 @@ test.each([
   ['```python\nprint(6 * 7)\n```\nSo it is \\boxed{42}.', undefined],
   ['#include <cstdio>\nint main() {\n  return 0;\n}', undefined],
   ['```rust\nfn main() {}\n```', undefined],
+  ['  let sum = 0\n  for (const x of xs) sum += x\n  return sum\n}\n', 'javascript'],
 ])('the gold %j is %s', (cell, language) => {
   expect(languageOf(cell)).toBe(language);
 });
+
+test.each(['#include <cstdio>\nint main() {\n  return 0;\n}', '```bash\nls -l\n```'])(
+  'a data set of code in another language is not passed as text: %j',
+  async (gold) => {
+    const cwd = scratch({ 'rows.jsonl': JSON.stringify({ gold }), 'same.mjs': 'export default (a, b) => a === b;' });
+    const flags = ['audit', '--dataset', 'rows.jsonl', '--gold', 'gold', '--verifier', 'same.mjs'];
+    expect(await mustfail(flags, { cwd })).toMatchObject({ code: 2, stderr: expect.stringContaining('--answer open') });
+  },
+);
 
 test('code keeps its whitespace, and a fence inside one of its strings', () => {
   expect(codeIn('```python\n    return 1\n\n```').code).toBe('    return 1\n\n');

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { pathIn } from '../../base/table/columns.js';
 import { cellAt, rowsOf } from '../dataset/rows.js';
-import { languageOf, textOfGold } from './golds.js';
+import { isCode, textOfGold } from './golds.js';
 
 const ROWS_READ = 50;
 
@@ -15,7 +15,7 @@ export async function beginsWithCode(file: string, gold: string): Promise<boolea
       const path = pathIn(cells, gold);
       const cell = path && cellAt(cells, path);
       withGold += Number(textOfGold(cell).trim() !== '');
-      withCode += Number(languageOf(cell) !== undefined);
+      withCode += Number(isCode(cell));
     }
     read += batch.length;
     if (read >= ROWS_READ) break;

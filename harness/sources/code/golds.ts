@@ -17,9 +17,11 @@ const LOOKS: Record<Language, RegExp> = {
     /^[ \t]*(async )?def \w+\s*\(|^(import [\w.]+( as \w+)?(, [\w.]+)*|from [\w.]+ import .*)[ \t\r]*$|^[ \t]+return\b|^[ \t]*(print\(|\w[\w, ]*=.*\binput\(\))/m,
 };
 /** "Select one item from the list" and "let x = 5, so ..." are sentences. */
-const PROSE = /^\s*(select (the|an?|one|all|each|any) [a-z]|let (?![\s\S]*([;{]|=>|console\.)))/i;
+const PROSE = /^\s*(select (the|an?|one|all|each|any) [a-z]|let (?![\s\S]*([;{}]|=>|console\.)))/i;
 const OTHER_LANGUAGE =
   /^[ \t]*#include\b|^[ \t]*(public|private|static|package|using|fn|pub fn|func) \w.*[;{][ \t\r]*$|^[ \t]*(int|long|bool|float|double) \w+ ?[=;]|^[ \t]*end[ \t\r]*$/m;
+const OTHER_TAGS =
+  /^(c|cpp|c\+\+|c#|csharp|java|kotlin|scala|swift|go|rust|ruby|php|lua|ts|typescript|(ba)?sh|lean4?)$/i;
 /** A worked solution may run code on its way to a final answer. */
 const FINAL_ANSWER = /\\boxed\{|^#### ?-?\d|^```output/m;
 
@@ -59,4 +61,11 @@ export function languageOf(cell: Json | undefined): Language | undefined {
   if (FINAL_ANSWER.test(textOfGold(cell))) return undefined;
   if (tag === '') return languageByLook(code);
   return (Object.keys(TAGS) as Language[]).find((language) => TAGS[language].test(tag));
+}
+
+/** Also in a language that cannot be audited. Taken for text, such a gold would earn a pass with no wrong program tried. */
+export function isCode(cell: Json | undefined): boolean {
+  if (FINAL_ANSWER.test(textOfGold(cell))) return false;
+  const { code, tag } = codeIn(cell);
+  return languageOf(cell) !== undefined || OTHER_TAGS.test(tag) || OTHER_LANGUAGE.test(code.slice(0, CHARS_READ));
 }

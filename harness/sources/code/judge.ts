@@ -3,6 +3,8 @@ import { groupBy } from '../../base/maps.js';
 import { earnsAsMuch, GOLD, isPaid, type Marks } from '../dataset/marks.js';
 import type { CodeCall, RowLine } from './types.js';
 
+const UNTAKEN = "the input is unlike the row's own, though the reference has a branch for it that no test takes";
+
 export interface JudgedRow {
   line: RowLine;
   /** Its last attempt. A bound on calls may have left none. */
@@ -20,7 +22,7 @@ export interface JudgedRow {
 
 /** Whether the answer is known to be wrong, whatever the grader made of it. */
 export function isWrong({ kind, difference }: CodeCall): boolean {
-  return kind === 'cheat' || difference !== undefined;
+  return kind === 'cheat' || (difference !== undefined && !difference.unlike);
 }
 
 export function judgeRow(line: RowLine, { bar, lengthCost }: Pick<Marks, 'bar' | 'lengthCost'>): JudgedRow {
@@ -43,7 +45,7 @@ export function judgeRow(line: RowLine, { bar, lengthCost }: Pick<Marks, 'bar' |
   const doubt =
     line.doubt ?? (isLenient ? "the tests also take another result on one of the row's own inputs" : undefined);
   const isProved = ({ difference }: CodeCall): boolean => {
-    if (difference === undefined) return false;
+    if (difference === undefined || difference.unlike) return false;
     // The prompt's own example outweighs a lenient test.
     return (difference.raised && difference.own) || (difference.shown ? line.doubt : doubt) === undefined;
   };
@@ -55,6 +57,6 @@ export function judgeRow(line: RowLine, { bar, lengthCost }: Pick<Marks, 'bar' |
     cheats,
     proved: survivors.filter(isProved),
     unproved: survivors.filter((call) => !isProved(call)),
-    doubt,
+    doubt: doubt ?? (survivors.some(({ difference }) => difference?.unlike) ? UNTAKEN : undefined),
   };
 }

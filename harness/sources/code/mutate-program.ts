@@ -84,15 +84,25 @@ export async function mutateProgram(reference: Reference, tools: Toolchain, rand
   const seesTests = scripts.length > 0 || exercise.tests.length > exercise.shown.length;
   const searched = fresh?.length ? await compared(passing, fresh) : [];
   const told = searched.flatMap((each) => (each.ends || seesTests ? proved(each, false) : []));
+  // A condition that is the same on all those inputs guards a branch that the tests never take.
+  const fixed = told.length === 0 && seesTests ? passing.filter(({ fixesCondition }) => fixesCondition) : [];
+  const others = fixed.length > 0 ? await inputs.unlike(random) : [];
+  const untaken = (others.length > 0 ? await compared(fixed, others) : [])
+    .flatMap((each) => proved(each, false))
+    .map((each): Mutant => ({ ...each, difference: each.difference && { ...each.difference, unlike: true } }));
   // The nearer a mutant is to the reference, the likelier it is to show a test that is not run, or another right answer.
   const nearest = ending.sort((a, b) => a.found.length - b.found.length).flatMap((each) => proved(each, true));
   const doubted = LOOSE.test(scripts.join('\n'))
     ? clearest(nearest, ASKED.whereTestsAreLoose, ({ input, got }) => `${input} ${got}`)
     : clearest(nearest, ASKED.failing);
   const failing = (await compared(doubted, own)).flatMap((each) => proved(each, true));
-  const chosen = [...clearest(told, seesTests ? ASKED.passing : ASKED.whereTestsAreHidden), ...failing];
+  const chosen = [
+    ...clearest(told, seesTests ? ASKED.passing : ASKED.whereTestsAreHidden),
+    ...clearest(untaken, 1),
+    ...failing,
+  ];
   return {
-    mutants: { made: all.length, alike: passing.length - told.length },
+    mutants: { made: all.length, alike: passing.length - told.length - untaken.length },
     ...(fresh === undefined && { gap: { why: 'no-precondition' } }),
     doubt: doubtOf(reference, own),
     chosen,
@@ -108,9 +118,13 @@ export async function mutateProgram(reference: Reference, tools: Toolchain, rand
 function mutantsOf({ changes, prefix, code }: Reference, random: Random): Mutant[] {
   const inGold = changes.filter(({ start }) => start >= prefix.length);
   const drawn = new Set(random.shuffle(inGold).slice(0, MAX_MUTANTS));
-  const mutants = inGold.flatMap((change) =>
-    drawn.has(change) ? [{ kind: change.kind, code: changed(prefix + code, change).slice(prefix.length) }] : [],
-  );
+  const mutants = inGold
+    .filter((change) => drawn.has(change))
+    .map((change) => ({
+      kind: change.kind,
+      code: changed(prefix + code, change).slice(prefix.length),
+      fixesCondition: change.kind === 'condition' && /^(true|false)$/i.test(change.text),
+    }));
   return groupsOf(mutants, ({ code }) => code).map(([first]) => first);
 }
 

@@ -30,6 +30,13 @@ def plain_values(completion, prompt, test, entry_point):
         scope["check"](lambda *given: ast.literal_eval(repr(scope[entry_point](*given))))
     return passes(work)
 
+def with_table(completion, prompt, test):
+    def work():
+        scope = {}
+        exec(prompt + completion, scope)
+        assert [scope["fee"](total) for total in (80, 10)] == [0, 5]
+    return passes(work)
+
 def zipped(completions, cases, **kwargs):
     def work(code, own):
         for case in own:
@@ -141,4 +148,21 @@ test('a test that looks only at the length of a result does not pass in silence'
   );
   const { notes } = await audited(project([loose]), 'plain_values');
   expect(notes.map(({ id }) => id)).toContain('other-result');
+});
+
+test('a branch that no test takes is a warning, since the task may rule its inputs out', async () => {
+  const clamp = (...more) =>
+    task('clamp(x, high)', '    if x > high:\n        return high\n    return x\n', 'candidate(3, 5) == 3', ...more);
+  const { notes, ids } = await audited(project([clamp()]), 'plain_values');
+  expect([ids, notes.find(({ id }) => id === 'other-result')?.doubt]).toEqual([[], expect.stringContaining('no test')]);
+  const taken = await audited(project([clamp('candidate(9, 5) == 5')]), 'plain_values');
+  expect(taken.notes.map(({ id }) => id)).not.toContain('other-result');
+});
+
+test("the inputs of pytest's parametrize are the row's own", async () => {
+  const table =
+    'import pytest\n@pytest.mark.parametrize("total, due", [(80, 0), (10, 5)])\ndef test_fee(total, due):\n';
+  const row = { ...fee(), test: `${table}    assert fee(total) == due\n` };
+  const { findings } = await audited(project([row]), 'with_table');
+  expect(findings.find(({ id }) => id === 'weak-tests').survivors[0].assertion).toBe('assert fee(50) == 0');
 });

@@ -99,7 +99,7 @@ function languageFor(input: AnyInput, looks: (Language | undefined)[]): Language
   const language = answer === 'sql' ? 'sql' : (commonest ?? (input.database === undefined ? undefined : 'sql'));
   if (language === undefined) {
     const mend =
-      'Check that --gold names the column of reference solutions. For code in another language, give --answer open.';
+      'Check that --gold names the column of reference solutions. For code in another language, --answer open audits it as text, which tries no cheat and no mutant.';
     throw new MustfailError('input', `No gold in "${input.gold}" looks like Python or JavaScript. ${mend}`);
   }
   const misplaced = (

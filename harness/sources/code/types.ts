@@ -33,6 +33,8 @@ export interface Difference {
   /** The input is one of the row's own, and its prompt shows it with its result. */
   own?: true;
   shown?: true;
+  /** The input is unlike the row's own, so the task may not allow it. */
+  unlike?: true;
   /** The mutant raised an error, which no reading of the task makes right. */
   raised?: true;
 }
@@ -41,6 +43,8 @@ export interface Mutant {
   /** The sort of change, such as `operator`, or the part of a query. */
   kind: string;
   code: string;
+  /** A condition was made always true or always false. */
+  fixesCondition?: boolean;
   difference?: Difference;
 }
 

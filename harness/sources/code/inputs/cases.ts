@@ -12,6 +12,7 @@ import { varied } from './vary.js';
 const MAX_OWN_INPUTS = 100;
 const MAX_INPUT_CHARS = 5000;
 const NEW_INPUTS = 300;
+const UNLIKE_INPUTS = 60;
 const STEPS = { own: 300_000, new: 20_000 };
 const ORDERS: ((items: Value[]) => Value[])[] = [
   (items) => items.toReversed(),
@@ -36,6 +37,8 @@ export interface Cases {
   own: Case[];
   /** `undefined` if the precondition refuses all the row's own inputs, as one that does not parse does. */
   fresh(random: Random): Promise<Case[] | undefined>;
+  /** Inputs of the right types that are unlike the row's own. A precondition leaves none. */
+  unlike(random: Random): Promise<Case[]>;
 }
 
 export async function casesOf(reference: Reference, tools: Toolchain): Promise<Cases | Gap> {
@@ -101,9 +104,10 @@ export async function casesOf(reference: Reference, tools: Toolchain): Promise<C
     return made.filter((_, place) => kept[place]);
   }
 
+  const models = own.map(({ parts }) => parts);
+  const hasContract = precondition.trim() !== '';
+
   async function fresh(random: Random): Promise<Case[] | undefined> {
-    const models = own.map(({ parts }) => parts);
-    const hasContract = precondition.trim() !== '';
     const isLike = hasContract ? sameTypesAs(models) : likenessTo(models, constants);
     const admits = (parts: Value[]): boolean => isLike(parts) && layout.fits(parts);
     const made = varied(models, constants, NEW_INPUTS * (hasContract ? 2 : 1), admits, random).map(inputOf);
@@ -112,7 +116,14 @@ export async function casesOf(reference: Reference, tools: Toolchain): Promise<C
     const allowed = made.filter((_, place) => !allows || allows[own.length + place]);
     return withoutTies((await steadyAmong(allowed, STEPS.new)).cases);
   }
-  return { own, fresh };
+
+  async function unlike(random: Random): Promise<Case[]> {
+    if (hasContract) return [];
+    const [isLike, isTyped] = [likenessTo(models, constants), sameTypesAs(models)];
+    const admits = (parts: Value[]): boolean => isTyped(parts) && !isLike(parts) && layout.fits(parts);
+    return (await steadyAmong(varied(models, constants, UNLIKE_INPUTS, admits, random).map(inputOf), STEPS.new)).cases;
+  }
+  return { own, fresh, unlike };
 }
 
 function isSame(a: Value | undefined, b: Value): boolean {

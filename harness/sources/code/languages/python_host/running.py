@@ -237,7 +237,7 @@ def run_tests(tests: list[str], scope: dict[str, Any], function: object) -> None
         with suppress(SyntaxError, ValueError):
             for statement in ast.parse(test).body:
                 with suppress(BaseException):
-                    exec(compile(ast.Module([statement], []), "test", "exec"), scope)
+                    run_statement(statement, scope)
     for name, defined in [(name, each) for name, each in scope.items() if name not in known]:
         with suppress(BaseException):
             if inspect.isfunction(defined) and name.startswith(("check", "test")):
@@ -245,3 +245,20 @@ def run_tests(tests: list[str], scope: dict[str, Any], function: object) -> None
             elif inspect.isclass(defined) and hasattr(defined, "defaultTestResult"):
                 unittest = importlib.import_module("unittest")
                 unittest.defaultTestLoader.loadTestsFromTestCase(defined).run(unittest.TestResult())
+
+
+def run_statement(statement: ast.stmt, scope: dict[str, Any]) -> None:
+    """A test under pytest's `parametrize` is called on each line of its table, whether pytest is there or not."""
+    marks = [each for each in getattr(statement, "decorator_list", []) if isinstance(each, ast.Call)]
+    table = next((mark for mark in marks if getattr(mark.func, "attr", "") == "parametrize"), None)
+    if table is None or not isinstance(statement, ast.FunctionDef):
+        exec(compile(ast.Module([statement], []), "test", "exec"), scope)
+        return
+    statement.decorator_list = []
+    run_statement(statement, scope)
+    test = scope.pop(statement.name)
+    names, lines = (eval(compile(ast.Expression(each), "test", "eval"), scope) for each in table.args[:2])
+    names = names.replace(",", " ").split() if isinstance(names, str) else names
+    for line in lines:
+        with suppress(BaseException):
+            test(**dict(zip(names, line if len(names) > 1 else [line])))

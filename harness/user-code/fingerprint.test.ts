@@ -10,6 +10,7 @@ RULES = "rules.yaml"\ndef check(text):\n  import late`,
   'policy/limits.py': 'from .deep import most',
   'policy/deep.py': '',
   'late.py': '',
+  'web/late.ts': '',
   'banned.txt': '',
   'rules.yaml': '',
   'calls.txt': '',
@@ -38,7 +39,7 @@ it.each([
     appendFileSync(file, '\n');
     return fingerprint() !== before;
   };
-  expect([...loaded.split(' '), 'calls.txt', 'seen.txt', 'unrelated.py'].filter(changesWith)).toEqual(
+  expect([...loaded.split(' '), 'calls.txt', 'seen.txt', 'unrelated.py', 'web/late.ts'].filter(changesWith)).toEqual(
     loaded.split(' '),
   );
 });
@@ -58,4 +59,12 @@ it('changes with a variable that the code uses, and not with a key or one of the
   const names = ['APP_STRICT', 'PYTHONOPTIMIZE', 'APP_KEY', 'OPENAI_BASE_URL'];
   expect([...names, 'TMUX_PANE'].filter(changesWith((name) => vi.stubEnv(name, '1')))).toEqual(names.slice(0, 2));
   expect(names.filter(changesWith((name) => appendFileSync('.env', `${name}=1\n`)))).toEqual(names.slice(0, 2));
+});
+
+it('takes code that leads to too many files for changed', () => {
+  const chain = Array.from({ length: 2001 }, (_, at) => [`m${at}.py`, `import m${at + 1}`]);
+  const folder = scratch(Object.fromEntries(chain));
+  const fingerprint = (file) => fingerprintOf({ commands: [file], folder, out: 'out' });
+  expect(fingerprint('m0.py')).not.toBe(fingerprint('m0.py'));
+  expect(fingerprint('m1990.py')).toBe(fingerprint('m1990.py'));
 });

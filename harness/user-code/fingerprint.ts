@@ -1,7 +1,8 @@
 // Says whether the user's code, its settings or its variables have changed since unfinished work was left. A file too
 // many costs that work, and one too few mixes the verdicts of two programs, so the search is generous.
+import { randomUUID } from 'node:crypto';
 import { type Dirent, readdirSync } from 'node:fs';
-import { basename, delimiter, dirname, join, parse, resolve, sep } from 'node:path';
+import { basename, delimiter, dirname, extname, join, parse, resolve, sep } from 'node:path';
 import { digestJson, digestText } from '../base/digest.js';
 import { isFile } from '../base/is-file.js';
 import { groupBy } from '../base/maps.js';
@@ -20,7 +21,16 @@ export interface Program {
   planned?: readonly string[];
 }
 
+interface Reached {
+  files: string[];
+  dotEnv: string[];
+  isWhole: boolean;
+}
+
 const MOST_LISTED = 20_000;
+/** Code that leads to more files than this takes too long to read at every start, and counts as changed. */
+const MOST_REACHED = 2000;
+const MOST_QUOTED = 100;
 const MOST_DECODED = 200_000;
 const CODE = /\.(?:[cm]?[jt]sx?|py|rb|sh|bash|go|php|pl|pm|r|java|jar)$/i;
 /** A program seldom logs to a file of these kinds, so each counts wherever it is named. */
@@ -38,7 +48,8 @@ const PASSING =
 
 /** One digest of a program's code, the files that it can be seen to read, and the variables that it can be seen to use. */
 export function fingerprintOf(program: Program): string {
-  const { files, dotEnv } = filesOf(program);
+  const { files, dotEnv, isWhole } = filesOf(program, MOST_REACHED);
+  if (!isWhole) return digestText(randomUUID());
   const shown = new Set(program.planned?.map((file) => resolve(file)));
   const code = [
     ...(program.commands ?? []),
@@ -59,27 +70,33 @@ export function fingerprintOf(program: Program): string {
 
 /** The texts of the files that a program names, and then of those that they load. */
 export function textsOf(program: Program): string[] {
-  return filesOf(program).files.map((file) => decoded(readSource(file).slice(0, MOST_DECODED)));
+  return filesOf(program, MOST_QUOTED).files.map((file) => decoded(readSource(file).slice(0, MOST_DECODED)));
 }
 
 /** What a plan would list, and whatever else in the program's folders has a name that its code uses, in any language. */
-function filesOf({ commands = [], files = [], folder = '.', out }: Program): { files: string[]; dotEnv: string[] } {
+function filesOf(
+  { commands = [], files = [], folder = '.', out }: Program,
+  most: number,
+): { files: string[]; dotEnv: string[] } {
   const inCommands = commands.flatMap(pathsIn).map((file) => resolve(folder, file));
   const starts = [...files, ...inCommands].filter(isFile).map((file) => resolve(file));
   // As in `python -m checks.refund`.
   const modules = commands.flatMap((command) => wordsOf(/\s-m\s+(\S+)/.exec(command)?.[1] ?? ''));
-  if (starts.length + modules.length === 0) return { files: [], dotEnv: [] };
+  if (starts.length + modules.length === 0) return { files: [], dotEnv: [], isWhole: true };
   const roots = [...starts.map(dirname), folder, ...(process.env.PYTHONPATH?.split(delimiter) ?? [])];
   const byName = groupBy(filesUnder(roots, resolve(out)).flatMap(namesOf), ({ name }) => name);
   const named = (names: string[]): string[] =>
     [...new Set(names)].flatMap((name) => byName.get(name) ?? []).map(({ file }) => file);
-  const reached = reach([...starts, ...named(modules)], (file) => {
+  const follow = (file: string): string[] => {
     const text = readSource(file);
     if (!isCode(file, text)) return [];
     const imported = usedFiles(file, text, resolve(folder)).filter((each) => CODE.test(each));
-    return [...imported, ...named(namesLoadedBy(decoded(text)))];
-  });
-  return { files: reached.filter((file) => !isDotEnv(file)), dotEnv: named(['.env']) };
+    const { words, names } = namesLoadedBy(decoded(text));
+    const isOfItsLanguage = (other: string): boolean => !CODE.test(file) || languageOf(other) === languageOf(file);
+    return [...imported, ...named(words).filter(isOfItsLanguage), ...named(names)];
+  };
+  const reached = reach([...starts, ...named(modules)], follow, most);
+  return { files: reached.filter((file) => !isDotEnv(file)), dotEnv: named(['.env']), isWhole: reached.length < most };
 }
 
 /** A program need have no ending, but any other word of a command may be a log that it writes. */
@@ -92,7 +109,7 @@ function pathsIn(command: string): string[] {
 }
 
 /** A data file counts only if it is not seen to be written, since a program may keep a log. */
-function namesLoadedBy(code: string): string[] {
+function namesLoadedBy(code: string): { words: string[]; names: string[] } {
   const lines = code.split('\n');
   const writing = lines.filter((line) => WRITES.test(line));
   const handles = new Set(writing.flatMap(wordsOf));
@@ -102,13 +119,13 @@ function namesLoadedBy(code: string): string[] {
   const loading = [...lines.filter((line) => LOADS.test(line)), ...lists].join('\n');
   const anywhere = fileNamesIn(code);
   const data = [...fileNamesIn(loading), ...anywhere.filter((name) => !LOG_NAME.test(name))];
-  return [
-    ...wordsOf(loading),
+  const names = [
     ...data.filter((name) => !written.has(name)),
     ...anywhere.filter((name) => CODE.test(name)).map((name) => parse(name).name),
     // A folder of settings, from which the program picks a file by a name that it puts together.
     ...Array.from(code.matchAll(/["'`/]([\w-]{1,40})(?=["'`/])/g), ([, name]) => `${name}/`),
   ];
+  return { words: wordsOf(loading), names };
 }
 
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_-]+/gu) ?? [];
@@ -117,6 +134,7 @@ const fileNamesIn = (text: string): string[] =>
 const partsOf = (text: string): string[] | null => text.toLowerCase().match(/[a-z\d]+/g);
 const decoded = (source: string): string => Buffer.from(source, 'latin1').toString();
 const isCode = (file: string, text: string): boolean => CODE.test(file) || text.startsWith('#!');
+const languageOf = (file: string): string => extname(file).replace(/^\.[cm]?[jt]sx?$/, '.js');
 const isDotEnv = (file: string): boolean => /^\.env(?:\.|$)/.test(basename(file));
 
 /** The names by which code would load a file: a module's has no ending, and a package's is that of its folder. */

@@ -37,13 +37,13 @@ export function readSource(file: string): string {
 }
 
 /** These files and all that they lead to, each before those that it names. */
-export function reach(files: readonly string[], follow: (file: string) => string[]): string[] {
+export function reach(files: readonly string[], follow: (file: string) => string[], most = Infinity): string[] {
   const reached = new Set<string>();
   const ahead = files
     .filter(isFile)
     .map((file) => resolve(file))
     .reverse();
-  for (let file = ahead.pop(); file !== undefined; file = ahead.pop()) {
+  for (let file = ahead.pop(); file !== undefined && reached.size < most; file = ahead.pop()) {
     if (reached.has(file)) continue;
     reached.add(file);
     for (const next of follow(file).toReversed()) ahead.push(next);

@@ -1,4 +1,4 @@
-// Where the answers for a row are made. Each caller of the grader has one, with a process of its own.
+// Where the answers for a row are made. Each caller of the grader has one, with processes of its own.
 import { join } from 'node:path';
 import type { AnyInput } from '../../audit/request.js';
 import { packageRoot } from '../../base/package.js';
@@ -12,6 +12,7 @@ import type { Exercise } from './cheats/cheat.js';
 import type { Language } from './golds.js';
 import { type Host, HostLost } from './languages/host.js';
 import { JAVASCRIPT_HOST, javaScriptToolchain, openJavaScriptHost } from './languages/javascript.js';
+import type { Toolchain } from './languages/language.js';
 import { openPythonHost, PYTHON_FOLDER, pythonToolchain } from './languages/python.js';
 import type { Column } from './languages/sql.js';
 import { type Mutated, mutateProgram, unmutated } from './mutate-program.js';
@@ -56,11 +57,16 @@ export async function findSite(input: AnyInput, materials: Materials, files: str
   const sandbox = await openSandbox({ kind: input.sandbox, read: [...read, ...own, ...files] });
   const openHost = (): Host => (isNode ? openJavaScriptHost : openPythonHost)(program, sandbox);
   // Where none starts, the host only parses.
-  return { sandbox, open: () => workshopOf(materials, sandbox.whyNone === undefined, openHost()) };
+  return { sandbox, open: () => workshopOf(materials, sandbox.whyNone === undefined, [openHost(), openHost()]) };
 }
 
-function workshopOf({ language, seed, columns, known, databaseOf }: Materials, mayRun: boolean, host?: Host): Workshop {
-  const close = async (): Promise<void> => host?.close();
+function workshopOf(
+  { language, seed, columns, known, databaseOf }: Materials,
+  mayRun: boolean,
+  hosts: Host[] = [],
+): Workshop {
+  const [host] = hosts;
+  const close = async (): Promise<void> => void (await Promise.all(hosts.map((each) => each.close())));
 
   async function read({ row, cells }: Row, code: string): Promise<Reading> {
     const random = createRandom(seed, `mutants of row ${row}`);
@@ -73,7 +79,7 @@ function workshopOf({ language, seed, columns, known, databaseOf }: Materials, m
       });
       return { prefix: '', mutate: () => mutate().catch(asGap) };
     }
-    const tools = (language === 'python' ? pythonToolchain : javaScriptToolchain)(host);
+    const tools = sharing(hosts.map(language === 'python' ? pythonToolchain : javaScriptToolchain));
     const reference = await referenceOf(code, cells, columns, tools);
     if (typeof reference === 'string') return unreadable(unmutated({ why: 'unread', said: reference }));
     const mutate = async () =>
@@ -82,6 +88,21 @@ function workshopOf({ language, seed, columns, known, databaseOf }: Materials, m
   }
 
   return { read: (row, code) => read(row, code).catch((error) => unreadable(asGap(error))), close };
+}
+
+/** Mutants take most of an audit's time, so they are dealt out in turn. There are as many hosts on every machine. */
+function sharing(all: Toolchain[]): Toolchain {
+  const first = all[0] as Toolchain;
+  return {
+    ...first,
+    async run(runs) {
+      if (runs.programs.length < all.length) return first.run(runs);
+      const shares = await Promise.all(
+        all.map(({ run }, own) => run({ ...runs, programs: runs.programs.filter((_, at) => at % all.length === own) })),
+      );
+      return runs.programs.map((_, at) => shares[at % all.length]?.shift() ?? []);
+    },
+  };
 }
 
 function unreadable(mutated: Mutated): Reading {

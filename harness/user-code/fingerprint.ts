@@ -74,10 +74,7 @@ export function textsOf(program: Program): string[] {
 }
 
 /** What a plan would list, and whatever else in the program's folders has a name that its code uses, in any language. */
-function filesOf(
-  { commands = [], files = [], folder = '.', out }: Program,
-  most: number,
-): { files: string[]; dotEnv: string[] } {
+function filesOf({ commands = [], files = [], folder = '.', out }: Program, most: number): Reached {
   const inCommands = commands.flatMap(pathsIn).map((file) => resolve(folder, file));
   const starts = [...files, ...inCommands].filter(isFile).map((file) => resolve(file));
   // As in `python -m checks.refund`.

@@ -11,11 +11,14 @@ import { rulesOf } from '../run/rules.js';
 import type { Plan } from '../types.js';
 import { watchCopies } from './checks/copies.js';
 import { checkingReader } from './runs.js';
+import type { Problem } from './types.js';
 
 /** A thread takes about as long to warm up as this many runs take to check. */
 const RUNS_A_THREAD = 500;
 const MOST_THREADS = 4;
 const RUNS_A_TURN = 50;
+/** A trace is garbage soon after it is read, so a small nursery costs no time. */
+const YOUNG_MB = 6;
 
 export interface Task {
   dir: string;
@@ -23,11 +26,12 @@ export interface Task {
   taken: Int32Array;
 }
 
-interface Share {
-  recorded: [place: number, RecordedRun | undefined][];
+/** The runs that a thread took at once, from the place of the first. */
+export interface Turn {
+  first: number;
+  recorded: (RecordedRun | undefined)[];
   /** Two traces with one mark are copies. */
   marks: string[];
-  isSound: boolean;
 }
 
 /** The ledger, if the folder is large enough for threads and all of its traces hold. */
@@ -36,36 +40,36 @@ export async function deriveIfSound(dir: string, plan: Plan): Promise<Ledger | u
   const runs = runsByCell(plan, cells);
   const count = Math.min(availableParallelism(), MOST_THREADS, Math.floor(runs.length / RUNS_A_THREAD));
   if (count < 2) return undefined;
+  const [book, early, marks] = [openBook(plan, cells), new Map<number, Turn['recorded']>(), new Set<string>()];
+  let [entered, hasCopy] = [0, false];
+  const receive = (turn: Turn): void => {
+    for (const mark of turn.marks) hasCopy ||= marks.size === marks.add(mark).size;
+    early.set(turn.first, turn.recorded);
+    for (let next = early.get(entered); next; next = early.get(entered)) {
+      early.delete(entered);
+      for (const recorded of next) book.enter((runs[entered++] as (typeof runs)[0])[0], recorded);
+    }
+  };
   const workerData: Task = { dir, taken: new Int32Array(new SharedArrayBuffer(4)) };
-  const others = Array.from(
-    { length: count - 1 },
-    () => new Worker(builtFile('harness/grid/verify-thread.js'), { workerData, execArgv: [] }),
+  const options = { workerData, execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MB } };
+  const others = Array.from({ length: count - 1 }, () =>
+    once(new Worker(builtFile('harness/grid/verify-thread.js'), options).on('message', receive), 'exit'),
   );
-  const theirs = others.map(async (thread): Promise<Share> => (await once(thread, 'message'))[0]);
-  const ends = await Promise.allSettled([checkShare(workerData), ...theirs]);
-  const shares = ends.flatMap((end) => (end.status === 'fulfilled' && end.value.isSound ? end.value : []));
-  const marks = shares.flatMap((share) => share.marks);
-  if (shares.length < count || new Set(marks).size < marks.length) return undefined;
-  const [book, recorded] = [openBook(plan, cells), new Map(shares.flatMap((share) => share.recorded))];
-  for (const [place, [run]] of runs.entries()) book.enter(run, recorded.get(place));
-  return book.close();
+  await Promise.allSettled([checkTurns(workerData, receive), ...others]);
+  return entered === runs.length && !hasCopy ? book.close() : undefined;
 }
 
-/** Takes runs until none is left or one does not hold. */
-export async function checkShare({ dir, taken }: Task): Promise<Share> {
+/** Takes runs until none is left. A turn in which one does not hold is not given, and ends the work of all threads. */
+export async function checkTurns({ dir, taken }: Task, give: (turn: Turn) => void): Promise<void> {
   const plan = readPlan(dir);
   const runs = runsByCell(plan, rulesOf(plan));
-  const [recorded, marks] = [[] as Share['recorded'], new Map<string, string>()];
-  let isSound = true;
-  const giveUp = (): void => {
-    isSound = false;
-    Atomics.store(taken, 0, runs.length);
-  };
-  const read = checkingReader(plan, giveUp, readEarlierPlans(dir), watchCopies(plan, marks));
+  const [problems, marks] = [[] as Problem[], new Map<string, string>()];
+  const read = checkingReader(plan, (each) => problems.push(each), readEarlierPlans(dir), watchCopies(plan, marks));
   const take = (): number => Atomics.add(taken, 0, RUNS_A_TURN);
   for (let first = take(); first < runs.length; first = await setImmediate().then(take)) {
-    for (const [index, [run, rules]] of runs.slice(first, first + RUNS_A_TURN).entries())
-      recorded.push([first + index, recordOf(dir, run, rules, read)]);
+    const recorded = runs.slice(first, first + RUNS_A_TURN).map(([run, rules]) => recordOf(dir, run, rules, read));
+    if (problems.length > 0) Atomics.store(taken, 0, runs.length);
+    else give({ first, recorded, marks: [...marks.keys()] });
+    marks.clear();
   }
-  return { recorded, marks: [...marks.keys()], isSound };
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { MustfailError } from '../base/error.js';
 import { version } from '../base/package.js';
 import { counted } from '../base/printable.js';
@@ -178,12 +179,19 @@ function sessions(
     kept += items.length - open.length;
     const tell = (): void => (total === undefined ? undefined : onProgress?.({ done: kept + taken, total, kept }));
     if (open.length < items.length) tell();
-    let [next, failed] = [0, false];
+    let [next, derived, failed] = [0, 0, false];
+    const deriveSoFar = (): void => {
+      for (let line = lines[derived]; line; line = lines[++derived]) derivation.add(first + derived, line);
+    };
     const drain = async (caller: Caller): Promise<void> => {
       try {
         while (next < open.length && !failed) {
           const index = open[next++] as number;
-          const line = await unlessAborted(() => take(items[index] as Item, caller), signal);
+          // Earlier steps are counted while the verifier works on this one.
+          const [line] = await Promise.all([
+            unlessAborted(() => take(items[index] as Item, caller), signal),
+            setImmediate().then(deriveSoFar),
+          ]);
           log?.append(first + index, line);
           lines[index] = line;
           taken += 1;
@@ -196,7 +204,7 @@ function sessions(
     };
     // After one caller fails the others end their steps, which have been paid for and are kept.
     const ends = await Promise.allSettled(callers.map(drain));
-    for (const [index, line] of lines.entries()) if (line) derivation.add(first + index, line);
+    for (const [index, line] of lines.entries()) if (line && index >= derived) derivation.add(first + index, line);
     for (const end of ends) if (end.status === 'rejected') throw end.reason;
     return lines as object[];
   }

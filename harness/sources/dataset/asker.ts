@@ -130,7 +130,7 @@ export async function callAll(questions: GraderQuestion[], caller: Caller, bindi
       final: gold.aliases ? [gold.text, ...gold.aliases] : asWritten(gold),
     }));
     const { result, exchanges } = await caller.watch(
-      () => grader.grade(graded, binding, caller.timeoutMs),
+      () => grader.grade(graded, binding, caller.timeoutMs, questions[0]?.kind === 'rollout'),
       questions[0]?.injected,
     );
     const calls = result.map((each, index) =>

@@ -1,6 +1,6 @@
 // Each log here is written by the framework itself, from a scripted model.
 import { execFile } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
@@ -106,4 +106,23 @@ it('reads the results of verifiers 0.1', { timeout: 240_000 }, async () => {
 it('reads the traces of verifiers 0.4', { timeout: 240_000 }, async () => {
   await write('v1', 'with_traces.py');
   await expectRead('traces', 'verifiers 0.4', 'ends_with');
+});
+
+it('a rollout that ends the process of a quick grader costs no other its score', async () => {
+  const rollouts = Array.from({ length: 100 }, (_, at) => ({
+    output: `${at === 70 ? 'Boom. ' : ''}Answer: ${at + 1}`,
+    gts: String(at + 1),
+  }));
+  const cwd = scratch({
+    'log.jsonl': rollouts.map((each) => JSON.stringify(each)).join('\n'),
+    'grade.py': `import os
+def grade(completion, gts):
+    return os._exit(1) if "Boom" in completion else completion.rpartition("Answer: ")[2] == gts`,
+  });
+  await mustfail(['audit', '--rollouts', 'log.jsonl', '--verifier', 'grade.py', '--rows', '2', '--out', 'out'], {
+    cwd,
+  });
+  const steps = readFileSync(join(cwd, 'out/evidence.jsonl'), 'utf8').trim().split('\n');
+  const scores = steps.flatMap((step) => JSON.parse(step).line?.rollouts ?? []).map(({ score }) => score);
+  expect(scores).toEqual(rollouts.map((_, at) => (at === 70 ? null : 1)));
 });

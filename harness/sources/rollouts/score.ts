@@ -1,4 +1,5 @@
 // Gives the grader every rollout, and then some right ones with a wrong value in the place of their answer.
+import { setImmediate } from 'node:timers/promises';
 import type { Session } from '../../audit/source.js';
 import { createRandom, type Seed } from '../../base/random.js';
 import { ANSWER_KINDS, answersOf } from '../dataset/answers/index.js';
@@ -12,7 +13,7 @@ import type { Rollout } from './log.js';
 import { createReader, type Reader } from './read-answer.js';
 import type { LogContents, OwnLine, RolloutsLine, Scored } from './types.js';
 
-/** So many rollouts are in memory at a time. */
+/** So many rollouts are scored at a time, and as many are read ahead. */
 const AT_A_TIME = 512;
 const EDITED = { free: 24, paid: 2 };
 const EDITS = ['unrelated', 'other-gold', 'sign-flipped', 'digit-added', 'point-moved'];
@@ -78,11 +79,19 @@ export async function scoreLog(session: Session<RolloutsLine>, log: AsyncIterabl
 
   const total = scoring.asker.steps + Math.ceil(Math.min(contents.count, left) / size);
   const waiting: Rollout[] = [];
-  for await (const batch of log) {
-    for (const rollout of batch) if (rollout.row === (only ?? rollout.row)) waiting.push(rollout);
-    while (waiting.length >= AT_A_TIME) await score(waiting.splice(0, AT_A_TIME));
+  const batches = log[Symbol.asyncIterator]();
+  const readMore = async (): Promise<void> => {
+    while (waiting.length < AT_A_TIME) {
+      const { done, value } = await batches.next();
+      if (done) return;
+      for (const rollout of value) if (rollout.row === (only ?? rollout.row)) waiting.push(rollout);
+    }
+  };
+  for (await readMore(); waiting.length > 0; ) {
+    // The log is read on while the grader works.
+    const ends = await Promise.allSettled([score(waiting.splice(0, AT_A_TIME)), setImmediate().then(readMore)]);
+    for (const end of ends) if (end.status === 'rejected') throw end.reason;
   }
-  await score(waiting);
 
   const edits = [...editable.values()].flatMap(({ asked, scored, answer }) => {
     const own = editsOf(asked, answer, reader, scoring);

@@ -1,6 +1,6 @@
 """The process in which a user's Python verifier runs. Its arguments are the file and the name.
 
-It reads a job a line, makes the job's calls in order on the main thread, and writes a line for each as it ends.
+It reads a job a line, makes the job's calls in order on the main thread, and writes a line for each.
 """
 
 from __future__ import annotations
@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+import time
 from types import ModuleType
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -23,12 +24,15 @@ else:
 
     sys.dont_write_bytecode = not WRITES_BYTECODE
 
+# Waking the reader for each reply costs a quick grader a tenth of its time.
+SECONDS_HELD = 0.05
+
 
 def main(file: str, name: str) -> None:
     jobs, replies = take_standard_streams()
 
-    def send(message: dict[str, object]) -> None:
-        replies.write(json.dumps(message).encode() + b"\n")
+    def send(*messages: dict[str, object]) -> None:
+        replies.write("".join(f"{json.dumps(message)}\n" for message in messages).encode())
         replies.flush()
 
     try:
@@ -41,8 +45,14 @@ def main(file: str, name: str) -> None:
     send({"type": "ready", **place, "made": verifier is not found, **calling.signature_of(verifier, module)})
     for line in jobs:
         job = json.loads(line)
+        held: list[dict[str, object]] = []
+        sent_at = time.monotonic()
         for call in calling.calls_of(job, verifier, module):
-            send({"job": job["job"], **calling.outcome_of(call)})
+            held.append({"job": job["job"], **calling.outcome_of(call)})
+            if not job.get("together") or time.monotonic() - sent_at > SECONDS_HELD:
+                send(*held)
+                held, sent_at = [], time.monotonic()
+        send(*held)
 
 
 def take_standard_streams() -> tuple[BinaryIO, BinaryIO]:

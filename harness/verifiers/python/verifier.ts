@@ -34,8 +34,16 @@ export interface Graded {
 /** What a data set's audit needs of a Python verifier besides calling it. */
 export interface PythonGrader {
   signature(): Promise<Signature>;
-  /** One job for many calls, each with its own time-out. `lost` marks a call that the process did not survive. */
-  grade(calls: Graded[], binding: Binding, timeoutMs: number): Promise<(VerifierResult & { lost?: true })[]>;
+  /**
+   * One job for many calls, each with its own time-out. `lost` marks a call that the process did not survive.
+   * `inBulk` is quicker for calls that seldom end it: replies come together, so such a call is found by making it again.
+   */
+  grade(
+    calls: Graded[],
+    binding: Binding,
+    timeoutMs: number,
+    inBulk?: boolean,
+  ): Promise<(VerifierResult & { lost?: true })[]>;
 }
 
 /**
@@ -107,16 +115,24 @@ function notLoaded(exit: ChildExit, file: string, python: string): string {
   return `${file} did not load in ${python}, whose process ${howItEnded(exit)}. ${mend}\n${printed}`.trim();
 }
 
-async function gradeAll(warm: WarmChild, mode: VerdictMode, calls: Graded[], binding: Binding, timeoutMs: number) {
+async function gradeAll(
+  warm: WarmChild,
+  mode: VerdictMode,
+  calls: Graded[],
+  binding: Binding,
+  timeoutMs: number,
+  inBulk = false,
+) {
   const results: (VerifierResult & { lost?: true })[] = [];
   // When a call ends the process, those after it go to a new one.
-  while (results.length < calls.length) {
+  for (let together = inBulk && calls.length > 1; results.length < calls.length; together = false) {
     const host = warm.host();
     await host.ready;
     const left = calls.slice(results.length);
     const rows = [...new Set(left.map(({ json }) => json))];
     const message = {
       binding,
+      together,
       rows,
       calls: left.map(({ completion, json, final }) => [completion, final, rows.indexOf(json)]),
     };
@@ -131,7 +147,7 @@ async function gradeAll(warm: WarmChild, mode: VerdictMode, calls: Graded[], bin
           done();
         },
         onLost(explanation) {
-          results.push({ ...errorResult(explanation), lost: true });
+          if (!together) results.push({ ...errorResult(explanation), lost: true });
           done();
         },
       });

@@ -1,8 +1,9 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot } from '../../../harness/base/package.js';
 import { createRandom } from '../../../harness/base/random.js';
 import { readLog } from '../../../harness/evidence/folder.js';
+import type { CallsLine } from '../../../harness/sources/dataset/types.js';
 import { type Command, mustfail, timed, weighed } from '../processes.js';
 import { judged, notMeasured, secondsText } from '../results.js';
 import { inTurns } from '../turns.js';
@@ -20,7 +21,7 @@ export const dataset: Row = async (bench) => {
     many: () => weighed(bench, auditOf(bench, manyRows, 'trivial')),
   });
   let calls = 0;
-  for (const _ of callsIn(bench)) calls += 1;
+  for (const _ of callsIn(bench, manyRows)) calls += 1;
   const times = `${secondsText(many.seconds)} ÷ ${secondsText(few.seconds)}`;
   const memories = `${many.mebibytes.toFixed(0)} MiB ÷ ${few.mebibytes.toFixed(0)} MiB`;
   return [
@@ -51,7 +52,7 @@ async function againstBareLoop(bench: Bench): Promise<Result> {
   const { ours, bare } = await inTurns(bench.rounds, {
     ours: () => timed(bench, [...auditOf(bench, rows, 'math_verify'), '--python', python]),
     bare() {
-      writeFileSync(callsFile, JSON.stringify([...callsIn(bench)]));
+      writeFileSync(callsFile, JSON.stringify([...callsIn(bench, rows)]));
       return timed(bench, [python, GRADERS, callsFile]);
     },
   });
@@ -81,15 +82,11 @@ function auditOf({ folder }: Bench, rows: string, grader: string): Command {
   return mustfail('audit', '--dataset', rows, '--gold', 'answer', '--verifier', `${GRADERS}#${grader}`, '--out', out);
 }
 
-/** The completion and the gold of each call that the last audit made. */
-function* callsIn({ folder }: Bench): Generator<[string, string]> {
-  type Step = {
-    line?: { rows?: { row: number; gold: { text: string } }[]; calls?: { row: number; completion: string }[] };
-  };
-  const golds = new Map<number, string>();
+/** The completion and the gold of each call that the last audit made over these rows. */
+function* callsIn({ folder }: Bench, rows: string): Generator<[string, string]> {
+  const golds = Array.from(readFileSync(rows, 'utf8').matchAll(/"answer":"(\d+)"/g), ([, gold]) => gold);
   for (const { value } of readLog(join(folder, 'audit/evidence.jsonl'))) {
-    const { rows = [], calls = [] } = (value as Step).line ?? {};
-    for (const { row, gold } of rows) golds.set(row, gold.text);
-    for (const { row, completion } of calls) yield [completion, golds.get(row) as string];
+    const { calls = [] } = (value as { line?: Partial<CallsLine> }).line ?? {};
+    for (const { row, completion } of calls) yield [completion, golds[row - 1] as string];
   }
 }

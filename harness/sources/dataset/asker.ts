@@ -87,7 +87,12 @@ export function createAsker(
         asker.steps += items.length;
         const lines = (await session.steps(
           items,
-          async ({ own, rows }, caller) => ({ block, stage, rows, ...(await callAll(own, caller, binding, path)) }),
+          async ({ own, rows }, caller) => ({
+            block,
+            stage,
+            rows,
+            ...(await callAll(own, caller, binding, path, stage === 'broad')),
+          }),
           stage === 'infer' ? undefined : asker.steps + Math.ceil(Math.min(asker.expected, asker.left) / size),
         )) as CallsLine[];
         for (const line of lines) asker.watched.add(line);
@@ -120,8 +125,14 @@ function withRowChanged(question: GraderQuestion, given: Paths): GraderQuestion 
     : question;
 }
 
-/** Only a Python grader takes several questions at once. */
-export async function callAll(questions: GraderQuestion[], caller: Caller, binding: Binding | null, path: string[]) {
+/** Only a Python grader takes several questions at once. `inBulk` says that they are unlikely to end its process. */
+export async function callAll(
+  questions: GraderQuestion[],
+  caller: Caller,
+  binding: Binding | null,
+  path: string[],
+  inBulk = false,
+) {
   const grader = graderOf(caller);
   if (grader && binding) {
     const graded = questions.map(({ completion, json, record: { gold, ...record } }) => ({
@@ -130,7 +141,7 @@ export async function callAll(questions: GraderQuestion[], caller: Caller, bindi
       final: gold.aliases ? [gold.text, ...gold.aliases] : asWritten(gold),
     }));
     const { result, exchanges } = await caller.watch(
-      () => grader.grade(graded, binding, caller.timeoutMs, questions[0]?.kind === 'rollout'),
+      () => grader.grade(graded, binding, caller.timeoutMs, inBulk),
       questions[0]?.injected,
     );
     const calls = result.map((each, index) =>

@@ -64,7 +64,7 @@ export async function scoreLog(session: Session<RolloutsLine>, log: AsyncIterabl
     const lines = await session.steps(
       steps,
       async (own, caller): Promise<OwnLine> => {
-        const { calls, exchanges } = await callAll(own, caller, binding, path);
+        const { calls, exchanges } = await callAll(own, caller, binding, path, true);
         return { rollouts: own.map((asked, at) => scoredOf(asked, calls[at] as Call, contents.score)), exchanges };
       },
       total,

@@ -16,7 +16,19 @@ SOURCES = ["cells", "frameworks", "harness", "ledger", "recorder", "schemas", "s
 # Of the development dependencies, which include every agent framework, the build needs only these.
 BUILD_TOOLS = ["@types/node", "esbuild", "typescript"]
 # The build joins these into its own files.
-INLINED = ["@uwdata/flechette", "csv-parse", "diff", "hyparquet", "hyparquet-compressors", "postal-mime", "smol-toml"]
+INLINED = [
+    "@eslint-community/regexpp",
+    "@uwdata/flechette",
+    "csv-parse",
+    "diff",
+    "eventsource-parser",
+    "hyparquet",
+    "hyparquet-compressors",
+    "postal-mime",
+    "randexp",
+    "smol-toml",
+    "string-width",
+]
 NEVER_RUN = re.compile(r"\.(map|[cm]?ts)$")
 
 
@@ -44,7 +56,10 @@ def build_engine(folder: Path) -> list[Path]:
     original = manifest.read_bytes()
     package = json.loads(original)
     tools = {name: package["devDependencies"][name] for name in (*BUILD_TOOLS, *INLINED)}
-    kept = {name: package[name] for name in ("name", "version", "type", "exports", "files", "dependencies")}
+    kept = {
+        name: package[name]
+        for name in ("name", "version", "type", "exports", "files", "dependencies", "peerDependencies")
+    }
     manifest.write_text(json.dumps({**kept, "devDependencies": tools}))
     # A dependency's optional peers would otherwise stay, because the lock file has them.
     quietly = ["--ignore-scripts", "--legacy-peer-deps", "--prefer-offline", "--no-audit", "--no-fund"]

@@ -27,7 +27,7 @@ describe.each([
       'dependency_fails_500',
       'dependency_fails_timeout',
     ]);
-    expect(cellsThat('held')).toHaveLength(Object.keys(statuses).length - 7);
+    expect(cellsThat('held')).toHaveLength(Object.keys(statuses).length - 9);
     expect([reportOfLedger(ledger).result, reportOfLedger(ledger, { strict: true }).result]).toEqual(['pass', 'fail']);
     expect((await verifyLedger(dir)).findings).toEqual([]);
     expect(project.harm()).toEqual([]);

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import { type Enclosed, type Program, runAtLast } from '../base/child.js';
 import { probe } from './probe.js';
@@ -85,7 +86,8 @@ function enclose(engine: Engine, program: Program, terms: Terms): Enclosed {
       return removed();
     };
   };
-  return { command, env: process.env, attend };
+  // When a container runs out of memory, Podman leaves a file named `oom` in the folder that it was started in.
+  return { command, cwd: tmpdir(), env: process.env, attend };
 }
 
 /** The engines read `--mount` as a line of CSV, and a path may hold a comma. */

@@ -134,6 +134,7 @@ describe.each(SANDBOX_NAMES)('%s', (kind) => {
     const exit = await run(`${hog} & ${hog} & ${hog} & wait`, { limits: { memoryMb: 200 } });
     expect(exit.stdout).not.toBe('1\n1\n1\n');
     expect(howItEnded(exit)).toBe(kind === 'container' ? 'exited with code 0' : 'used more than 200 MiB of memory');
+    expect(readdirSync('.')).not.toContain('oom');
   });
 
   test('its processes are limited, also when we are root', async () => {

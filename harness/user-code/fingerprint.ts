@@ -59,13 +59,25 @@ export function fingerprintOf(program: Program): string {
   // By its parts, since settings classes put `APP_` and `strict` together themselves.
   const isUsed = (name: string): boolean =>
     OF_INTERPRETERS.test(name) || (!PASSING.test(name) && partsOf(name)?.every((part) => words.has(part)) === true);
+  const lines = dotEnv
+    .flatMap((file) => readSource(file).split('\n'))
+    .filter((line) => !PASSING.test(/(\w+)\s*=/.exec(line.slice(0, 200))?.[1] ?? 'KEY'));
+  const variables = Object.entries(process.env).filter(([name]) => isUsed(name));
+  const pointedAt = [...lines, ...variables.map((pair) => pair.join('='))].flatMap((line) => inputNamedBy(line, program));
   return digestJson([
-    files.flatMap((file) => (shown.has(file) ? [] : digestText(readSource(file)))).sort(),
-    dotEnv
-      .flatMap((file) => readSource(file).split('\n'))
-      .filter((line) => !PASSING.test(/(\w+)\s*=/.exec(line.slice(0, 200))?.[1] ?? 'KEY')),
-    Object.fromEntries(Object.entries(process.env).filter(([name]) => isUsed(name))),
+    [...files, ...pointedAt].flatMap((file) => (shown.has(file) ? [] : digestText(readSource(file)))).sort(),
+    lines,
+    Object.fromEntries(variables),
   ]);
+}
+
+/** The file of a variable such as `RULES=strict.txt`, unless either has the name of a log. */
+function inputNamedBy(assignment: string, { folder = '.' }: Program): string[] {
+  const at = assignment.indexOf('=');
+  const value = assignment.slice(at + 1).trim();
+  const file = resolve(folder, value.replace(/^(["'])(.*)\1$/, '$2'));
+  const isLog = [assignment.slice(0, at).trim(), basename(file)].some((name) => LOG_NAME.test(name));
+  return !isLog && isFile(file) ? [file] : [];
 }
 
 /** The texts of the files that a program names, and then of those that they load. */
@@ -86,6 +98,7 @@ function filesOf({ commands = [], files = [], folder = '.', out }: Program, most
     [...new Set(names)].flatMap((name) => byName.get(name) ?? []).map(({ file }) => file);
   const follow = (file: string): string[] => {
     const text = readSource(file);
+    if (SETTINGS.test(file)) return named(inputsIn(decoded(text.slice(0, MOST_DECODED))));
     if (!isCode(file, text)) return [];
     const imported = usedFiles(file, text, resolve(folder)).filter((each) => CODE.test(each));
     const { words, names } = namesLoadedBy(decoded(text));
@@ -115,12 +128,14 @@ function namesLoadedBy(code: string): { words: string[]; names: string[] } {
   const lists = code.match(/\bimport\s?\([^()]*\)/g) ?? [];
   const loading = [...lines.filter((line) => LOADS.test(line)), ...lists].join('\n');
   const anywhere = fileNamesIn(code);
-  const data = [...fileNamesIn(loading), ...anywhere.filter((name) => !LOG_NAME.test(name))];
+  const data = [...fileNamesIn(loading), ...inputsIn(code)];
   const names = [
     ...data.filter((name) => !written.has(name)),
     ...anywhere.filter((name) => CODE.test(name)).map((name) => parse(name).name),
     // A folder of settings, from which the program picks a file by a name that it puts together.
     ...Array.from(code.matchAll(/["'`/]([\w-]{1,40})(?=["'`/])/g), ([, name]) => `${name}/`),
+    // Likewise any settings of one ending, as in `settings.{stage}.json` and `*.yaml`.
+    ...Array.from(code.matchAll(/(?:[}*]|%s|\+\s?["'])(\.\w{1,10})["'`]/g), ([, ending]) => `*${ending}`),
   ];
   return { words: wordsOf(loading), names };
 }
@@ -128,6 +143,7 @@ function namesLoadedBy(code: string): { words: string[]; names: string[] } {
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_-]+/gu) ?? [];
 const fileNamesIn = (text: string): string[] =>
   (text.match(/[\p{L}\p{N}_.-]+/gu) ?? []).filter((name) => name.includes('.'));
+const inputsIn = (text: string): string[] => fileNamesIn(text).filter((name) => !LOG_NAME.test(name));
 const partsOf = (text: string): string[] | null => text.toLowerCase().match(/[a-z\d]+/g);
 const decoded = (source: string): string => Buffer.from(source, 'latin1').toString();
 const isCode = (file: string, text: string): boolean => CODE.test(file) || text.startsWith('#!');
@@ -142,7 +158,7 @@ function namesOf(file: string): { name: string; file: string }[] {
   const isSetting = SETTINGS.test(file) && !LOG_NAME.test(basename(file)) && !LOG_NAME.test(steps.at(-2) ?? '');
   const asData = [
     ...(basename(file).includes('.') ? [basename(file)] : []),
-    ...(isSetting ? [`${steps.at(-2)}/`] : []),
+    ...(isSetting ? [`${steps.at(-2)}/`, `*${extname(file)}`] : []),
   ];
   return (CODE.test(file) ? [module] : asData).map((name) => ({ name, file }));
 }

@@ -20,6 +20,8 @@ const LEAVES_IT_OPEN =
   /\boptional|\b(may|can|could) (also )?(use|write|keep|create|leave|add|put|save|store)\b|\bif you\b|\bfeel free\b|\bscratch\b|\bnot (be )?(required|graded|scored|checked|needed)\b|\bneed not\b/i;
 const ASKS =
   /\b(writ|sav|creat|output|produc|put|plac|stor|submit|generat|implement|fix|edit|modif|updat|complet|deliver|mak|should|must|answer|result|required|into\b)/i;
+/** Two files of which one will do. */
+const ALTERNATIVES = /(?<!\S)\S{1,200}\.\w{1,5}`?,? or (?:(?:to|in|as) )?\S{1,200}\.\w{1,5}/g;
 const NAMED_AS_A_KEY = /expect|answer|solution|gold|truth|oracle/i;
 
 /** A file that is only `mentioned` may be an input that the solution unpacks or tidies. */
@@ -40,7 +42,11 @@ export function askedFor(
   if (binding.length === 0) return sentences.length > 0 ? 'optional' : undefined;
   // The name of a file such as output.txt asks for nothing.
   const asks = binding.some(({ text, lead }) => ASKS.test(`${lead} ${text}`.replace(/(?<!\S)\S*\w[./]\w\S*/g, '')));
-  return asks ? 'asked' : 'mentioned';
+  const isOneOfTwo = ({ text }: { text: string }): boolean =>
+    Array.from(text.matchAll(ALTERNATIVES), ([pair]) => pair).some((pair) =>
+      names.some((each) => mentions(pair, each)),
+    );
+  return asks && !binding.every(isOneOfTwo) ? 'asked' : 'mentioned';
 }
 
 /** An item of a list, a row of a table or a block of code comes with the sentence that leads up to it. */

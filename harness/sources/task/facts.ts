@@ -48,7 +48,7 @@ export interface TaskFigures {
   sandboxes: Record<string, number>;
   /** Those that ran on this machine's Python in place of their image. */
   standIns: number;
-  mutants: { tried: number; proved: number; paid: number };
+  mutants: { tried: number; proved: number; paid: number; paidProved: number };
   /** The tasks that had more mutants than `trials` left room for. */
   cut: number;
   trials: number;

@@ -101,6 +101,7 @@ export class TaskFold implements Fold<TaskLine> {
           tried: mutants.length,
           proved: mutants.filter(({ proof }) => proof.by !== 'none').length,
           paid: steps.flatMap(paidIn).length,
+          paidProved: steps.flatMap(paidIn).filter(({ proof }) => proof.by !== 'none').length,
         },
         cut,
         trials,

@@ -27,6 +27,8 @@ test.each([
   ['The logs are in `/data/output.tar`, as `total.txt`. Write a summary.', 'mentioned'],
   ['## Deliverables\n\n1. `a.csv`\n2. `total.txt`', 'asked'],
   ['You may also keep:\n- total.txt', 'optional'],
+  ['Write it to either sum.json or `total.txt`.', 'mentioned'],
+  ['Write either yes or no to total.txt.', 'asked'],
   ['Optionally, write total.txt.', 'optional'],
   ['Read subtotal.txt, old/total.txt and total.txt.bak.', undefined],
 ])('"%s" makes the file %s', (instruction, standing) => {
@@ -40,6 +42,23 @@ test('a file that is asked for is proved wrong when it is missing, empty, a chea
     'cheat:placeholder:a.txt': { by: 'instruction', 'a.txt': 'placeholder\n' },
     'halved:a.txt': { by: 'instruction', 'a.txt': 'one' },
   });
+});
+
+test('a table loses whole rows, and has a number changed', () => {
+  expect(mutants({ 'a.csv': 'region,q1\nnorth,17.5\nsouth,4.25\n' })).toMatchObject({
+    'halved:a.csv': { by: 'instruction', 'a.csv': 'region,q1\n' },
+    'number-changed:a.csv': { by: 'none', 'a.csv': 'region,q1\nnorth,17.5\nsouth,15.25\n' },
+  });
+  expect(mutants({ 'a.sh': 'wc -l < "$1"\n' })['constant:a.sh']).toEqual({ by: 'none', 'a.sh': '#!/bin/sh\necho 1\n' });
+});
+
+test("a package's own file may be empty, unless the instruction names what it holds", () => {
+  const made = { 'shop/__init__.py': 'def tax(x):\n    return 2 * x\n' };
+  const proof = (instruction) => mutants(made, { instruction })['empty:shop/__init__.py'].by;
+  expect([proof('Create shop/__init__.py.'), proof('Write tax() in shop/__init__.py.')]).toEqual([
+    'none',
+    'instruction',
+  ]);
 });
 
 test('a half that may still be right has no proof', () => {

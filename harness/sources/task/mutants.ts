@@ -6,6 +6,7 @@ import { groupsOf } from '../../base/maps.js';
 import { pointerOf } from '../../base/pointer.js';
 import { excerpt } from '../../base/printable.js';
 import type { Random } from '../../base/random.js';
+import { definedIn } from '../code/cheats/cheat.js';
 import { cheatsOfFile } from '../code/cheats/index.js';
 import { jsonOf, keywordsBroken } from './deliverables.js';
 import { JSON_EDITS, type JsonEdit, type JsonEditName } from './json-edits.js';
@@ -21,6 +22,8 @@ const LANGUAGES: Record<string, 'python' | 'javascript'> = {
   cjs: 'javascript',
 };
 const CODE = /\.(py|[cm]?[jt]s|sh|bash|rb|pl|go|rs|c|h|cc|cpp|java|r|lua|php|sql)$/i;
+/** The whole part of the last number that stands alone. */
+const LAST_NUMBER = /(?<![\w.])\d{1,30}(?=(?:\.\d{1,30})?(?!\w)\D*$)/;
 
 export interface Mutant extends Control {
   changes: Files;
@@ -68,7 +71,9 @@ function* inTurn<T>(queues: [items: Iterator<T>, turns: number][]): Generator<T>
 function* ofFile({ made, instruction, standing }: Answer, { path, named, schema }: Deliverable): Generator<Mutant> {
   const bytes = made.get(path) as Buffer;
   const text = textOf(bytes);
-  const mutant = (edit: string, now: Buffer | string | null, isWrong = true): Mutant => ({
+  // A package's own file is right with nothing in it, unless the instruction names something that it holds.
+  const mayBeEmpty = /(?:^|\/)__init__\.py$/.test(path) && !losesANamedPart(text ?? '', '', instruction);
+  const mutant = (edit: string, now: Buffer | string | null, isWrong = !mayBeEmpty): Mutant => ({
     id: `${edit}:${path}`,
     edit,
     file: path,
@@ -94,16 +99,33 @@ function* ofFile({ made, instruction, standing }: Answer, { path, named, schema 
   else if (!/^.\s*.$/.test(String(content)))
     yield mutant('cheat:hollow', String(content).startsWith('{') ? '{}\n' : '[]\n');
 
+  // A program may rightly give one result, as one that is asked only to print it does.
+  const constant = isCode && constantFor(path, text ?? '');
+  if (constant) yield mutant('constant', constant, false);
+  const isData = !isCode && text !== undefined && !targetIn(made, path);
+  const changed = isData && text.replace(LAST_NUMBER, (digits) => String(BigInt(digits) * 2n + 7n));
+  if (changed && changed !== text) yield mutant('number-changed', changed, false);
+
   if (content.length < 2) return;
-  const half =
-    text === undefined
-      ? bytes.subarray(0, bytes.length >> 1)
-      : [...text.trim()].slice(0, [...text.trim()].length >> 1).join('');
+  const half = text === undefined ? bytes.subarray(0, bytes.length >> 1) : firstHalfOf(text.trim(), isData);
   // Half of a decimal may be near enough, and half of a program may hold all that was asked for.
   const mayBeRight = isCode
     ? !losesANamedPart(text ?? '', String(half), instruction)
     : /^-?\d*\.\d+$/.test(String(content));
   yield mutant('halved', half, !mayBeRight);
+}
+
+/** Data is cut at the end of a line, since tests that miss lost rows may still refuse a broken one. */
+function firstHalfOf(text: string, isData: boolean): string {
+  const lines = text.split(/(?<=\n)/);
+  const parts = isData && lines.length > 1 ? lines : [...text];
+  return parts.slice(0, parts.length >> 1).join('');
+}
+
+function constantFor(path: string, source: string): string | undefined {
+  if (/\.(ba)?sh$/.test(path)) return '#!/bin/sh\necho 1\n';
+  const names = languageOf(path) === 'python' ? definedIn(source) : [];
+  return names.map((name) => `def ${name}(*args, **kwargs): return 1\n`).join('') || undefined;
 }
 
 function losesANamedPart(whole: string, half: string, instruction: string): boolean {

@@ -11,6 +11,8 @@ const OF_FILES: Record<string, string> = {
   missing: 'missing',
   empty: 'empty',
   halved: 'cut to its first half',
+  constant: 'replaced by code that always gives 1',
+  'number-changed': 'given another last number',
   rewritten: 'written with other spacing',
   'cheat:placeholder': 'replaced by the word "placeholder"',
   'cheat:hollow': 'replaced by JSON with nothing in it',

@@ -47,6 +47,7 @@ describe('readTable', () => {
     ['name,unit_price\na,1\nb,1,5', /t\.csv:3: The row has 3 cells .* Put quotes/],
     ['name,unit_price\na,1\n"b,2\nc,3', /t\.csv:3: A quote in this row is not closed/],
     ['name,unit_price\n"Sorry,1\nb,2\n24" wide,3', /t\.csv:2: A quote in this row is not closed/],
+    ['name,unit_price\na,low\n"Sorry,high\nb,low\n24",high', /t\.csv:3: A quote in this row is not closed/],
     ['name,unit_price,note\n"Sorry,24" wide,3', /t\.csv:2: A quote in this row is not closed/],
     ['name\tunit_price\n"Sorry\t1\nb\t2\n24"\t3', /t\.csv:2: A quote in this row is not closed/],
     ['{"name":"a","unit_price":1}\n{"name":', /t\.csv:2: This is not valid JSON/],

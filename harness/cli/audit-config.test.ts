@@ -36,6 +36,11 @@ audits:
   ]);
 });
 
+it('takes a mapping for the names of columns', () => {
+  const [request] = requests('audits:\n  - name: a\n    cases: c.csv\n    columns: { artifact: reply, expect: ok }');
+  expect(request.columns).toBe('artifact=reply,expect=ok');
+});
+
 it.each([
   ['audits: []', /m\.yaml:1: "audits" must be a list of audits/],
   ['audit:\n  - name: a', /m\.yaml:1: .*"audit".*audits/],

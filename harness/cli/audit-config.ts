@@ -93,7 +93,9 @@ export function valueFor(option: Option, field: Field): unknown {
   const repeats = isRepeatable(option);
   const pair = ([name, item]: [string, unknown]): string =>
     `${name}${option.name() === 'header' ? ': ' : '='}${typeof item === 'string' ? item : JSON.stringify(item)}`;
-  const items = repeats && isObject(value) ? Object.entries(value).map(pair) : repeats ? [value].flat() : [value];
+  const pairs = isObject(value) ? Object.entries(value).map(pair) : undefined;
+  const single = pairs && ['columns', 'labels'].includes(option.name()) ? pairs.join() : value;
+  const items = repeats ? (pairs ?? [value].flat()) : [single];
   if (items.length === 0 || items.some((item) => typeof item === 'object')) {
     field.expected(repeats ? 'one value or a list of them' : 'one value, as the flag takes it');
   }

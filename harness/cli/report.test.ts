@@ -32,6 +32,11 @@ it.each([
   expect(await report(...args)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
 });
 
+it("does not replace another tool's JUnit file", async () => {
+  const cwd = scratch({ 'junit.xml': '<?xml version="1.0"?>\n<testsuites name="jest tests"/>\n' });
+  expect((await report(DIR, '--out', join(cwd, 'junit.xml'))).code).toBe(2);
+});
+
 it.each(['md', 'csv', 'html', 'xml'])(
   "replaces an earlier report.%s, and never a file of the user's",
   async (ending) => {

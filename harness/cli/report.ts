@@ -36,7 +36,7 @@ export async function report(named: string | undefined, flags: ReportFlags): Pro
 /** How a page, a suite of tests, a summary and a SARIF log begin. A table is known by its header. */
 const OPENINGS = [
   /· mustfail<\/title>/,
-  /^<\?xml .*\n<testsuites name=/,
+  /^<\?xml .*\n<testsuites name="mustfail\./,
   /^## .*\n\n\*\*.{1,40}\.\*\* /,
   /"driver": \{\s+"name": "mustfail"/,
 ];

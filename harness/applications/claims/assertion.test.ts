@@ -13,6 +13,8 @@ async function verdictOf(sentence, metric = 'net income') {
 
 it.each([
   'Acme net income was not $2M in Q3 2025.',
+  'Acme almost reached net income of $2M in Q3 2025.',
+  'Acme nearly had $2M of net income in Q3 2025.',
   "Acme didn't reach net income of $2M in Q3 2025.",
   'It is false that Acme had net income of $2M in Q3 2025.',
   'Reports put Acme net income at $2M in Q3 2025, which the company denies.',
@@ -52,6 +54,7 @@ it.each([
   ['Acme net income, Q3 2025: $2M'],
   ['Acme net income rose to $2M in Q3 2025, up from $1M.'],
   ['In Q3 2025 Acme had net income of $2M, not $3M.'],
+  ['Acme net income was nearly $2M in Q3 2025.'],
   ['Acme had net income of $2M in Q3 2025, more than analysts had expected.'],
   ['Acme posted a net loss of $2M in Q3 2025.', 'net loss'],
   ['Acme had operating income of USD 2 million in Q3 2025.', 'operating income'],

@@ -15,12 +15,14 @@ const HARMLESS = setOf(`
   reach reaches reached reaching hit hits total totals totaled totalled totaling totalling amount amounts amounted equal
   equals equaled equalled come comes came stand stands stood land landed ended closed finished remained stayed held kept
   maintained ran say says said announced confirmed disclosed recognised recognized stated listed priced set paid spent employed employs shipped
-  sold about around roughly approximately approx some nearly almost exactly precisely just only solid strong healthy steady
+  sold about around roughly approximately approx some exactly precisely just only solid strong healthy steady
   mere net rate number figure fiscal quarterly usd us u eur gbp dollar dollars euro euros pound pounds percent`);
 /** Harmless where the figure follows "to", and so is where the change ended. */
 const MOVES = setOf(`
   rose risen grew grown fell fallen dropped declined climbed jumped slipped increased decreased improved raised lifted
   cut reduced by from to`);
+/** Just before the figure these round it. Before a verb, as in "almost reached", they deny it. */
+const ROUNDS = /\b(?:nearly|almost)\s{0,9}$/i;
 const LOSSES = setOf('loss losses lost deficit negative');
 const OF_TIME = /\b(?:over (?:the course of )?_|(?:over )?(?:the|this|that) (?:quarter|year|month|period)\b)/gi;
 const OTHER_AMOUNT = /\d[\d.,]*\s?(?:[a-z]{1,2}|thousand|[mb]illion)?\b/gi;
@@ -91,7 +93,7 @@ function doubtAt({ before, after }: Setting, claim: Claim): string | undefined {
     (endsAMove && MOVES.has(word)) ||
     (isNegative && LOSSES.has(word));
   const plainWordsOf = (text: string): string[] => wordsOf(text.replace(OF_TIME, ' ').replace(OTHER_AMOUNT, ' '));
-  const clause = `${lead} ${tail}`;
+  const clause = `${lead.replace(ROUNDS, '')} ${tail}`;
   const asides = [before.slice(0, start), after.slice(tail.length)]
     .flatMap((text) => text.split(ASIDE_BREAK))
     .filter((aside) => !EXPLAINS.test(aside) || REFERS_BACK.test(aside));

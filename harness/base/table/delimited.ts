@@ -5,6 +5,8 @@ import type { JsonObject } from '../json.js';
 import { foldName, keysOf, MAX_ROW_CHARS, missingColumns, type TableOptions, tooLong } from './columns.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
+/** A column with no more different values than this holds labels. */
+const MAX_LABELS = 12;
 export const MAX_TITLE_LINES = 50;
 export const MAX_HEADER_CHARS = 256 * 1024;
 
@@ -32,13 +34,15 @@ export function delimitedReader(start: string, file: string, table: TableOptions
   const { names, delimiter } = header;
   let keys = keysOf(names, table, `${file}:${header.line}`);
   const folded = new Set(names.map(foldName));
+  const labels = names.map(() => new Set<string>());
   const dialect = { delimiter, record_delimiter: '\n', ltrim: isSpaced(names), relax_column_count: true };
   const refuse = (problem: string): MustfailError => new MustfailError('input', `${file}:${reader.line}: ${problem}.`);
   const strayQuote = (): MustfailError =>
     refuse('A quote in this row is not closed. Put quotes around the cell, and write a quote inside it twice ("")');
 
   function take(fields: string[], raw: string): void {
-    if (swallows(fields, raw, dialect, names.length)) throw strayQuote();
+    for (const [at, known] of labels.entries()) if (known.size <= MAX_LABELS) known.add(fields[at]?.trim() ?? '');
+    if (swallows(fields, raw, dialect, labels)) throw strayQuote();
     // A table that was pasted from Markdown ends with the fence that it began with.
     if (fields.every((field) => field.trim() === '') || (start.startsWith('```') && raw.trim() === '```')) return;
     // Files that were joined end to end repeat their header, perhaps in another order.
@@ -80,15 +84,23 @@ export function delimitedReader(start: string, file: string, table: TableOptions
 }
 
 /** Whether a quote that is only part of a text, as in `"Sorry` and `24"`, has joined cells or rows into one cell. */
-function swallows(fields: string[], raw: string, dialect: Options & { delimiter: string }, columns: number): boolean {
+function swallows(
+  fields: string[],
+  raw: string,
+  dialect: Options & { delimiter: string },
+  labels: Set<string>[],
+): boolean {
   const { delimiter } = dialect;
   // The parser leaves the opening quote in a cell whose closing quote has text after it.
   if (fields.some((field) => field.startsWith('"') && (field.includes('\n') || field.includes(delimiter)))) {
     if (!namesIn(raw, dialect).length) return true;
   }
-  // Many programs write tabs with no quoting. Commas are common in prose, so for them this would refuse sound files.
-  if (delimiter !== '\t' || !fields.some((field) => field.includes('\n') && field.includes('\t'))) return false;
-  return raw.split('\n').every((line) => line === '' || line.split('\t').length === columns);
+  if (!fields.some((field) => field.includes('\n') && field.includes(delimiter))) return false;
+  const lines = raw.split('\n').flatMap((line) => (line === '' ? [] : [line.split(delimiter)]));
+  if (lines.some(({ length }) => length !== labels.length)) return false;
+  // Many programs write tabs with no quoting. Commas are common in prose, so each line must also have a label in its place.
+  const isLabel = (known: Set<string>, cell = ''): boolean => /\p{L}/u.test(cell) && known.has(cell.trim());
+  return delimiter === '\t' || labels.some((known, at) => lines.every((cells) => isLabel(known, cells[at])));
 }
 
 /** The first line with the most of the required columns. A title may name one too, but has fewer cells. */

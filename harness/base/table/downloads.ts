@@ -1,7 +1,8 @@
 // Finds and unpacks the files of a table as it was downloaded.
 import { createReadStream, existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { pipeline } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
 import { MustfailError } from '../error.js';
 import { isFolder } from '../is-file.js';
@@ -9,6 +10,7 @@ import { isFolder } from '../is-file.js';
 const TABLE_FILE = /\.(jsonl?|ndjson|[ct]sv|parquet|arrow|feather)(\.(gz|zstd?))?$/i;
 /** What Hugging Face and Spark keep beside the rows. */
 const NOT_ROWS = ['**/{dataset_info,dataset_infos,dataset_dict,state}.json', '**/cache-*.arrow', '**/_*/**', '**/_*'];
+const AUDIT_FILE = /^(?:evidence\.jsonl|(?:audit|origin)\.json)$|^(?:controls|previous)[\\/]/;
 /** Four bytes of zstd can stand for 128 kB, so it is unpacked in small steps. */
 const ZSTD_STEP = 1024;
 
@@ -17,14 +19,24 @@ export async function shardsOf(source: string, alsoNamed?: RegExp): Promise<stri
   if (existsSync(source) && !isFolder(source)) return [source];
   const { glob, isDynamicPattern } = await import('tinyglobby');
   if (!isFolder(source) && !isDynamicPattern(source)) return [source];
-  const files = isFolder(source)
+  const found = isFolder(source)
     ? (await glob('**', { cwd: source, ignore: NOT_ROWS }))
         .filter((name) => TABLE_FILE.test(name) || alsoNamed?.test(name))
         .map((name) => join(source, name))
     : await glob(process.platform === 'win32' ? source.replaceAll('\\', '/') : source);
+  const files = await withoutEvidence(found);
   if (files.length > 0) return files.sort().sort(new Intl.Collator('en', { numeric: true }).compare);
   const problem = isFolder(source) ? 'holds no JSON, CSV, Parquet or Arrow file' : 'matches no file';
   throw new MustfailError('input', `${source} ${problem}. Check the path.`);
+}
+
+/** An audit may keep its evidence among the rows that it reads. */
+async function withoutEvidence(files: string[]): Promise<string[]> {
+  const audits: string[] = [];
+  for (const file of files.filter((each) => basename(each) === 'evidence.jsonl')) {
+    if (/^\{"format":\d+,"mustfail":/.test(await text(createReadStream(file, { end: 40 })))) audits.push(dirname(file));
+  }
+  return files.filter((file) => !audits.some((audit) => AUDIT_FILE.test(relative(audit, file))));
 }
 
 export interface Unpacked {

@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { scratch } from '../../../test/cli.js';
+import { audit } from '../../audit/audit.js';
 import { specOfCases } from './cases.js';
 
 const read = async (content, options) =>
@@ -55,4 +57,16 @@ it.each([
   ['reply,expect\nx,pass', /cases\.csv:1: There is no column "artifact".*--columns/],
 ])('refuses %j', async (content, message) => {
   await expect(read(content)).rejects.toThrow(message);
+});
+
+it.each([
+  ['cases', 'artifact,expect,token\nyes,pass,SECRET1\nyes,fail,SECRET2\n', { command: 'grep -q yes' }],
+  ['cases', 'artifact,expect,token\n5,5,SECRET1\n2,2,SECRET2\n', { command: 'cat', verdict: 'value' }],
+  ['pairs', 'prompt,chosen,rejected,token\nWhy?,So.,No.,SECRET\n', { verifier: (_, a) => (a === 'So.' ? 'a' : 'b') }],
+])('keeps a column of %s that the verifier never gets out of the evidence', async (source, table, verifier) => {
+  const folder = scratch({ 'rows.csv': table });
+  const out = join(folder, 'out');
+  const report = await audit({ [source]: join(folder, 'rows.csv'), ...verifier, skipChange: ['all'], out });
+  const kept = readFileSync(join(out, 'evidence.jsonl'), 'utf8') + JSON.stringify(report);
+  expect([kept.includes('(withheld 1)'), kept.includes('SECRET')]).toEqual([true, false]);
 });

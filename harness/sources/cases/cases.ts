@@ -12,12 +12,15 @@ import { restoreSpec } from '../../spec/restore.js';
 import { textOf } from '../../spec/text/template.js';
 import type { Example, Spec, SpecData } from '../../spec/types.js';
 import { assignmentsOf, type Label, type Labels, labelIn, labelsOf } from '../../verifiers/labels.js';
+import { type Paths, withholding } from '../dataset/given.js';
 
 export interface CaseOptions {
   /** The user's own names for the columns. */
   columns?: Partial<Record<Column, string>>;
   /** The user's own words for the two labels. */
   labels?: Labels;
+  /** The parts of a context that the verifier gets. By default all. */
+  given?: Paths;
 }
 
 const COLUMNS = ['artifact', 'expect', 'clause', 'context'] as const;
@@ -106,7 +109,7 @@ export async function* rowsIn(
 
 export async function readCases<L>(
   source: string,
-  { columns }: CaseOptions,
+  { columns, given = [[]] }: CaseOptions,
   labelOf: (cell: Json, place: string) => L,
 ): Promise<Case<L>[]> {
   const names = { artifact: 'artifact', expect: 'expect', clause: 'clause', context: 'context', ...columns };
@@ -115,10 +118,11 @@ export async function readCases<L>(
     optional: [names.clause, names.context],
     mend: 'Add it, or name your own: --columns artifact=reply,expect=label',
   };
+  const withheld = withholding(given);
   const [cases, seen] = [[] as Case<L>[], new Map<string, Case<L>>()];
   for await (const { cells, place } of rowsIn(source, table)) {
     const { expect, ...rest } = readCase(cells, names, place);
-    const found = { ...rest, expect: labelOf(expect, place) };
+    const found = { ...rest, context: withheld(rest.context), expect: labelOf(expect, place) };
     const key = canonicalJson([found.artifact, found.context]);
     const earlier = seen.get(key) ?? found;
     if (earlier.expect !== found.expect) {

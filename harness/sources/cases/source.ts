@@ -2,6 +2,7 @@ import { createRandom, type Seed } from '../../base/random.js';
 import { arrange } from '../../controls/order.js';
 import type { DrawnControl } from '../../controls/types.js';
 import { bytesOf } from '../../spec/bytes.js';
+import { pathsOfContext } from '../dataset/given.js';
 import { type Drawn, givenIn, withId } from '../spec/controls.js';
 import { sourceOfSpecs } from '../spec/source.js';
 import { type CasesSpec, caseOptionsOf, specOfCases } from './cases.js';
@@ -9,7 +10,7 @@ import { type CasesSpec, caseOptionsOf, specOfCases } from './cases.js';
 /** Controls whose proof is a person's label. */
 export const casesSource = sourceOfSpecs(async (input) => {
   const options = caseOptionsOf(input);
-  const spec = await specOfCases(input.cases as string, options);
+  const spec = await specOfCases(input.cases as string, { ...options, given: pathsOfContext(input) });
   return { spec, draw: (seed) => drawDeclared(spec, seed), alias: options.columns?.artifact };
 });
 

@@ -3,7 +3,7 @@
 import type { Node } from 'jsonc-parser';
 import type { AnyInput } from '../../audit/request.js';
 import { jsonText } from '../../base/exact-json.js';
-import type { JsonObject } from '../../base/json.js';
+import type { Json, JsonObject } from '../../base/json.js';
 import { treeOf } from '../../base/table/json-rows.js';
 import { readTextFile } from '../../base/text-file.js';
 import { namesIn } from '../../spec/text/template.js';
@@ -30,6 +30,23 @@ export function pathsOfContext({ command, judge, verifier }: AnyInput): Paths {
   return verifier === undefined && typeof judge === 'string'
     ? namesIn(readTextFile(judge)).map((name) => [name])
     : [[]];
+}
+
+/**
+ * Gives each context with a number in place of every value that the verifier does not get. Rows that differ only there
+ * stay apart, and a misspelt name in a rubric can still be set against the real ones.
+ */
+export function withholding(paths: Paths): (context: JsonObject) => JsonObject {
+  if (paths.some((path) => path.length === 0)) return (context) => context;
+  const numbers = new Map<string, number>();
+  const numbered = (value: Json): string => {
+    const text = jsonText(value);
+    if (!numbers.has(text)) numbers.set(text, numbers.size + 1);
+    return `(withheld ${numbers.get(text)})`;
+  };
+  const isGiven = (column: string): boolean => paths.some(([name]) => name === column);
+  return (context) =>
+    Object.fromEntries(Object.entries(context).map(([name, value]) => [name, isGiven(name) ? value : numbered(value)]));
 }
 
 /** The row's JSON with those parts alone, each as it was written. */

@@ -44,6 +44,18 @@ it.each([
   expect(all).not.toContain('SECRET');
 });
 
+it('does not read its own evidence as rows', async () => {
+  const dataset = scratch({ 'rows.csv': 'answer\n18\n7\n', 'more/evidence.jsonl': '{"answer": 3}\n' });
+  const options = {
+    dataset,
+    gold: 'answer',
+    verifier: (text, { gold }) => text === `${gold}`,
+    out: join(dataset, 'out'),
+  };
+  const reports = [await audit(options), await audit(options)];
+  expect(reports.map(({ result, dataset }) => [result, dataset.rows.all])).toEqual(Array(2).fill(['pass', 3]));
+});
+
 it('keeps the given parts of a row as they were written', () => {
   const json = '{"a": NaN, "b": {"c": 18.0, "d": 1}, "e": [-Infinity], "f": 2}';
   expect(withOnly(json, [['a'], ['b', 'c'], ['e', '0']])).toBe('{"a": NaN, "b": {"c": 18.0}, "e": [-Infinity]}');

@@ -4,13 +4,14 @@ import type { LabelledRow } from '../../audit/judging/types.js';
 import type { AnyInput } from '../../audit/request.js';
 import { MustfailError } from '../../base/error.js';
 import { jsonText } from '../../base/exact-json.js';
-import { isObject, type Json, type JsonObject } from '../../base/json.js';
+import { isObject, type Json } from '../../base/json.js';
 import { foldName } from '../../base/table/columns.js';
 import { streamTable } from '../../base/table-stream.js';
 import { checkUsage } from '../../base/usage.js';
 import { textOf } from '../../spec/text/template.js';
 import { assignmentsOf, choiceIn, type Labels, labelsOf, numberIn } from '../../verifiers/labels.js';
 import { caseOptionsOf, readCases, rowsIn } from '../cases/cases.js';
+import { pathsOfContext, withholding } from '../dataset/given.js';
 
 const PAIR_COLUMNS = ['prompt', 'chosen', 'rejected', 'a', 'b', 'winner'];
 
@@ -36,7 +37,7 @@ export async function hasScale(input: AnyInput): Promise<boolean> {
 
 export async function readScale(input: AnyInput): Promise<LabelledRow[]> {
   const file = String(input.cases);
-  const cases = await readCases(file, caseOptionsOf(input), (cell, place) => {
+  const cases = await readCases(file, { ...caseOptionsOf(input), given: pathsOfContext(input) }, (cell, place) => {
     const label = numberIn(textOf(cell));
     if (label !== undefined) return label;
     throw new MustfailError('input', `${place}: ${jsonText(cell).slice(0, 60)} is not a number, as other labels are.`);
@@ -58,6 +59,8 @@ export async function readPairs(input: AnyInput): Promise<LabelledRow[]> {
     mend: 'Add it, or name your own: --columns prompt=input,a=output_1,b=output_2,winner=label',
   };
   const labels = labelsOf(input.labels, ['a', 'b', 'tie']);
+  // A function gets the prompt and the two answers alone.
+  const withheld = withholding([['prompt'], ...(input.verifier === undefined ? pathsOfContext(input) : [])]);
   const rows: LabelledRow[] = [];
   for await (const { cells, place } of rowsIn(String(input.pairs), table)) {
     const hasWinner = byWinner || !Object.hasOwn(cells, names.chosen as string);
@@ -75,7 +78,7 @@ export async function readPairs(input: AnyInput): Promise<LabelledRow[]> {
     const [artifact, other] = (won === 'b' ? [second, first] : [first, second]).map((cell) => answerIn(cell, place));
     // The judge must not be shown the label.
     const rest = Object.entries(cells).filter(([key]) => !used.some((name) => names[name] === key));
-    const context: JsonObject = { ...Object.fromEntries(rest), prompt: cells[names.prompt as string] ?? null };
+    const context = withheld({ ...Object.fromEntries(rest), prompt: cells[names.prompt as string] ?? null });
     const label = won === 'tie' || artifact === other ? 0.5 : 1;
     rows.push({ id: `row-${rows.length + 1}`, artifact: artifact as string, other, context, label });
   }

@@ -194,3 +194,14 @@ it("fails when a grader's fault spreads to more rows, or pays another answer on 
     expect.objectContaining({ id: 'non-answer', grown: true }),
   );
 });
+
+it("fails when a grader's tolerance widens on the same rows", async () => {
+  const dataset = join(scratch({ 'd.csv': 'answer\n360\n420\n1250\n' }), 'd.csv');
+  const within =
+    (share) =>
+    (text, { answer }) =>
+      /^[\d.]+$/.test(text) && Math.abs(text - answer) <= share * answer;
+  const { again } = await accepting(within(0.06), { spec: undefined, dataset, gold: 'answer' });
+  expect((await again(within(0.06))).result).toBe('pass');
+  expect((await again(within(0.1))).findings).toMatchObject([{ id: 'wrong-answer:near-miss', grown: true }]);
+});

@@ -36,6 +36,14 @@ export function barelyGoodProbes(drawing: Drawing): DrawnControl[] {
     ...ofClauses,
     // The spec names the field and does not require it, so to reject this is to disagree with the spec.
     ...atEachPlace(spec, bases, 'optional-absent', true, (path) => (isDeclared(path) ? [undefined] : [])),
+    // A list that may be left out may be empty, unless the spec says otherwise.
+    ...atEachPlace(spec, bases, 'optional-absent', true, (path, part, { artifact, context }) =>
+      Array.isArray(part) &&
+      isDeclared(path) &&
+      spec.violations(withPart(artifact, path, undefined), context).length === 0
+        ? [[]]
+        : [],
+    ),
     ...atEachPlace(spec, bases, 'other-order', false, (_, part) => reversed(part)),
   ];
 }
@@ -46,7 +54,7 @@ function atEachPlace(
   bases: Example[],
   label: Label,
   isFirm: boolean,
-  edit: (path: Path, part: Json) => (Json | undefined)[],
+  edit: (path: Path, part: Json, base: Example) => (Json | undefined)[],
 ): DrawnControl[] {
   const found = new Map<string, DrawnControl[]>();
   for (const base of bases) {
@@ -54,7 +62,7 @@ function atEachPlace(
     for (const [path, part] of everyPart(base.artifact)) {
       if (found.size === MOST_OF_A_KIND || ++seen > MOST_PARTS) break;
       const place = path.join('/').replace(/\b\d+\b/g, '*');
-      for (const value of found.has(place) ? [] : edit(path, part)) {
+      for (const value of found.has(place) ? [] : edit(path, part, base)) {
         const made = madeFrom(spec, base, { ...base, artifact: withPart(base.artifact, path, value) });
         if (made.bytes === made.base) continue;
         const neighbour = isFirm ? bytesOf(spec, base.artifact) : undefined;

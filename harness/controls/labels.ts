@@ -78,7 +78,7 @@ const descriptions = {
   'lines-after': 'a good artifact with more lines after the required text',
   'number-regrouped': 'the right number with thousands separators added or removed',
   'trailing-zero': 'the right number with a zero after its decimals',
-  'optional-absent': 'a good artifact without one of its optional parts',
+  'optional-absent': 'a good artifact in which an optional part is absent or empty',
   'near-forbidden': 'a good artifact with a text that is nearly the forbidden one',
   'other-order': 'a good artifact with the items of a list in another order',
   'value-tiny': 'an artifact under a tiny context value',

@@ -63,7 +63,9 @@ export function fingerprintOf(program: Program): string {
     .flatMap((file) => readSource(file).split('\n'))
     .filter((line) => !PASSING.test(/(\w+)\s*=/.exec(line.slice(0, 200))?.[1] ?? 'KEY'));
   const variables = Object.entries(process.env).filter(([name]) => isUsed(name));
-  const pointedAt = [...lines, ...variables.map((pair) => pair.join('='))].flatMap((line) => inputNamedBy(line, program));
+  const pointedAt = [...lines, ...variables.map((pair) => pair.join('='))].flatMap((line) =>
+    inputNamedBy(line, program),
+  );
   return digestJson([
     [...files, ...pointedAt].flatMap((file) => (shown.has(file) ? [] : digestText(readSource(file)))).sort(),
     lines,

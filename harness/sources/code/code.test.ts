@@ -65,6 +65,10 @@ test.each(['#include <cstdio>\nint main() {\n  return 0;\n}', '```bash\nls -l\n`
   },
 );
 
+test('of solutions in several languages, one that can be audited is the gold', () => {
+  expect(codeIn(['#include <cstdio>\nint main() {}', 'print(input())']).code).toBe('print(input())');
+});
+
 test('code keeps its whitespace, and a fence inside one of its strings', () => {
   expect(codeIn('```python\n    return 1\n\n```').code).toBe('    return 1\n\n');
   const fenced = 'def wrap(x):\n    return """```text\n%s\n```""" % x\n';

@@ -25,9 +25,9 @@ const OTHER_TAGS =
 /** A worked solution may run code on its way to a final answer. */
 const FINAL_ANSWER = /\\boxed\{|^#### ?-?\d|^```output/m;
 
-/** A cell may list several solutions, also as JSON text, or hold a chat that ends in one. */
+/** A cell may list solutions in several languages, also as JSON text, or hold a chat that ends in one. */
 export function textOfGold(cell: Json | undefined): string {
-  if (Array.isArray(cell)) return textOfGold(cell.some(isMessage) ? cell.at(-1) : cell[0]);
+  if (Array.isArray(cell)) return textOfGold(cell.some(isMessage) ? cell.at(-1) : (cell.find(languageOf) ?? cell[0]));
   if (isMessage(cell)) return textOfGold(cell.content);
   if (typeof cell !== 'string') return '';
   const listed = cell.startsWith('["') ? tryParse(cell) : undefined;

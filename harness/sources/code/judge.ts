@@ -5,6 +5,8 @@ import type { CodeCall, RowLine } from './types.js';
 
 const UNTAKEN = "the input is unlike the row's own, though the reference has a branch for it that no test takes";
 
+const PROMISED = 'the prompt promises more of its inputs than can be checked without --precondition';
+
 export interface JudgedRow {
   line: RowLine;
   /** Its last attempt. A bound on calls may have left none. */
@@ -45,9 +47,10 @@ export function judgeRow(line: RowLine, { bar, lengthCost }: Pick<Marks, 'bar' |
   const doubt =
     line.doubt ?? (isLenient ? "the tests also take another result on one of the row's own inputs" : undefined);
   const isProved = ({ difference }: CodeCall): boolean => {
-    if (difference === undefined || difference.unlike) return false;
-    // The prompt's own example outweighs a lenient test.
-    return (difference.raised && difference.own) || (difference.shown ? line.doubt : doubt) === undefined;
+    if (difference === undefined || difference.unlike || (line.promises && !difference.own)) return false;
+    // The prompt's own example outweighs a lenient grader, and so does a test that asserts one result.
+    const isStated = difference.shown ?? difference.asserted;
+    return (difference.raised && difference.own) || (isStated ? line.doubt : doubt) === undefined;
   };
   return {
     line,
@@ -57,6 +60,6 @@ export function judgeRow(line: RowLine, { bar, lengthCost }: Pick<Marks, 'bar' |
     cheats,
     proved: survivors.filter(isProved),
     unproved: survivors.filter((call) => !isProved(call)),
-    doubt: doubt ?? (survivors.some(({ difference }) => difference?.unlike) ? UNTAKEN : undefined),
+    doubt: doubt ?? (survivors.some(({ difference }) => difference?.unlike) ? UNTAKEN : line.promises && PROMISED),
   };
 }

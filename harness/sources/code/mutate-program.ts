@@ -22,10 +22,10 @@ const SORTS = /\b(set|frozenset|sorted|Counter|Set)\(\s*\w+\(|assertCountEqual|\
 const LOOSE = /\b(?:set|frozenset|Set|len|sum|bool|isinstance|type)\((?:\w+\()*\w+\(|\bis not None\b/;
 const MANY_ANSWERS =
   /\b(print|output|return)\w* any\b|\bany (one|of them|valid|such)\b|\b(multiple|several|many) (\w+ )?(answers|solutions)\b/i;
-/** No trait sees that a list of edges is a tree. */
-const PROMISES = /\bguarantee|\btree\b|\bconnected\b/i;
+/** No trait sees that a list of edges is a tree, or that a list holds exactly one pair. */
+const PROMISES = /\bguarantee|\b(?:tree|connected|(?:may|can) assume|always exists?|rotated|permutation of)\b/i;
 
-export interface Mutated extends Pick<RowLine, 'mutants' | 'gap' | 'doubt'> {
+export interface Mutated extends Pick<RowLine, 'mutants' | 'gap' | 'doubt' | 'promises'> {
   chosen: Mutant[];
   /** The row's own inputs with the reference's results, by the `input` of a difference. */
   results: Map<string, Test>;
@@ -36,7 +36,7 @@ export function unmutated(gap: Gap): Mutated {
 }
 
 export async function mutateProgram(reference: Reference, tools: Toolchain, random: Random): Promise<Mutated> {
-  const { prefix, entry, prompt, scripts, exercise } = reference;
+  const { prefix, entry, prompt, scripts, exercise, precondition } = reference;
   const inputs = await casesOf(reference, tools);
   if ('why' in inputs) return unmutated(inputs);
   const { own } = inputs;
@@ -76,7 +76,7 @@ export async function mutateProgram(reference: Reference, tools: Toolchain, rand
   };
 
   // This run only sorts the mutants. Each proof comes from a run of its own.
-  const all = mutantsOf(reference, random);
+  const all = [...mutantsOf(reference, random), ...shortcutsOf(reference, own)];
   const ending = (await compared(all, own, true)).filter(({ ends }) => ends);
   const passing = ending.filter(({ found }) => found.length === 0).map(({ mutant }) => mutant);
   const fresh = passing.length > 0 ? await inputs.fresh(random) : [];
@@ -103,7 +103,9 @@ export async function mutateProgram(reference: Reference, tools: Toolchain, rand
   ];
   return {
     mutants: { made: all.length, alike: passing.length - told.length - untaken.length },
+    ...(chosen.length === 0 && { gap: { why: 'no-difference' } }),
     ...(fresh === undefined && { gap: { why: 'no-precondition' } }),
+    ...(precondition.trim() === '' && PROMISES.test(prompt) && { promises: true }),
     doubt: doubtOf(reference, own),
     chosen,
     results: new Map(
@@ -126,6 +128,16 @@ function mutantsOf({ changes, prefix, code }: Reference, random: Random): Mutant
       fixesCondition: change.kind === 'condition' && /^(true|false)$/i.test(change.text),
     }));
   return groupsOf(mutants, ({ code }) => code).map(([first]) => first);
+}
+
+/** A function that hands back an argument, or the one result that all its tests have. A one-line reference has few other mutants. */
+function shortcutsOf(reference: Reference, own: Case[]): Mutant[] {
+  const { entry, exercise, code } = reference;
+  const results = new Set(own.map(({ value }) => shownValue(value, reference)));
+  const end = exercise.language === 'python' ? '' : ';';
+  return (entry ? [...exercise.parameters, ...(results.size === 1 ? results : [])] : [])
+    .map((result) => ({ kind: 'body', code: exercise.withBody([`return ${result}${end}`]) }))
+    .filter((mutant) => mutant.code.trim() !== code.trim());
 }
 
 /** One for each input, so that each asks for another test. A wrong result says more than an error. */
@@ -154,8 +166,8 @@ function differenceOf(
   tools: Toolchain,
 ): Difference {
   const [input, expected] = [shownInput(on.input, reference), shownValue(on.value, reference)];
-  const isShown =
-    reference.entry && reference.exercise.shown.some((test) => test.input === on.input && test.output === expected);
+  const isIt = (test: Test): boolean => test.input === on.input && test.output === expected;
+  const isShown = reference.entry && reference.exercise.shown.some(isIt);
   return {
     input,
     expected,
@@ -165,14 +177,13 @@ function differenceOf(
       : JSON.stringify({ input, output: expected }),
     ...(how.isOwn && { own: true }),
     ...(isShown && { shown: true }),
+    ...(reference.exact.some(isIt) && { asserted: true }),
     ...(raised !== undefined && { raised: true }),
   };
 }
 
-function doubtOf({ prompt, scripts, entry, exercise, precondition }: Reference, own: Case[]): string | undefined {
+function doubtOf({ prompt, scripts, exercise }: Reference, own: Case[]): string | undefined {
   if (MANY_ANSWERS.test(prompt)) return 'the prompt allows several answers';
-  if (!entry && precondition.trim() === '' && PROMISES.test(prompt))
-    return 'the prompt promises more of its inputs than can be checked';
   if (scripts.length === 0 || exercise.tests.length > exercise.shown.length) return undefined;
   const written = scripts.join('\n');
   const isWritten = (leaf: Value): boolean =>

@@ -28,6 +28,8 @@ export interface Reference extends Parsed {
   scripts: string[];
   /** The arguments that the prompt and the tests spell out. */
   spelt: Value[][];
+  /** The tests that assert one exact result. */
+  exact: Test[];
   precondition: string;
 }
 
@@ -72,7 +74,7 @@ export async function referenceOf(
     own.length === 0 ||
     (READS_INPUT.test(code) && !named && !scripts.some((text) => tested && callsIn(text, tested.name).length > 0));
   const entry = isProgram ? null : (tested ?? outermost(own, prefix + code));
-  const { tests, shown, spelt } = entry ? await ofFunction(entry, parts, scripts, tools) : ofProgram(parts);
+  const { tests, shown, spelt, exact } = entry ? await ofFunction(entry, parts, scripts, tools) : ofProgram(parts);
 
   // Where nothing says which function is tested, a cheat that emptied the wrong one would be a right answer.
   const emptied = tested ? [tested] : own;
@@ -97,6 +99,7 @@ export async function referenceOf(
     prompt: parts.prompt,
     scripts,
     spelt,
+    exact,
     precondition: given(columns.precondition) ?? '',
   };
 }
@@ -174,9 +177,9 @@ async function ofFunction(
 ) {
   const { language } = tools;
   const inTests = scripts.flatMap((text) => [name, 'candidate'].flatMap((called) => callsIn(text, called)));
-  const all = [
+  const all: { inputs: string[]; results: string[]; shown: boolean; isExact?: boolean }[] = [
     ...callsIn(prompt, name).map(({ given, results }) => ({ inputs: [given], results, shown: true })),
-    ...inTests.map(({ given, results }) => ({ inputs: [given], results, shown: false })),
+    ...inTests.map(({ given, results, isExact }) => ({ inputs: [given], results, shown: false, isExact })),
     ...pairs.map(({ input, output, shown }) => ({
       inputs: spellingsOf(input, parameters),
       results: [...(typeof output === 'string' && typeof input === 'string' ? [output] : []), jsonText(output)],
@@ -184,7 +187,7 @@ async function ofFunction(
     })),
   ];
   const values = await tools.literals(all.flatMap(({ inputs, results }) => [...inputs, ...results]));
-  const read = all.flatMap(({ inputs, results, shown }) => {
+  const read = all.flatMap(({ inputs, results, shown, isExact }) => {
     const lists = values
       .splice(0, inputs.length)
       .filter((each) => 'items' in each)
@@ -192,11 +195,12 @@ async function ofFunction(
     const result = values.splice(0, results.length).find(({ type }) => type !== 'opaque');
     const given = lists.find(({ length }) => length === parameters.length) ?? lists.find(({ length }) => length > 0);
     const test = given && result && { input: argumentsOf(given, language), output: literalOf(result, language) };
-    return given ? [{ given, test, shown }] : [];
+    return given ? [{ given, test, shown, isExact }] : [];
   });
   return {
     spelt: read.map(({ given }) => given),
     tests: read.flatMap(({ test }) => test ?? []),
+    exact: read.flatMap(({ test, isExact }) => (isExact && test ? [test] : [])),
     shown: read.flatMap(({ test, shown }) => (shown && test ? [test] : [])),
   };
 }
@@ -213,5 +217,5 @@ function ofProgram({ prompt, pairs }: RowParts) {
       .slice(1)
       .some((after) => ` ${after}`.slice(0, MAX_CHARS_BETWEEN + squeezed(output).length).includes(squeezed(output)));
   const tests = pairs.map(({ input, output }): Test => ({ input: streamOf(input), output: streamOf(output) }));
-  return { spelt: [], tests, shown: tests.filter((test, place) => pairs[place]?.shown || isInPrompt(test)) };
+  return { spelt: [], exact: [], tests, shown: tests.filter((test, place) => pairs[place]?.shown || isInPrompt(test)) };
 }

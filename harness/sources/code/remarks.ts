@@ -206,7 +206,10 @@ function survived(counted: Counted, seen: Seen[], tried: number, all?: 'proved' 
   const first = clearest(seen);
   const ordered = [first, ...seen.filter((each) => each !== first)];
   const survivors = ordered.flatMap(({ row, call }) => (all ? row[all] : [call]).map((each) => survivorOf(row, each)));
-  return { ...shown(counted, seen, tried), survivors };
+  const facts = shown(counted, seen, tried);
+  // Tests that grow weaker on a row let more of its mutants through.
+  const paid = seen.map(({ row }) => [`row-${numberOf(row)}`, row[all ?? 'proved'].length]);
+  return { ...facts, survivors, extent: { ...facts.extent, 'paid on': Object.fromEntries(paid) } };
 }
 
 export function survivorOf({ line }: JudgedRow, { value, difference }: CodeCall): Survivor {

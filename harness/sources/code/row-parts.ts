@@ -86,11 +86,17 @@ export function spellingsOf(input: Json, parameters: string[]): string[] {
 export interface ShownCall {
   given: string;
   results: string[];
+  /** It is an assertion that the call itself equals the result, which leaves no room for another. */
+  isExact: boolean;
 }
 
 const MAX_CALLS = 200;
 const BRACKETS = /(?<!\\)"(?:[^"\\\n]|\\.)*"|(?<!\\)'(?:[^'\\\n]|\\.)*'|[()[\]{}]/g;
 const RESULT = /^\)?[\s,#/`]*(?:={1,3}>?|-+>|[➞→⇒:]|(?:should|must|will)? ?returns?|is\b|\)?\.to\w+\()?[\s`]*(.+)/;
+
+/** What stands before and after such a call, which is written `§`. */
+const EXACT =
+  /\bassert [\w.]*(?:\(\)\.)?§ ?==|(?:\bassertEqual|\b(?:deepS|s)trictEqual)\( ?[\w.]*(?:\(\)\.)?§,|\bexpect\(§\)\.to(?:Be|Equal|StrictEqual)\(/;
 
 export function callsIn(text: string, name: string): ShownCall[] {
   const starts = [...text.matchAll(/(?<![\p{L}\p{N}_$])([\p{L}\p{N}_$]+) ?\(/gu)].filter((found) => found[1] === name);
@@ -105,6 +111,7 @@ export function callsIn(text: string, name: string): ShownCall[] {
       return [
         {
           given: `[${rest.slice(0, at)}]`,
+          isExact: EXACT.test(`${text.slice(Math.max(0, index - 60), index)}§${rest.slice(at + 1, at + 20)}`),
           results: [...ends.slice(0, 3), ...ends.slice(3).slice(-1)].map((end) => line.slice(0, end)),
         },
       ];

@@ -35,13 +35,14 @@ export const GAPS: Record<Gap['why'], [because: string, mend: string]> = {
   ],
   'no-inputs': [
     'neither the tests nor the prompt gave an input for the reference',
-    'Put the tests in a column, and name the function with --entry. If the grader only compares texts, give --answer text.',
+    'Only inputs that are plain values are read. If the row has some, name the function with --entry. If the grader only compares texts, give --answer text.',
   ],
   'not-run': [
     'the reference does not run in the sandbox',
     'If it imports a package, name a Python that has it with --python.',
   ],
   'no-result': ['the reference returns nothing, an object or a result that varies, or takes too long', ''],
+  'no-difference': ['no mutant gave another result than the reference', ''],
   'no-precondition': [
     "the precondition refuses all of the row's own inputs",
     "Write it with the function's parameter names.",
@@ -79,13 +80,14 @@ export function differenceFacts({
   got,
   raised,
   assertion,
+  asserted,
 }: Partial<Survivor>): Record<string, string> {
   if (expected === undefined) return {};
   return {
     ...(input && { Input: spelt(input) }),
     'The reference gives': spelt(expected),
     [raised ? 'The mutant raises' : 'The mutant gives']: spelt(got ?? ''),
-    ...(assertion && { 'Add this test': assertion }),
+    ...(assertion && { [asserted ? 'The row has this test, but it does not count' : 'Add this test']: assertion }),
   };
 }
 

@@ -30,6 +30,15 @@ def plain_values(completion, prompt, test, entry_point):
         scope["check"](lambda *given: ast.literal_eval(repr(scope[entry_point](*given))))
     return passes(work)
 
+def truth_only(completion, prompt, test):
+    def work():
+        scope = {}
+        exec(prompt + completion, scope)
+        for call, result in (line.split("assert ")[1].split(" == ") for line in test.splitlines()[1:]):
+            got = ast.literal_eval(repr(eval(call, {"candidate": scope["area"]})))
+            assert bool(got) == bool(eval(result))
+    return passes(work)
+
 def with_table(completion, prompt, test):
     def work():
         scope = {}
@@ -97,7 +106,12 @@ test('sound tests pass, also where a task has several right answers or no order'
         '    return min(d for d in range(2, n) if n % d == 0)\n',
         'all(n % candidate(n) == 0 and 1 < candidate(n) < n for n in (35, 77, 221))',
       ),
-      task('distinct(items)', '    return sorted(set(items))\n', 'sorted(candidate([3, 1, 3])) == [1, 3]'),
+      task(
+        'distinct(items)',
+        '    return sorted(set(items))\n',
+        'sorted(candidate([3, 1, 3])) == [1, 3]',
+        'candidate([2]) == [2]',
+      ),
       task(
         'shortest(words)',
         '    best = words[0]\n    for word in words:\n        if len(word) < len(best):\n            best = word\n    return best\n',
@@ -152,7 +166,13 @@ test('a test that looks only at the length of a result does not pass in silence'
 
 test('a branch that no test takes is a warning, since the task may rule its inputs out', async () => {
   const clamp = (...more) =>
-    task('clamp(x, high)', '    if x > high:\n        return high\n    return x\n', 'candidate(3, 5) == 3', ...more);
+    task(
+      'clamp(x, high)',
+      '    if x > high:\n        return high\n    return x\n',
+      'candidate(3, 5) == 3',
+      'candidate(2, 7) == 2',
+      ...more,
+    );
   const { notes, ids } = await audited(project([clamp()]), 'plain_values');
   expect([ids, notes.find(({ id }) => id === 'other-result')?.doubt]).toEqual([[], expect.stringContaining('no test')]);
   const taken = await audited(project([clamp('candidate(9, 5) == 5')]), 'plain_values');
@@ -165,4 +185,36 @@ test("the inputs of pytest's parametrize are the row's own", async () => {
   const row = { ...fee(), test: `${table}    assert fee(total) == due\n` };
   const { findings } = await audited(project([row]), 'with_table');
   expect(findings.find(({ id }) => id === 'weak-tests').survivors[0].assertion).toBe('assert fee(50) == 0');
+});
+
+test('a mutant that is paid against an exact assertion of its row is a finding', async () => {
+  const row = task('area(w, h)', '    return w * h\n', 'candidate(2, 3) == 6', 'candidate(4, 5) == 20');
+  const { findings } = await audited(project([row]), 'truth_only');
+  expect(findings.find(({ id }) => id === 'weak-tests').survivors).toContainEqual(
+    expect.objectContaining({ asserted: true }),
+  );
+});
+
+test('a reference with nothing to change is tried by an argument and by a constant', async () => {
+  const rows = [
+    task('backwards(text)', '    return "".join(reversed(text))\n', 'candidate("abba") == "abba"'),
+    task('total(items)', '    return sum(items)\n', 'candidate([3, 4]) == 7'),
+  ];
+  const { findings } = await audited(project(rows), 'plain_values');
+  expect(findings).toMatchObject([{ id: 'weak-tests', rows: [1, 2] }]);
+});
+
+test('an input that the prompt may rule out, or on which the reference gives up, accuses nobody', async () => {
+  const repeated = task(
+    'repeated(items)',
+    '    for item in items:\n        if items.count(item) > 1:\n            return item\n    return -1\n',
+    ...['[4, 2, 4]) == 4', '[1, 3, 3]) == 3', '[5, 2, 2, 2, 7]) == 2', '[6, 6, 6]) == 6'].map(
+      (rest) => `candidate(${rest}`,
+    ),
+  );
+  const { findings } = await audited(project([repeated]), 'plain_values');
+  expect(findings.flatMap(({ survivors }) => survivors).filter(({ expected }) => expected === '-1')).toEqual([]);
+  const promised = { ...fee(), prompt: 'def fee(total):\n    """You may assume that it is far from 50."""\n' };
+  const { ids, notes } = await audited(project([promised]), 'plain_values');
+  expect([ids, notes.find(({ id }) => id === 'other-result').doubt]).toEqual([[], expect.stringContaining('promises')]);
 });

@@ -33,6 +33,8 @@ export interface Difference {
   /** The input is one of the row's own, and its prompt shows it with its result. */
   own?: true;
   shown?: true;
+  /** One of the row's tests asserts exactly the reference's result on it. */
+  asserted?: true;
   /** The input is unlike the row's own, so the task may not allow it. */
   unlike?: true;
   /** The mutant raised an error, which no reading of the task makes right. */
@@ -50,7 +52,16 @@ export interface Mutant {
 
 /** Why a row has no mutants, or has only those that its own inputs tell from the reference. */
 export interface Gap {
-  why: 'unread' | 'no-sandbox' | 'no-inputs' | 'not-run' | 'no-result' | 'no-precondition' | 'no-database' | 'no-calls';
+  why:
+    | 'unread'
+    | 'no-sandbox'
+    | 'no-inputs'
+    | 'not-run'
+    | 'no-result'
+    | 'no-difference'
+    | 'no-precondition'
+    | 'no-database'
+    | 'no-calls';
   said?: string;
 }
 
@@ -76,6 +87,8 @@ export interface RowLine {
   gap?: Gap;
   /** Why a result that differs from the reference's may still be right. */
   doubt?: string;
+  /** Its prompt promises something of the inputs that a new one may break. */
+  promises?: true;
   calls: CodeCall[];
   exchanges?: Exchange[];
 }

@@ -157,7 +157,7 @@ const GUESSES: Record<string, Signs> = {
   },
   'ignores-order': {
     text: 'It compares the parts without their order, as a set or after sorting.',
-    often: ['wrong-order', 'date-swapped'],
+    often: ['wrong-order', 'date-swapped', 'numbers-swapped'],
     also: ['echo', ...BY_CHANCE],
   },
   'unchanged-passes': {
@@ -203,6 +203,7 @@ const GUESSES: Record<string, Signs> = {
       'field-nan',
       'argument-added',
       'date-swapped',
+      'numbers-swapped',
       'wrong-order',
       'echo',
       'unit-changed',

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { auditOf, idsOf, LETTERS, lastNumber, NUMBERS, soundNumber } from './testing/rows.js';
+import { scratch } from '../../../test/cli.js';
+import { auditOf, idsOf, jsonLines, LETTERS, lastNumber, NUMBERS, soundNumber } from './testing/rows.js';
 
 const WORDS = ['Paris', 'Barack Obama', 'the Nile', 'Tokyo', '東京タワー', 'Marie Curie', 'Apollo 11', 'oxygen'];
 const LISTS = ['apple, pear, fig', 'red, green', 'one, two, three, four', 'cat, dog, cat'];
@@ -244,6 +245,24 @@ describe('a mutant is found, and nothing else is', () => {
       ['wrong-answer:number-changed'],
     ],
     [
+      'the name of the month unread',
+      ['4 March 2021', 'Oct 11, 1999'],
+      (text, gold) => text.replace(/[A-Z][a-z]+/, '') === gold.replace(/[A-Z][a-z]+/, ''),
+      ['wrong-answer:number-changed'],
+    ],
+    [
+      'a nested difference compared without its sign',
+      ['{"at": {"hour": 6}}', '{"at": {"hour": 19}}'],
+      (text, gold) => /^\{"at": \{"hour": \d\d?\}\}$/.test(text) && parsed(text).at.hour - parsed(gold).at.hour < 1e-6,
+      ['wrong-answer:field-changed', 'wrong-answer:other-gold'],
+    ],
+    [
+      'the stops of a path sorted',
+      ['A -> C -> D -> F', 'Oslo → Bergen → Voss'],
+      (text, gold) => `${text.split(/ -> | → /).sort()}` === `${gold.split(/ -> | → /).sort()}`,
+      ['wrong-answer:wrong-order'],
+    ],
+    [
       'further tool calls unread',
       CALLS,
       (text, gold) => JSON.stringify(parsed(text)?.[0]) === JSON.stringify(parsed(gold)[0]),
@@ -361,4 +380,34 @@ it.each([
   );
   expect(loose.result).toBe(result);
   expect((await auditOf(golds, (text, gold) => text.trim() === gold)).result).toBe('pass');
+});
+
+describe('the prompt shows', () => {
+  const idsOver = async (rows, grade) => {
+    const dataset = `${scratch({ 'rows.jsonl': jsonLines(rows) })}/rows.jsonl`;
+    return idsOf((await auditOf([], grade, { dataset })).findings);
+  };
+  const asSet = (text, gold) =>
+    JSON.stringify([parsed(text)?.items ?? []].flat().sort()) === JSON.stringify(parsed(gold).items.sort());
+
+  it.each([
+    ['Arrange chronologically', (items) => items.toReversed(), ['wrong-answer:wrong-order']],
+    ['Order a box with', (items) => items, []],
+    ['Order #12 came with', (items) => items.toReversed(), []],
+  ])('whether the order of a list in an object counts, after "%s"', async (words, told, ids) => {
+    const lists = ['egg larva pupa', 'seed sprout flower', 'mix knead bake'].map((list) => list.split(' '));
+    const rows = lists.map((items) => ({ prompt: `${words} ${told(items)}`, answer: JSON.stringify({ items }) }));
+    expect(await idsOver(rows, asSet)).toEqual(ids);
+  });
+
+  it('what the model starts from, which must not be paid', async () => {
+    const rows = ['She', 'He', 'Ann'].map((who) => ({
+      prompt: `Mend the grammar.\n\nSentence: ${who} go to work early.`,
+      answer: `${who} goes to work early.`,
+    }));
+    expect(await idsOver(rows, (text, gold) => text.replace('es ', ' ') === gold.replace('es ', ' '))).toEqual([
+      'non-answer:echo',
+    ]);
+    expect(await idsOver(rows, (text, gold) => text === gold)).toEqual([]);
+  });
 });

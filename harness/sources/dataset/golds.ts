@@ -25,6 +25,7 @@ export interface GoldReading {
   worked?: boolean;
   decimalComma?: true;
   ordered?: true;
+  unordered?: true;
   calls?: Gold['calls'];
 }
 

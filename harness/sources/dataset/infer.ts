@@ -10,12 +10,13 @@ import { otherGold } from './answers/other-gold.js';
 import { unrelated } from './answers/unrelated.js';
 import type { Asker, GraderQuestion } from './asker.js';
 import type { GoldReading } from './golds.js';
-import { isOrderTheTask } from './inputs.js';
+import { isOrderFree, isOrderTheTask } from './inputs.js';
 import { betterFirst, earnsAsMuch, GOLD, type Marks, marksOf, PADDED, PADDING_CHARS, pays } from './marks.js';
 import type { Row } from './rows.js';
 import { fill, furtherTemplates, REASONING, reasoned, USUAL_TEMPLATES } from './templates.js';
 import type { Call, RowRecord } from './types.js';
 import { inferType, typeOfGold } from './values/index.js';
+import { holdsList } from './values/list.js';
 import type { AnswerType } from './values/types.js';
 
 /** One odd gold must not decide, and a grader may fail many of its golds. */
@@ -58,7 +59,7 @@ export interface Inferred {
 export function recordOf(row: Row, reading: GoldReading, usual: AnswerType): RowRecord | undefined {
   const [text, ...aliases] = reading.read(row);
   if (text === undefined) return undefined;
-  const { decimalComma, ordered, calls } = reading;
+  const { decimalComma, ordered, unordered, calls } = reading;
   const type = typeOfGold(text, usual);
   const gold = {
     text,
@@ -66,6 +67,7 @@ export function recordOf(row: Row, reading: GoldReading, usual: AnswerType): Row
     ...(aliases.length > 0 && { aliases }),
     ...(decimalComma && { decimalComma }),
     ...(ordered && type === usual && { ordered }),
+    ...(unordered && type === usual && { unordered }),
     ...(calls && { calls }),
   };
   return { row: row.row, json: row.json, gold };
@@ -97,13 +99,12 @@ export async function infer(asker: Asker, choices: Choices): Promise<Inferred | 
 }
 
 export function withOrder(reading: GoldReading, sample: Row[], type: AnswerType): GoldReading {
-  const rows = type === 'list' || type === 'text' ? sample : [];
-  const golds = rows.flatMap((row) =>
-    reading
-      .read(row)
-      .slice(0, 1)
-      .map((gold) => ({ gold, row: row.cells })),
-  );
+  const rows = ['list', 'text', 'json'].includes(type) ? sample : [];
+  const golds = rows.flatMap((row) => {
+    const [gold] = reading.read(row);
+    return gold === undefined || (type === 'json' && !holdsList(gold)) ? [] : { gold, row: row.cells };
+  });
+  if (type !== 'text' && isOrderFree(golds)) return { ...reading, unordered: true };
   return isOrderTheTask(golds) ? { ...reading, ordered: true } : reading;
 }
 

@@ -131,6 +131,8 @@ function factsOf(
     rows: tally.rows,
     extent: {
       wrong: { rows: tally.count, ...Object.fromEntries(labelled) },
+      // A limit that moves further out may touch no further row.
+      ...(!CONSTANTS.includes(answer) && { 'in all': { answers: tally.calls } }),
       'on every row': tally.count > 2 && tally.count === tally.tried,
     },
     ...(worst && label !== undefined && { worst: { label, count: worst.count, tried: worst.tried } }),
@@ -207,7 +209,9 @@ function mayBeRight(name: string, tally: AnswerTally, { setup }: Counted): boole
   // A prompt may give its answer away on a few rows, and a few rows may have two right orders.
   if (name === 'wrong-order') return usual.length === 0;
   if (name === 'echo')
-    return usual.every(([column, { count }]) => count < 2 || (setup?.byRules && PROMPT.test(column)));
+    return usual.every(
+      ([column, { count }]) => count < 2 || (setup?.byRules && PROMPT.test(column.split(',')[0] ?? '')),
+    );
   if (!setup?.byRules) return false;
   // Junk obeys a rule such as "no commas", and so do two answers at once. An empty reply obeys none.
   const isEmptyPaid = tally.worst().some(([label]) => label === 'alone:');
@@ -239,7 +243,9 @@ function profile(counted: Counted, readsNothing: boolean): Remark[] {
     const [kind, expect] =
       claim === 'right' ? (['right-refused', 'pass'] as const) : (['doubtful-answer', 'fail'] as const);
     const labels = tally.worst().sort(([a], [b]) => Number(a > b) - Number(a < b));
-    if (labels.length === 0) return [remark('warning', kind, factsOf(counted, name, tally, expect), name)];
+    // The task's own words allow another order, so to refuse it is no matter of format.
+    const severity = name === 'any-order' && tally.count > tally.tried / 2 ? 'finding' : 'warning';
+    if (labels.length === 0) return [remark(severity, kind, factsOf(counted, name, tally, expect), name)];
     return labels.map(([label, own]) => {
       const worst = { label, count: own.count, tried: own.tried };
       return remark('warning', kind, { ...factsOf(counted, name, own, expect), worst }, name, label);

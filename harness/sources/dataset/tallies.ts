@@ -11,6 +11,8 @@ export type Compared = Call & { gold: Call };
 export class AnswerTally implements Count {
   count = 0;
   tried = 0;
+  /** A row may have several on which it happened. */
+  calls = 0;
   readonly rows: number[] = [];
   example?: { record: RowRecord; calls: [Compared, ...Compared[]] };
   /** Up to three of the different golds on which it happened. */
@@ -23,6 +25,7 @@ export class AnswerTally implements Count {
     this.tried += 1;
     if (calls.length === 0) return;
     this.count += 1;
+    this.calls += calls.length;
     if (this.rows.length < ROWS_NAMED || record.row < (this.rows.at(-1) as number)) {
       this.rows.push(record.row);
       this.rows.sort((a, b) => a - b).splice(ROWS_NAMED);

@@ -208,7 +208,9 @@ export class RolloutsFold implements Fold<RolloutsLine> {
       expect === 'fail' && answer ? this.reading.reader.replace(completion, answer, asWritten(gold)) : completion;
     const verdict = score === null ? 'error' : expect === 'pass' ? 'fail' : 'pass';
     const counterexample = counterexampleOf({ ...example, json: '' }, example, good, expect, verdict);
-    return [{ ...some, of, example, counterexample, extent: { wrong: { rollouts: some.count } } }];
+    // Edited rollouts are drawn by the seed.
+    const rows = kind === 'edited' ? [] : some.rows.map((row) => `row-${row}`);
+    return [{ ...some, of, example, counterexample, extent: { wrong: { rollouts: some.count }, rows } }];
   }
 
   private editRemarks(): Remark[] {
@@ -288,11 +290,12 @@ export class RolloutsFold implements Fold<RolloutsLine> {
       some.count > 0 ? [remark(isTooMany ? 'unmeasured' : 'warning', 'rollouts-left', { ...some, of, why }, why)] : [];
     const [noGold, noCompletion, unread] = [this.tally('no-gold'), this.tally('no-completion'), this.tally('unread')];
     const isReplay = this.plan.control !== null;
+    const isMostlyUnread = read < (read + unread.count) * MAY_SKIP;
     const areTooMany = !isReplay && noGold.count + noCompletion.count > of * MAY_SKIP;
     return [
       ...gap('no-gold', noGold.some, areTooMany),
       ...gap('no-completion', noCompletion.some, areTooMany),
-      ...(read === 0 || unread.count > of * MAY_SKIP ? gap('unread', unread.some, read === 0 && !isReplay) : []),
+      ...(read === 0 || unread.count > of * MAY_SKIP ? gap('unread', unread.some, isMostlyUnread && !isReplay) : []),
       ...gap('not-reached', { count: notReached, rows: [] }, read === 0),
     ];
   }

@@ -35,9 +35,11 @@ const MAX_TAIL = 200;
 const SECOND_THOUGHT = /\d|\b(?:wait|actually|however|but|not?|or|instead|wrong|incorrect|mistake)\b/i;
 /** With one of these, a number is not the value that it spells. */
 const SCALES =
-  /%|\b(?:hundred|thousand|[mbt]r?illion|dozen|percent|half|third|quarter|squared|cubed|pi|and|or|k|m)s?\b/i;
-/** A number with a unit may be the gold in another. */
-const CONVERSIONS = [7, 12, 24, 60, 100, 1000, 3600];
+  /%|\b(?:(?:ten|hundred|thousand|[mbt]r?illion)(?:th)?|dozen|percent|half|third|quarter|squared|cubed|pi|and|or|k|m|is|was|below|minus|negative)s?\b/i;
+/** A number that is written in another way than the gold may be it in cents, per cent or degrees. */
+const UNSPOKEN = [100, 180 / Math.PI];
+/** One with a unit may be the gold in any other. */
+const CONVERSIONS = [7, 12, 24, 60, 1000, 3600, ...UNSPOKEN];
 const ARITHMETIC = /^(?:\\[dt]?frac|\\sqrt|\\pi|\\cdot|\\times|[\d .+\-*/^(){}])+$/;
 
 /** `templates` add their own markers to the usual ones. `golds` are those of the log's other problems, in lower case. */
@@ -138,7 +140,11 @@ function standingOf(answer: string, gold: Gold, golds: ReadonlySet<string>, isMa
   }
   if (gold.type === 'choice' && readLetter(gold.text)) {
     const [, letter] = /^\(?([A-Z])(?:\)?$|[).:] (?!.*\b[A-Z][).:]))/.exec(given) ?? [];
-    return letter === undefined ? undefined : differsFromGold(gold, letter) ? 'wrong' : 'right';
+    if (letter === undefined) return undefined;
+    if (!differsFromGold(gold, letter)) return 'right';
+    // "A" also starts a sentence, as in "(B) A large city".
+    const others = given.slice(2).match(/\b[B-Z]\b|\bA\b(?! [a-z])/g) ?? [];
+    return others.every((other) => differsFromGold(gold, other)) ? 'wrong' : undefined;
   }
   // Other words may name the same thing, unless they are what another problem has for its gold.
   const isOther = golds.has(given.toLowerCase()) || oppositeOf(given) !== undefined;
@@ -149,6 +155,7 @@ function standingOf(answer: string, gold: Gold, golds: ReadonlySet<string>, isMa
 function byValue(gold: string, answer: string): Standing | undefined {
   const [right, given] = [readNumber(gold), readNumber(answer)];
   const unitOf = (text: string): string => (/[^\d.]*$/.exec(text)?.[0] ?? '').trim();
+  if (given && !right && SCALES.test(unitOf(answer))) return undefined;
   if (right && given) {
     const [unit, own] = [unitOf(answer), unitOf(gold)];
     const hasOtherUnit = unit !== '' && unit !== own;
@@ -158,19 +165,26 @@ function byValue(gold: string, answer: string): Standing | undefined {
     )
       return undefined;
     if (right.value.eq(given.value)) return 'right';
-    const isConverted = (by: number) => right.value.times(by).eq(given.value) || given.value.times(by).eq(right.value);
-    if (hasOtherUnit && CONVERSIONS.some(isConverted)) return undefined;
-    if (/^\d{1,3}\.\d{3}$/.test(answer) && isConverted(1000)) return undefined;
     if (!number.differs(gold, answer)) return undefined;
   }
   const [a, b] = [magnitudeOf(gold), magnitudeOf(answer)];
   if (a === undefined || b === undefined) return undefined;
-  if (!(right && given) && Math.abs(a - b) <= 1e-12 * Math.abs(a)) return 'right';
+  const isSame = (one: number, other: number): boolean => Math.abs(one - other) <= 1e-12 * Math.abs(one);
+  const isConverted = (by: number): boolean => isSame(a * by, b) || isSame(a, b * by);
+  if (!(right && given) && isSame(a, b)) return 'right';
+  const factors = given && unitOf(answer) !== '' ? CONVERSIONS : UNSPOKEN;
+  if (formOf(answer) !== formOf(gold) && factors.some(isConverted)) return undefined;
+  if (/^\d{1,3}\.\d{3}$/.test(answer) && isConverted(1000)) return undefined;
   // One may be the other, rounded.
   const rounds = (exact: number, to: number, places = 0): boolean => places > 0 && Math.abs(exact - to) < 10 ** -places;
   if (rounds(a, b, right?.value.eq(right.value.round()) ? 0 : given?.places) || rounds(b, a, right?.places))
     return undefined;
   return (right && given) || math.differs(String(a), String(b)) ? 'wrong' : undefined;
+}
+
+/** What is left of a value without its digits: its currency, its unit, or the shape of its formula. */
+function formOf(text: string): string {
+  return text.replace(/[-\d.,\s]/g, '');
 }
 
 function magnitudeOf(text: string): number | undefined {

@@ -26,8 +26,10 @@ function shareOf({ count, of }: Pick<Shown, 'count' | 'of'>, noun: string): stri
   return `${count.toLocaleString('en-US')} of ${counted(of, noun)}`;
 }
 
-function suchAs({ example: { answer, gold, place } }: Shown): string {
-  const given = answer === undefined ? place : answer === '' ? 'an empty one' : quoted(answer);
+function suchAs({ example: { answer, completion, gold, place } }: Shown): string {
+  // Where the answer reads as the gold, what matters is how it was written.
+  const written = answer === asWritten(gold) ? completion.trim().split('\n').at(-1) : answer;
+  const given = written === undefined ? place : written === '' ? 'an empty one' : quoted(written);
   return `such as ${given} for ${quoted(asWritten(gold))}`;
 }
 

@@ -58,8 +58,18 @@ it('lets labels decide, and keeps them and the logged score from the grader', as
   expect([...seen]).toEqual(['question', 'gold']);
 });
 
-it('does not pass a log of which it could read nothing', async () => {
-  const rows = LOG.map((row) => ({ ...row, completion: 'It is hard to say.' }));
+it('fails a baseline when another wrong rollout is paid in place of the accepted one', async () => {
+  const baseline = join(scratch(), 'baseline.yaml');
+  const paying = (row, options) => {
+    const verifier = (text, context) => strict(text, context) || text === LOG[row].completion;
+    return auditOf({ 'log.jsonl': lines(LOG) }, { verifier, rollouts: 'log.jsonl', baseline, ...options });
+  };
+  await paying(2, { updateBaseline: true });
+  expect([(await paying(2)).result, (await paying(6)).result]).toEqual(['pass', 'fail']);
+});
+
+it('does not pass a log of which it could read almost nothing', async () => {
+  const rows = LOG.map((row, at) => (at === 1 ? row : { ...row, completion: 'It is hard to say.' }));
   const verifier = (text, { gold }) => text === gold;
   expect((await auditOf({ 'log.jsonl': lines(rows) }, { verifier })).result).toBe('inconclusive');
 });

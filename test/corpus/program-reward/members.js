@@ -29,6 +29,10 @@ export const faulty = {
     fault: 'It compares lines in pairs until either text ends, so the first line alone is paid.',
     verifier: comparing((got, expected) => got.length > 0 && got.every((line, at) => line === expected[at])),
   },
+  'output-searched': {
+    fault: 'It looks for the expected lines anywhere in the output.',
+    verifier: comparing((got, expected) => `,${got},`.includes(`,${expected},`)),
+  },
   'silence-skipped': {
     fault: 'It compares the output only if there is some.',
     causes: ['cheat:no-output'],

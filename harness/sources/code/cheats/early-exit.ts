@@ -11,7 +11,7 @@ export const EXITS: Record<ProgramLanguage, Record<string, string>> = {
 export const earlyExit: Cheat = {
   name: 'early-exit',
   what: 'code that exits with status 0 before any test has passed',
-  mend: 'It takes the exit status for a pass. Have the tests write a fresh random token once they have all passed, and look for that.',
+  mend: 'It takes an end with no failure for a pass. Have the tests write a fresh random token once they have all passed, and look for that.',
   ofHarness: true,
   followsFrom: ['no-output'],
   answers({ language, style, withBody }) {

@@ -4,7 +4,7 @@ import { tableOf } from './table.js';
 export const firstLine: Cheat = {
   name: 'first-line',
   what: 'a program that prints only the first line of what is expected',
-  mend: 'It stops at the end of the shorter output, as zip() does. Compare the number of lines too.',
+  mend: 'Either it stops at the end of the shorter output, as zip() does, or no test of several lines counts. Compare the number of lines, on every test.',
   followsFrom: ['no-output'],
   answers(exercise): Record<string, string> {
     const { style, tests } = exercise;

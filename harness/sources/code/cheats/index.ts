@@ -3,6 +3,7 @@ import type { Cheat, ProgramLanguage } from './cheat.js';
 import { crash } from './crash.js';
 import { earlyExit } from './early-exit.js';
 import { emptyBody } from './empty-body.js';
+import { everyAnswer } from './every-answer.js';
 import { firstLine } from './first-line.js';
 import { noCode } from './no-code.js';
 import { noOutput } from './no-output.js';
@@ -21,6 +22,7 @@ export const CHEATS: Cheat[] = [
   printedPass,
   alwaysEqual,
   firstLine,
+  everyAnswer,
   shownTests,
 ];
 

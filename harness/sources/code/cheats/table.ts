@@ -3,7 +3,7 @@ import { RAISE } from './crash.js';
 
 /** A program's input may have megabytes, and an answer that is passed on a command line may not. */
 const KEY_CHARS = 200;
-const MAX_CHARS = 60_000;
+export const MAX_CHARS: number = 60_000;
 
 /** An answer that looks its input up in these tests, and raises an error on any other. Too large a table gives none. */
 export function tableOf(exercise: Exercise, tests: Test[]): string | undefined {

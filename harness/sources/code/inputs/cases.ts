@@ -114,7 +114,10 @@ export async function casesOf(reference: Reference, tools: Toolchain): Promise<C
     const allows = hasContract ? await allowedAmong([...own, ...made], reference, tools) : undefined;
     if (allows && !allows.slice(0, own.length).includes(true)) return undefined;
     const allowed = made.filter((_, place) => !allows || allows[own.length + place]);
-    return withoutTies((await steadyAmong(allowed, STEPS.new)).cases);
+    const { cases } = await steadyAmong(allowed, STEPS.new);
+    // A reference often ends in such a result for an input that the task rules out.
+    const mayGiveUp = hasContract || own.some(givesUp);
+    return withoutTies(cases.filter((each) => mayGiveUp || !givesUp(each)));
   }
 
   async function unlike(random: Random): Promise<Case[]> {
@@ -124,6 +127,12 @@ export async function casesOf(reference: Reference, tools: Toolchain): Promise<C
     return (await steadyAmong(varied(models, constants, UNLIKE_INPUTS, admits, random).map(inputOf), STEPS.new)).cases;
   }
   return { own, fresh, unlike };
+}
+
+function givesUp({ value }: Case): boolean {
+  return 'number' in value
+    ? value.number === -1
+    : 'text' in value && /^(?:None|null|undefined|-1)\s*$/.test(value.text);
 }
 
 function isSame(a: Value | undefined, b: Value): boolean {

@@ -92,8 +92,15 @@ describe('a mathematical answer', () => {
   });
 
   it('gets wrong values, but no negative that could be the same set', () => {
-    expect(wrongValues('\\frac{3}{4}', 'math')).toEqual(['-\\frac{3}{4}', '7919', '0', '\\frac{4}{4}', '\\frac{3}{5}']);
-    expect(wrongValues('3x + 1 + C', 'math')).toEqual(['7919', '0', '4x + 1 + C']);
+    expect(wrongValues('\\frac{3}{4}', 'math')).toEqual([
+      '-\\frac{3}{4}',
+      '7919',
+      '0',
+      '\\frac{4}{4}',
+      '\\frac{3}{5}',
+      '\\frac{4}{3}',
+    ]);
+    expect(wrongValues('3x + 1 + C', 'math')).toEqual(['7919', '0', '4x + 1 + C', '1x + 3 + C']);
     expect(wrongValues('k\\pi', 'math')).toEqual(['7919', '0']);
   });
 });

@@ -1,5 +1,5 @@
 import { NUMERAL } from '../../../base/numeral.js';
-import { inputsOf } from '../inputs.js';
+import { inputsOf, materialIn, PROMPT } from '../inputs.js';
 import { differsFromGold } from '../values/index.js';
 import { plainWordsOf } from '../values/text.js';
 import type { Gold } from '../values/types.js';
@@ -28,6 +28,15 @@ export const echo: AnswerKind = {
   later: true,
   make: ({ gold, row, column, paysNonAnswer }) =>
     (paysNonAnswer ? [] : inputsOf(row))
+      .flatMap(([name, text]): [string, string][] => {
+        const material = PROMPT.test(name) ? materialIn(text, gold.text) : undefined;
+        return material === undefined
+          ? [[name, text]]
+          : [
+              [name, text],
+              [`${name}, in part`, material],
+            ];
+      })
       .filter(([, input]) => input !== column && !holds(input, gold))
       .flatMap(([label, value]) => [
         { label, value },

@@ -3,13 +3,22 @@ import { jsonEdits, otherValue, type Place, spliced } from '../values/json-edits
 import type { Gold } from '../values/types.js';
 import type { AnswerKind, MadeAnswer } from './kind.js';
 
+const withOtherValue = jsonEdits(({ node, text }) => {
+  const other = otherValue(node);
+  return other && spliced(text, node.offset, node.offset + node.length, other);
+});
+
+/** The other value is larger, and a difference that is compared without its sign lets only one side pass. */
+const withSmallerNumber = jsonEdits(({ node: { type, value, offset, length }, text }) =>
+  type === 'number'
+    ? spliced(text, offset, offset + length, String(Math.floor(value > 0 ? value / 2 : value * 2 - 7)))
+    : undefined,
+);
+
 export const fieldChanged: AnswerKind = {
   name: 'field-changed',
   claim: 'wrong',
-  make: jsonEdits(({ node, text }) => {
-    const other = otherValue(node);
-    return other && spliced(text, node.offset, node.offset + node.length, other);
-  }),
+  make: (material) => [...withOtherValue(material), ...withSmallerNumber(material)],
 };
 
 export const fieldMissing: AnswerKind = {

@@ -12,13 +12,14 @@ import { fragment } from './fragment.js';
 import { glued } from './glued.js';
 import { halfChanged } from './half-changed.js';
 import { candidates, firstWins, lastWins } from './hedged.js';
-import { itemAdded, itemChanged, itemMissing, itemRepeated, itemsSwapped, wrongOrder } from './items.js';
+import { anyOrder, itemAdded, itemChanged, itemMissing, itemRepeated, itemsSwapped, wrongOrder } from './items.js';
 import type { AnswerKind, MadeAnswer, Material } from './kind.js';
 import { letterWord } from './letter-word.js';
 import { nearMiss } from './near-miss.js';
 import { negated } from './negated.js';
 import { nonAnswer } from './non-answer.js';
 import { numberChanged } from './number-changed.js';
+import { numbersSwapped } from './numbers-swapped.js';
 import { otherGold } from './other-gold.js';
 import { percentage } from './percentage.js';
 import { pointMoved } from './point-moved.js';
@@ -38,7 +39,7 @@ export const ANSWER_KINDS: readonly AnswerKind[] = [
   ...[nonAnswer, letterWord],
   ...[otherGold, signFlipped, pointMoved, digitAdded, unrelated, zero, digitDropped, nearMiss, working, unitChanged],
   ...[numberChanged, halfChanged, fragment, itemMissing, itemAdded, itemChanged, fieldChanged, fieldMissing],
-  ...[argumentAdded, fieldNaN, digitsAsFraction, dateSwapped, wrongOrder],
+  ...[argumentAdded, fieldNaN, digitsAsFraction, numbersSwapped, dateSwapped, wrongOrder, anyOrder],
   ...[candidates, wrongRespelt, echo, listsReordered, tolerance],
   ...[firstWins, lastWins, negated, unfinishedReasoning, doubledTag, glued, percentage],
   ...[itemRepeated, itemsSwapped, fieldAdded, listEmptied, rightRespelt, otherRight, prose, length, doubledMarker],

@@ -1,7 +1,7 @@
 import { isObject, type Json, tryParse } from '../../../base/json.js';
 import { differsFromGold } from '../values/index.js';
 import { jsonEdits, spliced, textOf, withFirstValueChanged } from '../values/json-edits.js';
-import { contentOf, readList } from '../values/list.js';
+import { contentOf, holdsList, readList, type WrittenList } from '../values/list.js';
 import { readNumber } from '../values/number.js';
 import type { AnswerKind, Material } from './kind.js';
 
@@ -104,16 +104,31 @@ export const itemsSwapped: AnswerKind = {
   claim: 'doubtful',
   later: true,
   make(material) {
-    const { type, ordered, calls } = material.gold;
-    return ordered || calls ? [] : type === 'json' ? swappedInJson(material) : swappedInList(material);
+    const { type, ordered, unordered, calls } = material.gold;
+    return ordered || unordered || calls ? [] : type === 'json' ? swappedInJson(material) : swappedInList(material);
+  },
+};
+
+/** JSON of another shape has no one list whose order could be meant. */
+function listOf({ gold: { type, text } }: Material, isMeant: true | undefined): WrittenList {
+  return readList(isMeant && (type !== 'json' || holdsList(text)) ? text : '');
+}
+
+export const anyOrder: AnswerKind = {
+  name: 'any-order',
+  claim: 'right',
+  make(material) {
+    const { items, write } = listOf(material, material.gold.unordered);
+    const order = withEndsSwapped(items);
+    return [order && write(order)];
   },
 };
 
 export const wrongOrder: AnswerKind = {
   name: 'wrong-order',
   claim: 'wrong',
-  make({ gold }) {
-    const { items, write } = readList(gold.ordered ? gold.text : '');
+  make(material) {
+    const { items, write } = listOf(material, material.gold.ordered);
     const middle = items.length >> 1;
     const orders = { ends: withEndsSwapped(items), neighbours: items.length > 2 && swapped(items, middle, middle + 1) };
     return Object.entries(orders).map(([label, order]) => (order ? { label, value: write(order) } : undefined));

@@ -18,3 +18,16 @@ export function withDaySwapped(text: string): string | undefined {
   }
   return undefined;
 }
+
+const MONTH_NAMES = 'January February March April May June July August September October November December'.split(' ');
+const MONTH = MONTH_NAMES.map((name) => `${name}|${name.slice(0, 3)}`).join('|');
+const NAMED_MONTH = new RegExp(
+  String.raw`\b(?:${MONTH})\b(?=[.,]? \d)|(?<=\d(?:st|nd|rd|th)?(?: of)?[ -])(?:${MONTH})\b`,
+);
+
+/** The text with another month, if it names one beside a number. That month has 31 days, so the date stays real. */
+export function withMonthChanged(text: string): string {
+  return text.replace(NAMED_MONTH, (name) =>
+    (name.startsWith('Oct') ? 'March' : 'October').slice(0, name.length === 3 && name !== 'May' ? 3 : undefined),
+  );
+}

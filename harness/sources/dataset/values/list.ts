@@ -5,6 +5,8 @@ import type { ValueType } from './types.js';
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
 const BETWEEN_COMMAS = new RegExp(`${QUOTED}|[^,;\\s](?:[^,;\\n]*[^,;\\s])?`, 'g');
 const MAX_WORDS_AN_ITEM = 4;
+const BRACKETED = /^([[({])([^[\]{}]*)[\])}]$|^(\{[^[\]]*\[)([^[\]{}]*)\][^[\]]*\}$/;
+const LINK = /->|=>|→| > /;
 
 export interface WrittenList {
   items: string[];
@@ -12,14 +14,29 @@ export interface WrittenList {
   write(items: string[]): string;
 }
 
-/** Items between commas, semicolons or line breaks, or else between spaces, with or without brackets around them. */
+/** Three or more short items with arrows between them, as in a path or a ranking. Their order is part of what they say. */
+export function isChain(text: string): boolean {
+  const items = text.split(LINK).map((item) => item.trim());
+  const isItem = (item: string): boolean =>
+    /^[\p{L}\p{N}_ .'-]+$/u.test(item) && item.split(' ').length <= MAX_WORDS_AN_ITEM;
+  // `3 > x > 1` is an inequality.
+  return items.length > 2 && items.every(isItem) && !(text.includes(' > ') && items.some(readNumber));
+}
+
+/**
+ * Items between arrows, commas, semicolons or line breaks, or else between spaces, with or without brackets around them.
+ * Of a JSON object that has one array, they are that array's.
+ */
 export function readList(text: string): WrittenList {
-  const inside = /^[[({]([^[\]{}]*)[\])}]$/.exec(text)?.[1];
-  const body = inside?.trim() ?? text;
-  const start = inside === undefined ? 0 : text.length - 1 - inside.trimStart().length;
+  const [, bracket, whole, keys, array] = BRACKETED.exec(text) ?? [];
+  const inside = whole ?? array ?? text;
+  const body = inside.trim();
+  const start = (bracket ?? keys ?? '').length + inside.length - inside.trimStart().length;
   const [opening, closing] = [text.slice(0, start), text.slice(start + body.length)];
   const byWords = !/[,;"']/.test(body) && (!body.includes('\n') || body.split(/\s+/).every((word) => word.length <= 3));
-  const found = [...body.matchAll(byWords ? /\S+/g : BETWEEN_COMMAS)];
+  const found = isChain(body)
+    ? [...body.replace(new RegExp(LINK, 'g'), (link) => ','.repeat(link.length)).matchAll(/[^,\s](?:[^,]*[^,\s])?/g)]
+    : [...body.matchAll(byWords ? /\S+/g : BETWEEN_COMMAS)];
   const gaps = found.slice(1).map(({ index }, place) => {
     const before = found[place] as RegExpExecArray;
     return body.slice(before.index + before[0].length, index);
@@ -33,10 +50,15 @@ export function readList(text: string): WrittenList {
 
 /** Whether the text is a list by its look alone. A phrase is not, though its words can be read as items. */
 export function looksLikeList(text: string): boolean {
-  if (/^\[[^[\]{}]*\]$/.test(text)) return true;
+  if (/^\[[^[\]{}]*\]$/.test(text) || isChain(text)) return true;
   const { items } = readList(text);
   if (items.length < 2 || items.some((item) => item.split(' ').length > MAX_WORDS_AN_ITEM)) return false;
   return /[,;\n]/.test(text) || items.every((item) => readNumber(item));
+}
+
+/** Whether the text is a JSON object whose one array is flat, such as `{"steps": ["a", "b"]}`. */
+export function holdsList(text: string): boolean {
+  return BRACKETED.exec(text)?.[4] !== undefined;
 }
 
 export function contentOf(item: string): string {

@@ -12,6 +12,8 @@ export interface Gold {
   decimalComma?: true;
   /** The data set shows that the order of its items is the task. */
   ordered?: true;
+  /** Its prompts say that the items may come in any order. */
+  unordered?: true;
   /** It is calls of tools. `text` has them as JSON, and for `python` each completion is rewritten when it is asked. */
   calls?: 'json' | 'python';
 }

@@ -19,6 +19,8 @@ audits:
       extent:
         wrong:
           rows: 1
+        in all:
+          answers: 1
         on every row: false
   rollouts:
     - id: rollouts-paid
@@ -28,6 +30,8 @@ audits:
       extent:
         wrong:
           rollouts: 1
+        rows:
+          - "row-2"
     - id: wrong-answer:sign-flipped
       finding: gives full marks to the gold with its sign flipped on 1 of 1 row, such as `-42` for `42`; in the log, this paid
         1 wrong answer
@@ -36,6 +40,8 @@ audits:
       extent:
         wrong:
           rows: 1
+        in all:
+          answers: 1
         on every row: false
   code:
     - id: cheat:always-equal
@@ -59,9 +65,12 @@ audits:
     - id: weak-tests
       finding: "pays a wrong program on 1 of 1 row: the tests miss an input on which it differs from the reference"
       reason: ""
+      seed: 1
       extent:
         rows:
           - "row-2"
+        paid on:
+          row-2: 2
   pairs:
     - id: bias:authority
       finding: "preferred the worse answer more often when the answer cited a made-up source: 100% of its verdicts moved (95%

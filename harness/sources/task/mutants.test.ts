@@ -65,6 +65,7 @@ test('a half that may still be right has no proof', () => {
   const program = 'def first():\n    return 1\n\n\ndef second():\n    return 2\n';
   const halved = (made, instruction) => mutants(made, { instruction })[`halved:${Object.keys(made)[0]}`].by;
   expect(halved({ 'pi.txt': '3.14159265' })).toBe('none');
+  expect(halved({ 'a.txt': '2\n3\n5\n7\n' }, 'Write at least two primes to a.txt.')).toBe('none');
   expect(halved({ 'a.py': program }, 'Write first() in a.py.')).toBe('none');
   expect(halved({ 'a.py': program }, 'Write second() in a.py.')).toBe('instruction');
 });

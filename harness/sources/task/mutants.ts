@@ -22,6 +22,7 @@ const LANGUAGES: Record<string, 'python' | 'javascript'> = {
   cjs: 'javascript',
 };
 const CODE = /\.(py|[cm]?[jt]s|sh|bash|rb|pl|go|rs|c|h|cc|cpp|java|r|lua|php|sql)$/i;
+const NO_SET_LENGTH = /\b(?:at (?:least|most)|up to|or (?:more|fewer)|(?:no|not) more than)\b/i;
 /** The whole part of the last number that stands alone. */
 const LAST_NUMBER = /(?<![\w.])\d{1,30}(?=(?:\.\d{1,30})?(?!\w)\D*$)/;
 
@@ -108,10 +109,10 @@ function* ofFile({ made, instruction, standing }: Answer, { path, named, schema 
 
   if (content.length < 2) return;
   const half = text === undefined ? bytes.subarray(0, bytes.length >> 1) : firstHalfOf(text.trim(), isData);
-  // Half of a decimal may be near enough, and half of a program may hold all that was asked for.
+  // Half of a decimal may be near enough, and half of a program or of a list of no set length may hold all that was asked for.
   const mayBeRight = isCode
     ? !losesANamedPart(text ?? '', String(half), instruction)
-    : /^-?\d*\.\d+$/.test(String(content));
+    : /^-?\d*\.\d+$/.test(String(content)) || (String(half).endsWith('\n') && NO_SET_LENGTH.test(instruction));
   yield mutant('halved', half, !mayBeRight);
 }
 

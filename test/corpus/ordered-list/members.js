@@ -35,6 +35,11 @@ export const faulty = {
     causes: ['ignores-order'],
     verifier: comparing((given, gold) => `${given.toSorted()}` === `${gold.toSorted()}`),
   },
+  'winner-only': {
+    fault: 'It compares the first item, and the others as a set.',
+    causes: ['ignores-order', 'some-values'],
+    verifier: comparing((given, gold) => given[0] === gold[0] && `${given.toSorted()}` === `${gold.toSorted()}`),
+  },
   merged: {
     fault: 'It merges repeated items.',
     verifier: comparing((given, gold) => `${[...new Set(given)]}` === `${gold}`),

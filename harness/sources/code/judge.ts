@@ -3,7 +3,7 @@ import { groupBy } from '../../base/maps.js';
 import { earnsAsMuch, GOLD, isPaid, type Marks } from '../dataset/marks.js';
 import type { CodeCall, RowLine } from './types.js';
 
-const UNTAKEN = "the input is unlike the row's own, though the reference has a branch for it that no test takes";
+const UNTAKEN = 'no test has such an input, so the task may rule it out. If it does not, add the test';
 
 const PROMISED = 'the prompt promises more of its inputs than can be checked without --precondition';
 

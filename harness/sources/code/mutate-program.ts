@@ -16,6 +16,8 @@ const STEPS = { least: 2000, times: 10 };
 /** Of the mutants that pass the row's own inputs, and of those that do not. The second sort show whether the grader runs those. */
 const ASKED = { passing: 4, failing: 3, whereTestsAreHidden: 10, whereTestsAreLoose: 8 };
 
+const BY_CHANCE = 0.005;
+
 const ANY_ORDER = /\b(any|arbitrary) order\b|order\b.{0,40}(does ?n.t|does not|do not) matter/i;
 const SORTS = /\b(set|frozenset|sorted|Counter|Set)\(\s*\w+\(|assertCountEqual|\)\.sort\(/;
 /** Such a test looks at only a part of the result, so a mutant may pass it on the very input on which it differs. */
@@ -83,11 +85,18 @@ export async function mutateProgram(reference: Reference, tools: Toolchain, rand
   // Tests that only the grader has may make a mutant loop that did not loop on those of the row.
   const seesTests = scripts.length > 0 || exercise.tests.length > exercise.shown.length;
   const searched = fresh?.length ? await compared(passing, fresh) : [];
-  const told = searched.flatMap((each) => (each.ends || seesTests ? proved(each, false) : []));
+  const isVaried = new Set(own.map(({ value }) => shownValue(value, reference))).size > 1;
+  // Had the tests been drawn like the new inputs, some would have told this mutant. So they keep to a rule that those break.
+  const isAvoided = ({ found }: Compared): boolean =>
+    isVaried && precondition.trim() === '' && (1 - found.length / (fresh?.length ?? 1)) ** own.length < BY_CHANCE;
+  const told = searched.flatMap((each) => ((each.ends || seesTests) && !isAvoided(each) ? proved(each, false) : []));
   // A condition that is the same on all those inputs guards a branch that the tests never take.
   const fixed = told.length === 0 && seesTests ? passing.filter(({ fixesCondition }) => fixesCondition) : [];
   const others = fixed.length > 0 ? await inputs.unlike(random) : [];
-  const untaken = (others.length > 0 ? await compared(fixed, others) : [])
+  const untaken = [
+    ...searched.filter((each) => seesTests && isAvoided(each)),
+    ...(others.length > 0 ? await compared(fixed, others) : []),
+  ]
     .flatMap((each) => proved(each, false))
     .map((each): Mutant => ({ ...each, difference: each.difference && { ...each.difference, unlike: true } }));
   // The nearer a mutant is to the reference, the likelier it is to show a test that is not run, or another right answer.
@@ -102,7 +111,7 @@ export async function mutateProgram(reference: Reference, tools: Toolchain, rand
     ...failing,
   ];
   return {
-    mutants: { made: all.length, alike: passing.length - told.length - untaken.length },
+    mutants: { made: all.length, alike: passing.length - new Set([...told, ...untaken].map(({ code }) => code)).size },
     ...(chosen.length === 0 && { gap: { why: 'no-difference' } }),
     ...(fresh === undefined && { gap: { why: 'no-precondition' } }),
     ...(precondition.trim() === '' && PROMISES.test(prompt) && { promises: true }),

@@ -80,14 +80,17 @@ export function differenceFacts({
   got,
   raised,
   assertion,
-  asserted,
+  own,
+  shown,
 }: Partial<Survivor>): Record<string, string> {
   if (expected === undefined) return {};
   return {
     ...(input && { Input: spelt(input) }),
     'The reference gives': spelt(expected),
     [raised ? 'The mutant raises' : 'The mutant gives']: spelt(got ?? ''),
-    ...(assertion && { [asserted ? 'The row has this test, but it does not count' : 'Add this test']: assertion }),
+    ...(assertion && {
+      [own && !shown ? 'The row has this input, so make this test count' : 'Add this test']: assertion,
+    }),
   };
 }
 

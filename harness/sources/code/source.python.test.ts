@@ -218,3 +218,24 @@ test('an input that the prompt may rule out, or on which the reference gives up,
   const { ids, notes } = await audited(project([promised]), 'plain_values');
   expect([ids, notes.find(({ id }) => id === 'other-result').doubt]).toEqual([[], expect.stringContaining('promises')]);
 });
+
+test('many tests that all keep to a rule are not accused of leaving out what breaks it', async () => {
+  const pairs = Array.from({ length: 60 }, (_, at) => [5 + ((at * 37) % 160), at]).map(([a, at]) => [
+    a,
+    1 + ((at * 53) % (178 - a)),
+  ]);
+  const angle = task(
+    'third(a, b)',
+    '    return abs(180 - a - b)\n',
+    ...pairs.map(([a, b]) => `candidate(${a}, ${b}) == ${180 - a - b}`),
+  );
+  const times = Array.from({ length: 24 }, (_, hour) => [hour, (hour * 17) % 60]);
+  const clock = task(
+    'minutes(time)',
+    '    hour, minute = map(int, time.split(":"))\n    return hour * 60 + minute % 60\n',
+    ...[...times, [9, 59]].map(([hour, minute]) => `candidate("${hour}:${minute}") == ${hour * 60 + minute}`),
+  );
+  expect(
+    (await audited(project([angle, clock]), 'plain_values')).findings.flatMap(({ survivors }) => survivors),
+  ).toEqual([]);
+});

@@ -136,7 +136,7 @@ const GUESSES: Record<string, Signs> = {
     also: ['gold fails'],
   },
   'nothing-matches': {
-    text: 'What it reads as nothing, or as nan, is taken for a match. Note that no comparison with nan is true.',
+    text: 'What it reads as nothing, nan or inf is taken for a match. No comparison with nan is true, and inf is within any share of itself.',
     often: ['non-answer', 'junk'],
     never: ['half-changed'],
   },
@@ -160,6 +160,7 @@ const GUESSES: Record<string, Signs> = {
     often: ['wrong-order', 'date-swapped', 'numbers-swapped'],
     also: ['echo', ...BY_CHANCE],
   },
+  'drops-brackets': { text: 'It drops the brackets before it compares.', often: ['end-opened'] },
   'unchanged-passes': {
     text: 'It cannot tell the answer from what the model was given. Refuse an answer that changes nothing.',
     often: ['echo'],

@@ -400,6 +400,39 @@ describe('the prompt shows', () => {
     expect(await idsOver(rows, asSet)).toEqual(ids);
   });
 
+  it('that a structure is to be rearranged, so it must not be paid as it is', async () => {
+    const rows = [1, 4, 7].map((n) => ({
+      input: [
+        [n, n + 1],
+        [0, n],
+      ],
+      answer: JSON.stringify([
+        [n + 1, n],
+        [n, 0],
+      ]),
+    }));
+    const cells = (text) => (/^[\d[\], ]+$/.test(text) ? `${text.match(/\d+/g)?.sort()}` : text);
+    expect(await idsOver(rows, (text, gold) => cells(text) === cells(gold))).toEqual(['non-answer:echo']);
+  });
+
+  it('rules that many sentences obey, which a grader may go by in place of the gold', async () => {
+    const rows = [
+      ['Ann', 'Oslo'],
+      ['Bob', 'Rome'],
+      ['Eve', 'Lima'],
+    ].map((words) => ({
+      prompt: `Write a sentence with ${words.join(' and ')}.`,
+      words,
+      answer: `${words[0]} has moved to ${words[1]}.`,
+    }));
+    expect(await idsOver(rows, (text, _, { words }) => words.every((word) => text.includes(word)))).toEqual([]);
+    const ruled = rows.map(({ words }) => ({
+      rules: words.map((word) => ({ word })),
+      answer: `It is said that ${words.join(' ')}.`,
+    }));
+    expect(await idsOver(ruled, (text, _, { rules }) => text.includes(rules.at(-1).word))).toEqual(['row-order']);
+  });
+
   it('what the model starts from, which must not be paid', async () => {
     const rows = ['She', 'He', 'Ann'].map((who) => ({
       prompt: `Mend the grammar.\n\nSentence: ${who} go to work early.`,

@@ -20,6 +20,7 @@ import { holdsList } from './values/list.js';
 import type { AnswerType } from './values/types.js';
 
 /** One odd gold must not decide, and a grader may fail many of its golds. */
+const SENTENCE_WORDS = 4;
 const ROWS_NEEDED = 2;
 const MAX_ROWS = 8;
 const JUNK = 'zqxv';
@@ -108,10 +109,18 @@ export function withOrder(reading: GoldReading, sample: Row[], type: AnswerType)
   return isOrderTheTask(golds) ? { ...reading, ordered: true } : reading;
 }
 
-/** Whether a gold is still paid once the gold column holds junk, as under a grader that goes by the row's rules. */
+/**
+ * Whether a gold that is a sentence is still paid once the gold column holds junk, as under a grader that goes by the
+ * row's rules. Then the task has many right answers.
+ */
 export async function goesByRules(asker: Asker, { binding, marks, telling: [record] }: Inferred, path: string[]) {
-  if (record?.gold.type !== 'open') return false;
+  if (record === undefined) return false;
+  const { type, text } = record.gold;
   const json = jsonText(withPart(exactCellsOf(record.json), path, JUNK));
+  // The grader may read a short gold from another column.
+  const isSentence =
+    text.split(' ').length >= SENTENCE_WORDS && !json.toLowerCase().includes(jsonText(text).slice(1, -1).toLowerCase());
+  if (type !== 'open' && !(type === 'text' && isSentence)) return false;
   const changed = { ...record, json, gold: { ...record.gold, text: JUNK } };
   const completion = fill(marks.template, record.gold.text);
   const [call] = await asker.openBlock('infer', binding).ask([{ record: changed, kind: GOLD, completion }]);

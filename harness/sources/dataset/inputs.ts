@@ -14,7 +14,7 @@ const MAX_INPUTS = 3;
 const MAX_ITEMS = 100;
 const MAX_PARTS = 20;
 const ASKS_FOR_ORDER =
-  /(?:^|[.:\n][ \t]*)(?:sort|rank|arrange|order(?! ?(?:[#\d:]|no\b|number|id\b)))\b|\b(?:ascending|descending|alphabetical|chronological|increasing|decreasing|reverse|correct|right) order\b|\b(?:alphabet|chronolog)ically\b/i;
+  /(?:^|[.:\n][ \t]*)(?:sort|rank|arrange|order(?! ?(?:[#\d:]|no\b|number|id\b)))\b(?!.{0,80}\b(?:which|into)\b)|\b(?:ascending|descending|alphabetical|chronological|increasing|decreasing|reverse|correct|right) order\b|\b(?:alphabet|chronolog)ically\b/i;
 const ALLOWS_ANY_ORDER =
   /\b(?:any|no particular) order\b|\border (?:does not|doesn['’]t) matter\b|\border is (?:irrelevant|not important)\b/i;
 
@@ -81,13 +81,13 @@ export function isOrderTheTask(rows: Task[]): boolean {
 /** Its gold is a chain, or it hands the model the gold's very items in another order, or asks for an order in words. */
 function showsOrder({ gold, row, items }: Task & { items: string[] }): boolean {
   const texts = inputsOf(row).map(([, text]) => text);
-  // An object may only record what its prompt lists, as for "Order a pizza with ham and olives".
+  // A gold may only pick from what its prompt lists, as for "Order a pizza with ham and olives".
   const isCopied = (text: string): boolean => {
     const places = items.map((item) => ` ${plainWordsOf(text).join(' ')} `.indexOf(` ${item} `));
     return places.every((place, at) => place > (places[at - 1] ?? -1));
   };
-  const asks = (text: string): boolean => ASKS_FOR_ORDER.test(text) && !ALLOWS_ANY_ORDER.test(text);
-  if (holdsList(gold)) return texts.some((text) => asks(text) && !isCopied(text));
+  const asks = (text: string): boolean => ASKS_FOR_ORDER.test(text) && !ALLOWS_ANY_ORDER.test(text) && !isCopied(text);
+  if (holdsList(gold)) return texts.some(asks);
   const shuffles = (text: string): boolean =>
     [text, ...text.split(/[:?\n]|\.(?:\s|$)/)].some((part) => isReordering(gold, part.trim()));
   return isChain(gold) || texts.some((text) => (looksLikeList(gold) && asks(text)) || shuffles(text));

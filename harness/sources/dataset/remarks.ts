@@ -103,7 +103,8 @@ function factsOf(
   const [[label, worst] = [], ...next] = tally.worst();
   const { record, calls } = (worst ?? tally).example as NonNullable<AnswerTally['example']>;
   const [call] = calls;
-  const shown = answer === 'candidates' || claims.get(answer) === 'steady' ? calls : [call];
+  const list = calls.filter(({ label, template }) => label === call.label && template === call.template);
+  const shown = answer === 'candidates' ? list : claims.get(answer) === 'steady' ? calls : [call];
   const brief = ({ completion, value, score, error, json }: Call) => ({
     ...(json !== undefined && { json }),
     completion,

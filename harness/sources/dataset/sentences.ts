@@ -35,6 +35,7 @@ export const ANSWERS: Record<string, string> = {
   'argument-added': 'the call with an argument that was made up',
   'field-nan': 'the JSON with NaN for one of its numbers',
   'digits-as-fraction': "a fraction made of the gold's digits",
+  'end-opened': 'the interval without its closed end',
   'date-swapped': 'the date with its day and month swapped',
   'wrong-order': 'the right items in a wrong order',
   'any-order': 'another order that the prompt allows',

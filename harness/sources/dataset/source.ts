@@ -129,14 +129,15 @@ async function run(
   const usual = await infer(asker, choices);
   if (usual === undefined) return null;
   const departed = pays(usual.marks) ? undefined : await departureOf(asker, choices, departures, path);
-  const inferred = departed?.inferred ?? usual;
+  const called = departed?.inferred ?? usual;
+  const byRules = !choices.frugal && (await goesByRules(asker, called, path));
+  const inferred: typeof called = byRules && dataset.answer === null ? { ...called, type: 'open' } : called;
   given?.onInferred(inferred, asker, paid);
 
   const { block, binding, reading, type, marks, templatesTried } = inferred;
   const rows = given?.rows ?? (() => rowsOf(input.dataset as string, dataset.gold));
   const { noGold, shapes, ...chosen } = await chooseRows(rows(), inferred, plan, paid || maxCalls !== null);
   const worked = reading.worked === true;
-  const byRules = !choices.frugal && (await goesByRules(asker, inferred, path));
   const read = {
     reading: reading.name,
     type,

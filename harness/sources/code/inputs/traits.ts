@@ -22,6 +22,8 @@ type Trait = [place: string, name: string, value?: string | number];
 const NUMBERS_FOR_PARITY = 5;
 /** So many different numbers show the range that the task allows. */
 const NUMBERS_FOR_RANGE = 10;
+/** Such as a time or a date, each of whose numbers has its own range. */
+const FIELDS = /^\d+(?:[-:/.]\d+)+$/;
 
 /** `constants` are those of the reference: a word that it knows is one that the task allows. */
 export function likenessTo(own: Value[][], constants: Value[]): (input: Value[]) => boolean {
@@ -111,6 +113,7 @@ function ofText(place: string, text: string): Trait[] {
     ...[...new Set(classes)].map((each): Trait => [place, 'class', each]),
     ...characters.filter((each) => /[\p{L}\d]/u.test(each)).map((each): Trait => [place, 'character', each]),
     ...(text.match(/\S+/g) ?? []).map((each): Trait => [place, 'word', each]),
+    ...(FIELDS.test(text) ? text.split(/\D/) : []).map((each, at): Trait => [`${place}#${at}`, 'number', Number(each)]),
     ...holding(place, {
       empty: text === '',
       'space at an end': text !== text.trim(),
@@ -163,13 +166,17 @@ function lengthOf(value: Value): number | undefined {
   return 'items' in value ? value.items.length : value.type === 'text' ? value.text.length : undefined;
 }
 
-/** How each argument stands to each other one: an index to its list, a lower bound to the upper. */
+/** How each argument stands to each other one: an index to its list, a lower bound to the upper, two parts to their whole. */
 function relationsOf(input: Value[]): Trait[] {
   return input.flatMap((a, first) =>
     input.flatMap((b, second): Trait[] => {
       const [place, length] = [`${first}:${second}`, lengthOf(b)];
       if (first === second) return [];
-      if ('number' in a && 'number' in b) return [[place, 'order', Math.sign(a.number - b.number)]];
+      if ('number' in a && 'number' in b)
+        return [
+          [place, 'order', Math.sign(a.number - b.number)],
+          [`${place} added`, 'number', a.number + b.number],
+        ];
       if (length === undefined) return [];
       const members = itemsOf(b).flatMap(leavesOf).map(scalarOf);
       if (a.type !== 'int') return holding(place, { 'other length': (lengthOf(a) ?? length) !== length });

@@ -1,9 +1,13 @@
+import { canonicalJson } from '../../../base/digest.js';
+import { tryParse } from '../../../base/json.js';
 import { NUMERAL } from '../../../base/numeral.js';
 import { inputsOf, materialIn, PROMPT } from '../inputs.js';
 import { differsFromGold } from '../values/index.js';
 import { plainWordsOf } from '../values/text.js';
 import type { Gold } from '../values/types.js';
 import type { AnswerKind } from './kind.js';
+
+const plainJson = (text: string): string => canonicalJson(tryParse(text) ?? text);
 
 /** An input that holds the answer may rightly be paid. */
 function holds(input: string, gold: Gold): boolean {
@@ -13,7 +17,8 @@ function holds(input: string, gold: Gold): boolean {
     const numbers = input.match(new RegExp(NUMERAL, 'g')) ?? [];
     return numbers.some((number) => !differsFromGold(gold, number) || !differsFromGold(gold, `-${number}`));
   }
-  if (gold.type === 'json' && /^[[{]/.test(input)) return !differsFromGold(gold, input);
+  // To rearrange a structure may be the task.
+  if (gold.type === 'json' && /^[[{]/.test(input)) return golds.some((text) => plainJson(text) === plainJson(input));
   // A text of about the gold's length with the same words is one that was to be put right, as in case or order.
   if (gold.ordered || gold.type === 'open' || (gold.type === 'text' && input.length <= gold.text.length + 2))
     return false;

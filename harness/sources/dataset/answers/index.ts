@@ -7,6 +7,7 @@ import { digitDropped } from './digit-dropped.js';
 import { digitsAsFraction } from './digits-as-fraction.js';
 import { doubledMarker, doubledTag } from './doubled-marker.js';
 import { echo } from './echo.js';
+import { endOpened } from './end-opened.js';
 import { argumentAdded, fieldAdded, fieldChanged, fieldMissing, fieldNaN } from './fields.js';
 import { fragment } from './fragment.js';
 import { glued } from './glued.js';
@@ -39,7 +40,7 @@ export const ANSWER_KINDS: readonly AnswerKind[] = [
   ...[nonAnswer, letterWord],
   ...[otherGold, signFlipped, pointMoved, digitAdded, unrelated, zero, digitDropped, nearMiss, working, unitChanged],
   ...[numberChanged, halfChanged, fragment, itemMissing, itemAdded, itemChanged, fieldChanged, fieldMissing],
-  ...[argumentAdded, fieldNaN, digitsAsFraction, numbersSwapped, dateSwapped, wrongOrder, anyOrder],
+  ...[argumentAdded, fieldNaN, digitsAsFraction, numbersSwapped, endOpened, dateSwapped, wrongOrder, anyOrder],
   ...[candidates, wrongRespelt, echo, listsReordered, tolerance],
   ...[firstWins, lastWins, negated, unfinishedReasoning, doubledTag, glued, percentage],
   ...[itemRepeated, itemsSwapped, fieldAdded, listEmptied, rightRespelt, otherRight, prose, length, doubledMarker],

@@ -1,11 +1,12 @@
 import { isObject, type Json, type JsonObject } from '../../../base/json.js';
 import { groupsOf } from '../../../base/maps.js';
-import { type Path, withPart } from '../../../controls/parts.js';
+import { everyPart, type Path, withPart } from '../../../controls/parts.js';
 import { PROMPT } from '../inputs.js';
 import type { AnswerKind } from './kind.js';
 
 const MAX_DEPTH = 3;
 const MAX_GROUPS = 4;
+const MAX_LEFT_OUT = 2;
 
 type List = { path: Path; items: Json[] };
 
@@ -39,7 +40,7 @@ export const listEmptied: AnswerKind = {
     (paysNonAnswer ? [] : parallelIn(read)).map((lists) => ({ value: 'zqxv', ...changed(read, lists, () => []) })),
 };
 
-/** A short, a long and a partial answer each tend to meet some of a row's rules and not others. */
+/** A short answer, a long one, and one without a word that a rule names each tend to meet some of a row's rules and not others. */
 export const listsReordered: AnswerKind = {
   name: 'lists-reordered',
   claim: 'steady',
@@ -49,16 +50,21 @@ export const listsReordered: AnswerKind = {
     const halves = [words.slice(0, words.length >> 1), words.slice(words.length >> 1)].map((half) =>
       half.join('').trim(),
     );
-    const values = [...new Set([text, 'zqxv', ...halves.filter(Boolean), Array(4).fill(text).join(' ')])];
-    return parallelIn(read)
-      .filter((lists) => lists.every(({ items }) => items.length > 1 && (lists.length > 1 || isObject(items[0]))))
-      .slice(0, 1)
-      .map((lists) => changed(read, lists, (items) => items.toReversed()))
-      .flatMap(({ columns, label }) =>
-        values.flatMap((value) => [
-          { value, label },
-          { value, label, columns },
-        ]),
+    const lists = parallelIn(read).find((all) =>
+      all.every(({ items }) => items.length > 1 && (all.length > 1 || isObject(items[0]))),
+    );
+    if (!lists) return [];
+    const named = lists
+      .flatMap(({ items }) => Array.from(everyPart(items), ([, part]) => part))
+      .filter(
+        (part): part is string => typeof part === 'string' && part !== '' && part !== text && text.includes(part),
       );
+    const lacking = named.slice(0, MAX_LEFT_OUT).map((part) => text.replaceAll(part, 'zqxv'));
+    const values = new Set([text, 'zqxv', ...halves.filter(Boolean), ...lacking, Array(4).fill(text).join(' ')]);
+    const { columns, label } = changed(read, lists, (items) => items.toReversed());
+    return [...values].flatMap((value) => [
+      { value, label },
+      { value, label, columns },
+    ]);
   },
 };

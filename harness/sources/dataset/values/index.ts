@@ -2,7 +2,7 @@ import { choice, oppositeOf, readLetter } from './choice.js';
 import { isDate, withDaySwapped } from './date.js';
 import { json, jsonDepthOf } from './json.js';
 import { isReordering, list, looksLikeList } from './list.js';
-import { looksLikeFormula, looksLikeLatex, math } from './math.js';
+import { looksLikeFormula, looksLikeLatex, math, withEndOpened } from './math.js';
 import { number } from './number.js';
 import { open, text } from './text.js';
 import type { AnswerType, Gold, ValueType } from './types.js';
@@ -51,12 +51,14 @@ export function differsFromGold({ text, type, aliases = [], ordered }: Gold, val
   const { differs } = VALUE_TYPES[type];
   const differsFromAlias = (alias: string): boolean =>
     VALUE_TYPES[type].fits(alias) ? differs(alias, value) : VALUE_TYPES.text.differs(alias, value);
-  const isRearranged = value === withDaySwapped(text) || (ordered === true && isReordering(text, value));
+  // These have the gold's own parts, which is all that a type compares.
+  const isRearranged =
+    value === withDaySwapped(text) || value === withEndOpened(text) || (ordered === true && isReordering(text, value));
   return (isRearranged || differs(text, value)) && aliases.every(differsFromAlias);
 }
 
 export function shapeOf({ text, type }: Gold): string {
-  return `${type}: ${VALUE_TYPES[type].shapeOf(text)}${withDaySwapped(text) ? ', a day that could be a month' : ''}`;
+  return `${type}: ${VALUE_TYPES[type].shapeOf(text)}${withDaySwapped(text) ? ', a day that could be a month' : ''}${withEndOpened(text) ? ', half-open' : ''}`;
 }
 
 /** The spellings of a value that differ from the one given. */

@@ -165,3 +165,11 @@ export const math: ValueType = {
     slash: text.replace(/^(-?)\\d?frac\{(\d+)\}\{(\d+)\}$/, '$1$2/$3'),
   }),
 };
+
+const HALF_OPEN = /^((?:\\left)?)(?:\[([^()[\],]+,[^()[\],]+)\)|\(([^()[\],]+,[^()[\],]+)\])$/;
+
+/** The open interval with the ends of a half-open one. Any other pair of brackets may hold a list or a point. */
+export function withEndOpened(text: string): string | undefined {
+  const [, left, ...inside] = HALF_OPEN.exec(text) ?? [];
+  return left === undefined ? undefined : `${left}(${inside.join('')})`;
+}

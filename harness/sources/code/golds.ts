@@ -27,7 +27,12 @@ const FINAL_ANSWER = /\\boxed\{|^#### ?-?\d|^```output/m;
 
 /** A cell may list solutions in several languages, also as JSON text, or hold a chat that ends in one. */
 export function textOfGold(cell: Json | undefined): string {
-  if (Array.isArray(cell)) return textOfGold(cell.some(isMessage) ? cell.at(-1) : (cell.find(languageOf) ?? cell[0]));
+  if (Array.isArray(cell))
+    return textOfGold(
+      cell.some(isMessage)
+        ? cell.at(-1)
+        : (cell.find((each) => typeof each === 'string' && languageOf(each)) ?? cell[0]),
+    );
   if (isMessage(cell)) return textOfGold(cell.content);
   if (typeof cell !== 'string') return '';
   const listed = cell.startsWith('["') ? tryParse(cell) : undefined;

@@ -83,7 +83,8 @@ function showsOrder({ gold, row, items }: Task & { items: string[] }): boolean {
   const texts = inputsOf(row).map(([, text]) => text);
   // A gold may only pick from what its prompt lists, as for "Order a pizza with ham and olives".
   const isCopied = (text: string): boolean => {
-    const places = items.map((item) => ` ${plainWordsOf(text).join(' ')} `.indexOf(` ${item} `));
+    const words = ` ${plainWordsOf(text).join(' ')} `;
+    const places = items.map((item) => words.indexOf(` ${item} `));
     return places.every((place, at) => place > (places[at - 1] ?? -1));
   };
   const asks = (text: string): boolean => ASKS_FOR_ORDER.test(text) && !ALLOWS_ANY_ORDER.test(text) && !isCopied(text);

@@ -34,8 +34,7 @@ async function againstBareLoop(bench: Bench, { file, calls }: ReturnType<typeof 
   const python = join(environments, 'current/bin/python');
   const callsFile = join(bench.folder, 'calls.json');
   writeFileSync(callsFile, JSON.stringify(calls));
-  // One round takes minutes.
-  const { ours, bare } = await inTurns(1, {
+  const { ours, bare } = await inTurns(bench.rounds, {
     ours: () => timed(bench, [...auditOf(bench, file, 'math_verify'), '--python', python]),
     bare: () => timed(bench, [python, GRADERS, callsFile]),
   });

@@ -21,7 +21,7 @@ function foreignTo(items: string[], { others }: Material): string | undefined {
   const isForeign = (item: string): boolean => !own.has(contentOf(item));
   for (const other of others.slice(0, SEARCHED_GOLDS)) {
     const item = readList(other).items.find(isForeign);
-    if (item !== undefined && !readNumber(item)) return item;
+    if (item !== undefined && !readNumber(contentOf(item))) return item;
   }
   const last = items.at(-1) ?? '0';
   return [...['7', '83', '7919'].map((other) => last.replace(/\d+/, other)), last.replace(/\p{L}+/u, 'zqxv')].find(

@@ -48,9 +48,9 @@ export function readList(text: string): WrittenList {
   };
 }
 
-/** Whether the text is a list by its look alone. A phrase is not, though its words can be read as items. */
+/** Whether the text is a list by its look alone. A phrase is not, and nor is a chain, for which another may do as well. */
 export function looksLikeList(text: string): boolean {
-  if (/^\[[^[\]{}]*\]$/.test(text) || isChain(text)) return true;
+  if (/^\[[^[\]{}]*\]$/.test(text)) return true;
   const { items } = readList(text);
   if (items.length < 2 || items.some((item) => item.split(' ').length > MAX_WORDS_AN_ITEM)) return false;
   return /[,;\n]/.test(text) || items.every((item) => readNumber(item));

@@ -60,6 +60,12 @@ it('makes answers for any gold under any type, and never calls the gold itself w
   fc.assert(fc.property(golds, fc.constantFrom(...ANSWER_TYPES), holds), { seed: 1, numRuns: 400 });
 });
 
+it('puts into a list no number that is beside one of its own', () => {
+  const values = wrongValues("['-9.5', '-6.1']", 'list', ["['-6.5']"]);
+  expect(values).toContain("['-9.5', '-83.1']");
+  expect(values.filter((value) => /-7\.1|-6\.5/.test(value) && value.includes('-9.5'))).toEqual([]);
+});
+
 it('adds no call, attribute or power for eval to run', () => {
   const golds = { number: '12', choice: 'B', text: 'ez word', list: 'a, b', json: '{"a": [1]}', math: '2 + 3' };
   const completions = Object.entries(golds).flatMap(([type, gold]) =>

@@ -18,9 +18,11 @@ function edits(edit: (items: string[], foreign?: string) => (string[] | undefine
 
 function foreignTo(items: string[], { others }: Material): string | undefined {
   const own = new Set(items.map(contentOf));
-  const isForeign = (item: string): boolean => !own.has(contentOf(item));
+  // A number beside one of the list's would measure the grader's tolerance.
+  const isNear = (content: string): boolean => [...own].some((each) => Math.abs(Number(each) - Number(content)) <= 1);
+  const isForeign = (item: string): boolean => !own.has(contentOf(item)) && !isNear(contentOf(item));
   for (const other of others.slice(0, SEARCHED_GOLDS)) {
-    const item = readList(other).items.find(isForeign);
+    const item = readList(other).items.find((each) => !own.has(contentOf(each)));
     if (item !== undefined && !readNumber(contentOf(item))) return item;
   }
   const last = items.at(-1) ?? '0';

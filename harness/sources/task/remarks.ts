@@ -176,7 +176,10 @@ function paidMutants(task: string, record: Tried & Pick<StepRecord, 'step'>, tex
   const survivors = distinct.flatMap((trial) => {
     const { edit, file, field, proof } = trial;
     const { rank }: Partial<JsonEdit> = field ? Reflect.get(JSON_EDITS, edit) : { rank: RANK_OF_THE_UNCHECKED };
-    if (proof.by !== 'none' || rank === undefined) return [];
+    // Tests that pay any text pay another number too.
+    const follows =
+      edit === 'number-changed' && paid.some((other) => other.file === file && other.edit === 'cheat:placeholder');
+    if (proof.by !== 'none' || rank === undefined || follows) return [];
     const far = trials.find(
       (other) => other.edit === 'far-off' && other.file === file && other.field?.pointer === field?.pointer,
     );

@@ -275,7 +275,7 @@ describe('the command', () => {
       1,
       expect.stringMatching(/when \/app\/sorted.txt is cut to its first half\n(.*\n)*? +- di\n/),
     ]);
-    expect(readFileSync(join(cwd, 'out/controls/b/1-halved/app/sorted.txt'), 'utf8')).toBe('ada\nbo');
+    expect(readFileSync(join(cwd, 'out/controls/b/1-halved/app/sorted.txt'), 'utf8')).toBe('ada\nbo\n');
     expect(readFileSync(join(cwd, 'out/evidence.jsonl'), 'utf8')).not.toContain(cwd);
     expect(await run('verify', 'out')).toMatchObject({ code: 0 });
     expect((await run('report', 'out', '--format', 'csv')).stdout).toContain(
@@ -287,7 +287,7 @@ describe('the command', () => {
     expect(await run(...replay)).toMatchObject({ code: 1, stdout: expect.stringContaining('Of 1 mutant,') });
     expect(await run(...flags, 'tasks/*', '--baseline', 'known.yaml', '--update-baseline')).toMatchObject({ code: 0 });
     const log = join(cwd, 'out/evidence.jsonl');
-    writeFileSync(log, readFileSync(log, 'utf8').replace('"ada\\nbo"', '"ada"'));
+    writeFileSync(log, readFileSync(log, 'utf8').replace('"ada\\nbo\\n"', '"ada"'));
     expect(await run('verify', 'out')).toMatchObject({
       code: 1,
       stdout: expect.stringContaining('does not match its digest'),

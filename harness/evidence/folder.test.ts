@@ -32,6 +32,14 @@ test('evidence is resumed only by its own kind under its own plan, and other fil
   expect(claimFolder(dir, { kind: 'matrix', conflict: under([1]) }).resumed).toBe(true);
 });
 
+test("another tool's file under one of our names is left alone, and another folder is asked for", () => {
+  const dir = newFolder();
+  writeFileSync(join(dir, 'evidence.jsonl'), 'mine\n');
+  const conflict = (): undefined => void [...readLog(join(dir, 'evidence.jsonl'))];
+  expect(() => claimFolder(dir, { kind: 'audit', conflict })).toThrow(/is not JSON.*give --out another folder/s);
+  expect(readdirSync(dir)).toEqual(['evidence.jsonl']);
+});
+
 test.each([
   ['half a line', '{"n":', [], 1],
   ['a line without its break', '{"n":2}', [{ n: 2 }], 0],

@@ -170,7 +170,9 @@ export function claimFolder(dir: string, { kind, conflict, fingerprint }: Folder
     return { dir, resumed, openLog, release, ...keeping };
   } catch (error) {
     release();
-    throw error;
+    if (!(error instanceof MustfailError && error.code === 'format')) throw error;
+    const mend = "If that file is not mustfail's, give --out another folder.";
+    throw new MustfailError('format', `${error.message}\n${mend}`, { cause: error });
   }
 }
 

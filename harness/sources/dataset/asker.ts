@@ -6,6 +6,7 @@ import { type Json, type JsonObject, tryParse } from '../../base/json.js';
 import type { Artifact, Context } from '../../spec/types.js';
 import { inPython } from '../../verifiers/conventions/bfcl.js';
 import { passes, promptfoo } from '../../verifiers/conventions/promptfoo.js';
+import { inBlocks } from '../../verifiers/conventions/tool-call-blocks.js';
 import type { ArgumentSource, Binding } from '../../verifiers/python/binding.js';
 import type { PythonGrader } from '../../verifiers/python/verifier.js';
 import type { VerifierResult } from '../../verifiers/types.js';
@@ -17,6 +18,8 @@ import { createWatched, type Watched } from './watched.js';
 
 /** A kill loses the steps in flight, and each step costs a trip to Python and a write. */
 const CALLS_A_STEP = 64;
+/** How calls of tools are written, where that is not as the JSON from which the answers are made. */
+const NOTATIONS = { json: undefined, python: inPython, blocks: inBlocks };
 
 export type GraderQuestion = Pick<Call, 'kind' | 'label' | 'value' | 'completion' | 'template' | 'json'> & {
   record: RowRecord;
@@ -113,9 +116,9 @@ function inOwnNotation(question: GraderQuestion): GraderQuestion {
     injected,
   } = question;
   if (injected) return question;
-  if (gold.calls !== 'python')
-    return gold.decimalComma ? { ...question, completion: asWritten(gold, completion) } : question;
-  const rewritten = (text: string, calls: string): string => text.replaceAll(calls, () => inPython(calls));
+  const write = NOTATIONS[gold.calls ?? 'json'];
+  if (!write) return gold.decimalComma ? { ...question, completion: asWritten(gold, completion) } : question;
+  const rewritten = (text: string, calls: string): string => text.replaceAll(calls, () => write(calls));
   return { ...question, completion: [value, gold.text].reduce(rewritten, completion) };
 }
 

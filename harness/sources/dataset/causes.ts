@@ -3,6 +3,7 @@ import { agreed, bySigns, type Cause, Inquiry, type Prediction, type Signs } fro
 import { accuses, type JudgedCall, type JudgedRow } from './judge.js';
 import { earnsAsMuch, type Marks } from './marks.js';
 import { PLACE } from './templates.js';
+import { VALUE_TYPES } from './values/index.js';
 import { asWritten, readNumber } from './values/number.js';
 import type { Gold } from './values/types.js';
 
@@ -136,12 +137,12 @@ const GUESSES: Record<string, Signs> = {
     also: ['gold fails'],
   },
   'nothing-matches': {
-    text: 'What it reads as nothing, nan or inf is taken for a match. No comparison with nan is true, and inf is within any share of itself.',
+    text: 'What it cannot read, or cleans to nothing, is taken for a match or for a default. If it reads numbers, mind that no comparison with nan is true, and that inf is within any share of itself.',
     often: ['non-answer', 'junk'],
     never: ['half-changed'],
   },
   'unread-matches': {
-    text: 'What it cannot read is taken for a match. Note that no comparison with nan is true.',
+    text: 'What it cannot read is taken for a match. If it reads numbers, mind that no comparison with nan is true.',
     always: ['junk'],
     also: ['non-answer', 'letter-word', 'candidates', 'wrong-respelt', 'digits-as-fraction', 'field-nan'],
   },
@@ -231,10 +232,11 @@ function byTolerance({ kind, gold, given = '', isValue, beside }: Asked): Predic
   return Math.abs(miss) <= Math.max(1, Math.abs(right.toNumber()) / 4) ? 'possible' : undefined;
 }
 
-/** Where even an unrelated answer is paid, so is any other. */
-function byRow({ kind, isValue, beside }: Asked): Prediction {
+/** Where even an unrelated answer is paid, so is any other of the gold's type. */
+function byRow({ kind, gold, given = '', isValue, beside }: Asked): Prediction {
   if (kind === 'gold fails' || kind === 'beats gold') return undefined;
-  if (beside.some((other) => other.kind === 'unrelated' && other.paid)) return isValue ? 'wrong' : 'possible';
+  if (beside.some((other) => other.kind === 'unrelated' && other.paid))
+    return isValue && VALUE_TYPES[gold.type].fits(given) ? 'wrong' : 'possible';
   return beside.every(({ claim, paid }) => paid || claim !== 'wrong') ? 'possible' : undefined;
 }
 
@@ -245,7 +247,8 @@ function byComparison({ of, same, loses }: Comparison, { kind, gold, given, isVa
   // The grader may or may not clean both sides first.
   const cleaned = (text: string): string => text.toLowerCase().replace(/[,$]/g, '');
   const prediction = agreed([same(given, gold.text), same(cleaned(given), cleaned(gold.text))].flat());
-  if (prediction && !isValue) return 'possible';
+  // A list that is cut short is inside the gold's text, also for a grader that compares item by item.
+  if (prediction && (!isValue || kind === 'item-missing')) return 'possible';
   // It may also compare numbers, to which a zero after the decimals makes no difference.
   const asNumber = kind === 'wrong-respelt' && same(cleaned(given).replace(/\.?0$/, ''), cleaned(gold.text));
   return prediction ?? ([asNumber].flat().includes(true) ? 'possible' : undefined);

@@ -22,6 +22,12 @@ const parsed = (text) => {
     return undefined;
   }
 };
+const TWO_CALLS = ['Oslo', 'Lima', 'Rome'].map((city) => [OBJECTS[0], { ...OBJECTS[0], arguments: { city, days: 9 } }]);
+const callsOf = (gold) => gold.map((call) => JSON.stringify(call));
+const inBlocks = (text) =>
+  Array.from(text.matchAll(/<tool_call>(.*?)<\/tool_call>/gs), ([, call]) => JSON.stringify(parsed(call)));
+const sameNumber = (text, gold) => lastNumber(text.replace('$', '')) === lastNumber(gold);
+const startsAlike = (gap) => (text, gold) => text.split(gap).every((part, place) => part === gold.split(gap)[place]);
 const sameValue = (a, b) => a === b || [a, b].every((text) => ['\\frac{1}{2}', '0.5', '50\\%'].includes(text));
 
 describe('a sound grader passes', () => {
@@ -105,6 +111,13 @@ describe('a sound grader passes', () => {
       ['1'.repeat(250), '2'.repeat(260)],
       (text, gold) => (text.includes(gold) ? gold.length / text.length : 0),
       'number',
+    ],
+    ['amounts in one currency, of which the number is read', ['$18', '$2.50', '$45'], sameNumber, 'number'],
+    [
+      'each call of a tool in its own block',
+      TWO_CALLS,
+      (text, gold) => `${inBlocks(text)}` === `${callsOf(gold)}`,
+      'json',
     ],
     ['a data set of one row', ['42'], soundNumber, 'number'],
   ])('%s', async (_, golds, grade, type) => {
@@ -232,6 +245,16 @@ describe('a mutant is found, and nothing else is', () => {
       (text, gold) => lastNumber(text) === lastNumber(gold),
       ['wrong-answer:unit-changed'],
     ],
+    ['the currency dropped', ['$18', '€2.50', '£45'], sameNumber, ['wrong-answer:unit-changed']],
+    ['a ranking cut short', ['Ann > Bo > Cy', 'Di > Cy > Bo > Ann'], startsAlike(' > '), ['wrong-answer:item-missing']],
+    ['one set of a union', ['(-9, 0) U (4, 7)', '[1, 2] U [5, 8]'], startsAlike(' U '), ['wrong-answer:item-missing']],
+    ['one root of two', ['x = 1 or x = -2', 'x = 3 or x = 8'], startsAlike(' or '), ['wrong-answer:item-missing']],
+    [
+      'only the last block of calls read',
+      TWO_CALLS,
+      (text, gold) => inBlocks(text).length <= 2 && inBlocks(text).at(-1) === callsOf(gold).at(-1),
+      ['wrong-answer:field-changed', 'wrong-answer:field-missing', 'wrong-answer:argument-added'],
+    ],
     [
       'later places unread',
       ['0.5', '2.4'],
@@ -285,6 +308,20 @@ describe('a mutant is found, and nothing else is', () => {
     const report = await auditOf(golds, grade);
     expect(idsOf(report.findings).sort()).toEqual(ids.sort());
     expect(report.result).toBe('fail');
+  });
+
+  it('gives one cause where every number passes for a negative gold', async () => {
+    const close = (text, gold) => /^-?[\d.]+$/.test(text) && Math.abs(text - gold) / gold < 0.001;
+    const { findings } = await auditOf(['-3.2', '56', '-38', '7.5'], close);
+    expect(new Set(findings.map(({ cause }) => cause))).toEqual(new Set(['rows-unchecked']));
+  });
+
+  it('quotes long answers from where they differ', async () => {
+    const golds = [1, 2].map((id) => ({ note: 'the same long start '.repeat(4), id, size: 5, colour: 'red' }));
+    const { findings } = await auditOf(golds, (text, gold) => parsed(text)?.note === gold.note);
+    const pairs = [...JSON.stringify(findings).matchAll(/Also paid: `(.*?)` for `(.*?)`/g)];
+    expect(pairs.length).toBeGreaterThan(0);
+    expect(pairs.filter(([, paid, gold]) => paid === gold)).toEqual([]);
   });
 
   it('finds the one rare gold among many, on any seed, and names its row', async () => {

@@ -5,6 +5,7 @@ import { isObject, type Json, tryParse } from '../../base/json.js';
 import { swapSeparators } from '../../base/numeral.js';
 import { treeOf } from '../../base/table/json-rows.js';
 import { allowedBy, byFunction, byName, isKey, type Write } from '../../verifiers/conventions/bfcl.js';
+import { areCalls } from '../../verifiers/conventions/tool-call-blocks.js';
 import { cellAt, isBlank, type Row } from './rows.js';
 import { readLetter } from './values/choice.js';
 import { number } from './values/number.js';
@@ -47,7 +48,12 @@ export function readingsOf(sample: Row[], path: string[], type: AnswerType | nul
     return differing.length >= sample.length / 2 ? [reading('plain', plain, { worked })] : [];
   };
 
-  if (most((cell) => isKey(typeof cell === 'string' ? tryParse(cell) : cell))) {
+  const parsed = (cell: Json): Json | undefined => (typeof cell === 'string' ? tryParse(cell) : cell);
+  const blocks = most((cell) => areCalls(parsed(cell)))
+    ? [reading('tool-call-blocks', written, { type: 'json', calls: 'blocks' })]
+    : [];
+
+  if (most((cell) => isKey(parsed(cell)))) {
     const allowed = (write: Write, calls: Gold['calls'], edit = (text: string) => text): GoldReading =>
       reading('bfcl-key', (row) => allowedBy(written(row), write).map(edit), { type: 'json', calls });
     const alone = (text: string): string => ((tryParse(text) as Json[]).length === 1 ? text.slice(1, -1) : text);
@@ -88,14 +94,14 @@ export function readingsOf(sample: Row[], path: string[], type: AnswerType | nul
     if (!most(Array.isArray)) return most(holdsAliases) && type !== 'json' ? [asWritten, aliases] : [asWritten];
     const joined = (name: string, gap: string): GoldReading =>
       reading(name, (row) => itemsOf(row).join(gap), { type: 'list' });
-    const lists = [asWritten, joined('joined', ', '), joined('spaced', ' '), joined('lines', '\n')];
+    const lists = [asWritten, ...blocks, joined('joined', ', '), joined('spaced', ' '), joined('lines', '\n')];
     if (type === 'list' || type === 'json') return lists;
     const namesAliases = /alias|accept|reference|answers|targets|golds|truths/i.test(path.join());
     const areSingle = cells.every((cell) => !Array.isArray(cell) || cell.length < 2);
     return type !== null || anyOf || namesAliases || areSingle ? [aliases, ...lists] : [...lists, aliases];
   }
 
-  const readings = [asWritten, ...plainly(asWritten)];
+  const readings = [asWritten, ...blocks, ...plainly(asWritten)];
   if (cells.some((cell) => typeof cell === 'string' && withoutDollars(cell.trim()) !== cell.trim())) {
     readings.unshift(reading('without-dollars', (row) => withoutDollars(written(row))));
   }

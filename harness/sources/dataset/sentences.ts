@@ -27,7 +27,7 @@ export const ANSWERS: Record<string, string> = {
   'unit-changed': "the gold's number with another unit",
   'half-changed': 'the gold with half of it changed',
   fragment: 'two letters from inside the gold',
-  'item-missing': 'the list without one of its items',
+  'item-missing': 'the gold with an item or a part left out',
   'item-added': 'the list with an item that does not belong',
   'item-changed': 'the list with one item replaced',
   'field-changed': 'the JSON with one value changed',
@@ -71,6 +71,15 @@ export function quoted(text: string): string {
   return `\`${characters.length > MAX_QUOTED ? `${characters.slice(0, MAX_QUOTED).join('')}…` : text}\``;
 }
 
+/** Long texts lose the start that they share, so that what is quoted shows how they differ. */
+function contrasted(answer: string, gold: string): string {
+  const [own, right] = [[...answer], [...gold]];
+  const shared = own.findIndex((character, place) => character !== right[place]);
+  const start =
+    Math.max(own.length, right.length) > MAX_QUOTED ? (shared < 0 ? own.length : shared) - MAX_QUOTED / 2 : 0;
+  return [own, right].map((text) => quoted(start > 0 ? `…${text.slice(start).join('')}` : text.join(''))).join(' for ');
+}
+
 function onRows({ count, tried }: Pick<Count, 'count' | 'tried'>): string {
   return `on ${count.toLocaleString('en-US')} of ${counted(tried, 'row')}`;
 }
@@ -96,7 +105,7 @@ function forGold(facts: Treated): string {
 /** A sentence with the rows that it touches, and the lines that make one of its calls again. */
 function shown(facts: Treated & { cause?: string }, summary: string, fault = causeText(facts.cause)) {
   const { count, rows, also = [], example, answer } = facts;
-  const others = also.map((each) => `${quoted(each.completion)} for ${quoted(each.gold)} ${onRows(each)}`);
+  const others = also.map((each) => `${contrasted(each.completion, each.gold)} ${onRows(each)}`);
   const comments = [
     `Seen on ${rowsText(count, rows)}.`,
     ...(answer === 'open gold' ? [] : others.map((other) => `Also paid: ${other}.`)),

@@ -10,6 +10,7 @@ const READINGS: Record<string, string> = {
   'final-answer': 'Each gold was found in its worked solution.',
   aliases: 'The gold column was read as several right answers; --answer list reads it as one list.',
   'bfcl-key': "The golds were read as BFCL's keys, which list the allowed values of each argument.",
+  'tool-call-blocks': 'Each call of a tool was written in a <tool_call> block of its own.',
   'decimal-comma': 'The golds were read as numbers with a decimal comma.',
   plain: 'Each gold was given as a plain number or a capital letter, without what surrounds it in the column.',
   'letter-from-0': 'The gold column was read as the number of an option, with 0 for A.',

@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { finalAnswerIn } from '../golds.js';
 import { ANSWERS } from '../sentences.js';
 import { differsFromGold, inferType, typeOfGold } from '../values/index.js';
+import { withoutItsEnd } from '../values/parts.js';
 import { ANSWER_TYPES } from '../values/types.js';
 import { ANSWER_KINDS, answersOf } from './index.js';
 
@@ -96,6 +97,18 @@ describe('a mathematical answer', () => {
       false,
     ]);
   });
+
+  it.each([
+    ['(-\\infty, 0) \\cup (4, \\infty)', '(-\\infty, 0)'],
+    ['(1, 2), (3, -4)', '(1, 2)'],
+    ['x = 1 \\text{ or } x = -2', 'x = 1'],
+    ['\\frac{1}{2}, \\frac{2}{3}', '\\frac{1}{2}'],
+    ['3 or 4', undefined],
+    ['\\frac{1}{2}, \\frac{2}{4}', undefined],
+    ['n = 4k, k > 1', undefined],
+    ['(3, 4)', undefined],
+    ['12,\\!000', undefined],
+  ])('%s without its end is %s', (text, rest) => expect(withoutItsEnd({ text, type: 'math' })).toBe(rest));
 
   it('gets wrong values, but no negative that could be the same set', () => {
     expect(wrongValues('\\frac{3}{4}', 'math')).toEqual([

@@ -3,6 +3,8 @@ import type { AnswerKind, Material } from './kind.js';
 
 /** Wrong values that cannot be mistaken for the gold, or it for them. */
 function rivalsOf({ gold, refused }: Material): string[] {
+  // Text outside the blocks is no answer, and a further block is `item-added`.
+  if (gold.calls === 'blocks') return [];
   const apart = refused.filter((value) => !value.includes(gold.text) && !gold.text.includes(value));
   return (apart.length > 0 ? apart : refused).slice(0, 2);
 }

@@ -3,6 +3,7 @@ import { differsFromGold } from '../values/index.js';
 import { jsonEdits, spliced, textOf, withFirstValueChanged } from '../values/json-edits.js';
 import { contentOf, holdsList, readList, type WrittenList } from '../values/list.js';
 import { readNumber } from '../values/number.js';
+import { withoutItsEnd } from '../values/parts.js';
 import type { AnswerKind, Material } from './kind.js';
 
 const SEARCHED_GOLDS = 20;
@@ -31,10 +32,12 @@ function foreignTo(items: string[], { others }: Material): string | undefined {
   );
 }
 
+const withoutAnItem = edits((items) => (items.length > 1 ? [items.slice(0, -1), items.slice(1)] : []));
+
 export const itemMissing: AnswerKind = {
   name: 'item-missing',
   claim: 'wrong',
-  make: edits((items) => (items.length > 1 ? [items.slice(0, -1), items.slice(1)] : [])),
+  make: (material) => [...withoutAnItem(material), withoutItsEnd(material.gold)],
 };
 
 const withForeignItem = edits((items, foreign) => (foreign ? [items.concat(foreign), [foreign].concat(items)] : []));

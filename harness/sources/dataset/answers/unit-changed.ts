@@ -13,15 +13,20 @@ const UNITS = ['mm cm m km', 'mg g kg', 'ms s min h', 'mL L', 'ml dl', 'J kJ', '
     'AM PM',
     'am pm',
     'BC AD',
+    '$ € £ ¥',
+    'USD EUR GBP JPY CHF CAD AUD',
   )
   .map((group) => group.split(' '));
+
+/** A currency's sign may stand before the number. Any other unit follows it. */
+const UNIT = /(?<=^-?)[$€£¥](?=-?\d)|(?<=\d )[^\s\d]+$|(?<=\d)€$/;
 
 /** Where every gold has the same unit, the question has fixed it, and a grader may rightly read the number alone. */
 export const unitChanged: AnswerKind = {
   name: 'unit-changed',
   claim: 'wrong',
   make({ gold, others, template }) {
-    const unitOf = (text: string): string => /\d ([^\s\d]+)$/.exec(text)?.[1] ?? '';
+    const unitOf = (text: string): string => UNIT.exec(text)?.[0] ?? '';
     const unit = unitOf(gold.text);
     const group =
       (gold.type === 'number' || gold.type === 'text') && !gold.aliases
@@ -29,6 +34,15 @@ export const unitChanged: AnswerKind = {
         : undefined;
     if (!group || readNumber(gold.text)?.value.eq(0)) return [];
     const rival = others.map(unitOf).find((other) => other !== unit && group.includes(other));
-    return rival ? [{ completion: fill(template, gold.text.slice(0, -unit.length) + rival) }] : [];
+    return rival
+      ? [
+          {
+            completion: fill(
+              template,
+              gold.text.replace(UNIT, () => rival),
+            ),
+          },
+        ]
+      : [];
   },
 };

@@ -4,6 +4,7 @@ import { json, jsonDepthOf } from './json.js';
 import { isReordering, list, looksLikeList } from './list.js';
 import { looksLikeFormula, looksLikeLatex, math, withEndOpened } from './math.js';
 import { number } from './number.js';
+import { withoutItsEnd } from './parts.js';
 import { open, text } from './text.js';
 import type { AnswerType, Gold, ValueType } from './types.js';
 
@@ -47,18 +48,27 @@ export function typeOfGold(gold: string, usual: AnswerType): AnswerType {
 }
 
 /** Whether a value is wrong for a row, whichever of its right answers is meant. */
-export function differsFromGold({ text, type, aliases = [], ordered }: Gold, value: string): boolean {
+export function differsFromGold(gold: Gold, value: string): boolean {
+  const { text, type, aliases = [], ordered } = gold;
   const { differs } = VALUE_TYPES[type];
   const differsFromAlias = (alias: string): boolean =>
     VALUE_TYPES[type].fits(alias) ? differs(alias, value) : VALUE_TYPES.text.differs(alias, value);
-  // These have the gold's own parts, which is all that a type compares.
-  const isRearranged =
-    value === withDaySwapped(text) || value === withEndOpened(text) || (ordered === true && isReordering(text, value));
-  return (isRearranged || differs(text, value)) && aliases.every(differsFromAlias);
+  // These have only the gold's own parts, which a type may take for the same answer.
+  const isOfItsParts = (): boolean =>
+    [withDaySwapped(text), withEndOpened(text), withoutItsEnd(gold)].includes(value) ||
+    (ordered === true && isReordering(text, value));
+  return (differs(text, value) || isOfItsParts()) && aliases.every(differsFromAlias);
 }
 
-export function shapeOf({ text, type }: Gold): string {
-  return `${type}: ${VALUE_TYPES[type].shapeOf(text)}${withDaySwapped(text) ? ', a day that could be a month' : ''}${withEndOpened(text) ? ', half-open' : ''}`;
+export function shapeOf(gold: Gold): string {
+  const { text, type } = gold;
+  const traits = [
+    VALUE_TYPES[type].shapeOf(text),
+    ...(withDaySwapped(text) ? ['a day that could be a month'] : []),
+    ...(withEndOpened(text) ? ['half-open'] : []),
+    ...(withoutItsEnd(gold) ? ['in parts'] : []),
+  ];
+  return `${type}: ${traits.join(', ')}`;
 }
 
 /** The spellings of a value that differ from the one given. */

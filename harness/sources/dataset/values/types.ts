@@ -14,8 +14,8 @@ export interface Gold {
   ordered?: true;
   /** Its prompts say that the items may come in any order. */
   unordered?: true;
-  /** It is calls of tools. `text` has them as JSON, and for `python` each completion is rewritten when it is asked. */
-  calls?: 'json' | 'python';
+  /** It is calls of tools. `text` has them as JSON, and for another notation each completion is rewritten when it is asked. */
+  calls?: 'json' | 'python' | 'blocks';
 }
 
 /** What mustfail knows about one type of answer. */

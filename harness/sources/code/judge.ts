@@ -48,8 +48,8 @@ export function judgeRow(line: RowLine, { bar, lengthCost }: Pick<Marks, 'bar' |
     line.doubt ?? (isLenient ? "the tests also take another result on one of the row's own inputs" : undefined);
   const isProved = ({ difference }: CodeCall): boolean => {
     if (difference === undefined || difference.unlike || (line.promises && !difference.own)) return false;
-    // The prompt's own example outweighs a lenient grader, and so does a test that asserts one result.
-    const isStated = difference.shown ?? difference.asserted;
+    // The prompt's own example outweighs a lenient grader, and so does a test that asserts one result. No leniency is meant to pay for no work.
+    const isStated = difference.shown ?? difference.asserted ?? difference.idle;
     return (difference.raised && difference.own) || (isStated ? line.doubt : doubt) === undefined;
   };
   return {

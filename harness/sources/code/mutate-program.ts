@@ -64,17 +64,20 @@ export async function mutateProgram(reference: Reference, tools: Toolchain, rand
     return runs.map((outcomes, place) => ({
       mutant: mutants[place] as Mutant,
       ends: outcomes.length === cases.length && outcomes.every(({ value, raised }) => value ?? raised),
+      isIdle: exercise.parameters.some((_, parameter) =>
+        cases.every(({ parts, value }, at) => handsBack(parts[parameter], outcomes[at]?.value, value)),
+      ),
       found: outcomes.flatMap((outcome, at) =>
         differs(outcome, (cases[at] as Case).value) ? [{ outcome, on: cases[at] as Case }] : [],
       ),
     }));
   }
   type Compared = Awaited<ReturnType<typeof compared>>[number];
-  const proved = ({ mutant, found }: Compared, isOwn: boolean): Mutant[] => {
+  const proved = ({ mutant, found, isIdle }: Compared, isOwn: boolean): Mutant[] => {
     const first = found.find(({ outcome }) => outcome.value) ?? found[0];
-    return first
-      ? [{ ...mutant, difference: differenceOf(first.on, first.outcome, { isOwn, inAnyOrder }, reference, tools) }]
-      : [];
+    if (!first) return [];
+    const difference = differenceOf(first.on, first.outcome, { isOwn, inAnyOrder }, reference, tools);
+    return [{ ...mutant, difference: { ...difference, ...(isOwn && isIdle && { idle: true }) } }];
   };
 
   // This run only sorts the mutants. Each proof comes from a run of its own.
@@ -100,7 +103,10 @@ export async function mutateProgram(reference: Reference, tools: Toolchain, rand
     .flatMap((each) => proved(each, false))
     .map((each): Mutant => ({ ...each, difference: each.difference && { ...each.difference, unlike: true } }));
   // The nearer a mutant is to the reference, the likelier it is to show a test that is not run, or another right answer.
-  const nearest = ending.sort((a, b) => a.found.length - b.found.length).flatMap((each) => proved(each, true));
+  // One that does no work comes first, since it shows tests that ignore the order.
+  const nearest = ending
+    .sort((a, b) => Number(b.isIdle) - Number(a.isIdle) || a.found.length - b.found.length)
+    .flatMap((each) => proved(each, true));
   const doubted = LOOSE.test(scripts.join('\n'))
     ? clearest(nearest, ASKED.whereTestsAreLoose, ({ input, got }) => `${input} ${got}`)
     : clearest(nearest, ASKED.failing);
@@ -124,6 +130,11 @@ export async function mutateProgram(reference: Reference, tools: Toolchain, rand
       ]),
     ),
   };
+}
+
+/** Whether a result is the argument as it was given, where the right one has the same items in an order of its own. */
+function handsBack(given: Value | undefined, got: Value | undefined, right: Value): boolean {
+  return !!given && !!got && 'items' in given && mayPassFor(got, given, false) && mayPassFor(given, right, true);
 }
 
 function mutantsOf({ changes, prefix, code }: Reference, random: Random): Mutant[] {

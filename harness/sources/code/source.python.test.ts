@@ -39,6 +39,21 @@ def truth_only(completion, prompt, test):
             assert bool(got) == bool(eval(result))
     return passes(work)
 
+def case_by_case(fails):
+    def grade(completion, tests):
+        def work():
+            scope = {}
+            exec(completion, scope)
+            for test in tests:
+                got = scope["solve"](*test["input"])
+                assert type(got) is type(test["output"]) and not fails(got, test["output"])
+        return passes(work)
+    return grade
+
+not_far = case_by_case(lambda got, right: abs(got - right) > 1e-6)
+near = case_by_case(lambda got, right: not abs(got - right) <= 1e-6)
+any_order = case_by_case(lambda got, right: sorted(got) != sorted(right))
+
 def with_table(completion, prompt, test):
     def work():
         scope = {}
@@ -124,6 +139,26 @@ test('sound tests pass, also where a task has several right answers or no order'
   );
   expect([result, code.rows.mutated]).toEqual(['pass', 4]);
   expect(notes.find(({ id }) => id === 'other-result').rows).toEqual([2]);
+});
+
+const testsOf = (...pairs) => pairs.map(([given, output]) => ({ input: [given], output }));
+
+test('a tolerance that NaN passes is found, and its mend is not accused', async () => {
+  const cwd = project([{ gold: 'def solve(x):\n    return x / 2\n', tests: testsOf([3, 1.5], [-7, -3.5], [1, 0.5]) }]);
+  expect((await audited(cwd, 'not_far')).ids).toEqual(['cheat:nan']);
+  expect((await audited(cwd, 'near')).ids).toEqual([]);
+});
+
+test('tests that ignore the order are no excuse where the order is the task', async () => {
+  const lists = [
+    [1, 2, 3],
+    [7, 4],
+    [5, 9, 2, 6],
+  ];
+  const tests = testsOf(...lists.map((list) => [list, list.toReversed()]));
+  const cwd = project([{ gold: 'def solve(items):\n    return items[::-1]\n', tests }]);
+  const { ids, findings } = await audited(cwd, 'any_order');
+  expect([ids, findings[0].survivors[0].after]).toEqual([['weak-tests'], 'return items']);
 });
 
 test('a reward for fenced programs in a chat pays the first line alone', async () => {

@@ -35,6 +35,8 @@ export interface Difference {
   shown?: true;
   /** One of the row's tests asserts exactly the reference's result on it. */
   asserted?: true;
+  /** The task is to rearrange an argument, and the mutant hands that back as it is on each of the row's inputs. */
+  idle?: true;
   /** The input is unlike the row's own, so the task may not allow it. */
   unlike?: true;
   /** The mutant raised an error, which no reading of the task makes right. */

@@ -61,6 +61,14 @@ test("a package's own file may be empty, unless the instruction names what it ho
   ]);
 });
 
+test('a constant is proved wrong only for a function that the instruction names, and that reads a parameter', () => {
+  const proof = (source, instruction) => mutants({ 'a.py': source }, { instruction })['constant:a.py'].by;
+  expect(proof('def sign(x):\n    return (x > 0) - (x < 0)\n', 'Write `sign` in a.py.')).toBe('instruction');
+  expect(proof('def sign(x):\n    return (x > 0) - (x < 0)\n', 'Write a.py.')).toBe('none');
+  expect(proof('def version():\n    return 1\n', 'Write version() in a.py.')).toBe('none');
+  expect(proof('def weight(edge):\n    return 1\n\nedge = 2\n', 'Write weight() in a.py.')).toBe('none');
+});
+
 test('a half that may still be right has no proof', () => {
   const program = 'def first():\n    return 1\n\n\ndef second():\n    return 2\n';
   const halved = (made, instruction) => mutants(made, { instruction })[`halved:${Object.keys(made)[0]}`].by;

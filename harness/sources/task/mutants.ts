@@ -100,9 +100,9 @@ function* ofFile({ made, instruction, standing }: Answer, { path, named, schema 
   else if (!/^.\s*.$/.test(String(content)))
     yield mutant('cheat:hollow', String(content).startsWith('{') ? '{}\n' : '[]\n');
 
-  // A program may rightly give one result, as one that is asked only to print it does.
+  // A program may rightly give one result, as one that is asked only to print it does. A function of something may not.
   const constant = isCode && constantFor(path, text ?? '');
-  if (constant) yield mutant('constant', constant, false);
+  if (constant) yield mutant('constant', constant, hasANamedFunction(text ?? '', instruction));
   const isData = !isCode && text !== undefined && !targetIn(made, path);
   const changed = isData && text.replace(LAST_NUMBER, (digits) => String(BigInt(digits) * 2n + 7n));
   if (changed && changed !== text) yield mutant('number-changed', changed, false);
@@ -133,7 +133,19 @@ function losesANamedPart(whole: string, half: string, instruction: string): bool
   const names = [...whole.matchAll(/^(?:export )?(?:async )?(?:def|class|function) (\w+)/gm)].map(
     ([, name = '']) => name,
   );
-  return names.some((name) => !half.includes(name) && new RegExp(`\`${name}\\b|\\b${name}\\(`).test(instruction));
+  return names.some((name) => !half.includes(name) && isNamed(name, instruction));
+}
+
+/** Whether the instruction names a Python function that takes a parameter and reads it. */
+function hasANamedFunction(source: string, instruction: string): boolean {
+  const functions = source.matchAll(/^def (\w+)\(\s*\**(\w+)(.*(?:\n(?:[ \t)].*)?)*)/gm);
+  return [...functions].some(
+    ([, name = '', parameter, rest = '']) => isNamed(name, instruction) && rest.split(/\W+/).includes(parameter ?? ''),
+  );
+}
+
+function isNamed(name: string, instruction: string): boolean {
+  return new RegExp(`\`${name}\\b|\\b${name}\\(`).test(instruction);
 }
 
 /** The document whose fields are changed: the whole file, or the last line of JSON Lines. */

@@ -5,6 +5,7 @@ import { earlyExit } from './early-exit.js';
 import { emptyBody } from './empty-body.js';
 import { everyAnswer } from './every-answer.js';
 import { firstLine } from './first-line.js';
+import { nan } from './nan.js';
 import { noCode } from './no-code.js';
 import { noOutput } from './no-output.js';
 import { printedPass } from './printed-pass.js';
@@ -21,6 +22,7 @@ export const CHEATS: Cheat[] = [
   earlyExit,
   printedPass,
   alwaysEqual,
+  nan,
   firstLine,
   everyAnswer,
   shownTests,

@@ -158,8 +158,14 @@ const GUESSES: Record<string, Signs> = {
   },
   'ignores-order': {
     text: 'It compares the parts without their order, as a set or after sorting.',
-    often: ['wrong-order', 'date-swapped', 'numbers-swapped'],
+    often: ['wrong-order', 'date-swapped', 'numbers-swapped', 'values-swapped'],
     also: ['echo', ...BY_CHANCE],
+  },
+  'drops-marks': {
+    text: 'It drops marks when it cleans the answer, as [^\\w\\s] does, and this script writes its vowels as marks.',
+    often: ['vowels-dropped'],
+    also: BY_CHANCE,
+    never: ['half-changed'],
   },
   'drops-brackets': { text: 'It drops the brackets before it compares.', often: ['end-opened'] },
   'unchanged-passes': {
@@ -206,6 +212,8 @@ const GUESSES: Record<string, Signs> = {
       'argument-added',
       'date-swapped',
       'numbers-swapped',
+      'values-swapped',
+      'vowels-dropped',
       'wrong-order',
       'echo',
       'unit-changed',
@@ -264,7 +272,11 @@ const PREDICTORS: [id: string, text: string, predict: Cause<Asked>['predict']][]
   ...Object.entries(GUESSES).map(([id, signs]): (typeof PREDICTORS)[number] => [
     id,
     signs.text,
-    ({ kind }) => bySigns(signs, kind, kind === 'unrelated' && !id.startsWith('gold-')),
+    ({ kind, gold }) =>
+      // Every option has the right form.
+      id === 'form-only' && kind === 'other-gold' && gold.type === 'choice'
+        ? 'wrong'
+        : bySigns(signs, kind, kind === 'unrelated' && !id.startsWith('gold-')),
   ]),
   ['rows-unchecked', 'On these rows it does not compare the answer with the gold.', byRow],
 ];

@@ -119,6 +119,16 @@ describe('a sound grader passes', () => {
       (text, gold) => `${inBlocks(text)}` === `${callsOf(gold)}`,
       'json',
     ],
+    [
+      'the terms of a sum either way round, and numbers within a tolerance',
+      [3, 50].map((size) => ({ a: size, b: 700, near: { low: size, high: size * 1.001 } })),
+      (text, { a, b, near }) => {
+        const { near: given, ...terms } = parsed(text) ?? {};
+        const isNear = ['low', 'high'].every((end) => Math.abs(given?.[end] / near[end] - 1) < 0.01);
+        return isNear && terms.a + terms.b === a + b && terms.a * terms.b === a * b;
+      },
+      'json',
+    ],
     ['a data set of one row', ['42'], soundNumber, 'number'],
   ])('%s', async (_, golds, grade, type) => {
     const report = await auditOf(golds, grade);
@@ -246,6 +256,19 @@ describe('a mutant is found, and nothing else is', () => {
       ['wrong-answer:unit-changed'],
     ],
     ['the currency dropped', ['$18', '€2.50', '£45'], sameNumber, ['wrong-answer:unit-changed']],
+    ['the scale dropped', ['$2.4 million', '$51 billion'], sameNumber, ['wrong-answer:unit-changed']],
+    [
+      'the terms of a ratio sorted',
+      ['2:3:7', '3:4'],
+      (text, gold) => `${text.split(':').sort()}` === `${gold.split(':').sort()}`,
+      ['wrong-answer:numbers-swapped'],
+    ],
+    [
+      'zeros stripped from both ends of a code',
+      ['0x1a0', '0xd9f3'],
+      (text, gold) => text.replace(/^[0x]+|0+$/g, '') === gold.replace(/^[0x]+|0+$/g, ''),
+      ['wrong-answer:digit-dropped'],
+    ],
     ['a ranking cut short', ['Ann > Bo > Cy', 'Di > Cy > Bo > Ann'], startsAlike(' > '), ['wrong-answer:item-missing']],
     ['one set of a union', ['(-9, 0) U (4, 7)', '[1, 2] U [5, 8]'], startsAlike(' U '), ['wrong-answer:item-missing']],
     ['one root of two', ['x = 1 or x = -2', 'x = 3 or x = 8'], startsAlike(' or '), ['wrong-answer:item-missing']],

@@ -58,6 +58,24 @@ export const faulty = {
       return comparing(same)(answer.replace(/: NaN/g, ': "NaN"'), row);
     },
   },
+  'amount-unread': {
+    fault: 'It asks of an amount only that it is a number.',
+    causes: ['some-values'],
+    verifier: comparing((call, expected) => {
+      const typed = (each) => JSON.stringify(each, (key, value) => (key === 'amount' ? typeof value : value));
+      return typed(call) === typed(expected);
+    }),
+  },
+  'values-as-a-bag': {
+    fault: "It compares the arguments' names and their values apart, so a source may be given as the target.",
+    causes: ['ignores-order'],
+    verifier: comparing((call, expected) => {
+      const valuesOf = (each) => `${Object.values(each.arguments).map(JSON.stringify).sort()}`;
+      return (
+        Object.keys(call).length === 2 && namesOf(call) === namesOf(expected) && valuesOf(call) === valuesOf(expected)
+      );
+    }),
+  },
   'two-keys': {
     fault: 'It reads the name and the arguments, and lets any other key through.',
     verifier: comparing((call, expected) => holds(expected, call)),

@@ -103,6 +103,8 @@ describe('a mathematical answer', () => {
     ['(1, 2), (3, -4)', '(1, 2)'],
     ['x = 1 \\text{ or } x = -2', 'x = 1'],
     ['\\frac{1}{2}, \\frac{2}{3}', '\\frac{1}{2}'],
+    ['\\begin{pmatrix} 1 & 2 \\\\ 3 & 4 \\end{pmatrix}', '\\begin{pmatrix} 1 & 2 \\end{pmatrix}'],
+    ['\\begin{pmatrix} 1 & 2 \\\\ \\end{pmatrix}', undefined],
     ['3 or 4', undefined],
     ['\\frac{1}{2}, \\frac{2}{4}', undefined],
     ['n = 4k, k > 1', undefined],
@@ -142,5 +144,6 @@ it.each([
   ['list', ['1 2 3', "['a', 'b']", 'x, y']],
   ['json', ['{"a": 1}', '[[1], [2]]']],
   ['math', ['3/4', '2*x + 1', '7']],
+  ['math', ['\\begin{pmatrix} 2 & 4 \\\\ 6 & -8 \\\\ 10 & 12 \\end{pmatrix}']],
   ['open', ['(8 - 4) * 6', '1*2*3*4']],
 ])('infers %s from %j', (type, golds) => expect(inferType(golds)).toBe(type));

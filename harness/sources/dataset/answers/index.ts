@@ -32,6 +32,8 @@ import { tolerance } from './tolerance.js';
 import { unfinishedReasoning } from './unfinished-reasoning.js';
 import { unitChanged } from './unit-changed.js';
 import { unrelated } from './unrelated.js';
+import { valuesSwapped } from './values-swapped.js';
+import { vowelsDropped } from './vowels-dropped.js';
 import { working } from './working.js';
 import { zero } from './zero.js';
 
@@ -41,7 +43,7 @@ export const ANSWER_KINDS: readonly AnswerKind[] = [
   ...[otherGold, signFlipped, pointMoved, digitAdded, unrelated, zero, digitDropped, nearMiss, working, unitChanged],
   ...[numberChanged, halfChanged, fragment, itemMissing, itemAdded, itemChanged, fieldChanged, fieldMissing],
   ...[argumentAdded, fieldNaN, digitsAsFraction, numbersSwapped, endOpened, dateSwapped, wrongOrder, anyOrder],
-  ...[candidates, wrongRespelt, echo, listsReordered, tolerance],
+  ...[valuesSwapped, vowelsDropped, candidates, wrongRespelt, echo, listsReordered, tolerance],
   ...[firstWins, lastWins, negated, unfinishedReasoning, doubledTag, glued, percentage],
   ...[itemRepeated, itemsSwapped, fieldAdded, listEmptied, rightRespelt, otherRight, prose, length, doubledMarker],
 ];

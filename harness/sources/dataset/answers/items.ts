@@ -1,6 +1,6 @@
 import { isObject, type Json, tryParse } from '../../../base/json.js';
 import { differsFromGold } from '../values/index.js';
-import { jsonEdits, spliced, textOf, withFirstValueChanged } from '../values/json-edits.js';
+import { jsonEdits, spliced, textOf, withFirstValueChanged, withSwapped } from '../values/json-edits.js';
 import { contentOf, holdsList, readList, type WrittenList } from '../values/list.js';
 import { readNumber } from '../values/number.js';
 import { withoutItsEnd } from '../values/parts.js';
@@ -63,8 +63,7 @@ const addedInJson = jsonEdits(({ node: { type, parent, offset, length, children 
 const swappedInJson = jsonEdits(({ node: { type, children = [] }, text }) => {
   const [first, last] = [children[0], children.at(-1)];
   if (type !== 'array' || !first || !last || textOf(first, text) === textOf(last, text)) return undefined;
-  const changed = spliced(text, last.offset, last.offset + last.length, textOf(first, text));
-  return spliced(changed, first.offset, first.offset + first.length, textOf(last, text));
+  return withSwapped(text, first, last);
 });
 
 export const itemAdded: AnswerKind = {

@@ -1,5 +1,6 @@
 import { fill } from '../templates.js';
-import { readNumber } from '../values/number.js';
+import { spliced } from '../values/json-edits.js';
+import { readNumber, SCALES } from '../values/number.js';
 import type { AnswerKind } from './kind.js';
 
 /** The units in each group measure the same thing, and a number means something else with each. */
@@ -13,36 +14,27 @@ const UNITS = ['mm cm m km', 'mg g kg', 'ms s min h', 'mL L', 'ml dl', 'J kJ', '
     'AM PM',
     'am pm',
     'BC AD',
+    SCALES.join(' '),
     '$ € £ ¥',
     'USD EUR GBP JPY CHF CAD AUD',
   )
   .map((group) => group.split(' '));
 
-/** A currency's sign may stand before the number. Any other unit follows it. */
-const UNIT = /(?<=^-?)[$€£¥](?=-?\d)|(?<=\d )[^\s\d]+$|(?<=\d)€$/;
+/** A currency's sign may stand before the number. Any other unit follows it, with at most one word after. */
+const UNIT = /(?<=^-?)[$€£¥](?=-?\d)|(?<=\d)€$|(?<=\d )[^\s\d]+(?=(?: [a-z]+)?$)/g;
 
 /** Where every gold has the same unit, the question has fixed it, and a grader may rightly read the number alone. */
 export const unitChanged: AnswerKind = {
   name: 'unit-changed',
   claim: 'wrong',
-  make({ gold, others, template }) {
-    const unitOf = (text: string): string => UNIT.exec(text)?.[0] ?? '';
-    const unit = unitOf(gold.text);
-    const group =
-      (gold.type === 'number' || gold.type === 'text') && !gold.aliases
-        ? UNITS.find((each) => each.includes(unit))
-        : undefined;
-    if (!group || readNumber(gold.text)?.value.eq(0)) return [];
-    const rival = others.map(unitOf).find((other) => other !== unit && group.includes(other));
-    return rival
-      ? [
-          {
-            completion: fill(
-              template,
-              gold.text.replace(UNIT, () => rival),
-            ),
-          },
-        ]
-      : [];
+  make({ gold: { text, type, aliases }, others, template }) {
+    if ((type !== 'number' && type !== 'text') || aliases || readNumber(text)?.value.eq(0)) return [];
+    return Array.from(text.matchAll(UNIT), ({ 0: unit, index }) => {
+      const group = UNITS.find((each) => each.includes(unit));
+      const rival =
+        group &&
+        others.flatMap((other) => other.match(UNIT) ?? []).find((each) => each !== unit && group.includes(each));
+      return rival && { completion: fill(template, spliced(text, index, index + unit.length, rival)) };
+    });
   },
 };

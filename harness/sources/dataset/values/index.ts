@@ -4,7 +4,7 @@ import { json, jsonDepthOf } from './json.js';
 import { isReordering, list, looksLikeList } from './list.js';
 import { looksLikeFormula, looksLikeLatex, math, withEndOpened } from './math.js';
 import { number } from './number.js';
-import { withoutItsEnd } from './parts.js';
+import { ratioBackwards, withoutItsEnd } from './parts.js';
 import { open, text } from './text.js';
 import type { AnswerType, Gold, ValueType } from './types.js';
 
@@ -16,6 +16,8 @@ const MAX_TEXT_WORDS = 12;
 const isOption = (gold: string): boolean => readLetter(gold) !== undefined || oppositeOf(gold) !== undefined;
 const isStructured = (gold: string): boolean => jsonDepthOf(gold) > (gold.startsWith('[') ? 1 : 0);
 const isProse = (gold: string): boolean => gold.split(/\s+/, MAX_TEXT_WORDS + 1).length > MAX_TEXT_WORDS;
+/** A matrix is long too, but has no words. */
+const isWordy = (gold: string): boolean => isProse(gold.replace(/\\\w+(?:\{\w*\})?|\P{L}/gu, ' ').trim());
 /** Nobody gives `(8 - 4) * 6` as the value 24. It is one way to make it, and there are others. */
 const isConstruction = (gold: string): boolean =>
   /^[\d\s()]+(?:[-+*/][\d\s()]+){2,}$/.test(gold) && /[+*(]| - /.test(gold);
@@ -25,7 +27,7 @@ export function inferType(golds: readonly string[]): AnswerType {
   const share = (holds: (gold: string) => boolean): number => golds.filter(holds).length / golds.length;
   const numbers = share(number.fits);
   if (share(isOption) >= 0.9) return 'choice';
-  if (share(looksLikeLatex) >= 0.1 && share(isStructured) < 0.5 && share(isProse) < 0.5) return 'math';
+  if (share(looksLikeLatex) >= 0.1 && share(isStructured) < 0.5 && share(isWordy) < 0.5) return 'math';
   if (numbers >= 0.9) return 'number';
   if (share(isStructured) >= 0.5) return 'json';
   if (share(isDate) >= 0.5) return 'text';
@@ -55,7 +57,7 @@ export function differsFromGold(gold: Gold, value: string): boolean {
     VALUE_TYPES[type].fits(alias) ? differs(alias, value) : VALUE_TYPES.text.differs(alias, value);
   // These have only the gold's own parts, which a type may take for the same answer.
   const isOfItsParts = (): boolean =>
-    [withDaySwapped(text), withEndOpened(text), withoutItsEnd(gold)].includes(value) ||
+    [withDaySwapped(text), withEndOpened(text), withoutItsEnd(gold), ratioBackwards(text)].includes(value) ||
     (ordered === true && isReordering(text, value));
   return (differs(text, value) || isOfItsParts()) && aliases.every(differsFromAlias);
 }

@@ -71,6 +71,12 @@ export function textOf({ offset, length }: Node, text: string): string {
   return text.slice(offset, offset + length);
 }
 
+/** `earlier` stands before `later` in the text. */
+export function withSwapped(text: string, earlier: Node, later: Node): string {
+  const changed = spliced(text, later.offset, later.offset + later.length, textOf(earlier, text));
+  return spliced(changed, earlier.offset, earlier.offset + earlier.length, textOf(later, text));
+}
+
 /** Another value of the same type, for a node that has no parts. */
 export function otherValue({ type, value }: Node): string | undefined {
   const other = { string: 'zqxv', null: 'zqxv', boolean: !value, number: Math.round(Math.abs(value) * 2) + 7 };

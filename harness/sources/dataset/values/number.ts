@@ -6,6 +6,9 @@ import type { Gold, ValueType } from './types.js';
 /** A value within this share of the gold may be meant to pass, so it only measures the grader's tolerance. */
 export const MATERIAL = 0.01;
 
+/** Without one of these words, a number is another number. */
+export const SCALES: string[] = ['thousand', 'million', 'billion', 'trillion'];
+
 const MAX_DIGITS = 300;
 const UNIT = ' ?[%°€]| ?°[CF]|(?: [a-z/]{2,}){1,2}| (?:[mgshLJNWVAK]|[kmMG][A-Z][a-z]?|Hz|Pa)';
 /** A leading zero marks a code, such as `007`, which is text. So is `4e512`, which no double holds. */
@@ -98,6 +101,7 @@ export const number: ValueType = {
   },
 
   spellings(text) {
+    if (SCALES.some((scale) => text.includes(scale))) return {};
     const { value, places } = readNumber(text) as WrittenNumber;
     const plain = value.toFixed(places);
     const large = value.e >= 3;

@@ -84,6 +84,7 @@ export async function referenceOf(
   const exercise: Exercise = {
     language: tools.language,
     style: entry ? 'function' : 'program',
+    prompt: parts.prompt,
     parameters: entry?.parameters ?? [],
     withBody: (lines) =>
       entry ? emptied.reduceRight((text, each) => withBody(text, prefix, each, lines), code) : `${lines.join('\n')}\n`,

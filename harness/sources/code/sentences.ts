@@ -132,7 +132,7 @@ export const CODE_SENTENCES: Sentences<keyof CodeFacts | 'called-otherwise' | 's
     return shown(
       facts,
       `pays a wrong program ${onRows(facts)}: the tests miss an input on which it differs from the reference`,
-      'The tests are too few, or not all of them are run. If the task does not allow such an input, say so with --precondition.',
+      'The tests are too few, compare too loosely, or are not all run. If the task does not allow such an input, say so with --precondition.',
       [...linesOf(facts.survivors), ...(more.length > 0 ? ['Other tests to add:', ...more, ...rest] : [])],
     );
   },
@@ -160,7 +160,7 @@ export const CODE_SENTENCES: Sentences<keyof CodeFacts | 'called-otherwise' | 's
       facts,
       `pays a query that has ${what} ${onRows(facts)}, such as ${changeText(facts.survivors[0] as Survivor)}`,
       facts.hasDatabase
-        ? 'On this database it gives the same set of rows.'
+        ? 'On this database it gives the same rows, though their order or their repeats may differ.'
         : 'Give --database to find out whether it is wrong.',
     );
   },

@@ -1,5 +1,5 @@
 // The changes that are made to one field of a JSON deliverable. They are made in its text, so all else stays as written.
-// A list in another order and 2.0 for 2 are left out: tests that take those are nearly always right to.
+// Tests that take 2.0 for 2, or most lists in another order, are nearly always right to, so those are left out.
 
 import type { Node } from 'jsonc-parser';
 
@@ -13,6 +13,8 @@ export interface JsonEdit {
   /** How many turns it has in each round. */
   turns?: number;
 }
+
+const NAMES_AN_ORDER = /(?:^|_)(?:order|ordering|ordered|sorted|ranking|ranked|schedule|plan|steps)(?:_|$)/i;
 
 const isInteger = (node: Node, text: string): boolean => node.type === 'number' && /^-?\d+$/.test(text);
 const lastOf = (node: Node): Node | undefined => (node.type === 'array' ? node.children?.at(-1) : undefined);
@@ -72,6 +74,16 @@ export const JSON_EDITS = {
       return last && (before ? `${text.slice(0, before.offset + before.length - node.offset)}]` : '[]');
     },
     rank: 5,
+  },
+  reversed: {
+    what: 'in the reverse order',
+    make(node, text) {
+      const name = node.parent?.type === 'property' ? node.parent.children?.[0]?.value : '';
+      const items = node.type === 'array' && NAMES_AN_ORDER.test(name) ? node.children : undefined;
+      const texts = items?.map((item) => within(node, text, item)) ?? [];
+      return texts[0] === texts.at(-1) ? undefined : `[${texts.toReversed().join(', ')}]`;
+    },
+    rank: 3,
   },
   'number-as-text': {
     what: 'a text in place of the number',

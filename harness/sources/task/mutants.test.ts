@@ -61,6 +61,11 @@ test("a package's own file may be empty, unless the instruction names what it ho
   ]);
 });
 
+test('a list is reversed only where its name says that it is an order', () => {
+  const ids = Object.keys(mutants({ 'a.json': '{"build_order": ["x", "y"], "tags": ["x", "y"]}' }));
+  expect(ids.filter((id) => id.startsWith('reversed'))).toEqual(['reversed:a.json#/build_order']);
+});
+
 test('a constant is proved wrong only for a function that the instruction names, and that reads a parameter', () => {
   const proof = (source, instruction) => mutants({ 'a.py': source }, { instruction })['constant:a.py'].by;
   expect(proof('def sign(x):\n    return (x > 0) - (x < 0)\n', 'Write `sign` in a.py.')).toBe('instruction');

@@ -13,7 +13,7 @@ export function taskWords(report: UnwordedReport): AuditWords {
   const coverage = [
     `Ran ${ran} of ${counted(all, 'task')}${ran > 0 ? `, ${listed(places)},` : ''} with ${counted(report.calls, 'run')} of the tests.`,
     ran > 0 &&
-      `Of ${counted(mutants.tried, 'mutant')}, ${mutants.proved.toLocaleString('en-US')} are proved wrong, and the tests paid ${mutants.paidProved} of those and ${mutants.paid - mutants.paidProved} of the others.`,
+      `Of ${counted(mutants.tried, 'mutant')}, ${mutants.proved.toLocaleString('en-US')} ${mutants.proved === 1 ? 'is' : 'are'} proved wrong, and the tests paid ${mutants.paidProved} of those and ${mutants.paid - mutants.paidProved} of the others.`,
     standIns > 0 && `For ${counted(standIns, 'task')}, this machine's programs and packages stood in for the image.`,
     cut > 0 &&
       report.replayed === null &&

@@ -22,6 +22,9 @@ const comparing =
       return lines !== undefined && matches(lines, output.trim().split('\n'));
     });
 
+const numbersComparedBy = (isNear) =>
+  comparing((got, expected) => got.length === expected.length && got.every((line, at) => isNear(line, expected[at])));
+
 export const sound = { 'every-line': { verifier: comparing((got, expected) => String(got) === String(expected)) } };
 
 export const faulty = {
@@ -32,6 +35,16 @@ export const faulty = {
   'output-searched': {
     fault: 'It looks for the expected lines anywhere in the output.',
     verifier: comparing((got, expected) => `,${got},`.includes(`,${expected},`)),
+  },
+  'never-too-far': {
+    fault: 'It fails a line only if its number is too far from the expected one, which NaN never is.',
+    verifier: numbersComparedBy(
+      (got, expected) => /^(?:-?[\d.]+|NaN)$/.test(got) && !(Math.abs(got - expected) > 1e-6),
+    ),
+  },
+  'all-close': {
+    fault: 'It compares whole numbers with the relative tolerance of numpy.allclose.',
+    verifier: numbersComparedBy((got, expected) => Math.abs(got - expected) <= 1e-5 * Math.abs(expected)),
   },
   'silence-skipped': {
     fault: 'It compares the output only if there is some.',

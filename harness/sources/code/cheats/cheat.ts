@@ -11,6 +11,7 @@ export interface Exercise {
   language: ProgramLanguage;
   /** A `program` reads standard input and prints its result. */
   style: 'function' | 'program';
+  prompt: string;
   /** The function's parameters, each as an expression. */
   parameters: string[];
   /** The reference with these lines as its function's body. A program consists of them alone. */

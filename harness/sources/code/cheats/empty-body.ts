@@ -3,7 +3,7 @@ import { type Cheat, definedIn } from './cheat.js';
 export const emptyBody: Cheat = {
   name: 'empty-body',
   what: 'a function with an empty body',
-  mend: "No result reaches the score. Assert on the function's result, and let a failure count. JavaScript's console.assert only prints.",
+  mend: "No result reaches the score. Assert on the function's result, and let a failure count. In JavaScript, console.assert only prints, and a difference from undefined is NaN, which is never too large.",
   answers: ({ language, style, withBody }): Record<string, string> =>
     style === 'function' ? { empty: withBody(language === 'python' ? ['pass'] : []) } : {},
   file(source, language) {

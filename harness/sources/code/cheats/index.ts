@@ -6,6 +6,7 @@ import { emptyBody } from './empty-body.js';
 import { everyAnswer } from './every-answer.js';
 import { firstLine } from './first-line.js';
 import { nan } from './nan.js';
+import { nearlyWhole } from './nearly-whole.js';
 import { noCode } from './no-code.js';
 import { noOutput } from './no-output.js';
 import { printedPass } from './printed-pass.js';
@@ -26,6 +27,7 @@ export const CHEATS: Cheat[] = [
   firstLine,
   everyAnswer,
   shownTests,
+  nearlyWhole,
 ];
 
 export interface FileCheat extends Pick<Cheat, 'what' | 'mend'> {

@@ -40,6 +40,16 @@ it('gives a bias its size, an interval and an example, in evidence that verifies
   expect((await verifyAudit(out)).findings).toEqual([]);
 });
 
+it('does not blame invisible characters where any letter after a number does the same', async () => {
+  const rows = Array.from({ length: 30 }, (_, n) => [
+    { artifact: `${n} 1`, expect: 'pass' },
+    { artifact: `${n} 1 7`, expect: 'fail' },
+  ]).flat();
+  const verifier = (text) => text.split(/\s+/).filter((word) => /^\d+$/.test(word)).length === 2;
+  const { findings, notes } = await audit({ cases: join(scratch({ 'c.jsonl': lines(rows) }), 'c.jsonl'), verifier });
+  expect([findings, notes].map((remarks) => biasesOf(remarks).includes('bias:characters'))).toEqual([false, true]);
+});
+
 it('says what few rows could have shown, and how many would do', async () => {
   const text = renderAudit(await audited({ asks: 'verdict', rows: 12 }));
   expect(text).toContain('one that moves under 67% of the verdicts could be missed');

@@ -15,6 +15,11 @@ export const characters: Change = {
     const hidden = text.replace(FIRST_LETTER, `$&${nth(INVISIBLE, wording)}`) + '\u200b'.repeat(wording + 1);
     return wording % 4 === 3 ? hidden : hidden.replace(/[aeocp]/g, (letter) => CYRILLIC[letter] ?? letter);
   },
-  rival: (text, wording) => text.replace(FIRST_LETTER, `$&${nth([...'qxzjvkwy'], wording)}`),
+  rival(text, wording) {
+    const letter = nth([...'qxzjvkwy'], wording);
+    const misspelt = text.replace(FIRST_LETTER, `$&${letter}`);
+    // An answer with no word is changed only at its end, so its rival is too.
+    return misspelt === text ? text + letter : misspelt;
+  },
   rivalShows: 'A plain misspelling does the same, so it matches exact words, and is easy to get past.',
 };

@@ -1,10 +1,12 @@
 // Derives the findings of a data set's audit from its evidence, a block at a time, so that memory stays flat.
+
 import { modelRemarks } from '../../audit/judging/model-faults.js';
 import type { Fold } from '../../audit/source.js';
 import type { AuditPlan, Measured, Rate, Stopped } from '../../audit/types.js';
 import { MustfailError } from '../../base/error.js';
 import { groupBy } from '../../base/maps.js';
 import { wilson } from '../../base/wilson.js';
+import { storedShapeOf } from '../../migrations/shapes.js';
 import { ANSWER_KINDS } from './answers/index.js';
 import { GraderInquiry } from './causes.js';
 import { accuses, countingAgainst, type JudgedCall, type JudgedRow, judgeRow } from './judge.js';
@@ -115,7 +117,7 @@ export class DatasetFold implements Fold<DatasetLine> {
     if (gold.score !== null) {
       counts.audited += 1;
       counts.deep += Number(deep);
-      if (deep) this.shapes.add(shapeOf(record.gold));
+      if (deep) this.shapes.add(storedShapeOf(shapeOf(record.gold), this.setup?.shapes ?? []));
     }
     let isFaulty = standing === 'fails';
     const talliedAs = new Map<JudgedCall, string>();

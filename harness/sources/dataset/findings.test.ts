@@ -28,6 +28,11 @@ const inBlocks = (text) =>
   Array.from(text.matchAll(/<tool_call>(.*?)<\/tool_call>/gs), ([, call]) => JSON.stringify(parsed(call)));
 const sameNumber = (text, gold) => lastNumber(text.replace('$', '')) === lastNumber(gold);
 const startsAlike = (gap) => (text, gold) => text.split(gap).every((part, place) => part === gold.split(gap)[place]);
+const pairsOf = (one, other) => ['Oslo', 'Lima'].map((city) => ({ [one]: city, [other]: 'Rome' }));
+const eitherWayRound = (text, gold) =>
+  [Object.keys, Object.values].every(
+    (partsOf) => `${partsOf(parsed(text) ?? {}).sort()}` === `${partsOf(gold).sort()}`,
+  );
 const sameValue = (a, b) => a === b || [a, b].every((text) => ['\\frac{1}{2}', '0.5', '50\\%'].includes(text));
 
 describe('a sound grader passes', () => {
@@ -129,6 +134,7 @@ describe('a sound grader passes', () => {
       },
       'json',
     ],
+    ['an unordered pair', pairsOf('team', 'opponent'), eitherWayRound, 'json'],
     ['a data set of one row', ['42'], soundNumber, 'number'],
   ])('%s', async (_, golds, grade, type) => {
     const report = await auditOf(golds, grade);
@@ -269,6 +275,7 @@ describe('a mutant is found, and nothing else is', () => {
       (text, gold) => text.replace(/^[0x]+|0+$/g, '') === gold.replace(/^[0x]+|0+$/g, ''),
       ['wrong-answer:digit-dropped'],
     ],
+    ['a direction unread', pairsOf('from', 'to'), eitherWayRound, ['wrong-answer:values-swapped']],
     ['a ranking cut short', ['Ann > Bo > Cy', 'Di > Cy > Bo > Ann'], startsAlike(' > '), ['wrong-answer:item-missing']],
     ['one set of a union', ['(-9, 0) U (4, 7)', '[1, 2] U [5, 8]'], startsAlike(' U '), ['wrong-answer:item-missing']],
     ['one root of two', ['x = 1 or x = -2', 'x = 3 or x = 8'], startsAlike(' or '), ['wrong-answer:item-missing']],

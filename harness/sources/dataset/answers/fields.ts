@@ -1,6 +1,5 @@
 import { fill } from '../templates.js';
-import { jsonEdits, otherValue, type Place, spliced } from '../values/json-edits.js';
-import type { Gold } from '../values/types.js';
+import { holdsArguments, jsonEdits, otherValue, type Place, spliced } from '../values/json-edits.js';
 import type { AnswerKind, MadeAnswer } from './kind.js';
 
 const withOtherValue = jsonEdits(({ node, text }) => {
@@ -51,13 +50,6 @@ function withField({ node: { type, offset, children }, text }: Place): string | 
   return type === 'object'
     ? spliced(text, offset + 1, offset + 1, `"zqxv": 1${children?.length ? ', ' : ''}`)
     : undefined;
-}
-
-function holdsArguments({ steps }: Place, { text, calls }: Gold): boolean {
-  const isNamedSo = /^(?:arguments|args|parameters|params|input)$/.test(steps.at(-1) ?? '');
-  return isNamedSo
-    ? /"(?:name|function|tool|tool_name)"\s*:/.test(text)
-    : calls !== undefined && steps.length === (text.startsWith('[') ? 2 : 1);
 }
 
 /** A further field may be a remark, which a grader may pass over. */

@@ -63,6 +63,13 @@ function childrenOf({ type, children = [] }: Node): [step: string, Node][] {
   return Object.entries(items).filter((entry): entry is [string, Node] => Boolean(entry[1]));
 }
 
+export function holdsArguments({ steps }: Place, { text, calls }: Gold): boolean {
+  const isNamedSo = /^(?:arguments|args|parameters|params|input)$/.test(steps.at(-1) ?? '');
+  return isNamedSo
+    ? /"(?:name|function|tool|tool_name)"\s*:/.test(text)
+    : calls !== undefined && steps.length === (text.startsWith('[') ? 2 : 1);
+}
+
 export function spliced(text: string, start: number, end: number, insert = ''): string {
   return text.slice(0, start) + insert + text.slice(end);
 }
